@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(fpmatrix VERSION 0.1.0 LANGUAGES CXX)
+
+option(FPMATRIX_TESTS "Build the tests" OFF)
+option(FPMATRIX_WERROR "Treat warnings as errors" OFF)
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/Targets.cmake)
+include(cmake/Resources.cmake)
+
+add_subdirectory(driver)
+
+if(FPMATRIX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

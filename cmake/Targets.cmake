@@ -1,0 +1,37 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# The code that measures rounding must not be subject to the choices that it measures.
+add_compile_options(-ffp-contract=off -fno-fast-math)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${FPMATRIX_WERROR}>:-Werror>)
+include_directories("${PROJECT_SOURCE_DIR}")
+
+# Parsing the standard library, fmt and JSON once halves the build.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/precompiled.cpp" CONTENT "")
+add_library(fpmatrix_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
+target_link_libraries(fpmatrix_precompiled PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_precompile_headers(fpmatrix_precompiled PRIVATE
+  <algorithm> <chrono> <filesystem> <functional> <map> <optional> <regex> <set> <span> <string>
+  <vector> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
+
+# fpmatrix_library(NAME FOLDER [USES name...]): every .cpp in FOLDER, as fpmatrix_NAME.
+function(fpmatrix_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(TRANSFORM arg_USES PREPEND fpmatrix_)
+  add_library(fpmatrix_${name} STATIC ${sources})
+  target_link_libraries(fpmatrix_${name} PUBLIC
+    ${arg_USES} fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  target_precompile_headers(fpmatrix_${name} REUSE_FROM fpmatrix_precompiled)
+endfunction()
+
+# fpmatrix_helper(NAME source...): a program that the driver starts, so that the driver itself needs
+# none of its libraries.
+function(fpmatrix_helper name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/fpmatrix")
+  install(TARGETS ${name} RUNTIME DESTINATION libexec/fpmatrix)
+endfunction()

@@ -1,0 +1,74 @@
+#include "driver/build/builder.hpp"
+
+#include <cstdio>
+#include <set>
+
+#include "driver/build/ninja_file.hpp"
+#include "driver/support/digest.hpp"
+#include "driver/support/error.hpp"
+#include "driver/support/process.hpp"
+#include "driver/support/terminal.hpp"
+
+namespace fpmatrix::build {
+
+Builder::Builder(const fs::path& folder, int jobs) : folder_(fs::absolute(folder)), jobs_(jobs) {
+  fs::create_directories(folder_);
+  folder_ = fs::canonical(folder_);
+}
+
+fs::path Builder::add(const Step& step) {
+  Digest digest;
+  digest.add(step.command).add(step.tool_identity).add(step.folder.string());
+  for (const fs::path& input : step.inputs) digest.add(input.string());
+  fs::path output = folder_ / (digest.hex() + fs::path(step.name).extension().string());
+  if (steps_.emplace(output, step).second) queued_.push_back(output);
+  return output;
+}
+
+void Builder::build(const std::string& label) {
+  if (queued_.empty()) return;
+  std::string manifest = "bar = |\nrule step\n  command = $script\n  description = $name\n";
+  // Ninja refuses a missing source outright, so a step whose input has failed is left out.
+  std::set<fs::path> written;
+  for (const fs::path& output : std::exchange(queued_, {})) {
+    const Step& step = steps_.at(output);
+    const bool ready = std::all_of(step.inputs.begin(), step.inputs.end(), [&](auto& input) {
+      return !steps_.contains(input) || written.contains(input) || outcome(input).ok;
+    });
+    if (!ready) continue;
+    manifest += ninja_edge(step, output);
+    written.insert(output);
+  }
+  write_file(folder_ / "build.ninja", manifest);
+
+  Progress progress(label);
+  // Compilers' messages are read by programs here, so they must not be translated.
+  Command ninja{.words = {"ninja", "-k", "0", "-j", std::to_string(jobs_)},
+                .folder = folder_,
+                .environment = {{"NINJA_STATUS", "[%f/%t] "}, {"LC_ALL", "C"}}};
+  ninja.on_line = [&](std::string_view line) {
+    std::size_t done = 0;
+    std::size_t total = 0;
+    if (std::sscanf(std::string(line).c_str(), "[%zu/%zu]", &done, &total) != 2) return;
+    const std::string_view name = line.substr(line.find(' ') + 1);
+    ++commands_run_[fs::path(name).extension()];
+    if (!label.empty()) progress.set(done, total, name);
+  };
+  const Finished finished = run_process(ninja);
+  if (!finished.ok() && !has_text(finished.out, "FAILED: ")) {
+    throw Error("ninja failed in {}: {}", folder_.string(), trim(finished.out + finished.err));
+  }
+}
+
+Outcome Builder::outcome(const fs::path& output) const {
+  const Step& step = steps_.at(output);
+  for (const fs::path& input : step.inputs) {
+    if (!steps_.contains(input)) continue;
+    if (Outcome earlier = outcome(input); !earlier.ok) return earlier;
+  }
+  return {.ok = fs::exists(output) && !fs::exists(refusal_path(output)),
+          .log = fs::exists(log_path(output)) ? read_file(log_path(output)) : "",
+          .command = command_writing(step, output, output)};
+}
+
+}  // namespace fpmatrix::build

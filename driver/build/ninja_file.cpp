@@ -1,0 +1,87 @@
+#include "driver/build/ninja_file.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::build {
+namespace {
+
+fs::path with_suffix(fs::path path, const char* suffix) {
+  return path += suffix;
+}
+
+std::string ninja_value(const std::string& text) {
+  if (text.find_first_of("\r\n") != std::string::npos) {
+    throw Error("a path or flag cannot hold a line break: {}", text);
+  }
+  return replace_all(text, "$", "$$");
+}
+
+std::string ninja_path(const fs::path& path) {
+  // Ninja has no escape for '|' but a variable.
+  const std::string escaped = replace_all(ninja_value(path), "|", "${bar}");
+  return replace_all(replace_all(escaped, " ", "$ "), ":", "$:");
+}
+
+bool mentions(const Step& step, const std::string& word) {
+  return std::any_of(step.command.begin(), step.command.end(),
+                     [&](const std::string& argument) { return has_text(argument, word); });
+}
+
+/// The output appears under its name only when it is whole, so a killed build leaves no bad file.
+std::string shell_script(const Step& step, const fs::path& output) {
+  const auto quoted = [](const fs::path& path) { return shell_join({path}); };
+  const fs::path partial =
+      output.parent_path() / (output.stem().string() + ".partial" + output.extension().string());
+  std::string script = fmt::format("rm -f {} {}; ", quoted(output), quoted(refusal_path(output)));
+  if (!step.folder.empty()) script += fmt::format("cd {} && ", quoted(step.folder));
+  script += shell_join(command_writing(step, output, partial));
+  const std::string log = quoted(log_path(output));
+  script += mentions(step, output_word) ? fmt::format(" >{} 2>&1", log)
+                                        : fmt::format(" >{} 2>{}", quoted(partial), log);
+  script += fmt::format(" && mv {} {}", quoted(partial), quoted(output));
+  if (step.remember_failure) {
+    // Statuses from 126 come from the shell or a signal, not from the tool's judgement.
+    script += fmt::format(" || {{ [ $? -lt 126 ] && [ -s {} ] && touch {} {}; }}", log,
+                          quoted(refusal_path(output)), quoted(output));
+  }
+  return script;
+}
+
+}  // namespace
+
+fs::path log_path(const fs::path& output) {
+  return with_suffix(output, ".log");
+}
+
+fs::path refusal_path(const fs::path& output) {
+  return with_suffix(output, ".refused");
+}
+
+Strings command_writing(const Step& step, const fs::path& output, const fs::path& written) {
+  Strings words;
+  for (const std::string& word : step.command) {
+    // Ninja knows the output by its bare name, which needs no escaping in a Make rule.
+    const bool is_target = !words.empty() && words.back() == "-MT";
+    const fs::path name = is_target ? output.filename() : written;
+    words.push_back(replace_all(replace_all(word, output_word, name.string()), depfile_word,
+                                with_suffix(output, ".d").string()));
+  }
+  return words;
+}
+
+std::string ninja_edge(const Step& step, const fs::path& output) {
+  const std::string name = output.filename();
+  std::string edge = fmt::format("build {}: step", name);
+  for (const fs::path& input : step.inputs) {
+    edge +=
+        " " + ninja_path(input.parent_path() == output.parent_path() ? input.filename() : input);
+  }
+  edge += fmt::format("\n  script = {}\n  name = {}\n", ninja_value(shell_script(step, output)),
+                      ninja_value(step.name));
+  if (mentions(step, depfile_word)) edge += fmt::format("  depfile = {}.d\n", name);
+  return edge;
+}
+
+}  // namespace fpmatrix::build

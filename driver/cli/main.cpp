@@ -1,0 +1,91 @@
+#include <CLI/CLI.hpp>
+#include <type_traits>
+
+#include "driver/cli/commands.hpp"
+#include "driver/support/error.hpp"
+#include "driver/support/interrupt.hpp"
+#include "driver/support/parallel.hpp"
+
+namespace fpmatrix::cli {
+namespace {
+
+constexpr int trouble_status = 2;
+constexpr int interrupt_status = 130;
+
+CLI::Validator at_least(double least) {
+  return {[least](const std::string& text) {
+            double value = 0;
+            if (CLI::detail::lexical_cast(text, value) && value >= least) return std::string();
+            return fmt::format("'{}' is not a number of at least {}", text, least);
+          },
+          ""};
+}
+
+void declare(CLI::App& app, const Option& option) {
+  const auto add = [&]<class Value>(Value* value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      return app.add_flag(option.names, *value, option.help);
+    } else {
+      CLI::Option* added = app.add_option(option.names, *value, option.help);
+      if constexpr (std::is_same_v<Value, Strings>) {
+        // One value each time, or "-I include main.c" would swallow the source.
+        if (option.names.starts_with('-')) added->allow_extra_args(false);
+      } else {
+        added->capture_default_str();
+      }
+      if constexpr (std::is_arithmetic_v<Value>) added->check(at_least(option.least));
+      return added->type_name(option.placeholder);
+    }
+  };
+  CLI::Option* added = std::visit(add, option.value)->required(option.required);
+  if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+}
+
+int run(Strings words) {
+  Context context{.jobs = available_cores()};
+  if (const auto rest = std::find(words.begin(), words.end(), "--"); rest != words.end()) {
+    context.program_arguments.assign(rest + 1, words.end());
+    words.erase(rest, words.end());
+  }
+  CLI::App app("Why do two builds print different numbers?", "fpmatrix");
+  app.set_version_flag("--version", "fpmatrix " FPMATRIX_VERSION);
+  app.require_subcommand(0, 1);
+  std::string colour = "auto";
+  const std::vector<Subcommand> commands = subcommands();
+  for (const Subcommand& command : commands) {
+    CLI::App& parser = *app.add_subcommand(command.name, command.help);
+    for (const Option& option : command.options) declare(parser, option);
+    declare(parser, {"-j,--jobs", &context.jobs, "Commands to run at once", "N", {}, false, 1});
+    declare(parser, {"--color", &colour, "When to colour", "WHEN", {"auto", "always", "never"}});
+  }
+  try {
+    app.parse(Strings(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : trouble_status;
+  }
+  context.paint = Painter::for_stdout(colour == "auto"     ? ColourMode::automatic
+                                      : colour == "always" ? ColourMode::always
+                                                           : ColourMode::never);
+  for (const Subcommand& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run(context);
+  }
+  fmt::print(stderr, "{}", app.help());
+  return trouble_status;
+}
+
+}  // namespace
+}  // namespace fpmatrix::cli
+
+int main(int argc, char** argv) {
+  using namespace fpmatrix;
+  catch_interrupts();
+  try {
+    return cli::run(Strings(argv + 1, argv + argc));
+  } catch (const Interrupted&) {
+    fmt::print(stderr, "fpmatrix: interrupted\n");
+    return cli::interrupt_status;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "fpmatrix: error: {}\n", error.what());
+    return cli::trouble_status;
+  }
+}

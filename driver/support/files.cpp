@@ -1,0 +1,89 @@
+#include "driver/support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "driver/support/error.hpp"
+#include "driver/support/text.hpp"
+
+namespace fpmatrix {
+
+std::string read_file(const fs::path& path) {
+  if (fs::is_directory(path)) throw Error("cannot read {}: it is a folder", path.string());
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+  std::ostringstream content;
+  content << file.rdbuf();
+  return std::move(content).str();
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+  const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
+  std::ofstream file(partial, std::ios::binary);
+  file.write(content.data(), static_cast<std::streamsize>(content.size()));
+  file.close();
+  if (!file) {
+    const std::string cause = std::strerror(errno);
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw Error("cannot write {}: {}", path.string(), cause);
+  }
+  fs::rename(partial, path);
+}
+
+void write_if_changed(const fs::path& path, std::string_view content) {
+  if (!fs::exists(path) || read_file(path) != content) write_file(path, content);
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  const auto runnable = [](const fs::path& path) {
+    return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path);
+  };
+  if (has_text(name, "/")) {
+    return runnable(name) ? std::optional(fs::absolute(name)) : std::nullopt;
+  }
+  const char* search_path = std::getenv("PATH");
+  for (const std::string_view folder : split(search_path != nullptr ? search_path : "", ':')) {
+    const fs::path candidate = fs::path(folder) / name;
+    if (runnable(candidate)) return fs::absolute(candidate);
+  }
+  return std::nullopt;
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = fs::absolute(fs::temp_directory_path() / "fpmatrix-XXXXXX");
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw Error("cannot make {}: {}", pattern, std::strerror(errno));
+  }
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+FolderLock::FolderLock(const fs::path& folder) {
+  fs::create_directories(folder);
+  descriptor_ = open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) throw Error("cannot write in {}: {}", folder.string(), std::strerror(errno));
+  // Some cluster file systems have no locks; only a lock that is held stops the run.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw Error("another fpmatrix is working in {}", folder.string());
+  }
+}
+
+FolderLock::~FolderLock() {
+  close(descriptor_);
+}
+
+}  // namespace fpmatrix

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace fpmatrix {
+
+/// The cores that this process may use, which a batch system may have narrowed.
+int available_cores();
+
+/// Calls work(0) ... work(count - 1) on up to `jobs` threads, and rethrows the first exception.
+void parallel_for(std::size_t count, int jobs, const std::function<void(std::size_t)>& work);
+
+}  // namespace fpmatrix

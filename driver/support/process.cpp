@@ -1,0 +1,207 @@
+#include "driver/support/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+
+#include "driver/support/error.hpp"
+#include "driver/support/interrupt.hpp"
+
+namespace fpmatrix {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+class Pipe {
+ public:
+  Pipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
+      throw Error("cannot make a pipe: {}", std::strerror(errno));
+    }
+  }
+  ~Pipe() {
+    close_end(0);
+    close_end(1);
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+
+  [[nodiscard]] int reader() const { return ends_[0]; }
+  [[nodiscard]] int writer() const { return ends_[1]; }
+  void close_writer() { close_end(1); }
+
+  void read_into(std::string& text) {
+    std::array<char, 1 << 16> buffer;
+    const ssize_t count = read(reader(), buffer.data(), buffer.size());
+    if (count > 0) {
+      text.append(buffer.data(), count);
+    } else if (count == 0 || errno != EINTR) {
+      close_end(0);
+    }
+  }
+
+ private:
+  void close_end(int end) {
+    if (ends_[end] >= 0) close(std::exchange(ends_[end], -1));
+  }
+  std::array<int, 2> ends_{};
+};
+
+Strings environment_of(const Command& command) {
+  Strings entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!command.environment.contains(name)) entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : command.environment) {
+    entries.push_back(fmt::format("{}={}", name, value));
+  }
+  return entries;
+}
+
+std::vector<char*> c_strings(Strings& texts) {
+  std::vector<char*> pointers;
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+/// A running child. Its whole process group goes with it.
+class Child {
+ public:
+  Child(const Command& command, Pipe& out, Pipe& err) {
+    const auto program = find_program(command.words.at(0));
+    if (!program) throw Error("cannot run {}: no such program", command.words[0]);
+    Strings words = command.words;
+    Strings environment = environment_of(command);
+    const auto argv = c_strings(words);
+    const auto envp = c_strings(environment);
+    Pipe failure;
+    pid_ = fork();
+    if (pid_ < 0) throw Error("cannot run {}: {}", words[0], std::strerror(errno));
+    if (pid_ == 0) {
+      setpgid(0, 0);
+      prctl(PR_SET_PDEATHSIG, SIGTERM);
+      const rlimit no_core{0, 0};
+      setrlimit(RLIMIT_CORE, &no_core);
+      const int input = open(command.input.c_str(), O_RDONLY | O_CLOEXEC);
+      if (input >= 0 && dup2(input, 0) >= 0 && dup2(out.writer(), 1) >= 0 &&
+          dup2(err.writer(), 2) >= 0 &&
+          (command.folder.empty() || chdir(command.folder.c_str()) == 0)) {
+        execve(program->c_str(), argv.data(), envp.data());
+      }
+      const char cause = static_cast<char>(errno);
+      _exit(write(failure.writer(), &cause, 1) == 1 ? 127 : 126);
+    }
+    out.close_writer();
+    err.close_writer();
+    failure.close_writer();
+    std::string cause;
+    while (failure.reader() >= 0) failure.read_into(cause);
+    if (!cause.empty()) {
+      end();
+      throw Error("cannot run {}: {}", words[0], std::strerror(cause[0]));
+    }
+  }
+  ~Child() { end(); }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  /// Leaves the child unreaped, so that its process group cannot be given to a stranger.
+  [[nodiscard]] bool exited() const {
+    siginfo_t info{};
+    return pid_ < 0 || waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
+  }
+
+  /// Returns the wait status.
+  int end() {
+    if (pid_ < 0) return status_;
+    // Ninja keeps its commands in groups of their own, and needs the chance to end them.
+    if (!exited()) kill(-pid_, SIGTERM);
+    for (const auto start = Clock::now(); !exited() && seconds_since(start) < 2;)
+      poll(nullptr, 0, 2);
+    kill(-pid_, SIGKILL);
+    waitpid(std::exchange(pid_, -1), &status_, 0);
+    return status_;
+  }
+
+ private:
+  pid_t pid_ = -1;
+  int status_ = 0;
+};
+
+}  // namespace
+
+std::string Finished::describe() const {
+  switch (ending) {
+    case Ending::exited:
+      return fmt::format("exit status {}", code);
+    case Ending::signalled:
+      return fmt::format("killed by signal {} ({})", code, strsignal(code));
+    case Ending::timed_out:
+      return "timed out";
+    case Ending::too_much_output:
+      return "stopped at the output limit";
+  }
+  return {};
+}
+
+Finished run_process(const Command& command) {
+  check_interrupt();
+  Pipe out;
+  Pipe err;
+  const auto start = Clock::now();
+  auto timeout_start = start;
+  Child child(command, out, err);
+  Finished finished;
+  std::size_t line_start = 0;
+  const bool by_line = command.on_line || command.line_restarts_timeout;
+  while (finished.ending == Ending::exited) {
+    check_interrupt();
+    const bool exited = child.exited();
+    // Ending the group now closes the pipes that a forgotten grandchild holds.
+    if (exited) child.end();
+    const bool open = out.reader() >= 0 || err.reader() >= 0;
+    if (exited && !open) break;
+    std::array<pollfd, 2> ready{{{out.reader(), POLLIN, 0}, {err.reader(), POLLIN, 0}}};
+    if (poll(ready.data(), ready.size(), open ? 20 : 1) == 0 && exited) break;
+    if (ready[0].revents != 0) out.read_into(finished.out);
+    if (ready[1].revents != 0) err.read_into(finished.err);
+    for (std::size_t end = 0;
+         by_line && (end = finished.out.find('\n', line_start)) != std::string::npos;
+         line_start = end + 1) {
+      if (command.on_line) command.on_line({&finished.out[line_start], end - line_start});
+      if (command.line_restarts_timeout) timeout_start = Clock::now();
+    }
+    if (finished.out.size() + finished.err.size() > command.output_limit) {
+      finished.ending = Ending::too_much_output;
+    } else if (!exited && command.timeout_seconds > 0 &&
+               seconds_since(timeout_start) > command.timeout_seconds) {
+      finished.ending = Ending::timed_out;
+    }
+  }
+  const int status = child.end();
+  check_interrupt();
+  finished.seconds = seconds_since(start);
+  if (finished.ending == Ending::exited) {
+    if (WIFSIGNALED(status)) finished.ending = Ending::signalled;
+    finished.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  }
+  return finished;
+}
+
+}  // namespace fpmatrix

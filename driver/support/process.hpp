@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "driver/support/files.hpp"
+#include "driver/support/text.hpp"
+
+namespace fpmatrix {
+
+struct Command {
+  Strings words;
+  fs::path folder;                                 ///< Empty: ours.
+  fs::path input = "/dev/null";                    ///< Read as standard input.
+  std::map<std::string, std::string> environment;  ///< Added to ours.
+  double timeout_seconds = 0;                      ///< 0: none.
+  bool line_restarts_timeout = false;              ///< The timeout is per line of stdout.
+  std::size_t output_limit = 1 << 28;              ///< Bytes of stdout and stderr together.
+  std::function<void(std::string_view)> on_line;   ///< Sees each line of stdout as it comes.
+};
+
+enum class Ending { exited, signalled, timed_out, too_much_output };
+
+struct Finished {
+  Ending ending = Ending::exited;
+  int code = 0;  ///< The exit status or the signal.
+  std::string out;
+  std::string err;
+  double seconds = 0;
+
+  [[nodiscard]] bool ok() const { return ending == Ending::exited && code == 0; }
+  /// "exit status 3", "killed by signal 11 (Segmentation fault)", ...
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Runs the command in a process group of its own, which is ended whatever happens.
+/// Throws Error if it cannot be started, and Interrupted after Ctrl-C.
+Finished run_process(const Command& command);
+
+}  // namespace fpmatrix

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace fpmatrix {
+
+enum class ColourMode { automatic, always, never };
+enum class Ink { bold = 1, faint = 2, red = 31, green, yellow, blue, magenta, cyan };
+
+/// Colours text for stdout, or leaves it plain.
+struct Painter {
+  bool enabled = false;
+  /// `automatic` colours a terminal, unless NO_COLOR is set or TERM is dumb.
+  static Painter for_stdout(ColourMode mode);
+  [[nodiscard]] std::string operator()(Ink ink, std::string_view text) const;
+};
+
+/// Progress on stderr: one redrawn line on a terminal, elsewhere a plain line every few seconds.
+/// Any thread may report.
+class Progress {
+ public:
+  explicit Progress(std::string label, std::size_t total = 0);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void set(std::size_t done, std::size_t total, std::string_view detail = {});
+  void advance(std::string_view detail = {});
+
+ private:
+  void show(std::string_view detail);
+
+  std::string label_;
+  std::size_t done_ = 0;
+  std::size_t total_;
+  bool redraws_;
+  std::chrono::steady_clock::time_point shown_at_{};
+  std::mutex mutex_;
+};
+
+}  // namespace fpmatrix
