@@ -1,13 +1,14 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace fpmatrix::code {
 
-enum class View { x86, ptx, sass };
+enum class View : std::uint8_t { x86, ptx, sass };
 
 struct SourceLine {
   std::string file;
@@ -33,12 +34,22 @@ enum class Operation {
   exchange,   ///< Between GPU threads: a shuffle, a barrier, an atomic.
 };
 
+/// Where control goes after an instruction.
+enum class Flow : std::uint8_t {
+  next,
+  call,
+  branch,  ///< To `jump` or on to the next.
+  jump,
+  leave,  ///< A return, a tail call, a trap or a computed jump.
+};
+
 struct Instruction {
   std::string text;  ///< The mnemonic and operands, as listed.
   std::string mnemonic;
   Operation operation = Operation::none;
   int lanes = 1;
   int format_bits = 0;  ///< Of each lane; 0 where the instruction does not say.
+                        ///< A conversion gives its result's, or its operand's if to an integer.
   bool x87 = false;
   bool spill = false;           ///< An x87 store that rounds to float or double.
   bool uses_unrounded = false;  ///< An x87 operand is a result that no store has rounded.
@@ -48,6 +59,15 @@ struct Instruction {
   bool internal = false;  ///< Part of a division, square root or library routine.
   std::string callee;
   std::vector<SourceLine> lines;  ///< Innermost first, out through each inlined call.
+
+  Flow flow = Flow::next;
+  View view = View::x86;
+  int jump = 0;             ///< The distance to the target in instructions; 0 if it lies elsewhere.
+  int ptx_line = 0;         ///< The line of the PTX module that this is, or was made from.
+  bool late_fused = false;  ///< A SASS FMA where the PTX has a mul and an add; see settle_with_ptx.
+  std::string data;         ///< The symbol that an x86 operand names.
+  std::string constant;     ///< The bytes of an x86 operand in read-only data.
+  std::uint64_t shape = 0;  ///< Kept by on_lines, so that signature still knows the dataflow.
 };
 
 using Instructions = std::vector<Instruction>;
@@ -57,5 +77,10 @@ struct Listing {
   View view = View::x86;
   std::map<std::string, Instructions> functions;  ///< By symbol.
 };
+
+/// "x86", "ptx" or "sass".
+inline const char* view_name(View view) {
+  return view == View::x86 ? "x86" : view == View::ptx ? "ptx" : "sass";
+}
 
 }  // namespace fpmatrix::code

@@ -1,1 +1,60 @@
 #include "driver/code/reader.hpp"
+
+#include "driver/code/device.hpp"
+#include "driver/code/syntax.hpp"
+#include "driver/code/x86.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::code {
+
+std::optional<Strings> disassembly_command(View view, const fs::path& binary) {
+  if (view == View::ptx) return std::nullopt;
+  const auto tool = find_tool(view == View::x86 ? "objdump" : "nvdisasm");
+  if (!tool) return std::nullopt;
+  if (view == View::sass) {
+    return Strings{*tool, "--print-code", "--print-line-info-inline", "--print-line-info-ptx",
+                   binary};
+  }
+  // objdump translates its headings. The symbols and contents give the values of constants.
+  return Strings{"env", "LC_ALL=C", *tool, "-dlrfstw", "--inlines", "--no-show-raw-insn", binary};
+}
+
+Listing parse_listing(View view, std::string_view text) {
+  if (view == View::x86) return parse_objdump(text);
+  return view == View::ptx ? parse_ptx(text) : parse_sass(text);
+}
+
+std::string compact_listing(View view, std::string_view text) {
+  // SASS refers to the lines of the PTX by number.
+  if (view == View::ptx) return std::string(text);
+  std::string kept;
+  bool skipping = false;
+  while (!text.empty()) {
+    const std::string_view line = take_until(text, '\n');
+    if (starts_with_any(line, {"Contents of section ", "Disassembly of section "})) {
+      skipping = line.starts_with('C') && !has_text(line, " .rodata");
+    }
+    if (!skipping) (kept += view == View::sass ? single_spaced(line) : line) += '\n';
+  }
+  return kept;
+}
+
+Instructions with_callees(const Listing& listing, const std::string& symbol) {
+  Instructions all;
+  Strings reached{symbol};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const auto function = listing.functions.find(reached[next]);
+    if (function == listing.functions.end()) continue;
+    append(all, function->second);
+    for (const Instruction& instruction : function->second) {
+      // A function whose address is taken, such as an OpenMP region, is reached too.
+      const std::string& name = instruction.callee.empty() ? instruction.data : instruction.callee;
+      const bool library =
+          instruction.operation == Operation::math_call && listing.view == View::x86;
+      if (!name.empty() && !library && !contains(reached, name)) reached.push_back(name);
+    }
+  }
+  return all;
+}
+
+}  // namespace fpmatrix::code

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "driver/code/listing.hpp"
+
+namespace fpmatrix::code {
+
+/// The index of the instruction that `at` jumps to, if that is in the list.
+inline std::optional<std::size_t> jump_target(const Instructions& code, std::size_t at) {
+  const std::size_t target = at + code[at].jump;
+  if (code[at].jump == 0 || target >= code.size()) return std::nullopt;
+  return target;
+}
+
+inline bool falls_through(const Instruction& instruction) {
+  return instruction.flow != Flow::jump && instruction.flow != Flow::leave;
+}
+
+/// Runs a forward analysis until nothing changes. `step(state, index)` applies an instruction, and
+/// `merge(into, from)` says whether `into` changed. Code that no branch reaches, such as the next
+/// function or the cases of a jump table, starts from `initial`.
+template <class State, class Step, class Merge>
+void flow_forward(const Instructions& code, const State& initial, Step step, Merge merge) {
+  std::map<std::size_t, std::optional<State>> entries;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (at == 0 || code[at - 1].flow == Flow::branch || !falls_through(code[at - 1])) entries[at];
+    if (const auto target = jump_target(code, at)) entries[*target];
+  }
+  std::set<std::size_t> pending;
+  const auto reach = [&](std::size_t at, const State& state) {
+    std::optional<State>& entry = entries[at];
+    if (entry && !merge(*entry, state)) return;
+    if (!entry) entry = state;
+    pending.insert(at);
+  };
+  for (const auto& [root, entry] : entries) {
+    if (!entry) reach(root, initial);
+    while (!pending.empty()) {
+      std::size_t at = pending.extract(pending.begin()).value();
+      State state = *entries[at];
+      const auto following = entries.upper_bound(at);
+      const std::size_t end = following == entries.end() ? code.size() : following->first;
+      for (; at < end; ++at) step(state, at);
+      if (const auto target = jump_target(code, end - 1)) reach(*target, state);
+      if (end < code.size() && falls_through(code[end - 1])) reach(end, state);
+    }
+  }
+}
+
+}  // namespace fpmatrix::code

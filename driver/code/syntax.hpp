@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/code/listing.hpp"
+#include "driver/support/text.hpp"
+
+// What the three assembly languages have in common.
+namespace fpmatrix::code {
+
+using Words = std::vector<std::string_view>;
+
+/// Removes and returns the text up to the first separator, which is dropped.
+std::string_view take_until(std::string_view& text, char separator);
+/// Removes and returns the first blank-separated word.
+std::string_view take_word(std::string_view& text);
+bool take_prefix(std::string_view& text, std::string_view prefix);
+bool take_suffix(std::string_view& text, std::string_view suffix);
+/// The number that the text starts with, or 0. It may have a sign; "0x" overrides `base`.
+std::int64_t leading_number(std::string_view text, int base = 10);
+/// With each run of blanks as one space.
+std::string single_spaced(std::string_view text);
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return contains(words, word);
+}
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
+
+/// Splits at the commas that no bracket encloses.
+Words split_operands(std::string_view text);
+Words operands_of(const Instruction& instruction);
+/// The predicate of a PTX or SASS instruction, such as "!P0"; or nothing.
+std::string_view guard_of(const Instruction& instruction);
+/// Whether a dotted mnemonic has this part after its first: "ftz" in "mul.ftz.f32".
+bool has_modifier(std::string_view mnemonic, std::string_view modifier);
+/// "mul" of "mul.ftz.f32".
+std::string_view opcode_of(std::string_view mnemonic);
+
+}  // namespace fpmatrix::code
