@@ -12,6 +12,8 @@ find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 include(cmake/Resources.cmake)
 
+add_subdirectory(host_ref)
+add_subdirectory(kernels)
 add_subdirectory(driver)
 
 if(FPMATRIX_TESTS)

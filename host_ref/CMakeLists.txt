@@ -1,0 +1,14 @@
+fpmatrix_library(host_ref . USES support)
+
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+fpmatrix_library(reference reference USES host_ref)
+target_include_directories(fpmatrix_reference PUBLIC "${MPFR_INCLUDE_DIR}" include ../kernels/include)
+target_link_libraries(fpmatrix_reference PUBLIC "${MPFR_LIBRARY}")
+
+# Kernels are loaded into this program and find Exact in it, so a study needs no MPFR headers.
+fpmatrix_helper(fpmatrix-reference program/main.cpp)
+target_link_libraries(fpmatrix-reference PRIVATE
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,fpmatrix_reference>" ${CMAKE_DL_LIBS})
+target_precompile_headers(fpmatrix-reference REUSE_FROM fpmatrix_precompiled)
+set_target_properties(fpmatrix-reference PROPERTIES ENABLE_EXPORTS ON)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fpmatrix::host_ref {
+
+/// A binary floating-point format. Every value of each fits a long double exactly.
+struct Format {
+  std::string_view name;
+  int significand_bits;  ///< With the leading bit.
+  int exponent_bits;
+  int bytes;  ///< In a file, padding included.
+
+  [[nodiscard]] int max_exponent() const { return (1 << (exponent_bits - 1)) - 1; }
+  [[nodiscard]] int min_exponent() const { return 1 - max_exponent(); }
+  [[nodiscard]] long double largest() const;
+  /// The exponent of the last place of numbers in [2^exponent, 2^(exponent+1)).
+  [[nodiscard]] long ulp_exponent(long exponent) const;
+
+  /// To nearest, ties to even.
+  [[nodiscard]] long double round(long double value) const;
+  [[nodiscard]] long double decode(const char* element) const;
+  [[nodiscard]] std::vector<long double> decode_all(std::string_view elements) const;
+  /// Rounds, and appends the element. All NaNs become one, and padding is zero.
+  void encode(long double value, std::string& elements) const;
+  /// The encoding, as "0x3f800000".
+  [[nodiscard]] std::string bits(long double value) const;
+};
+
+inline constexpr Format f16{"f16", 11, 5, 2};
+inline constexpr Format bf16{"bf16", 8, 8, 2};
+inline constexpr Format f32{"f32", 24, 8, 4};
+inline constexpr Format f64{"f64", 53, 11, 8};
+inline constexpr Format f80{"f80", 64, 15, 16};
+
+/// The types that a kernel is instantiated with.
+struct Precision {
+  std::string name;
+  Format data;
+  std::string type;
+  std::string accumulator;
+
+  [[nodiscard]] bool is_mixed() const { return type != accumulator; }
+};
+
+const std::vector<Precision>& precisions();
+/// Throws Error for an unknown name.
+const Precision& precision_named(const std::string& name);
+
+/// Makes equal results equal bytes: clears padding, and gives every NaN one sign and payload,
+/// which IEEE 754 leaves to the hardware.
+void canonicalise(const Format& format, std::string& elements);
+
+}  // namespace fpmatrix::host_ref

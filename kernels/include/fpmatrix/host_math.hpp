@@ -1,0 +1,45 @@
+// The kernel API's functions on the host: the calls that ordinary code would compile to.
+#pragma once
+
+// The C header declares libmvec's vector forms. The macro skips libstdc++'s wrapper around it,
+// which would cost every variant more than its kernels do.
+#define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+#include <math.h>
+#undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+
+#include "problem.hpp"
+
+namespace fpmatrix {
+
+// clang-format off
+#define FPMATRIX_HOST_MATH(T, SUFFIX)                                                      \
+  FPMATRIX_FUNCTION T abs(T x) { return __builtin_fabs##SUFFIX(x); }                       \
+  FPMATRIX_FUNCTION T sqrt(T x) { return __builtin_sqrt##SUFFIX(x); }                      \
+  FPMATRIX_FUNCTION T exp(T x) { return ::exp##SUFFIX(x); }                                \
+  FPMATRIX_FUNCTION T log(T x) { return ::log##SUFFIX(x); }                                \
+  FPMATRIX_FUNCTION T sin(T x) { return ::sin##SUFFIX(x); }                                \
+  FPMATRIX_FUNCTION T cos(T x) { return ::cos##SUFFIX(x); }                                \
+  FPMATRIX_FUNCTION T tanh(T x) { return ::tanh##SUFFIX(x); }                              \
+  FPMATRIX_FUNCTION T pow(T x, T y) { return ::pow##SUFFIX(x, y); }                        \
+  FPMATRIX_FUNCTION T fma(T x, T y, T z) { return __builtin_fma##SUFFIX(x, y, z); }        \
+  FPMATRIX_FUNCTION T copysign(T x, T y) { return __builtin_copysign##SUFFIX(x, y); }      \
+  FPMATRIX_FUNCTION bool is_nan(T x) { return __builtin_isnan(x); }                        \
+  FPMATRIX_FUNCTION bool is_inf(T x) { return __builtin_isinf(x); }                        \
+  FPMATRIX_FUNCTION Complex<T> divide(Complex<T> x, Complex<T> y) {                        \
+    const __complex__ T quotient = (__complex__ T){x.re, x.im} / (__complex__ T){y.re, y.im}; \
+    return {__real__ quotient, __imag__ quotient};                                         \
+  }
+// clang-format on
+FPMATRIX_HOST_MATH(float, f)
+FPMATRIX_HOST_MATH(double, )
+FPMATRIX_HOST_MATH(long double, l)
+#undef FPMATRIX_HOST_MATH
+
+template <class Sum, class T>
+FPMATRIX_FUNCTION Sum team_sum(const T* terms, int n) {
+  Sum sum = Sum(0);
+  for (int k = 0; k < n; ++k) sum += Sum(terms[k]);
+  return sum;
+}
+
+}  // namespace fpmatrix

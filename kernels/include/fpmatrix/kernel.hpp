@@ -1,0 +1,20 @@
+// All that a kernel file needs. docs/kernels.md describes it.
+#pragma once
+
+#include "problem.hpp"
+
+#if defined(FPMATRIX_REFERENCE)
+#define FPMATRIX_FUNCTION inline
+#include <fpmatrix/exact.hpp>
+#elif defined(__CUDACC__)
+#define FPMATRIX_FUNCTION __device__ __forceinline__
+#include "device_math.cuh"
+#else
+#define FPMATRIX_FUNCTION inline __attribute__((always_inline))
+#include "host_math.hpp"
+#endif
+
+// A study gives each kernel's struct a name of its own; this one serves editors and linters.
+#ifndef FPMATRIX_KERNEL
+#define FPMATRIX_KERNEL Kernel
+#endif

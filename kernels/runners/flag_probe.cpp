@@ -1,0 +1,46 @@
+// Something for every flag in variants/axes.json to act on. A flag that leaves this file's code
+// unchanged is being ignored. No header is needed, so 32-bit flags are judged without libraries.
+#ifdef __CUDACC__
+#define PROBE __global__ void
+#define LIBRARY(NAME) NAME##f
+#else
+#define PROBE void
+#define LIBRARY(NAME) __builtin_##NAME##f
+#endif
+
+PROBE contraction(const float* x, float* out) {
+  out[0] = x[0] * x[1] + x[2];
+}
+
+PROBE regrouping(const double* x, double* out) {
+  const double sum = x[0] + x[1];
+  out[0] = sum - x[1];
+}
+
+PROBE division(const float* x, float* out) {
+  out[0] = x[0] / 49 + x[1] / x[2];
+}
+
+PROBE roots(const float* x, float* out) {
+  out[0] = 1 / LIBRARY(sqrt)(x[0]);
+  out[1] = LIBRARY(sqrt)(x[1]);
+}
+
+PROBE special_values(const float* x, float* out) {
+  const float value = x[0];
+  out[0] = value + 0;
+  out[1] = value != value ? 1 : 0;  // NOLINT(misc-redundant-expression): the test for NaN
+}
+
+PROBE loops(const float* __restrict x, float* __restrict out, int n) {
+  for (int i = 0; i < n; ++i) out[i] = x[i] * 3;
+  for (int i = 0; i < 1024; ++i) out[n + i] = LIBRARY(exp)(x[i]);
+}
+
+#ifndef __CUDACC__
+PROBE complex_division(const __complex__ double* x, __complex__ double* out) {
+  out[0] = x[0] / x[1];
+}
+
+int main() {}
+#endif
