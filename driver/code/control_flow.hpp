@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "driver/code/listing.hpp"
@@ -9,7 +10,7 @@
 namespace fpmatrix::code {
 
 /// The index of the instruction that `at` jumps to, if that is in the list.
-inline std::optional<std::size_t> jump_target(const Instructions& code, std::size_t at) {
+inline std::optional<std::size_t> jump_target(std::span<const Instruction> code, std::size_t at) {
   const std::size_t target = at + code[at].jump;
   if (code[at].jump == 0 || target >= code.size()) return std::nullopt;
   return target;
@@ -19,16 +20,22 @@ inline bool falls_through(const Instruction& instruction) {
   return instruction.flow != Flow::jump && instruction.flow != Flow::leave;
 }
 
+inline std::set<std::size_t> block_starts(std::span<const Instruction> code) {
+  std::set<std::size_t> starts;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (at == 0 || code[at - 1].flow > Flow::call || code[at - 1].jump != 0) starts.insert(at);
+    if (const auto target = jump_target(code, at)) starts.insert(*target);
+  }
+  return starts;
+}
+
 /// Runs a forward analysis until nothing changes. `step(state, index)` applies an instruction, and
 /// `merge(into, from)` says whether `into` changed. Code that no branch reaches, such as the next
 /// function or the cases of a jump table, starts from `initial`.
 template <class State, class Step, class Merge>
 void flow_forward(const Instructions& code, const State& initial, Step step, Merge merge) {
   std::map<std::size_t, std::optional<State>> entries;
-  for (std::size_t at = 0; at < code.size(); ++at) {
-    if (at == 0 || code[at - 1].flow == Flow::branch || !falls_through(code[at - 1])) entries[at];
-    if (const auto target = jump_target(code, at)) entries[*target];
-  }
+  for (const std::size_t start : block_starts(code)) entries[start];
   std::set<std::size_t> pending;
   const auto reach = [&](std::size_t at, const State& state) {
     std::optional<State>& entry = entries[at];

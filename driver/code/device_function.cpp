@@ -51,6 +51,7 @@ Instructions DeviceFunction::finish(std::string_view symbol) {
   const bool internal = is_toolkit_routine(symbol);
   for (std::size_t at = 0; at < code_.size(); ++at) {
     Instruction& instruction = code_[at];
+    instruction.entry = at == 0;
     instruction.internal |= internal;
     if (instruction.flow == Flow::next || instruction.flow == Flow::leave) continue;
     const std::string_view destination = destination_of(instruction);

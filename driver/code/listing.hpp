@@ -67,7 +67,13 @@ struct Instruction {
   bool late_fused = false;  ///< A SASS FMA where the PTX has a mul and an add; see settle_with_ptx.
   std::string data;         ///< The symbol that an x86 operand names.
   std::string constant;     ///< The bytes of an x86 operand in read-only data.
-  std::uint64_t shape = 0;  ///< Kept by on_lines, so that signature still knows the dataflow.
+  bool entry = false;       ///< The first of a function.
+  bool i386 = false;        ///< 32-bit x86.
+
+  // What on_lines keeps of the dataflow, which cannot be followed in an excerpt.
+  bool traced = false;
+  std::string literals;               ///< The constant operands, as numbers.
+  std::vector<std::uint64_t> shapes;  ///< A digest of each result and what feeds it.
 };
 
 using Instructions = std::vector<Instruction>;

@@ -59,8 +59,9 @@ class ObjdumpReader {
         begin_section(line, line.starts_with(".rodata") ? &ObjdumpReader::read_data : nullptr);
       } else if (take_prefix(line, "Disassembly of section ")) {
         begin_section(line, line.starts_with(".plt") ? nullptr : &ObjdumpReader::read_code);
-      } else if (has_header_flag(line)) {
-        linked_ = true;
+      } else if (reader_ == nullptr && section_.empty()) {
+        linked_ |= has_text(line, "D_PAGED");
+        i386_ |= line.ends_with("elf32-i386");
       } else if (reader_ != nullptr && !line.empty()) {
         (this->*reader_)(line);
       }
@@ -70,10 +71,6 @@ class ObjdumpReader {
 
  private:
   using LineReader = void (ObjdumpReader::*)(std::string_view);
-
-  [[nodiscard]] bool has_header_flag(std::string_view line) const {
-    return reader_ == nullptr && symbols_.empty() && has_text(line, "D_PAGED");
-  }
 
   [[nodiscard]] Address address(std::string_view section, std::int64_t offset) const {
     return {linked_ ? std::string_view() : section, offset};
@@ -140,6 +137,8 @@ class ObjdumpReader {
     if (is_padding(instruction)) return;
     classify_x86(instruction);
     instruction.lines = lines_;
+    instruction.entry = function_->second.code.empty();
+    instruction.i386 = i386_;
     if (!line.empty()) {
       read_relocation(instruction, operands, trim(comment), line);
     } else if (!comment.empty()) {
@@ -263,6 +262,7 @@ class ObjdumpReader {
 
   LineReader reader_ = nullptr;
   bool linked_ = false;
+  bool i386_ = false;
   std::string_view section_;
   std::unordered_map<std::string_view, Address> symbols_;
   Words function_symbols_;

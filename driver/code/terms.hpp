@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+// Symbolic values. Registers and memory hold 32-bit words, so that moves, shuffles and stack
+// traffic need no types; arithmetic reads its operands out of words and writes words back.
+namespace fpmatrix::code {
+
+enum class Format : std::uint8_t { none, half, brain, single, binary64, extended };
+
+Format format_of_bits(int bits);
+int words_in(Format format);
+int bytes_in(Format format);
+
+enum class Kind : std::uint8_t {
+  // Words.
+  unknown,    ///< `number` tells one from another.
+  opaque,     ///< `name` applied to the operands.
+  linear,     ///< `number` plus the operands times their `factors`, modulo 2^32.
+  parameter,  ///< An integer or a pointer.
+  argument,   ///< A word of a vector register, on entry.
+  symbol,     ///< The address of `name`.
+  frame,      ///< The address of the stack.
+  memory,     ///< At an address, in a version of that memory.
+  part,       ///< Word `number` of a value in `format`.
+  flipped,    ///< With the top bit inverted.
+  cleared,    ///< With the top bit cleared.
+  phi,        ///< One of several, where paths meet in block `number`.
+  // Floating-point values. An operation rounds to `format`.
+  constant,  ///< `name` has it in hexadecimal.
+  element,   ///< Read from a memory, parameter or argument word.
+  merged,    ///< Read from phi words.
+  foreign,   ///< Read from words that make no known value.
+  add,
+  multiply,
+  fused,
+  divide,
+  square_root,
+  round,
+  negate,
+  absolute,
+  call,  ///< The function or instruction `name`.
+};
+
+using TermId = int;
+using TermIds = std::vector<TermId>;
+
+struct Term {
+  Kind kind = Kind::unknown;
+  Format format = Format::none;
+  TermIds operands;
+  std::int64_t number = 0;
+  std::string name;
+  std::vector<std::int32_t> factors;
+  bool flushes = false;
+  bool may_fuse = false;
+  bool operator==(const Term&) const = default;
+};
+
+/// An address taken apart: two with the same `index` lie a known distance apart.
+struct Pointer {
+  TermId base = 0;   ///< The array, or `junk`.
+  TermId index = 0;  ///< All but the constant offset, the base included.
+  int offset = 0;
+};
+
+/// Holds each distinct term once, after its operands: equal ids are equal values.
+class Terms {
+ public:
+  /// A word of which nothing is known, not even that it equals itself.
+  static constexpr TermId junk = 0;
+
+  Terms() { make({}); }
+  TermId make(Term term);
+  const Term& operator[](TermId id) const { return terms_[id]; }
+  [[nodiscard]] int size() const { return static_cast<int>(terms_.size()); }
+
+  TermId integer(std::int64_t value);
+  [[nodiscard]] std::optional<std::int32_t> as_integer(TermId word) const;
+  /// a + b * factor
+  TermId sum(TermId a, TermId b, std::int64_t factor = 1);
+  TermId plus(TermId a, std::int64_t value) { return value == 0 ? a : sum(a, integer(value)); }
+  TermId product(TermId a, TermId b);
+  /// `operation` is "and", "or" or "xor".
+  TermId bitwise(const std::string& operation, TermId a, TermId b);
+  Pointer pointer(TermId address);
+
+  TermId constant(Format format, long double value);
+  [[nodiscard]] long double value_of(TermId constant) const;
+  TermId negate(TermId value);
+  TermId absolute(TermId value) { return make({Kind::absolute, terms_[value].format, {value}}); }
+  /// The value itself if the format holds it exactly.
+  TermId round(Format format, TermId value);
+  TermId read(Format format, std::span<const TermId> words);
+  TermIds words_of(Format format, TermId value);
+
+ private:
+  [[nodiscard]] Term as_linear(TermId word) const;
+  [[nodiscard]] bool spells(Kind kind, Format format, std::span<const TermId> words);
+
+  std::deque<Term> terms_;  ///< References stay valid.
+  std::multimap<std::uint64_t, TermId> by_digest_;
+};
+
+/// The shortest decimal that gives the constant back, with "f" if only as a float.
+std::string constant_text(Format format, long double value);
+
+inline std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
+  state = (state ^ (state >> 29) ^ 0x632be59bd9b4e019) * 0x9e3779b97f4a7c15 + word;
+  return (state ^ (state >> 32)) * 0xd6e8feb86659fd93;
+}
+
+}  // namespace fpmatrix::code
