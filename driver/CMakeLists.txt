@@ -2,6 +2,8 @@
 fpmatrix_library(support support)
 fpmatrix_library(build build USES support)
 fpmatrix_library(probe probe USES build)
+fpmatrix_library(pin pin USES build)
+add_subdirectory(sites)
 fpmatrix_library(code code USES support)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)

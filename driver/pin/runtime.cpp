@@ -1,0 +1,114 @@
+#include "driver/pin/runtime.hpp"
+
+#include <algorithm>
+
+#include "driver/pin/generate.hpp"
+#include "driver/support/digest.hpp"
+#include "driver/support/process.hpp"
+
+namespace fpmatrix::pin {
+namespace {
+
+bool is_named(const Strings& command, std::string_view family) {
+  return has_text(fs::path(command.at(0)).filename().string(), family);
+}
+
+bool sets_its_own_modes(const Program& program) {
+  return std::any_of(program.files.begin(), program.files.end(), [](const auto& entry) {
+    const Strings setters{"_mm_setcsr", "_MM_SET_FLUSH_ZERO", "_MM_SET_DENORMALS", "ldmxcsr",
+                          "fldcw",      "_FPU_SETCW"};
+    return std::any_of(setters.begin(), setters.end(), [&](const std::string& setter) {
+      return has_text(entry.second.text, setter);
+    });
+  });
+}
+
+/// The start-up files that the link adds tell, whichever flags brought them. nvcc hands its link
+/// none of the flags that would.
+Modes modes_of(const Side& side, const Program& program) {
+  Modes modes{.known = !sets_its_own_modes(program)};
+  if (side.link.empty() || is_named(side.link, "nvcc")) {
+    modes.flushes = std::any_of(side.link.begin(), side.link.end(), [](const std::string& flag) {
+      return has_text(flag, "-ffast-math") || has_text(flag, "-Ofast") ||
+             has_text(flag, "-funsafe-math-optimizations");
+    });
+    return modes;
+  }
+  Strings words = side.link;
+  append(words, {"-###", "/dev/null"});
+  const std::string plan = run_process({.words = words, .folder = program.units.at(0).folder}).err;
+  modes.flushes = has_text(plan, "crtfastmath");
+  modes.x87_bits = has_text(plan, "crtprec32") ? 32 : has_text(plan, "crtprec64") ? 64 : 80;
+  return modes;
+}
+
+bool is_32_bit(const Strings& command) {
+  const auto last = std::find_if(command.rbegin(), command.rend(), [](const std::string& flag) {
+    return flag == "-m32" || flag == "-m64";
+  });
+  return last != command.rend() && *last == "-m32";
+}
+
+/// B's word size with A's arithmetic unit. clang has no x87 arithmetic in 64-bit code.
+Strings word_size_flags(const Strings& a, const Strings& b) {
+  if (is_32_bit(a) == is_32_bit(b)) return {};
+  const bool chosen = std::any_of(
+      a.begin(), a.end(), [](const std::string& flag) { return flag.starts_with("-mfpmath="); });
+  if (is_32_bit(b))
+    return chosen ? Strings{"-m32", "-msse2"} : Strings{"-m32", "-msse2", "-mfpmath=sse"};
+  return chosen || is_named(a, "clang") ? Strings{"-m64"} : Strings{"-m64", "-mfpmath=387"};
+}
+
+Strings compile_command(const Strings& a, const Strings& b, Language language, bool on_device) {
+  Strings command = a;
+  if (is_named(a, "nvcc")) {
+    append(command, on_device ? Strings{"-w", "-rdc=true", "-x", "cu"}
+                              : Strings{"-w", "-x", language == Language::c ? "c" : "c++"});
+    return command;
+  }
+  append(command, word_size_flags(a, b));
+  append(command, {"-w", "-g0", "-fPIC", "-fno-lto", "-fno-sanitize=all", "-x",
+                   language == Language::c ? "c" : "c++"});
+  return command;
+}
+
+}  // namespace
+
+Runtime compile_runtime(const Program& program, const Pins& pins, const Side& a, const Side& b,
+                        build::Builder& builder, const fs::path& folder) {
+  std::map<std::pair<Language, bool>, Pins> groups;
+  for (const Pin* pin : pins) {
+    for (const Language language : pin->languages) {
+      if (!pin->signatures(language).empty()) groups[{language, pin->is_library()}].push_back(pin);
+    }
+  }
+  const Modes modes = modes_of(a, program);
+  Runtime runtime;
+  for (const auto& [group, members] : groups) {
+    const auto [language, library] = group;
+    const std::string text = runtime_source(members, language, modes);
+    const fs::path source = folder / ("runtime-" + Digest().add(text).hex() + ".c");
+    write_if_changed(source, text);
+    Strings command = compile_command(a.compile.at(language), b.compile.at(language), language,
+                                      language == Language::cuda && !library);
+    append(command, {"-c", source, "-o", build::output_word});
+    fs::path object = builder.add(
+        {"pinned operations.o", command, {source}, a.tool_identity, program.units.at(0).folder});
+    // The linker would keep one copy of each template for both A's code and B's.
+    if (language != Language::c && (library || language == Language::cxx)) {
+      object = builder.add({"pinned operations.private.o",
+                            {"objcopy", "--wildcard", "--keep-global-symbol=fpm_*",
+                             "--remove-section=.group", object, build::output_word},
+                            {object}});
+    }
+    runtime.objects.push_back(object);
+  }
+  builder.build("");
+  for (const fs::path& object : runtime.objects) {
+    const build::Outcome outcome = builder.outcome(object);
+    if (!outcome.ok) runtime.errors += shell_join(outcome.command) + "\n" + outcome.log;
+  }
+  return runtime;
+}
+
+}  // namespace fpmatrix::pin

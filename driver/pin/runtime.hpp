@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/pin/catalogue.hpp"
+
+namespace fpmatrix::pin {
+
+struct Runtime {
+  std::vector<fs::path> objects;
+  std::string errors;  ///< Empty if all of them were built.
+};
+
+/// Compiles the pins' functions with `a`'s compilers, for a program that is built as `b`.
+Runtime compile_runtime(const Program& program, const Pins& pins, const Side& a, const Side& b,
+                        build::Builder& builder, const fs::path& folder);
+
+}  // namespace fpmatrix::pin

@@ -1,0 +1,36 @@
+#pragma once
+
+// Turns the floating-point operations at the top of an expression into a function of their
+// operands.
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "driver/sites/calls.hpp"
+
+namespace fpmatrix::sites {
+
+struct Outline {
+  pin::Expression expression;       ///< Without its scope.
+  std::vector<const Node*> leaves;  ///< They may hold further expressions.
+};
+
+struct OutlineOptions {
+  Files& files;
+  /// The variables of this function that are only ever read. Null: take no variable as known.
+  const std::set<const void*>* unchanging = nullptr;
+  /// Take one operation, and no conversion, so that the operands' types decide all.
+  bool single = false;
+  /// The use that is made of the value, where the tree shows no conversion.
+  enum { as_it_is, tested, widened } use = as_it_is;
+};
+
+/// Whether the node itself is floating-point arithmetic, even if a macro hides which.
+bool is_operation(const Node& node);
+/// Nothing if there is no such operation at `root`, or if its text cannot be safely replaced.
+std::optional<Outline> outline(const Node& root, const OutlineOptions& options);
+std::optional<Outline> outline(const Node& call, const LibraryCall& library);
+
+}  // namespace fpmatrix::sites
