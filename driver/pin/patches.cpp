@@ -66,8 +66,25 @@ void use_rounded_intrinsics(const Target& target, std::initializer_list<Kind> ki
 }
 
 void round_products(const Target& target) {
-  use_rounded_intrinsics(target, {Kind::multiply});
+  if (!target.scope().device || !target.is({Kind::multiply}) || !target.is_real()) return;
+  if (target.is_device_only() && !target.scope().in_template)
+    return use_rounded_intrinsics(target, {Kind::multiply});
+  // The host has no intrinsics, and a template has no one type.
+  const std::string name = target.helper("rounded_product");
+  target.declare(fmt::format(R"(template <class A, class B>
+{} auto {}(A a, B b) -> decltype(a * b) {{
+#ifdef __CUDA_ARCH__
+    return sizeof(a * b) == 4 ? __fmul_rn(a, b) : __dmul_rn(a, b);
+#else
+    volatile auto product = a * b;
+    return product;
+#endif
+}}
+)",
+                             target.qualifiers(), name));
+  target.call_instead(name);
 }
+
 void round_sums(const Target& target) {
   use_rounded_intrinsics(target, {Kind::add, Kind::subtract});
 }

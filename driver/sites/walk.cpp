@@ -47,7 +47,9 @@ bool is_left_alone(const Node& node) {
 
 /// OpenMP allows few forms of statement after this pragma.
 bool follows_atomic_pragma(const Node& node) {
-  if (node.file == nullptr || node.symbol().empty()) return false;
+  const bool stores = node.kind == CXCursor_CompoundAssignOperator ||
+                      contains(Strings{"=", "++", "--"}, node.symbol());
+  if (node.file == nullptr || !stores) return false;
   const auto line = static_cast<std::size_t>(node.file->line_at(node.span.begin));
   const unsigned previous = node.file->line_starts[line < 2 ? 0 : line - 2];
   const std::string_view before = Span{previous, node.span.begin}.of(node.file->text);
