@@ -6,6 +6,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # The code that measures rounding must not be subject to the choices that it measures.
 add_compile_options(-ffp-contract=off -fno-fast-math)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${FPMATRIX_WERROR}>:-Werror>)
+add_compile_definitions(FPMATRIX_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}")
 
 # Parsing the standard library, fmt and JSON once halves the build.

@@ -5,11 +5,22 @@ fpmatrix_library(probe probe USES build)
 fpmatrix_library(pin pin USES build)
 add_subdirectory(sites)
 fpmatrix_library(code code USES support)
+fpmatrix_library(plan plan USES probe)
+fpmatrix_library(backend backend USES plan code host_ref)
+fpmatrix_library(kernel kernel USES backend)
+fpmatrix_library(run run USES kernel)
+fpmatrix_library(attribute attribute USES plan code)
+fpmatrix_library(results results USES backend)
+fpmatrix_library(study study USES run attribute results)
+fpmatrix_library(report report USES support)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(fpmatrix ${commands})
-target_link_libraries(fpmatrix PRIVATE fpmatrix_probe fpmatrix_code CLI11::CLI11)
-set_source_files_properties(cli/main.cpp PROPERTIES
-  COMPILE_DEFINITIONS FPMATRIX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fpmatrix PRIVATE CLI11::CLI11
+  fpmatrix_study
+  fpmatrix_report
+)
+target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
+add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner)
 set_target_properties(fpmatrix PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS fpmatrix RUNTIME DESTINATION bin)

@@ -19,11 +19,16 @@ struct Side {
   code::Instructions instructions;
   ControlWords control;
   std::string math_library;  ///< Sides that name different libraries may differ in any call.
+  bool sass_known = false;   ///< The instructions include the fusions that ptxas made.
 };
 
 /// What shows `mechanism` at work in `with` and not in `without`, as a sentence; or nothing.
 /// `significand_bits` is that of the declared type, or 0 if unknown.
 std::optional<std::string> find_evidence(const std::string& mechanism, const Side& with,
                                          const Side& without, int significand_bits);
+
+/// Whether the mechanism has no instruction of its own, and shows only as rewritten arithmetic.
+/// Such evidence counts only in an experiment on the flag that permits it.
+bool is_circumstantial(const std::string& mechanism);
 
 }  // namespace fpmatrix::attribute

@@ -6,8 +6,14 @@
 
 namespace fpmatrix::cli {
 
+Subcommand study_command();
+Subcommand doctor_command();
+
 inline std::vector<Subcommand> subcommands() {
-  return {};
+  return {
+      study_command(),
+      doctor_command(),
+  };
 }
 
 }  // namespace fpmatrix::cli

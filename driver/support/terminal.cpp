@@ -37,22 +37,22 @@ Progress::~Progress() {
 }
 
 void Progress::set(std::size_t done, std::size_t total, std::string_view detail) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex);
   done_ = done;
   total_ = total;
   show(detail);
 }
 
 void Progress::advance(std::string_view detail) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(mutex);
   ++done_;
   show(detail);
 }
 
 void Progress::show(std::string_view detail) {
   const auto now = std::chrono::steady_clock::now();
-  if (now - shown_at_ < std::chrono::milliseconds(redraws_ ? 50 : 5000)) return;
-  shown_at_ = now;
+  if (now - shown_at < std::chrono::milliseconds(redraws_ ? 50 : 5000)) return;
+  shown_at = now;
   const std::string line = fmt::format("{} [{}/{}] {}", label_, done_, total_, detail);
   // A line that wraps cannot be redrawn.
   std::fputs((redraws_ ? fmt::format("\r{:.79}\x1b[K", line) : line + "\n").c_str(), stderr);

@@ -37,8 +37,9 @@ class Progress {
   std::size_t done_ = 0;
   std::size_t total_;
   bool redraws_;
-  std::chrono::steady_clock::time_point shown_at_{};
-  std::mutex mutex_;
+  /// Shared, so that many short stages do not flood a log.
+  static inline std::chrono::steady_clock::time_point shown_at{};
+  static inline std::mutex mutex;
 };
 
 }  // namespace fpmatrix

@@ -3,6 +3,10 @@
 #ifdef __CUDACC__
 #define PROBE __global__ void
 #define LIBRARY(NAME) NAME##f
+#elif defined(__FAST_MATH__)
+#include <math.h>  // Declares libmvec's functions.
+#define PROBE void
+#define LIBRARY(NAME) NAME##f
 #else
 #define PROBE void
 #define LIBRARY(NAME) __builtin_##NAME##f

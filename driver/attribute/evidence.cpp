@@ -1,0 +1,289 @@
+#include "driver/attribute/evidence.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <set>
+
+#include "driver/code/signature.hpp"
+#include "driver/support/text.hpp"
+
+namespace fpmatrix::attribute {
+namespace {
+
+using code::Instruction;
+using code::Operation;
+using Evidence = std::optional<std::string>;
+using Predicate = std::function<bool(const Instruction&)>;
+
+Predicate does(Operation operation) {
+  return [operation](const Instruction& i) { return i.operation == operation && !i.internal; };
+}
+
+bool is_arithmetic(const Instruction& i) {
+  return i.operation >= Operation::add && i.operation <= Operation::elementary;
+}
+
+/// The two sides of an experiment, and the questions that the detectors ask of them.
+struct Pair {
+  const Side& with;
+  const Side& without;
+  int significand_bits;
+
+  static long count(const Side& side, const Predicate& wanted) {
+    return std::count_if(side.instructions.begin(), side.instructions.end(), wanted);
+  }
+  /// Above 0 if `with` has more of them.
+  [[nodiscard]] long gain(const Predicate& wanted) const {
+    return count(with, wanted) - count(without, wanted);
+  }
+  [[nodiscard]] bool arithmetic_differs() const {
+    return code::signature(with.instructions) != code::signature(without.instructions);
+  }
+  /// "3 fused instructions (vfmadd132sd) against none".
+  [[nodiscard]] std::string tally(std::string_view noun, const Predicate& wanted) const {
+    const long others = count(without, wanted);
+    const std::string examples = names(with, wanted);
+    return fmt::format("{}{} against {}", counted(count(with, wanted), noun),
+                       examples.empty() ? "" : " (" + examples + ")",
+                       others == 0 ? "none" : std::to_string(others));
+  }
+  static std::string names(const Side& side, const Predicate& wanted) {
+    Strings found;
+    for (const Instruction& i : side.instructions) {
+      const std::string& name = i.callee.empty() ? i.mnemonic : i.callee;
+      if (found.size() < 4 && wanted(i) && !contains(found, name)) found.push_back(name);
+    }
+    return join(found, ", ");
+  }
+};
+
+int x87_bits(const Side& side) {
+  constexpr std::array bits = {24, 64, 53, 64};
+  return bits.at(side.control.x87 >> 8 & 3);
+}
+
+bool is_x87_arithmetic(const Instruction& i) {
+  return i.x87 && is_arithmetic(i);
+}
+
+bool is_complex_call(const Instruction& i) {
+  return i.operation == Operation::math_call && i.callee.ends_with("c3");
+}
+
+Evidence contraction(const Pair& pair) {
+  const Predicate fused = does(Operation::fused);
+  const Predicate fusable = [](const Instruction& i) { return i.may_fuse; };
+  const Predicate any_fused = [](const Instruction& i) { return i.operation == Operation::fused; };
+  if (Pair::count(pair.with, fused) > 0 && pair.gain(fused) != 0) {
+    const Predicate late = [](const Instruction& i) { return i.late_fused; };
+    return pair.tally("fused instruction", fused) +
+           (pair.gain(late) > 0 ? "; ptxas fused what the PTX shows apart" : "");
+  }
+  if (pair.gain(any_fused) > 0)
+    return pair.tally("fused instruction", any_fused) + ", in library code";
+  // Only where no SASS was read does the PTX's permission have to stand for the deed.
+  if (!pair.with.sass_known && pair.gain(fusable) > 0 &&
+      Pair::count(pair.with, does(Operation::multiply)) > 0 &&
+      Pair::count(pair.with, does(Operation::add)) > 0) {
+    return pair.tally("PTX operation", fusable) + " that ptxas is free to fuse";
+  }
+  return {};
+}
+
+/// x87 code that rounds as the declared type does, but for the moment at which it happens.
+bool has_wider_x87(const Pair& pair) {
+  return x87_bits(pair.with) >= pair.significand_bits && pair.significand_bits < 64;
+}
+
+Evidence excess_precision(const Pair& pair) {
+  const Predicate unrounded = [](const Instruction& i) { return i.uses_unrounded; };
+  if (!has_wider_x87(pair) || Pair::count(pair.with, unrounded) == 0) return {};
+  if (pair.gain(unrounded) == 0 && !pair.arithmetic_differs()) return {};
+  return pair.tally("x87 instruction", unrounded) + " using a value that no store has rounded";
+}
+
+Evidence double_rounding(const Pair& pair) {
+  if (!has_wider_x87(pair) || pair.gain(is_x87_arithmetic) <= 0 || excess_precision(pair))
+    return {};
+  return pair.tally("x87 operation", is_x87_arithmetic) +
+         fmt::format(", each rounded to {} bits and again when stored", x87_bits(pair.with));
+}
+
+Evidence precision(const Pair& pair) {
+  const bool uses_x87 = Pair::count(pair.with, is_x87_arithmetic) > 0;
+  const bool may_use_x87 = uses_x87 || Pair::count(pair.with, does(Operation::math_call)) > 0;
+  if (may_use_x87 && x87_bits(pair.with) != x87_bits(pair.without)) {
+    return fmt::format("the x87 control word is {:#06x} ({} bits) against {:#06x} ({} bits)",
+                       pair.with.control.x87, x87_bits(pair.with), pair.without.control.x87,
+                       x87_bits(pair.without));
+  }
+  if (pair.gain(is_x87_arithmetic) > 0 && x87_bits(pair.with) < pair.significand_bits) {
+    return pair.tally("x87 operation", is_x87_arithmetic) +
+           fmt::format(", under a control word that keeps {} bits", x87_bits(pair.with));
+  }
+  const auto in_format = [](int bits) -> Predicate {
+    return [bits](const Instruction& i) {
+      return is_arithmetic(i) && !i.x87 && i.format_bits == bits;
+    };
+  };
+  if (pair.gain(in_format(32)) * pair.gain(in_format(64)) < 0) {
+    return pair.tally("single-precision operation", in_format(32));
+  }
+  return {};
+}
+
+Evidence reassociation(const Pair& pair) {
+  const Predicate sums = [](const Instruction& i) {
+    return (i.operation == Operation::add || i.operation == Operation::fused) && !i.internal;
+  };
+  const Predicate packed = [&](const Instruction& i) { return sums(i) && i.lanes > 1; };
+  if (!pair.arithmetic_differs()) return {};
+  if (pair.gain(packed) > 0) return pair.tally("packed addition", packed);
+  if (pair.gain(sums) != 0) return pair.tally("addition", sums);
+  if (Pair::count(pair.without, is_arithmetic) == 0) return {};
+  if (pair.gain(is_arithmetic) != 0) return pair.tally("arithmetic instruction", is_arithmetic);
+  return "the same operations take their operands in a different order";
+}
+
+Evidence reciprocal(const Pair& pair) {
+  const Predicate divides = does(Operation::divide);
+  if (Pair::count(pair.without, divides) == 0) return {};
+  if (pair.gain(divides) < 0) return pair.tally("division", divides);
+  // A reciprocal that is taken once, outside a loop, leaves the count of divisions as it was.
+  if (pair.gain(does(Operation::multiply)) <= 0) return {};
+  return pair.tally("multiplication", does(Operation::multiply)) + ", beside a division";
+}
+
+Evidence approximation(const Pair& pair) {
+  const Predicate own = [](const Instruction& i) { return i.approximate && !i.internal; };
+  const Predicate any = [](const Instruction& i) { return i.approximate; };
+  const auto kinds = [&](const Side& side) {
+    return replace_all(Pair::names(side, any), ".ftz", "");
+  };
+  if (pair.gain(own) > 0) return pair.tally("approximate instruction", own);
+  if (Pair::count(pair.with, any) == 0 || kinds(pair.with) == kinds(pair.without)) return {};
+  return pair.tally("approximate instruction", any);
+}
+
+Evidence finite_math(const Pair& pair) {
+  if (!pair.arithmetic_differs() && Pair::names(pair.with, does(Operation::compare)) ==
+                                        Pair::names(pair.without, does(Operation::compare))) {
+    const Predicate parity = [](const Instruction& i) {
+      return contains(Strings{"jp", "jnp", "setp", "setnp", "cmovp", "cmovnp"}, i.mnemonic);
+    };
+    if (pair.gain(parity) >= 0) return {};
+    return pair.tally("test", parity) + " of a comparison's unordered flag";
+  }
+  if (pair.gain(does(Operation::compare)) != 0)
+    return pair.tally("comparison", does(Operation::compare));
+  if (pair.gain(is_arithmetic) < 0) return pair.tally("arithmetic instruction", is_arithmetic);
+  return "comparisons or operations are rewritten in a form that is equal only for finite values";
+}
+
+Evidence signed_zero(const Pair& pair) {
+  if (!pair.arithmetic_differs()) return {};
+  if (pair.gain(does(Operation::add)) < 0) return pair.tally("addition", does(Operation::add));
+  if (pair.gain(does(Operation::sign)) < 0)
+    return pair.tally("change of sign", does(Operation::sign));
+  return "operations are rewritten in a form that is equal but for the sign of zero";
+}
+
+Evidence flush_to_zero(const Pair& pair) {
+  constexpr unsigned flush_bits = 0x8040;
+  const Predicate flushes = [](const Instruction& i) { return i.flushes; };
+  if ((pair.with.control.mxcsr & flush_bits & ~pair.without.control.mxcsr) != 0) {
+    return fmt::format("MXCSR is {:#06x}, which flushes subnormals, against {:#06x}",
+                       pair.with.control.mxcsr, pair.without.control.mxcsr);
+  }
+  if (pair.gain(flushes) <= 0) return {};
+  return pair.tally(".ftz instruction", flushes);
+}
+
+Evidence complex_range(const Pair& pair) {
+  if (pair.gain(is_complex_call) >= 0 || Pair::count(pair.with, is_complex_call) > 0) return {};
+  return "inline arithmetic in place of the call to " + Pair::names(pair.without, is_complex_call);
+}
+
+std::set<std::string> library_calls(const Side& side) {
+  std::set<std::string> calls;
+  for (const Instruction& i : side.instructions) {
+    // Square root is correctly rounded in every library.
+    if (i.operation != Operation::math_call || is_complex_call(i) || i.callee.starts_with("sqrt"))
+      continue;
+    calls.insert(i.callee);
+  }
+  return calls;
+}
+
+Evidence math_library(const Pair& pair) {
+  const Predicate calls = does(Operation::math_call);
+  const bool on_device =
+      Pair::count(pair.with, [](auto& i) { return i.view != code::View::x86; }) > 0;
+  if (pair.with.math_library != pair.without.math_library &&
+      (on_device ? pair.arithmetic_differs() : Pair::count(pair.with, calls) > 0)) {
+    return fmt::format("{} from {}, against {}",
+                       on_device ? "functions" : Pair::names(pair.with, calls),
+                       pair.with.math_library, pair.without.math_library);
+  }
+  const std::set<std::string> theirs = library_calls(pair.without);
+  Strings only_ours;
+  for (const std::string& call : library_calls(pair.with)) {
+    if (!theirs.contains(call)) only_ours.push_back(call);
+  }
+  if (only_ours.empty() || theirs.empty()) return {};
+  return fmt::format("calls {} against {}", join(only_ours, ", "),
+                     Pair::names(pair.without, calls));
+}
+
+Evidence constant_folding(const Pair& pair) {
+  const Predicate calls = does(Operation::math_call);
+  if (pair.gain(calls) < 0) {
+    return pair.tally("maths call", calls) + " (" + Pair::names(pair.without, calls) + ")";
+  }
+  if (pair.gain(is_arithmetic) >= 0) return {};
+  return pair.tally("arithmetic instruction", is_arithmetic);
+}
+
+Evidence summation_order(const Pair& pair) {
+  const Predicate exchanges = [](const Instruction& i) {
+    return i.operation == Operation::exchange;
+  };
+  if (pair.gain(exchanges) == 0 &&
+      (Pair::count(pair.with, exchanges) == 0 || !pair.arithmetic_differs())) {
+    return {};
+  }
+  return pair.tally("exchange", exchanges) + " between threads";
+}
+
+}  // namespace
+
+std::optional<std::string> find_evidence(const std::string& mechanism, const Side& with,
+                                         const Side& without, int significand_bits) {
+  static const std::map<std::string, Evidence (*)(const Pair&)> detectors = {
+      {"fma-contraction", contraction},
+      {"excess-precision", excess_precision},
+      {"double-rounding", double_rounding},
+      {"precision", precision},
+      {"reassociation", reassociation},
+      {"reciprocal", reciprocal},
+      {"approximate-instruction", approximation},
+      {"finite-math", finite_math},
+      {"signed-zero", signed_zero},
+      {"flush-to-zero", flush_to_zero},
+      {"complex-range", complex_range},
+      {"math-library", math_library},
+      {"constant-folding", constant_folding},
+      {"summation-order", summation_order}};
+  const auto detector = detectors.find(mechanism);
+  if (detector == detectors.end()) return {};
+  return detector->second({with, without, significand_bits});
+}
+
+bool is_circumstantial(const std::string& mechanism) {
+  return contains(
+      Strings{"reassociation", "reciprocal", "finite-math", "signed-zero", "constant-folding"},
+      mechanism);
+}
+
+}  // namespace fpmatrix::attribute

@@ -1,0 +1,59 @@
+#include "driver/attribute/experiment.hpp"
+
+namespace fpmatrix::attribute {
+namespace {
+
+Side side_of(const Seen& seen) {
+  if (!seen.code) return {{}, seen.control, seen.math_library};
+  return {seen.code->executed, seen.control, seen.math_library,
+          seen.code->views.contains(code::View::sass)};
+}
+
+bool uses_estimates(const Seen* seen) {
+  return seen != nullptr && seen->code &&
+         std::any_of(seen->code->executed.begin(), seen->code->executed.end(),
+                     [](const code::Instruction& instruction) { return instruction.approximate; });
+}
+
+}  // namespace
+
+const std::string& Subject::neutral(const Configuration& configuration,
+                                    const plan::Axis& axis) const {
+  const bool same_backend = &configuration.axis_set() == &baseline.axis_set();
+  return same_backend && !axis.undo_only ? baseline.value(axis) : axis.strict;
+}
+
+bool Subject::is_choice(const Configuration& configuration, const plan::Axis& axis) const {
+  if (configuration.value(axis) == neutral(configuration, axis)) return false;
+  if (axis.needs == "estimates") return uses_estimates(find(configuration));
+  return axis.needs.empty() || uses.contains(axis.needs);
+}
+
+std::string Experiment::choice() const {
+  return axis == nullptr ? "compiler=" + with.compiler().id : axis->name + "=" + with.value(*axis);
+}
+
+Experiment examine(const Subject& subject, const Configuration& with, const Configuration& without,
+                   const plan::Axis* axis) {
+  Experiment experiment{with, without, axis};
+  Strings candidates = axis != nullptr ? axis->mechanisms : Strings{};
+  for (const std::string& mechanism : with.axis_set().side_effects) {
+    if (!contains(candidates, mechanism)) candidates.push_back(mechanism);
+  }
+  const Side ours = side_of(subject.seen.at(with));
+  const Side theirs = side_of(subject.seen.at(without));
+  for (const bool circumstantial : {false, true}) {
+    for (const std::string& mechanism : candidates) {
+      if (is_circumstantial(mechanism) != circumstantial) continue;
+      // Any of the others rewrites the arithmetic too, so rewriting then shows nothing more.
+      if (circumstantial && !experiment.mechanisms.empty()) break;
+      if (const auto evidence = find_evidence(mechanism, ours, theirs, subject.significand_bits)) {
+        experiment.mechanisms.push_back(mechanism);
+        experiment.evidence.push_back(*evidence);
+      }
+    }
+  }
+  return experiment;
+}
+
+}  // namespace fpmatrix::attribute

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "driver/attribute/evidence.hpp"
+#include "driver/plan/configuration.hpp"
+
+namespace fpmatrix::attribute {
+
+using plan::Configuration;
+
+/// One kernel's instructions in one build. Builds with equal code share one.
+struct Code {
+  std::map<code::View, code::Instructions> views;
+  code::Instructions executed;  ///< The floating-point work: x86, or PTX and ptxas's fusions.
+  std::uint64_t signature = 0;
+};
+
+/// What is known of one case in one configuration.
+struct Seen {
+  std::string result;                ///< Empty if it did not run.
+  std::shared_ptr<const Code> code;  ///< Null if it was not built.
+  ControlWords control;
+  std::string math_library;
+};
+
+/// One case, and every configuration that has been tried on it.
+struct Subject {
+  Configuration baseline;
+  std::set<std::string> uses;  ///< Matched against Axis::needs.
+  int significand_bits = 0;
+  std::map<Configuration, Seen> seen;
+
+  [[nodiscard]] const Seen* find(const Configuration& configuration) const {
+    const auto found = seen.find(configuration);
+    return found == seen.end() ? nullptr : &found->second;
+  }
+  /// The value at which the axis takes no part in a difference from the baseline.
+  [[nodiscard]] const std::string& neutral(const Configuration& configuration,
+                                           const plan::Axis& axis) const;
+  /// Whether the axis is off its neutral value, and could matter to this code.
+  [[nodiscard]] bool is_choice(const Configuration& configuration, const plan::Axis& axis) const;
+};
+
+/// Two configurations that differ in one axis, or in the compiler alone, and what their code shows.
+struct Experiment {
+  Configuration with;
+  Configuration without;
+  const plan::Axis* axis = nullptr;  ///< Null for the compiler.
+  Strings mechanisms;
+  Strings evidence;  ///< One sentence for each mechanism.
+
+  /// "contract=fast", or "compiler=clang-14".
+  [[nodiscard]] std::string choice() const;
+};
+
+/// Both sides must have been built.
+Experiment examine(const Subject& subject, const Configuration& with, const Configuration& without,
+                   const plan::Axis* axis);
+
+}  // namespace fpmatrix::attribute

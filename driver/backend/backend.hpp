@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "driver/build/builder.hpp"
+#include "driver/code/listing.hpp"
+#include "driver/plan/configuration.hpp"
+#include "driver/probe/machine.hpp"
+#include "host_ref/format.hpp"
+
+namespace fpmatrix::backend {
+
+/// What is made from one compiled file.
+struct Product {
+  fs::path program;
+  std::map<code::View, fs::path> listings;  ///< Without the views whose disassembler is missing.
+};
+
+/// How one kind of target builds and runs kernels.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual bool has(const host_ref::Precision& precision) const = 0;
+  /// The variant's flags, as they are passed on this machine.
+  [[nodiscard]] virtual plan::Flags flags(const plan::Configuration& configuration) const {
+    return configuration.flags();
+  }
+  /// Why this machine cannot run the configuration, or nothing.
+  [[nodiscard]] virtual std::string obstacle(const plan::Configuration& configuration) const = 0;
+  [[nodiscard]] virtual std::string math_library(
+      const plan::Configuration& configuration) const = 0;
+
+  /// A function `symbol(int items, int n, PARAMETERS)` that runs `call` for each item `i`.
+  [[nodiscard]] virtual std::string entry(const std::string& symbol, const std::string& parameters,
+                                          const std::string& call) const = 0;
+  /// What follows the entries in a source file.
+  [[nodiscard]] virtual std::string entry_table(const Strings& symbols) const = 0;
+
+  /// With `lines`, the output maps instructions to source lines.
+  [[nodiscard]] virtual build::Step compile(const plan::Configuration& configuration,
+                                            const fs::path& source, bool lines) const = 0;
+  /// Links compiled files, one of which has a main, to see that the link flags work.
+  [[nodiscard]] virtual build::Step link(const plan::Configuration& configuration,
+                                         const std::vector<fs::path>& compiled) const = 0;
+  /// Queues the steps from a compiled file of entries to something that runs.
+  virtual Product finish(build::Builder& builder, const plan::Configuration& configuration,
+                         const fs::path& compiled) const = 0;
+
+  /// The command that serves jobs for the program. Programs with the same command share a process.
+  [[nodiscard]] virtual Strings runner(const fs::path& program) const = 0;
+};
+
+std::unique_ptr<Backend> make_host_backend(const probe::Machine& machine);
+std::unique_ptr<Backend> make_cuda_backend(const probe::Machine& machine);
+
+/// The back ends that variants/axes.json names.
+class Backends {
+ public:
+  explicit Backends(const probe::Machine& machine) {
+    by_name_["host"] = make_host_backend(machine);
+    by_name_["cuda"] = make_cuda_backend(machine);
+  }
+  [[nodiscard]] const Backend& of(const plan::Configuration& configuration) const {
+    return *by_name_.at(configuration.axis_set().backend);
+  }
+
+ private:
+  std::map<std::string, std::unique_ptr<Backend>> by_name_;
+};
+
+}  // namespace fpmatrix::backend

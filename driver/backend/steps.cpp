@@ -1,0 +1,30 @@
+#include "driver/backend/steps.hpp"
+
+#include "driver/code/reader.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::backend {
+
+build::Step compile_step(const probe::Compiler& compiler, const Strings& flags,
+                         const fs::path& source, std::string name) {
+  static const fs::path kernel_api = resource_path("kernels/include");
+  Strings command = {compiler.path};
+  append(command, flags);
+  append(command, {"-I", kernel_api, "-MD", "-MF", build::depfile_word, "-MT", build::output_word,
+                   source, "-o", build::output_word});
+  return {.name = std::move(name),
+          .command = command,
+          .inputs = {source},
+          .tool_identity = compiler.identity};
+}
+
+void add_listing(build::Builder& builder, code::View view, const fs::path& binary,
+                 Product& product) {
+  if (const auto command = code::disassembly_command(view, binary)) {
+    product.listings[view] = builder.add({.name = std::string("listing.") + code::view_name(view),
+                                          .command = *command,
+                                          .inputs = {binary}});
+  }
+}
+
+}  // namespace fpmatrix::backend

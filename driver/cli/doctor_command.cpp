@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "driver/backend/flag_prober.hpp"
+#include "driver/cli/commands.hpp"
+#include "driver/plan/plan.hpp"
+#include "driver/report/python.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::cli {
+namespace {
+
+/// Something that fpmatrix can use, and what is lost without it.
+struct Need {
+  std::string name;
+  std::string found;  ///< Empty if it is missing.
+  std::string purpose;
+  std::string remedy;
+};
+
+std::string located(const std::optional<fs::path>& path) {
+  return path ? path->string() : "";
+}
+
+std::vector<Need> needs(const probe::Machine& machine,
+                        const std::vector<probe::Compiler>& compilers) {
+  const auto versions = [&](const std::string& family) {
+    Strings found;
+    for (const probe::Compiler& compiler : compilers) {
+      if (compiler.family == family)
+        found.push_back(compiler.version + " " + compiler.path.string());
+    }
+    return join(found, ", ");
+  };
+  const std::string python_problem = report::python_problem();
+  const auto& gpu = machine.gpu;
+  return {
+      {"gcc", versions("gcc"), "gcc variants", "apt install g++ g++-multilib"},
+      {"clang", versions("clang"), "clang variants", "apt install clang"},
+      {"nvcc", versions("nvcc"), "CUDA variants", "install NVIDIA's CUDA Toolkit"},
+      {"GPU",
+       gpu ? fmt::format("{}, sm_{}, CUDA {}", gpu->name, gpu->architecture, gpu->driver) : "",
+       "running CUDA variants; they are still built and read", machine.why_no_gpu},
+      {"ninja", located(find_program("ninja")), "every build", "apt install ninja-build"},
+      {"objdump", located(find_tool("objdump")), "x86 evidence and diffs", "apt install binutils"},
+      {"nvdisasm", located(find_tool("nvdisasm")), "SASS, and the fusions that ptxas makes",
+       "pip install nvidia-cuda-nvdisasm, as scripts/study does"},
+      {"MPFR", located(find_helper("fpmatrix-reference")), "exact references",
+       "apt install libmpfr-dev, and build again"},
+      {"Python", python_problem.empty() ? report::python_program() : "", "reports",
+       python_problem + "; scripts/study installs what it needs"},
+  };
+}
+
+void print_needs(const std::vector<Need>& all, const Painter& paint) {
+  for (const Need& need : all) {
+    if (need.found.empty()) {
+      fmt::print("  {} {:<9} needed for {} ({})\n", paint(Ink::yellow, "missing"), need.name,
+                 need.purpose, need.remedy);
+    } else {
+      fmt::print("  {} {:<9} {}\n", paint(Ink::green, "found  "), need.name, need.found);
+    }
+  }
+}
+
+void print_coverage(const probe::Machine& machine, const std::vector<probe::Compiler>& compilers,
+                    const Context& context) {
+  const plan::Catalog& catalog = plan::catalog();
+  const auto plan = plan::make_plan(plan::load_matrix("default", catalog), {}, compilers, catalog);
+  const ScratchFolder scratch;
+  build::Builder builder(scratch.path(), context.jobs);
+  const backend::Backends backends(machine);
+  backend::FlagProber prober(backends, builder);
+  prober.probe(plan);
+
+  fmt::print("\n{}\n", context.paint(Ink::bold, "The default matrix here"));
+  for (const probe::Compiler& compiler : compilers) {
+    int runs = 0;
+    int total = 0;
+    std::map<std::string, int> unable;
+    for (const plan::Configuration& configuration : plan) {
+      if (&configuration.compiler() != &compiler) continue;
+      ++total;
+      const std::string obstacle = backends.of(configuration).obstacle(configuration);
+      if (const backend::FlagVerdict* refusal = prober.refusal(configuration)) {
+        ++unable[fmt::format("{} is {}: {}", join(refusal->flags, " "), refusal->kind_name(),
+                             refusal->reason)];
+      } else if (!obstacle.empty()) {
+        ++unable["built but not run: " + obstacle];
+      } else {
+        ++runs;
+      }
+    }
+    fmt::print("  {}: {} of {} can run\n", compiler.id, runs, counted(total, "variant"));
+    for (const auto& [reason, count] : unable) fmt::print("    {:>3}  {}\n", count, reason);
+  }
+}
+
+int run_doctor(const Context& context) {
+  const probe::Machine machine = probe::probe_machine();
+  const std::vector<probe::Compiler> compilers = probe::discover_compilers();
+  fmt::print("{}\n  {}, {}, {}\n", context.paint(Ink::bold, "This machine"), machine.cpu,
+             machine.system, machine.libc);
+  print_needs(needs(machine, compilers), context.paint);
+  std::fflush(stdout);
+  const bool has_host_compiler = std::any_of(
+      compilers.begin(), compilers.end(), [](auto& compiler) { return compiler.family != "nvcc"; });
+  if (has_host_compiler && find_program("ninja")) print_coverage(machine, compilers, context);
+  return 0;
+}
+
+}  // namespace
+
+Subcommand doctor_command() {
+  return {"doctor", "Show what this machine can cover, and how to get the rest", {}, run_doctor};
+}
+
+}  // namespace fpmatrix::cli

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "driver/build/builder.hpp"
+#include "driver/kernel/kernel.hpp"
+#include "driver/probe/compiler.hpp"
+
+namespace fpmatrix::kernel {
+
+constexpr int max_size = 1 << 20;
+/// Of one kernel's inputs together, and of its outputs.
+constexpr long max_elements = 1 << 24;
+
+struct InputOptions {
+  int seed = 1;
+  std::optional<Distribution> distribution;  ///< Replaces the kernels' own.
+  double timeout_seconds = 0;                ///< That of a variant; a reference is given more.
+};
+
+/// Makes cases: asks kernels for their shapes, draws their inputs and evaluates their references.
+/// All of it is kept in the work folder.
+class Casebook {
+ public:
+  /// Compiles the kernels as their own references. A bad kernel file throws Error.
+  Casebook(const std::vector<KernelFile>& kernels, const probe::Compiler& compiler,
+           build::Builder& builder, const InputOptions& options);
+
+  [[nodiscard]] const Shape& shape(const KernelFile& kernel, int size);
+  /// The shape's n, or nothing if the kernel has no valid shape at that size.
+  [[nodiscard]] std::optional<int> length(const KernelFile& kernel, int size);
+
+  struct Wanted {
+    const KernelFile* kernel;
+    const host_ref::Precision* precision;
+    int size;
+  };
+  /// The cases live as long as the casebook.
+  Cases make(const std::vector<Wanted>& wanted);
+
+ private:
+  struct Library {
+    fs::path path;
+    std::string digest;
+    std::vector<const KernelFile*> kernels;
+  };
+  void draw_inputs(Case& made) const;
+  void evaluate_reference(Case& made) const;
+  [[nodiscard]] std::string ask(const Library& library, const Strings& arguments,
+                                const std::string& subject) const;
+
+  fs::path folder_;
+  int jobs_;
+  InputOptions options_;
+  fs::path program_;
+  std::map<int, Library> libraries_;
+  std::map<std::pair<const KernelFile*, int>, Shape> shapes_;
+  std::deque<Case> cases_;
+};
+
+}  // namespace fpmatrix::kernel

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "driver/support/files.hpp"
+#include "driver/support/text.hpp"
+#include "host_ref/error_measures.hpp"
+#include "kernels/include/fpmatrix/problem.hpp"
+
+namespace fpmatrix::kernel {
+
+struct KernelFile {
+  std::string name;  ///< The file's stem, as an identifier.
+  fs::path path;
+  std::string source;
+  /// Kernels of one bundle are compiled together. A user's file has its own, so that its helpers
+  /// and its faults stay its own.
+  int bundle = 0;
+
+  [[nodiscard]] bool is_built_in() const { return bundle == 0; }
+  [[nodiscard]] std::string shown_path() const {
+    return is_built_in() ? "kernels" / path.filename() : path;
+  }
+};
+
+struct InputArray {
+  std::string name;
+  long count = 0;
+  Values values;
+};
+
+/// What a kernel's problem() says for one size.
+struct Shape {
+  std::string about;
+  int items = 0;
+  int n = 0;
+  bool accumulates = false;
+  std::vector<InputArray> inputs;
+  Strings output_names;  ///< One for each element of an item.
+  host_ref::DecisionMask decisions;
+
+  [[nodiscard]] long output_count() const { return items * std::ssize(output_names); }
+};
+
+/// One kernel in one precision at one size, with its inputs and its exact result.
+struct Case {
+  const KernelFile* kernel = nullptr;
+  const host_ref::Precision* precision = nullptr;
+  int size = 0;
+  Shape shape;
+  fs::path input_file;  ///< Named by its content.
+  fs::path reference_file;
+  long working_bits = 0;
+  long unsettled = 0;  ///< Elements whose rounding the reference could not prove.
+  std::set<std::string> uses;
+
+  [[nodiscard]] std::string symbol() const {
+    return "fpmatrix_" + kernel->name + "_" + replace_all(precision->name, "-", "_");
+  }
+  [[nodiscard]] bool is_team() const { return uses.contains("team-sum"); }
+  [[nodiscard]] std::vector<host_ref::ExactElement> exact() const;
+  [[nodiscard]] host_ref::ItemReads reads(std::size_t item) const;
+};
+
+using Cases = std::vector<const Case*>;
+
+/// "uniform", "wide", "cancelling", "special" and "tiny", in the order of Distribution.
+const Strings& distribution_names();
+
+}  // namespace fpmatrix::kernel

@@ -1,0 +1,156 @@
+#include "driver/plan/catalog.hpp"
+
+#include "driver/support/error.hpp"
+#include "driver/support/json.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::plan {
+namespace {
+
+Spelling read_spelling(const Json& json, const Choices& common_implies) {
+  Spelling spelling{.family = json.value("compiler", ""),
+                    .when = json.value("when", Choices{}),
+                    .compile = shell_split(json.value("flags", "")),
+                    .link = shell_split(json.value("link", "")),
+                    .implies = json.value("implies", Choices{})};
+  spelling.implies.insert(common_implies.begin(), common_implies.end());
+  return spelling;
+}
+
+AxisValue read_value(const std::string& name, const Json& json) {
+  AxisValue value{.name = name,
+                  .umbrella = json.value("umbrella", false),
+                  .cpu_features = json.value("cpu", Strings{})};
+  const Spelling general = read_spelling(json, {});
+  for (const Json& special : json.value("spellings", Json::array())) {
+    value.spellings.push_back(read_spelling(special, general.implies));
+  }
+  value.spellings.push_back(general);
+  const Json probe = json.value("probe", Json::object());
+  if (probe.is_object()) {
+    value.probe_context = probe.get<Choices>();
+  } else {
+    value.probing = probe == "accept" ? Probing::must_be_accepted : Probing::none;
+  }
+  return value;
+}
+
+Axis read_axis(const std::string& name, const Json& json) {
+  Axis axis{.name = name,
+            .about = json.at("about"),
+            .ordered = json.value("ordered", false),
+            .undo_only = json.value("undo_only", false),
+            .needs = json.value("needs", ""),
+            .mechanisms = json.value("mechanisms", Strings{})};
+  for (const auto& value : json.at("values").items()) {
+    axis.values.push_back(read_value(value.key(), value.value()));
+  }
+  if (axis.values.size() < 2) throw Error("an axis needs two values or more");
+  axis.strict = axis.value(json.value("strict", axis.default_value())).name;
+  return axis;
+}
+
+void check_references(const Axis& axis, const AxisSet& set, const Catalog& known) {
+  for (const std::string& mechanism : axis.mechanisms) {
+    if (!known.mechanisms.contains(mechanism)) throw Error("unknown mechanism '{}'", mechanism);
+  }
+  const auto check = [&](const Choices& choices) {
+    for (const auto& [name, value] : choices) {
+      if (set.find(name) == nullptr)
+        throw Error("{}", unknown_name("axis", name, known.axis_names()));
+      static_cast<void>(set.find(name)->value(value));
+    }
+  };
+  for (const AxisValue& value : axis.values) {
+    check(value.probe_context);
+    for (const Spelling& spelling : value.spellings) {
+      check(spelling.when);
+      check(spelling.implies);
+    }
+  }
+}
+
+}  // namespace
+
+Strings Axis::value_names() const {
+  Strings names;
+  for (const AxisValue& value : values) names.push_back(value.name);
+  return names;
+}
+
+const AxisValue& Axis::value(const std::string& wanted) const {
+  for (const AxisValue& value : values) {
+    if (value.name == wanted) return value;
+  }
+  for (const AxisValue& value : values) {
+    if (lower_case(value.name) == lower_case(wanted)) return value;
+  }
+  throw Error("{}", unknown_name(fmt::format("value of {}", name), wanted, value_names()));
+}
+
+const Axis* AxisSet::find(const std::string& name) const {
+  const auto found =
+      std::find_if(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.name == name; });
+  return found == axes.end() ? nullptr : &*found;
+}
+
+const AxisSet& Catalog::axes_of(const std::string& family) const {
+  for (const AxisSet& set : backends) {
+    if (contains(set.families, family)) return set;
+  }
+  throw Error("{}", unknown_name("compiler", family, families()));
+}
+
+Strings Catalog::axis_names() const {
+  Strings names;
+  for (const AxisSet& set : backends) {
+    for (const Axis& axis : set.axes) {
+      if (!contains(names, axis.name)) names.push_back(axis.name);
+    }
+  }
+  return names;
+}
+
+Strings Catalog::families() const {
+  Strings names;
+  for (const AxisSet& set : backends) append(names, set.families);
+  return names;
+}
+
+Catalog load_catalog(const fs::path& folder) {
+  const Json mechanisms = read_json(folder / "mechanisms.json");
+  const Json backends = read_json(folder / "axes.json");
+  Catalog loaded;
+  std::string place;
+  try {
+    for (const auto& entry : mechanisms.items()) {
+      place = "mechanisms.json: " + entry.key();
+      const Json& json = entry.value();
+      loaded.mechanisms[entry.key()] = {json.at("title"), json.at("summary"),
+                                        json.at("explanation"), json.at("turn_off")};
+    }
+    for (const auto& entry : backends.items()) {
+      place = "axes.json: " + entry.key();
+      AxisSet& set = loaded.backends.emplace_back(
+          AxisSet{entry.key(), entry.value().at("compilers"), entry.value().at("side_effects")});
+      for (const auto& axis : entry.value().at("axes").items()) {
+        place = fmt::format("axes.json: {}.{}", set.backend, axis.key());
+        set.axes.push_back(read_axis(axis.key(), axis.value()));
+      }
+      for (const Axis& axis : set.axes) {
+        place = fmt::format("axes.json: {}.{}", set.backend, axis.name);
+        check_references(axis, set, loaded);
+      }
+    }
+  } catch (const std::exception& error) {
+    throw Error("{}/{}: {}", folder.string(), place, error.what());
+  }
+  return loaded;
+}
+
+const Catalog& catalog() {
+  static const Catalog shipped = load_catalog(resource_path("variants"));
+  return shipped;
+}
+
+}  // namespace fpmatrix::plan

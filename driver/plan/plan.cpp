@@ -1,0 +1,149 @@
+#include "driver/plan/plan.hpp"
+
+#include <set>
+
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::plan {
+namespace {
+
+bool is_named(const probe::Compiler& compiler, const Strings& names) {
+  return names.empty() || contains(names, compiler.family) || contains(names, compiler.id);
+}
+
+bool has_axes(const AxisSet& set, const ValueSets& wanted) {
+  return std::all_of(wanted.begin(), wanted.end(),
+                     [&](const auto& entry) { return set.find(entry.first) != nullptr; });
+}
+
+bool matches(const Configuration& configuration, const ValueSets& wanted) {
+  const AxisSet& set = configuration.axis_set();
+  return has_axes(set, wanted) && std::all_of(wanted.begin(), wanted.end(), [&](const auto& entry) {
+           return contains(entry.second, configuration.value(*set.find(entry.first)));
+         });
+}
+
+std::size_t block_size(const Block& block) {
+  std::size_t size = 1;
+  for (const auto& [axis, values] : block.each) size += values.size();
+  for (const auto& [axis, values] : block.axes) size *= values.size();
+  return size;
+}
+
+std::vector<Choices> expand(const Block& block) {
+  std::vector<Choices> product = {{}};
+  for (const auto& [axis, values] : block.axes) {
+    std::vector<Choices> longer;
+    for (const Choices& choices : product) {
+      for (const std::string& value : values) longer.emplace_back(choices)[axis] = value;
+    }
+    product = std::move(longer);
+  }
+  std::vector<Choices> all = product;
+  for (const Choices& choices : product) {
+    for (const auto& [axis, values] : block.each) {
+      for (const std::string& value : values) all.emplace_back(choices)[axis] = value;
+    }
+  }
+  return all;
+}
+
+void refuse_if_huge(std::size_t count, const Matrix& matrix) {
+  if (count <= max_configurations) return;
+  throw Error("matrix {} has {} configurations or more, and the limit is {}", matrix.name, count,
+              max_configurations);
+}
+
+std::set<Configuration> expand(const Matrix& matrix, const Selection& selection,
+                               const std::vector<probe::Compiler>& compilers,
+                               const Catalog& known) {
+  std::set<Configuration> found;
+  for (const Block& block : matrix.blocks) {
+    refuse_if_huge(block_size(block), matrix);
+    const std::vector<Choices> product = expand(block);
+    for (const probe::Compiler& compiler : compilers) {
+      const AxisSet& set = known.axes_of(compiler.family);
+      if (!is_named(compiler, block.compilers) || !is_named(compiler, selection.compilers) ||
+          !has_axes(set, block.axes) || !has_axes(set, block.each)) {
+        continue;
+      }
+      for (const Choices& choices : product) {
+        const Configuration configuration(set, compiler, choices);
+        const auto excludes = [&](const ValueSets& entry) { return matches(configuration, entry); };
+        if (matches(configuration, selection.axes) &&
+            std::none_of(matrix.exclude.begin(), matrix.exclude.end(), excludes)) {
+          found.insert(configuration);
+        }
+      }
+      refuse_if_huge(found.size(), matrix);
+    }
+  }
+  return found;
+}
+
+/// A host compiler that the plan uses anyway, if there is one.
+Configuration baseline_of(const std::set<Configuration>& planned,
+                          const std::vector<probe::Compiler>& compilers, const AxisSet& host) {
+  for (const bool must_be_planned : {true, false}) {
+    for (const probe::Compiler& compiler : compilers) {
+      if (!contains(host.families, compiler.family)) continue;
+      Configuration defaults(host, compiler);
+      if (!must_be_planned || planned.contains(defaults)) return defaults;
+    }
+  }
+  throw Error("no g++ or clang++ was found; `fpmatrix doctor` says what to install");
+}
+
+Strings compiler_ids(const std::vector<probe::Compiler>& compilers) {
+  Strings ids;
+  for (const probe::Compiler& compiler : compilers) ids.push_back(compiler.id);
+  return ids;
+}
+
+}  // namespace
+
+std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& selection,
+                                     const std::vector<probe::Compiler>& compilers,
+                                     const Catalog& known) {
+  std::set<Configuration> planned;
+  for (const std::string& id : selection.variants)
+    planned.insert(parse_variant(id, compilers, known));
+  if (planned.empty()) planned = expand(matrix, selection, compilers, known);
+  if (planned.empty()) {
+    throw Error("no configuration of matrix {} is left with these filters and compilers ({})",
+                matrix.name, join(compiler_ids(compilers), ", "));
+  }
+  for (const Configuration& configuration : std::set(planned)) {
+    planned.emplace(configuration.axis_set(), configuration.compiler());
+  }
+  std::vector<Configuration> plan = {baseline_of(planned, compilers, known.backends.front())};
+  for (const probe::Compiler& compiler : compilers) {
+    std::copy_if(planned.begin(), planned.end(), std::back_inserter(plan), [&](const auto& other) {
+      return &other.compiler() == &compiler && other != plan.front();
+    });
+  }
+  return plan;
+}
+
+Configuration parse_variant(const std::string& id, const std::vector<probe::Compiler>& compilers,
+                            const Catalog& known) {
+  const auto parts = split(id, ',');
+  const std::string name = lower_case(trim(parts.front()));
+  const auto compiler = std::find_if(compilers.begin(), compilers.end(),
+                                     [&](const auto& other) { return is_named(other, {name}); });
+  if (compiler == compilers.end()) {
+    throw Error("variant {}: {}", id, unknown_name("compiler", name, compiler_ids(compilers)));
+  }
+  Choices choices;
+  try {
+    for (const auto& [axis, values] : parse_axis_filters({parts.begin() + 1, parts.end()}, known)) {
+      if (values.size() > 1) throw Error("{} is given more than one value", axis);
+      choices[axis] = values.front();
+    }
+    return {known.axes_of(compiler->family), *compiler, choices};
+  } catch (const Error& error) {
+    throw Error("variant {}: {}", id, error.what());
+  }
+}
+
+}  // namespace fpmatrix::plan

@@ -1,0 +1,120 @@
+#include "driver/report/terminal_summary.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "driver/support/text.hpp"
+
+namespace fpmatrix::report {
+namespace {
+
+std::string text_of(const Json& json) {
+  return json.is_string() ? json.get<std::string>() : json.dump();
+}
+
+std::string flags_of(const Json& document, const Json& id) {
+  for (const Json& variant : document["variants"]) {
+    if (variant["id"] != id) continue;
+    const Strings link = variant["link_flags"];
+    return text_of(variant["toolchain"]) + " " + shell_join(variant["flags"]) +
+           (link.empty() ? "" : " (linked with " + shell_join(link) + ")");
+  }
+  return text_of(id);
+}
+
+std::string variant_counts(const Json& summary) {
+  std::string text;
+  for (const auto& backend : summary["variants"].items()) {
+    Strings counts;
+    for (const auto& status : backend.value().items()) {
+      const std::string name = status.key() == "built" ? "built but not run" : status.key();
+      counts.insert(name == "ran" ? counts.begin() : counts.end(),
+                    text_of(status.value()) + " " + name);
+    }
+    text += fmt::format("  {:<5} {}\n", backend.key(), join(counts, ", "));
+  }
+  return text;
+}
+
+std::string troubles(const Json& document, const Painter& paint) {
+  constexpr int most_shown = 5;
+  std::string text;
+  int count = 0;
+  for (const Json& variant : document["variants"]) {
+    const std::string status = variant["status"];
+    if (variant["role"] != "matrix" ||
+        contains(Strings{"ran", "built", "rejected", "ignored"}, status)) {
+      continue;
+    }
+    if (++count > most_shown) continue;
+    text += fmt::format("  {} {}: {}\n", paint(Ink::red, status), text_of(variant["id"]),
+                        variant.value("reason", ""));
+  }
+  if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);
+  return text;
+}
+
+std::string mechanism_table(const Json& summary, const Painter& paint) {
+  if (summary["mechanisms"].empty()) return {};
+  constexpr std::string_view row = "  {:<24}{:>8}{:>10}  {}\n";
+  std::string text = "\n" + paint(Ink::bold, fmt::format(row, "mechanism", "kernels", "findings",
+                                                         "commonest cause"));
+  for (const Json& entry : summary["mechanisms"]) {
+    text += fmt::format(row, text_of(entry["mechanism"]), entry["kernels"].size(),
+                        text_of(entry["findings"]),
+                        entry["choices"].empty() ? "" : join(entry["choices"][0], " "));
+  }
+  return text;
+}
+
+std::string agreement(const Json& document) {
+  const Json& summary = document["summary"];
+  const Json& comparison = summary["cpu_gpu"];
+  if (comparison.is_null()) {
+    if (!summary["variants"].contains("cuda") || !document["machine"]["gpu"].is_null()) return {};
+    return fmt::format("No GPU ({}): CUDA variants were built and read, but not run.\n",
+                       text_of(document["machine"]["why_no_gpu"]));
+  }
+  const Json& best = comparison["best"];
+  std::string text =
+      fmt::format("CPU and GPU agree bit for bit in {} of {} cases with\n  {}\n  {}\n",
+                  text_of(best["agree"]), text_of(best["of"]),
+                  flags_of(document, comparison["host"]), flags_of(document, best["variant"]));
+  std::map<std::string, std::set<std::string>> kernels;
+  for (const Json& obstacle : comparison["obstacles"]) {
+    const std::string names = join(obstacle["mechanisms"], " and ");
+    kernels[names.empty() ? "unexplained" : names].insert(text_of(obstacle["kernel"]));
+  }
+  for (const auto& [mechanism, names] : kernels) {
+    text += fmt::format("  No flag removes {} in {}.\n", mechanism,
+                        join({names.begin(), names.end()}, ", "));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string terminal_summary(const Json& document, const Painter& paint) {
+  const Json& summary = document["summary"];
+  const Json& findings = summary["findings"];
+  std::string text =
+      paint(Ink::bold, "Variants") + "\n" + variant_counts(summary) + troubles(document, paint);
+  text += "\n" + paint(Ink::bold, fmt::format("Results differ in {} of {}",
+                                              text_of(summary["cases_that_differ"]),
+                                              counted(summary["cases"], "case")));
+  text += fmt::format(": {} in all.\nFindings: {} confirmed, {} suspected, {} unexplained.\n",
+                      counted(summary["distinct_results"], "distinct result"),
+                      text_of(findings["confirmed"]), text_of(findings["suspected"]),
+                      text_of(findings["unexplained"]));
+  text += mechanism_table(summary, paint) + "\n";
+  if (const Json& closest = summary["closest"]; !closest.is_null()) {
+    text += fmt::format("Closest to exact in {} of those {} cases (the baseline in {}):\n  {}\n",
+                        text_of(closest["cases"]), text_of(closest["of"]),
+                        text_of(closest["baseline_cases"]), flags_of(document, closest["variant"]));
+  }
+  return text + agreement(document);
+}
+
+}  // namespace fpmatrix::report

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "driver/support/json.hpp"
+#include "driver/support/terminal.hpp"
+
+namespace fpmatrix::report {
+
+/// A screenful about a results.json.
+std::string terminal_summary(const Json& document, const Painter& paint);
+
+}  // namespace fpmatrix::report

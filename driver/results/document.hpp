@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "driver/backend/flag_prober.hpp"
+#include "driver/support/json.hpp"
+
+// results.json: docs/results.md describes it, and schemas/results.schema.json checks it.
+namespace fpmatrix::results {
+
+constexpr int schema = 1;
+
+/// All that does not depend on what was studied: the machine, compilers, axes, mechanisms and
+/// flag probes. `study` says what was asked for. The lists that follow are left empty.
+Json begin_document(Json study, const probe::Machine& machine,
+                    const std::vector<plan::Configuration>& plan,
+                    const std::vector<backend::FlagVerdict>& probes);
+
+/// An entry of `variants`, up to its status.
+Json begin_variant(const plan::Configuration& configuration, const plan::Flags& flags,
+                   bool planned);
+
+/// Adds the summary, then writes `folder`/results.json atomically.
+void save(Json& document, const fs::path& folder);
+
+/// The results.json that a folder holds; a file stands for itself.
+fs::path results_file(const fs::path& folder_or_file);
+/// Throws Error for a file that is cut off, is not fpmatrix's, or is of a newer schema.
+Json load(const fs::path& folder_or_file);
+
+}  // namespace fpmatrix::results

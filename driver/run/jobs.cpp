@@ -1,0 +1,185 @@
+#include "driver/run/jobs.hpp"
+
+#include <unistd.h>
+
+#include <map>
+#include <sstream>
+
+#include "driver/support/digest.hpp"
+#include "driver/support/error.hpp"
+#include "driver/support/json.hpp"
+#include "driver/support/parallel.hpp"
+#include "driver/support/process.hpp"
+#include "driver/support/terminal.hpp"
+#include "kernels/runners/job.hpp"
+
+namespace fpmatrix::run {
+namespace {
+
+constexpr int timing_repeats = 5;
+
+/// Names are those of files in the work folder, which hold no blanks.
+std::string job_line(const Job& job, const fs::path& output_file, int timings) {
+  const kernel::Case& instance = *job.instance;
+  std::string line = fmt::format(
+      "{} {} {} {} {} {} {} {:d} {} {} {}", job.program.filename().string(), instance.symbol(),
+      instance.input_file.filename().string(), output_file.filename().string(),
+      instance.shape.items, instance.shape.n, instance.precision->data.bytes, instance.is_team(),
+      timings, instance.shape.output_count(), instance.shape.inputs.size());
+  for (const kernel::InputArray& input : instance.shape.inputs)
+    line += fmt::format(" {}", input.count);
+  return line + "\n";
+}
+
+/// The finished jobs of one binary on one machine.
+class Journal {
+ public:
+  explicit Journal(fs::path file)
+      : file_(std::move(file)), entries_(fs::exists(file_) ? read_json(file_) : Json::object()) {}
+
+  bool recall(const std::string& key, Observation& observation) const {
+    const auto entry = entries_.find(key);
+    if (entry == entries_.end()) return false;
+    observation = {Status::ran, "", entry->at(0), entry->at(1), entry->at(2), entry->at(3)};
+    return true;
+  }
+  void note(const std::string& key, const Observation& seen) {
+    entries_[key] = {seen.result, seen.mxcsr, seen.x87_control, seen.nanoseconds};
+    changed_ = true;
+  }
+  void save() const {
+    if (changed_) write_file(file_, dump_json(entries_));
+  }
+
+ private:
+  fs::path file_;
+  Json entries_;
+  bool changed_ = false;
+};
+
+Observation failure(const Finished& finished, double timeout_seconds) {
+  if (finished.ending == Ending::timed_out) {
+    return {Status::timed_out, fmt::format("no result after {} s", timeout_seconds)};
+  }
+  const auto messages = split_lines(finished.err);
+  return {Status::crashed, finished.describe() +
+                               (messages.empty() ? "" : fmt::format(": {:.300}", messages.back()))};
+}
+
+}  // namespace
+
+const char* status_name(Status status) {
+  constexpr std::array names = {"ran",    "built",   "rejected",  "ignored",
+                                "failed", "crashed", "timed-out", "nondeterministic"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+JobRunner::JobRunner(fs::path folder, std::string machine_identity, int processes,
+                     double timeout_seconds)
+    : folder_(std::move(folder)),
+      machine_identity_(std::move(machine_identity)),
+      processes_(processes),
+      timeout_seconds_(timeout_seconds) {}
+
+fs::path JobRunner::result_file(const std::string& result) const {
+  return folder_ / (result + ".out");
+}
+
+std::vector<long double> JobRunner::output(const kernel::Case& instance,
+                                           const std::string& result) const {
+  return instance.precision->data.decode_all(read_file(result_file(result)));
+}
+
+void JobRunner::record(Job& job, std::string_view done_line, const fs::path& output_file) const {
+  Observation& seen = job.observation = {Status::ran};
+  std::istringstream fields{std::string(done_line.substr(done_line.find(' ')))};
+  fields >> seen.mxcsr >> seen.x87_control;
+  for (long time = 0; fields >> time;) seen.nanoseconds.push_back(time);
+  std::sort(seen.nanoseconds.begin(), seen.nanoseconds.end());
+
+  std::string elements = read_file(output_file);
+  fs::remove(output_file);
+  host_ref::canonicalise(job.instance->precision->data, elements);
+  seen.result = Digest().add(elements).hex();
+  if (!fs::exists(result_file(seen.result))) write_file(result_file(seen.result), elements);
+}
+
+void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
+  const auto scratch = [&](const std::string& name) {
+    return folder_ / fmt::format("{}.{}.tmp", gettid(), name);
+  };
+  while (!jobs.empty()) {
+    std::string lines;
+    for (std::size_t k = 0; k < jobs.size(); ++k) {
+      lines += job_line(*jobs[k], scratch(std::to_string(k)), timings);
+    }
+    write_file(scratch("jobs"), lines);
+    std::size_t done = 0;
+    Command command{.words = jobs.front()->runner,
+                    .folder = folder_,
+                    .input = scratch("jobs"),
+                    .timeout_seconds = timeout_seconds_,
+                    .line_restarts_timeout = true,
+                    .output_limit = 1 << 24};
+    command.on_line = [&](std::string_view line) {
+      if (!line.starts_with(runner::done_mark) || done == jobs.size()) return;
+      record(*jobs[done], line, scratch(std::to_string(done)));
+      ++done;
+    };
+    const Finished finished = run_process(command);
+    fs::remove(scratch("jobs"));
+    if (done < jobs.size()) jobs[done++]->observation = failure(finished, timeout_seconds_);
+    jobs.erase(jobs.begin(), jobs.begin() + static_cast<long>(done));
+  }
+}
+
+void JobRunner::serve(const std::vector<Job*>& jobs, int timings) const {
+  const auto key_of = [&](const Job& job) {
+    return Digest().add(job_line({.instance = job.instance}, "", timings)).hex();
+  };
+  std::map<fs::path, Journal> journals;
+  std::map<std::pair<fs::path, std::string>, Job*> first_of_kind;
+  std::vector<Job*> unfinished;
+  for (Job* job : jobs) {
+    if (!journals.contains(job->program)) {
+      const std::string name = Digest().add(read_file(job->program)).add(machine_identity_).hex();
+      journals.emplace(job->program, folder_ / (name + ".runs"));
+    }
+    if (!first_of_kind.emplace(std::pair(job->program, key_of(*job)), job).second) continue;
+    const bool known = journals.at(job->program).recall(key_of(*job), job->observation) &&
+                       fs::exists(result_file(job->observation.result));
+    if (!known) unfinished.push_back(job);
+  }
+  serve_unfinished(unfinished, timings);
+  for (const Job* job : unfinished) {
+    if (job->observation.status != Status::ran) continue;
+    journals.at(job->program).note(key_of(*job), job->observation);
+  }
+  for (const auto& [program, journal] : journals) journal.save();
+  for (Job* job : jobs)
+    job->observation = first_of_kind.at({job->program, key_of(*job)})->observation;
+}
+
+void JobRunner::run_all(std::vector<Job>& jobs, int timings) const {
+  std::map<Strings, std::vector<Job*>> by_runner;
+  for (Job& job : jobs) by_runner[job.runner].push_back(&job);
+  std::vector<std::vector<Job*>> batches;
+  batches.reserve(by_runner.size());
+  for (auto& [command, batch] : by_runner) batches.push_back(std::move(batch));
+  if (batches.empty()) return;
+  Progress progress(timings > 0 ? "timing" : "running", batches.size());
+  parallel_for(batches.size(), timings > 0 ? 1 : processes_, [&](std::size_t k) {
+    serve(batches[k], timings);
+    progress.advance();
+  });
+}
+
+void JobRunner::run(std::vector<Job>& jobs) const {
+  run_all(jobs, 0);
+}
+
+void JobRunner::time(std::vector<Job>& jobs) const {
+  run_all(jobs, timing_repeats);
+}
+
+}  // namespace fpmatrix::run

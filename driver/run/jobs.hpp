@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/kernel/kernel.hpp"
+
+namespace fpmatrix::run {
+
+enum class Status { ran, built, rejected, ignored, failed, crashed, timed_out, nondeterministic };
+/// As in results.json.
+const char* status_name(Status status);
+
+/// What came of one case in one binary.
+struct Observation {
+  Status status = Status::built;
+  std::string reason;
+  std::string result;  ///< The digest of the output.
+  unsigned mxcsr = 0;
+  unsigned x87_control = 0;
+  std::vector<long> nanoseconds;  ///< One for each timing, sorted.
+};
+
+struct Job {
+  Strings runner;
+  fs::path program;
+  const kernel::Case* instance = nullptr;
+  Observation observation;
+};
+
+/// Runs jobs, and keeps each distinct output once. A job that this machine has finished before,
+/// with the same binary and inputs, is not run again.
+class JobRunner {
+ public:
+  JobRunner(fs::path folder, std::string machine_identity, int processes, double timeout_seconds);
+
+  /// Fills in the observations. A crash or a hang costs that job alone.
+  void run(std::vector<Job>& jobs) const;
+  /// As run, but one process at a time, and with timings.
+  void time(std::vector<Job>& jobs) const;
+
+  [[nodiscard]] std::vector<long double> output(const kernel::Case& instance,
+                                                const std::string& result) const;
+
+ private:
+  void run_all(std::vector<Job>& jobs, int timings) const;
+  void serve(const std::vector<Job*>& jobs, int timings) const;
+  void serve_unfinished(std::vector<Job*> jobs, int timings) const;
+  void record(Job& job, std::string_view done_line, const fs::path& output_file) const;
+  [[nodiscard]] fs::path result_file(const std::string& result) const;
+
+  fs::path folder_;
+  std::string machine_identity_;
+  int processes_;
+  double timeout_seconds_;
+};
+
+}  // namespace fpmatrix::run

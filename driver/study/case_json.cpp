@@ -1,0 +1,182 @@
+#include "driver/study/case_json.hpp"
+
+#include "driver/attribute/effects.hpp"
+#include "driver/study/result_json.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+using Accuracies = std::map<std::string, host_ref::Accuracy>;
+
+const run::Observation* observation_of(const Lab& lab, const plan::Configuration& configuration,
+                                       const kernel::Case* instance) {
+  const auto& observations = lab.variant(configuration).observations;
+  const auto found = observations.find(instance);
+  return found == observations.end() ? nullptr : &found->second;
+}
+
+Json describe(const CaseStudy& study) {
+  const kernel::Case& instance = *study.instance;
+  const host_ref::Format& format = instance.precision->data;
+  Json inputs = Json::array();
+  for (const kernel::InputArray& input : instance.shape.inputs) {
+    const Distribution distribution = input.values.distribution;
+    inputs.push_back(
+        {{"name", input.name},
+         {"count", input.count},
+         {"distribution", kernel::distribution_names()[static_cast<int>(distribution)]}});
+    if (distribution == Distribution::uniform)
+      inputs.back()["range"] = {input.values.low, input.values.high};
+  }
+  return {
+      {"kernel", instance.kernel->name},
+      {"precision", instance.precision->name},
+      {"about", instance.shape.about},
+      {"format",
+       {{"significand_bits", format.significand_bits}, {"exponent_bits", format.exponent_bits}}},
+      {"symbol", instance.symbol()},
+      {"parameters", parameter_names(instance)},
+      {"items", instance.shape.items},
+      {"n", instance.shape.n},
+      {"elements", instance.shape.output_count()},
+      {"inputs", inputs},
+      {"reference", {{"working_bits", instance.working_bits}, {"unsettled", instance.unsettled}}},
+      {"ulp_bin_edges", host_ref::ulp_bin_edges},
+      {"baseline", study.subject.baseline.id()},
+      {"results", Json::array()}};
+}
+
+/// Answers of the wrong kind count before any number of ULPs.
+long wrong_answers(const host_ref::Accuracy& accuracy) {
+  return accuracy.classes.total() + accuracy.wrong_decisions;
+}
+
+Accuracies add_results(Json& json, const CaseStudy& study, const run::JobRunner& runner) {
+  Accuracies accuracies;
+  if (study.groups.empty()) return accuracies;
+  const Yardstick yardstick(*study.instance,
+                            runner.output(*study.instance, study.groups[0].result));
+  for (const Group& group : study.groups) {
+    const std::vector<long double> values = runner.output(*study.instance, group.result);
+    const host_ref::Accuracy& accuracy = accuracies[group.result] = yardstick.accuracy(values);
+    const bool is_baseline = &group == study.groups.data();
+    json["results"].push_back({{"id", group.result},
+                               {"is_baseline", is_baseline},
+                               {"variants", ids_of(group.variants)},
+                               {"accuracy", yardstick.accuracy_json(accuracy, values)}});
+    if (!is_baseline) json["results"].back()["difference"] = yardstick.difference_json(values);
+  }
+  const auto rank = [&](const Group& group) {
+    const host_ref::Accuracy& accuracy = accuracies.at(group.result);
+    return std::tuple(accuracy.classes.total(), accuracy.mean_ulp, accuracy.wrong_decisions);
+  };
+  json["closest"] =
+      std::min_element(study.groups.begin(), study.groups.end(), [&](auto& a, auto& b) {
+        return rank(a) < rank(b);
+      })->result;
+  return accuracies;
+}
+
+/// The frontier holds each variant that no quicker one matches in its worst error, quickest first.
+void add_timings(Json& json, const CaseStudy& study, const Accuracies& accuracies, const Lab& lab) {
+  std::multimap<long, std::pair<std::string, const host_ref::Accuracy*>> by_median;
+  json["nanoseconds"] = Json::object();
+  for (const Group& group : study.groups) {
+    for (const plan::Configuration& variant : group.variants) {
+      const std::vector<long>& times = observation_of(lab, variant, study.instance)->nanoseconds;
+      const long median = times.at(times.size() / 2);
+      json["nanoseconds"][variant.id()] = {times.front(), median, times.back()};
+      by_median.emplace(median, std::pair(variant.id(), &accuracies.at(group.result)));
+    }
+  }
+  json["frontier"] = Json::array();
+  const host_ref::Accuracy* best = nullptr;
+  for (const auto& [median, entry] : by_median) {
+    const auto& [id, accuracy] = entry;
+    // Speed that is bought with a NaN or a wrong decision beyond the baseline's is no trade-off.
+    if (wrong_answers(*accuracy) > wrong_answers(accuracies.at(study.groups[0].result))) continue;
+    if (best != nullptr && accuracy->max_ulp >= best->max_ulp) continue;
+    best = accuracy;
+    json["frontier"].push_back(id);
+  }
+}
+
+Json failures_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan,
+                   const Lab& lab) {
+  Json failures = Json::array();
+  for (const plan::Configuration& variant : plan) {
+    const run::Observation* observation = observation_of(lab, variant, study.instance);
+    if (observation == nullptr || observation->status < run::Status::failed) continue;
+    failures.push_back({{"variant", variant.id()},
+                        {"status", run::status_name(observation->status)},
+                        {"reason", observation->reason}});
+  }
+  return failures;
+}
+
+/// By toolchain and choice: [what it did, pairs whose bits differ, pairs].
+Json effects_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan,
+                  const Lab& lab) {
+  Json json = Json::object();
+  for (const attribute::Effect& effect : attribute::measure_effects(study.subject, plan)) {
+    const auto refusal = [&](const plan::Configuration& variant) {
+      const backend::FlagVerdict* verdict = lab.variant(variant).refusal;
+      return verdict != nullptr && verdict->compiler == effect.compiler &&
+             verdict->axis + "=" + verdict->value == effect.choice;
+    };
+    std::string status = effect.bits_changed > 0 ? "effect" : "no-effect";
+    if (effect.pairs == 0) {
+      const auto refused = std::find_if(plan.begin(), plan.end(), refusal);
+      status = refused != plan.end() ? lab.variant(*refused).refusal->kind_name() : "not-run";
+    }
+    json[effect.compiler][effect.choice] = {status, effect.bits_changed, effect.pairs};
+  }
+  return json;
+}
+
+Json sweep_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner) {
+  Json json;
+  for (const kernel::Case* point : study.sweep) {
+    const std::vector<host_ref::ExactElement> exact = point->exact();
+    json["n"].push_back(point->shape.n);
+    json["bound"].push_back(
+        rounded_measure(host_ref::normwise_bound(exact, point->shape.decisions)));
+    for (const Group& group : study.groups) {
+      const run::Observation& observation = *observation_of(lab, group.variants.front(), point);
+      Json& error = json["errors"][group.variants.front().id()].emplace_back();
+      if (observation.status != run::Status::ran) continue;
+      error = rounded_measure(host_ref::measure_accuracy(point->precision->data,
+                                                         runner.output(*point, observation.result),
+                                                         exact, point->shape.decisions)
+                                  .normwise);
+    }
+  }
+  return json;
+}
+
+}  // namespace
+
+Json ids_of(const std::vector<plan::Configuration>& configurations) {
+  Json ids = Json::array();
+  for (const plan::Configuration& configuration : configurations) ids.push_back(configuration.id());
+  return ids;
+}
+
+Strings parameter_names(const kernel::Case& instance) {
+  Strings names;
+  for (const kernel::InputArray& input : instance.shape.inputs) names.push_back(input.name);
+  names.emplace_back("out");
+  return names;
+}
+
+Json case_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan, const Lab& lab,
+               const run::JobRunner& runner) {
+  Json json = describe(study);
+  add_timings(json, study, add_results(json, study, runner), lab);
+  json["failures"] = failures_json(study, plan, lab);
+  json["effects"] = effects_json(study, plan, lab);
+  if (!study.sweep.empty()) json["sweep"] = sweep_json(study, lab, runner);
+  return json;
+}
+
+}  // namespace fpmatrix::study

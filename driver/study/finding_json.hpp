@@ -1,0 +1,13 @@
+#pragma once
+
+#include "driver/study/case_study.hpp"
+#include "driver/study/request.hpp"
+#include "driver/support/json.hpp"
+
+namespace fpmatrix::study {
+
+/// Fills `findings` (the worst first), `static_findings` and `diffs`. `cases` must be filled.
+void add_findings(Json& document, const std::vector<CaseStudy>& studies,
+                  const std::vector<plan::Configuration>& plan, const Request& request);
+
+}  // namespace fpmatrix::study

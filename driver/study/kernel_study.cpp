@@ -1,0 +1,224 @@
+#include "driver/study/kernel_study.hpp"
+
+#include "driver/kernel/casebook.hpp"
+#include "driver/kernel/discovery.hpp"
+#include "driver/results/document.hpp"
+#include "driver/study/case_json.hpp"
+#include "driver/study/finding_json.hpp"
+#include "driver/study/variant_json.hpp"
+#include "driver/support/error.hpp"
+#include "driver/support/parallel.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+constexpr int largest_sweep_size = 1 << 14;
+constexpr int sweep_points = 5;
+
+kernel::InputOptions input_options(const Request& request) {
+  if (request.size > kernel::max_size) {
+    throw Error("--size {} is past the limit of {}", request.size, kernel::max_size);
+  }
+  kernel::InputOptions options{.seed = request.seed, .timeout_seconds = request.timeout_seconds};
+  const Strings& names = kernel::distribution_names();
+  if (const auto name = std::find(names.begin(), names.end(), request.distribution);
+      name != names.end()) {
+    options.distribution = static_cast<Distribution>(name - names.begin());
+  }
+  return options;
+}
+
+/// Those that were asked for and that some planned back end has.
+std::vector<const host_ref::Precision*> chosen_precisions(const Request& request,
+                                                          const Setting& setting) {
+  std::set<std::string> asked;
+  for (const std::string& name : listed(request.precisions)) {
+    asked.insert(host_ref::precision_named(name).name);
+  }
+  std::vector<const host_ref::Precision*> chosen;
+  for (const host_ref::Precision& precision : host_ref::precisions()) {
+    const bool available =
+        std::any_of(setting.plan.begin(), setting.plan.end(),
+                    [&](auto& planned) { return setting.backends.of(planned).has(precision); });
+    if (asked.contains(precision.name) && !available) {
+      throw Error("no compiler in the plan has precision {}: it needs nvcc", precision.name);
+    }
+    if (available && (asked.empty() || asked.contains(precision.name)))
+      chosen.push_back(&precision);
+  }
+  return chosen;
+}
+
+class KernelStudy {
+ public:
+  KernelStudy(const Request& request, const Setting& setting)
+      : request_(request),
+        setting_(setting),
+        options_(input_options(request)),
+        precisions_(chosen_precisions(request, setting)),
+        kernels_(kernel::find_kernels(request.inputs, listed(request.kernels))),
+        lock_(request.work_folder()),
+        builder_(request.work_folder(), request.jobs),
+        casebook_(kernels_, setting.plan.front().compiler(), builder_, options_),
+        prober_(setting.backends, builder_),
+        runner_(builder_.folder(), setting.machine.identity(), request.jobs,
+                request.timeout_seconds),
+        lab_(setting.backends, prober_, builder_, runner_) {}
+
+  Json run() {
+    const kernel::Cases cases = make_cases();
+    prober_.probe(setting_.plan);
+    Requests requests;
+    for (const plan::Configuration& configuration : setting_.plan) {
+      plan_.push_back(prober_.supported(configuration));
+      requests[plan_.back()] = cases;
+    }
+    lab_.observe(requests, "matrix");
+    lab_.time(requests);
+    for (const kernel::Case* instance : cases) studies_.push_back(begin_case(*instance));
+    attribute_findings();
+    sweep_sizes();
+    return save();
+  }
+
+ private:
+  kernel::Cases make_cases() {
+    std::vector<kernel::Casebook::Wanted> wanted;
+    for (const kernel::KernelFile& kernel : kernels_) {
+      for (const host_ref::Precision* precision : precisions_) {
+        if (precision->is_mixed() && !casebook_.shape(kernel, request_.size).accumulates) continue;
+        wanted.push_back({&kernel, precision, request_.size});
+      }
+    }
+    if (wanted.empty())
+      throw Error("f32-acc64 needs a kernel whose run() takes an accumulator type");
+    return casebook_.make(wanted);
+  }
+
+  /// The case's baseline is the first variant that ran it, or failing that, that has it.
+  [[nodiscard]] CaseStudy begin_case(const kernel::Case& instance) const {
+    CaseStudy study{&instance,
+                    {plan_.front(), instance.uses, instance.precision->data.significand_bits}};
+    for (const plan::Configuration& configuration : plan_) {
+      const auto seen = lab_.seen(configuration, instance);
+      if (!seen) continue;
+      if (study.subject.seen.empty() || (study.groups.empty() && !seen->result.empty())) {
+        study.subject.baseline = configuration;
+      }
+      study.subject.seen.emplace(configuration, *seen);
+      if (seen->result.empty()) continue;
+      auto group = std::find_if(study.groups.begin(), study.groups.end(),
+                                [&](const Group& other) { return other.result == seen->result; });
+      if (group == study.groups.end()) group = study.groups.insert(group, {seen->result});
+      group->variants.push_back(configuration);
+    }
+    return study;
+  }
+
+  /// Runs the experiments that attribution asks for, until it asks for none.
+  void attribute_findings() {
+    std::vector<CaseStudy*> open;
+    for (CaseStudy& study : studies_) open.push_back(&study);
+    while (!open.empty()) {
+      std::vector<attribute::Attribution> answers(open.size());
+      parallel_for(open.size(), request_.jobs, [&](std::size_t k) {
+        answers[k] = attribute::attribute_case(open[k]->subject, plan_);
+      });
+      Requests requests;
+      for (std::size_t k = 0; k < open.size(); ++k) {
+        for (const auto& wanted : answers[k].wanted) requests[wanted].push_back(open[k]->instance);
+      }
+      lab_.observe(requests, "follow-up experiments");
+      std::vector<CaseStudy*> still_open;
+      for (std::size_t k = 0; k < open.size(); ++k) {
+        open[k]->findings = std::move(answers[k].findings);
+        for (const auto& wanted : answers[k].wanted) {
+          open[k]->subject.seen.emplace(wanted, lab_.seen(wanted, *open[k]->instance).value());
+        }
+        if (!answers[k].wanted.empty()) still_open.push_back(open[k]);
+      }
+      open = std::move(still_open);
+    }
+  }
+
+  /// For kernels whose `n` grows with the size, in float and double.
+  void sweep_sizes() {
+    const int top = std::min(4 * request_.size, largest_sweep_size);
+    std::vector<kernel::Casebook::Wanted> wanted;
+    std::vector<CaseStudy*> owners;
+    for (CaseStudy& study : studies_) {
+      const kernel::Case& instance = *study.instance;
+      if (study.groups.empty() || !contains(Strings{"f32", "f64"}, instance.precision->name))
+        continue;
+      std::map<int, int> size_by_n;
+      for (int k = 0, size = top; k < sweep_points && size > 0; ++k, size /= 4) {
+        if (const auto n = casebook_.length(*instance.kernel, size)) size_by_n[*n] = size;
+      }
+      if (size_by_n.size() < 2) continue;
+      for (const auto& [n, size] : size_by_n) {
+        wanted.push_back({instance.kernel, instance.precision, size});
+        owners.push_back(&study);
+      }
+    }
+    Requests requests;
+    const kernel::Cases made = casebook_.make(wanted);
+    for (std::size_t k = 0; k < made.size(); ++k) {
+      owners[k]->sweep.push_back(made[k]);
+      for (const Group& group : owners[k]->groups)
+        requests[group.variants.front()].push_back(made[k]);
+    }
+    lab_.observe(requests, "other sizes");
+  }
+
+  Json save() const {
+    Json asked = {{"input", "kernels"},
+                  {"matrix", setting_.matrix_name},
+                  {"size", request_.size},
+                  {"seed", request_.seed},
+                  {"timeout_seconds", request_.timeout_seconds}};
+    if (!request_.distribution.empty()) asked["distribution"] = request_.distribution;
+    const auto& commands = builder_.commands_run();
+    asked["compiles"] = 0;
+    for (const auto& [extension, count] : commands) {
+      if (contains(Strings{".o", ".ptx", ".so"}, extension))
+        asked["compiles"] = asked["compiles"].get<int>() + count;
+    }
+    Json document = results::begin_document(asked, setting_.machine, plan_, prober_.verdicts());
+    ListingFolder listings(request_.output);
+    document["variants"] = variants_json(lab_, plan_, setting_.backends, listings);
+    for (const kernel::KernelFile& kernel : kernels_) {
+      document["kernels"].push_back(
+          {{"name", kernel.name}, {"file", kernel.shown_path()}, {"source", kernel.source}});
+    }
+    std::vector<Json> cases(studies_.size());
+    parallel_for(cases.size(), request_.jobs,
+                 [&](std::size_t k) { cases[k] = case_json(studies_[k], plan_, lab_, runner_); });
+    document["cases"] = std::move(cases);
+    add_findings(document, studies_, plan_, request_);
+    results::save(document, request_.output);
+    listings.remove_stale();
+    return document;
+  }
+
+  const Request& request_;
+  const Setting& setting_;
+  kernel::InputOptions options_;
+  std::vector<const host_ref::Precision*> precisions_;
+  std::vector<kernel::KernelFile> kernels_;
+  FolderLock lock_;
+  build::Builder builder_;
+  kernel::Casebook casebook_;
+  backend::FlagProber prober_;
+  run::JobRunner runner_;
+  Lab lab_;
+  std::vector<plan::Configuration> plan_;
+  std::vector<CaseStudy> studies_;
+};
+
+}  // namespace
+
+Json study_kernels(const Request& request, const Setting& setting) {
+  return KernelStudy(request, setting).run();
+}
+
+}  // namespace fpmatrix::study

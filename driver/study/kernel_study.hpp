@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driver/study/setting.hpp"
+#include "driver/support/json.hpp"
+
+namespace fpmatrix::study {
+
+/// Runs the plan over the request's kernels, and saves the results in its output folder.
+Json study_kernels(const Request& request, const Setting& setting);
+
+}  // namespace fpmatrix::study

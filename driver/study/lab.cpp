@@ -1,0 +1,182 @@
+#include "driver/study/lab.hpp"
+
+#include "driver/kernel/sources.hpp"
+#include "driver/support/digest.hpp"
+#include "driver/support/parallel.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+/// What is known without running: that the case cannot be run, and why.
+std::optional<run::Observation> hindrance(const Variant& variant, const kernel::Case& instance,
+                                          const backend::Backend& backend) {
+  if (const backend::FlagVerdict* refusal = variant.refusal) {
+    const bool rejected = refusal->kind == backend::FlagVerdict::rejected;
+    return run::Observation{rejected ? run::Status::rejected : run::Status::ignored,
+                            join(refusal->flags, " ") + ": " + refusal->reason};
+  }
+  if (const std::string& failure = variant.binary_of(instance)->failure; !failure.empty()) {
+    return run::Observation{run::Status::failed, backend::first_complaint(failure)};
+  }
+  const std::string obstacle = backend.obstacle(variant.configuration);
+  if (obstacle.empty()) return {};
+  return run::Observation{run::Status::built, obstacle};
+}
+
+}  // namespace
+
+const Binary* Variant::binary_of(const kernel::Case& instance) const {
+  const std::string symbol = instance.symbol();
+  for (const Binary& binary : binaries) {
+    if (contains(binary.symbols, symbol)) return &binary;
+  }
+  return nullptr;
+}
+
+void Lab::queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& pending) {
+  const backend::Backend& backend = backends_.of(variant.configuration);
+  Strings recipe = backend.flags(variant.configuration).compile;
+  recipe.push_back(variant.configuration.compiler().id);
+  std::vector<Binary>& shared = compiled_[recipe];
+  const auto adopt = [&](const Binary& binary) {
+    pending.emplace_back(&variant, &variant.binaries.emplace_back(binary));
+  };
+  std::map<int, kernel::Cases> bundles;
+  for (const kernel::Case* instance : cases) {
+    if (variant.binary_of(*instance) != nullptr) continue;
+    const auto existing = std::find_if(shared.begin(), shared.end(), [&](const Binary& binary) {
+      return contains(binary.symbols, instance->symbol());
+    });
+    if (existing != shared.end()) {
+      adopt(*existing);
+    } else {
+      bundles[instance->kernel->bundle].push_back(instance);
+    }
+  }
+  for (const auto& [bundle, members] : bundles) {
+    const fs::path source =
+        kernel::write_source(builder_.folder(), kernel::variant_source(backend, members));
+    Binary binary{.compiled = builder_.add(backend.compile(variant.configuration, source, true))};
+    for (const kernel::Case* instance : members) binary.symbols.push_back(instance->symbol());
+    adopt(shared.emplace_back(std::move(binary)));
+  }
+}
+
+/// Many flags change nothing: each distinct compiled file is linked and disassembled once.
+void Lab::finish(const Pending& pending, const std::string& label) {
+  for (const auto& [variant, binary] : pending) {
+    const build::Outcome outcome = builder_.outcome(binary->compiled);
+    binary->commands = {outcome.command};
+    if (!outcome.ok) {
+      binary->failure = outcome.log.empty() ? "the compiler failed" : outcome.log;
+      continue;
+    }
+    const std::string content = Digest().add(read_file(binary->compiled)).hex();
+    const fs::path& first =
+        first_with_content_.try_emplace(content, binary->compiled).first->second;
+    binary->product =
+        backends_.of(variant->configuration).finish(builder_, variant->configuration, first);
+  }
+  builder_.build(label + ": linking");
+  note_failures(pending);
+  parallel_for(pending.size(), builder_.jobs(), [&](std::size_t k) {
+    const Binary& binary = *pending[k].second;
+    if (binary.failure.empty()) code_.load(binary.product, binary.symbols);
+  });
+}
+
+void Lab::note_failures(const Pending& pending) {
+  for (const auto& [variant, binary] : pending) {
+    if (!binary->failure.empty()) continue;
+    const build::Outcome outcome = builder_.outcome(binary->product.program);
+    binary->commands.push_back(outcome.command);
+    if (!outcome.ok) binary->failure = outcome.log.empty() ? "the linker failed" : outcome.log;
+    std::erase_if(binary->product.listings,
+                  [&](const auto& listing) { return !builder_.outcome(listing.second).ok; });
+  }
+}
+
+run::Job Lab::job(const Variant& variant, const kernel::Case& instance) const {
+  const fs::path& program = variant.binary_of(instance)->product.program;
+  return {backends_.of(variant.configuration).runner(program), program, &instance};
+}
+
+void Lab::observe(const Requests& requests, const std::string& label) {
+  std::vector<plan::Configuration> configurations;
+  for (const auto& [configuration, cases] : requests) configurations.push_back(configuration);
+  prober_.probe(configurations);
+
+  std::vector<std::pair<Variant*, kernel::Cases>> work;
+  Pending pending;
+  for (const auto& [configuration, cases] : requests) {
+    Variant& variant =
+        variants_
+            .try_emplace(configuration.id(), Variant{configuration, prober_.refusal(configuration)})
+            .first->second;
+    kernel::Cases& fresh = work.emplace_back(&variant, cases).second;
+    std::erase_if(fresh, [&](const kernel::Case* instance) {
+      return !backends_.of(variant.configuration).has(*instance->precision) ||
+             variant.observations.contains(instance);
+    });
+    if (variant.refusal == nullptr) queue_compiles(variant, fresh, pending);
+  }
+  builder_.build(label + ": compiling");
+  finish(pending, label);
+
+  std::vector<run::Job> jobs;
+  std::vector<Variant*> owners;
+  for (const auto& [variant, cases] : work) {
+    for (const kernel::Case* instance : cases) {
+      if (const auto known = hindrance(*variant, *instance, backends_.of(variant->configuration))) {
+        variant->observations[instance] = *known;
+        continue;
+      }
+      jobs.push_back(job(*variant, *instance));
+      owners.push_back(variant);
+    }
+  }
+  runner_.run(jobs);
+  for (std::size_t k = 0; k < jobs.size(); ++k) {
+    owners[k]->observations[jobs[k].instance] = jobs[k].observation;
+  }
+}
+
+void Lab::time(const Requests& requests) {
+  std::vector<run::Job> jobs;
+  std::vector<run::Observation*> firsts;
+  for (const auto& [configuration, cases] : requests) {
+    Variant& variant = variants_.at(configuration.id());
+    for (const kernel::Case* instance : cases) {
+      const auto first = variant.observations.find(instance);
+      if (first == variant.observations.end() || first->second.status != run::Status::ran) continue;
+      jobs.push_back(job(variant, *instance));
+      firsts.push_back(&first->second);
+    }
+  }
+  runner_.time(jobs);
+  for (std::size_t k = 0; k < jobs.size(); ++k) {
+    const run::Observation& second = jobs[k].observation;
+    const bool moved = second.status == run::Status::ran && second.result != firsts[k]->result;
+    *firsts[k] =
+        moved ? run::Observation{run::Status::nondeterministic, "two runs gave different bits"}
+              : second;
+  }
+}
+
+std::optional<attribute::Seen> Lab::seen(const plan::Configuration& configuration,
+                                         const kernel::Case& instance) const {
+  const auto variant = variants_.find(configuration.id());
+  if (variant == variants_.end()) return {};
+  const auto found = variant->second.observations.find(&instance);
+  if (found == variant->second.observations.end()) return {};
+  const run::Observation& observation = found->second;
+  attribute::Seen seen{.result = observation.result,
+                       .math_library = backends_.of(configuration).math_library(configuration)};
+  if (observation.mxcsr != 0) seen.control = {observation.mxcsr, observation.x87_control};
+  if (observation.status == run::Status::ran || observation.status == run::Status::built) {
+    seen.code = code_.find(variant->second.binary_of(instance)->product.program, instance.symbol());
+  }
+  return seen;
+}
+
+}  // namespace fpmatrix::study

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "driver/backend/backend.hpp"
+#include "driver/study/request.hpp"
+
+namespace fpmatrix::study {
+
+/// This machine, its compilers and the plan for a request. Nothing is built.
+struct Setting {
+  explicit Setting(const Request& request);
+  Setting(const Setting&) = delete;
+  Setting& operator=(const Setting&) = delete;
+
+  probe::Machine machine;
+  backend::Backends backends;
+  std::vector<probe::Compiler> compilers;
+  std::string matrix_name;
+  std::vector<plan::Configuration> plan;  ///< The baseline is first.
+};
+
+}  // namespace fpmatrix::study

@@ -1,0 +1,93 @@
+#include "driver/study/variant_json.hpp"
+
+#include <regex>
+
+#include "driver/code/reader.hpp"
+#include "driver/results/document.hpp"
+#include "driver/support/digest.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+/// The worst that happened to any of its cases.
+void add_status(Json& json, const Variant& variant) {
+  const kernel::Case* culprit = nullptr;
+  run::Observation worst{run::Status::built, "it has none of the precisions studied"};
+  for (const auto& [instance, observation] : variant.observations) {
+    if (culprit == nullptr || std::pair(observation.status, culprit->symbol()) >
+                                  std::pair(worst.status, instance->symbol())) {
+      culprit = instance;
+      worst = observation;
+    }
+    if (observation.mxcsr != 0 && !json.contains("control")) {
+      json["control"] = {{"mxcsr", fmt::format("{:#06x}", observation.mxcsr)},
+                         {"x87", fmt::format("{:#06x}", observation.x87_control)}};
+    }
+  }
+  json["status"] = run::status_name(worst.status);
+  if (worst.status >= run::Status::crashed) {
+    json["reason"] =
+        fmt::format("{} {}: {}", culprit->kernel->name, culprit->precision->name, worst.reason);
+  } else if (worst.status != run::Status::ran) {
+    json["reason"] = worst.reason;
+  }
+}
+
+Json variant_json(const Variant& variant, bool planned, const backend::Backend& backend,
+                  ListingFolder& listings) {
+  Json json =
+      results::begin_variant(variant.configuration, backend.flags(variant.configuration), planned);
+  add_status(json, variant);
+  json["commands"] = Json::array();
+  json["listings"] = Json::object();
+  for (const Binary& binary : variant.binaries) {
+    for (const Strings& command : binary.commands) json["commands"].push_back(shell_join(command));
+    if (!binary.failure.empty()) json["log"] = fmt::format("{:.4000}", binary.failure);
+    for (const auto& [view, file] : binary.product.listings) {
+      json["listings"][code::view_name(view)].push_back(listings.keep(view, file));
+    }
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string ListingFolder::keep(code::View view, const fs::path& listing) {
+  if (!kept_.contains(listing)) {
+    const std::string text = code::compact_listing(view, read_file(listing));
+    kept_[listing] = fmt::format("code/{}.{}", Digest().add(text).hex(), code::view_name(view));
+    if (!fs::exists(output_ / kept_[listing])) write_file(output_ / kept_[listing], text);
+  }
+  return kept_[listing];
+}
+
+void ListingFolder::remove_stale() const {
+  std::set<fs::path> current;
+  for (const auto& [listing, name] : kept_) current.insert(output_ / name);
+  const std::regex ours(R"([0-9a-f]{16}\.(x86|ptx|sass))");
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(output_ / "code", absent)) {
+    if (!current.contains(entry.path()) &&
+        std::regex_match(entry.path().filename().string(), ours)) {
+      fs::remove(entry.path());
+    }
+  }
+}
+
+Json variants_json(const Lab& lab, const std::vector<plan::Configuration>& plan,
+                   const backend::Backends& backends, ListingFolder& listings) {
+  Json list = Json::array();
+  std::set<std::string> planned;
+  for (const plan::Configuration& configuration : plan) {
+    planned.insert(configuration.id());
+    list.push_back(
+        variant_json(lab.variant(configuration), true, backends.of(configuration), listings));
+  }
+  for (const auto& [id, variant] : lab.variants()) {
+    if (planned.contains(id)) continue;
+    list.push_back(variant_json(variant, false, backends.of(variant.configuration), listings));
+  }
+  return list;
+}
+
+}  // namespace fpmatrix::study
