@@ -15,6 +15,7 @@ include(cmake/Resources.cmake)
 add_subdirectory(host_ref)
 add_subdirectory(kernels)
 add_subdirectory(driver)
+include(cmake/Studies.cmake)
 
 if(FPMATRIX_TESTS)
   enable_testing()
