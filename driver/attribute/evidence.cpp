@@ -40,12 +40,13 @@ struct Pair {
   [[nodiscard]] bool arithmetic_differs() const {
     return code::signature(with.instructions) != code::signature(without.instructions);
   }
-  /// "3 fused instructions (vfmadd132sd) against none".
-  [[nodiscard]] std::string tally(std::string_view noun, const Predicate& wanted) const {
+  /// "3 fused instructions (vfmadd132sd), against none".
+  [[nodiscard]] std::string tally(std::string_view noun, const Predicate& wanted,
+                                  std::string_view detail = {}) const {
     const long others = count(without, wanted);
     const std::string examples = names(with, wanted);
-    return fmt::format("{}{} against {}", counted(count(with, wanted), noun),
-                       examples.empty() ? "" : " (" + examples + ")",
+    return fmt::format("{}{}{}, against {}", counted(count(with, wanted), noun),
+                       examples.empty() ? "" : " (" + examples + ")", detail,
                        others == 0 ? "none" : std::to_string(others));
   }
   static std::string names(const Side& side, const Predicate& wanted) {
@@ -81,12 +82,12 @@ Evidence contraction(const Pair& pair) {
            (pair.gain(late) > 0 ? "; ptxas fused what the PTX shows apart" : "");
   }
   if (pair.gain(any_fused) > 0)
-    return pair.tally("fused instruction", any_fused) + ", in library code";
+    return pair.tally("fused instruction", any_fused, " in library code");
   // Only where no SASS was read does the PTX's permission have to stand for the deed.
   if (!pair.with.sass_known && pair.gain(fusable) > 0 &&
       Pair::count(pair.with, does(Operation::multiply)) > 0 &&
       Pair::count(pair.with, does(Operation::add)) > 0) {
-    return pair.tally("PTX operation", fusable) + " that ptxas is free to fuse";
+    return pair.tally("PTX operation", fusable, " that ptxas is free to fuse");
   }
   return {};
 }
@@ -100,14 +101,14 @@ Evidence excess_precision(const Pair& pair) {
   const Predicate unrounded = [](const Instruction& i) { return i.uses_unrounded; };
   if (!has_wider_x87(pair) || Pair::count(pair.with, unrounded) == 0) return {};
   if (pair.gain(unrounded) == 0 && !pair.arithmetic_differs()) return {};
-  return pair.tally("x87 instruction", unrounded) + " using a value that no store has rounded";
+  return pair.tally("x87 instruction", unrounded, " using a value that no store has rounded");
 }
 
 Evidence double_rounding(const Pair& pair) {
   if (!has_wider_x87(pair) || pair.gain(is_x87_arithmetic) <= 0 || excess_precision(pair))
     return {};
-  return pair.tally("x87 operation", is_x87_arithmetic) +
-         fmt::format(", each rounded to {} bits and again when stored", x87_bits(pair.with));
+  return pair.tally("x87 operation", is_x87_arithmetic,
+                    fmt::format(" rounded to {} bits and again when stored", x87_bits(pair.with)));
 }
 
 Evidence precision(const Pair& pair) {
@@ -119,8 +120,8 @@ Evidence precision(const Pair& pair) {
                        x87_bits(pair.without));
   }
   if (pair.gain(is_x87_arithmetic) > 0 && x87_bits(pair.with) < pair.significand_bits) {
-    return pair.tally("x87 operation", is_x87_arithmetic) +
-           fmt::format(", under a control word that keeps {} bits", x87_bits(pair.with));
+    return pair.tally("x87 operation", is_x87_arithmetic,
+                      fmt::format(" under a control word that keeps {} bits", x87_bits(pair.with)));
   }
   const auto in_format = [](int bits) -> Predicate {
     return [bits](const Instruction& i) {
@@ -152,7 +153,7 @@ Evidence reciprocal(const Pair& pair) {
   if (pair.gain(divides) < 0) return pair.tally("division", divides);
   // A reciprocal that is taken once, outside a loop, leaves the count of divisions as it was.
   if (pair.gain(does(Operation::multiply)) <= 0) return {};
-  return pair.tally("multiplication", does(Operation::multiply)) + ", beside a division";
+  return pair.tally("multiplication", does(Operation::multiply), " beside a division");
 }
 
 Evidence approximation(const Pair& pair) {
@@ -173,7 +174,7 @@ Evidence finite_math(const Pair& pair) {
       return contains(Strings{"jp", "jnp", "setp", "setnp", "cmovp", "cmovnp"}, i.mnemonic);
     };
     if (pair.gain(parity) >= 0) return {};
-    return pair.tally("test", parity) + " of a comparison's unordered flag";
+    return pair.tally("test", parity, " of a comparison's unordered flag");
   }
   if (pair.gain(does(Operation::compare)) != 0)
     return pair.tally("comparison", does(Operation::compare));
@@ -253,7 +254,7 @@ Evidence summation_order(const Pair& pair) {
       (Pair::count(pair.with, exchanges) == 0 || !pair.arithmetic_differs())) {
     return {};
   }
-  return pair.tally("exchange", exchanges) + " between threads";
+  return pair.tally("exchange", exchanges, " between threads");
 }
 
 }  // namespace
