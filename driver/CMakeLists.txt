@@ -1,6 +1,7 @@
 # In the order that data flows: a stage uses only stages above it.
 fpmatrix_library(support support)
 fpmatrix_library(build build USES support)
+fpmatrix_library(verdict verdict USES linear)
 fpmatrix_library(probe probe USES build)
 fpmatrix_library(pin pin USES build)
 add_subdirectory(sites)

@@ -1,5 +1,10 @@
 fpmatrix_library(host_ref . USES support)
 
+# Optimised in every build: it makes a pass over every term of every product.
+fpmatrix_library(linear linear USES host_ref)
+target_compile_options(fpmatrix_linear PRIVATE -O2)
+set_target_properties(fpmatrix_linear PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
 find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 fpmatrix_library(reference reference USES host_ref)

@@ -13,6 +13,7 @@ foreach(folder IN LISTS folders)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test_bin")
   add_test(NAME unit.${stage} COMMAND test_${stage})
 endforeach()
+target_link_libraries(test_linear PRIVATE fpmatrix_reference)  # For MPFR.
 
 # tests/AREA/test_*.py drive the real command.
 find_program(FPMATRIX_PYTHON python3 HINTS "${PROJECT_SOURCE_DIR}/.venv/bin" REQUIRED)

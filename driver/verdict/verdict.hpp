@@ -34,6 +34,7 @@ struct Hypothesis {
   std::string id;            ///< "transposed", "tf32-rounded", "fma", ...: see docs/compare.md.
   std::string description;   ///< What happened, in words.
   bool bit_for_bit = false;  ///< Otherwise to within rounding and the digits printed.
+  std::size_t outputs_matched = 0;  ///< All, unless a loop was replayed on some of a large result.
 };
 
 /// One output beside its exact value. The bounds allow for digits lost in text.

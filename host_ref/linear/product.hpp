@@ -45,6 +45,12 @@ struct Operand {
   [[nodiscard]] double at(std::size_t row, std::size_t column, int part = 0) const;
 };
 
+struct Place {
+  std::size_t row = 0;
+  std::size_t column = 0;
+  int part = 0;
+};
+
 /// left × right. Every supported operation is one. The factories throw Error if shapes disagree.
 struct Product {
   Operand left;
@@ -54,8 +60,13 @@ struct Product {
   [[nodiscard]] std::size_t rows() const { return left.rows(); }
   [[nodiscard]] std::size_t columns() const { return right.columns(); }
   [[nodiscard]] int parts() const { return left.view.is_complex() ? 2 : right.view.parts(); }
+  [[nodiscard]] bool is_sum() const;
   /// Real numbers in the result. They are indexed (row * columns() + column) * parts() + part.
   [[nodiscard]] std::size_t outputs() const { return rows() * columns() * parts(); }
+  [[nodiscard]] Place place_of(std::size_t output) const {
+    const std::size_t element = output / parts();
+    return {element / columns(), element % columns(), static_cast<int>(output % parts())};
+  }
   /// Real products that are added to make one output.
   [[nodiscard]] std::size_t terms() const { return depth * parts(); }
 };
@@ -80,7 +91,7 @@ struct ExactOutput {
   [[nodiscard]] double error_of(double result) const { return result - value - residual; }
 };
 
-/// The result does not depend on `jobs`. It needs under 2 MB a thread besides the result.
+/// The result does not depend on `jobs`. The operands are not copied.
 std::vector<ExactOutput> evaluate(const Product& product, int jobs);
 ExactOutput evaluate_one(const Product& product, std::size_t output, int jobs = 1);
 
