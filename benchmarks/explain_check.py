@@ -1,0 +1,187 @@
+"""Checks what `fpmatrix explain` claims, by rebuilding the program with no help from fpmatrix."""
+
+import json
+import re
+import resource
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CORPUS = ROOT / "tests/corpus/programs"
+RUN_SECONDS = 5
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A program, and the two ways to build it."""
+
+    folder: Path
+    inputs: tuple[str, ...]
+    a: str
+    b: str
+    arguments: tuple[str, ...] = ()
+    noise: str | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    subject: Subject
+    truth: Json = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Answer:
+    document: Json
+    status: int
+    seconds: float
+    cpu_seconds: float
+
+    @property
+    def causes(self) -> list[Json]:
+        return list(self.document["causes"])
+
+
+class BuildError(Exception):
+    pass
+
+
+def load_cases(folder: Path) -> list[Case]:
+    """The case in truth.json, then the same under each compiler that its `also` lists."""
+    truth = json.loads((folder / "truth.json").read_text())
+    inputs = (*truth["sources"], *(f"-I{name}" for name in truth.get("include_dirs", [])))
+    first = Subject(folder, inputs, truth["a"], truth["b"], noise=truth.get("noise"))
+    subjects = [first]
+    for compiler in truth.get("also", []):
+        a, b = (" ".join([compiler, *side.split()[1:]]) for side in (first.a, first.b))
+        subjects.append(replace(first, a=a, b=b))
+    return [Case(f"{folder.name}:{each.b.split()[0]}", each, truth) for each in subjects]
+
+
+def cases_under(root: Path) -> list[Case]:
+    return [
+        case for truth in sorted(root.glob("*/truth.json")) for case in load_cases(truth.parent)
+    ]
+
+
+def output_of(subject: Subject, command: str, extra: Sequence[str] = ()) -> str:
+    """What the program prints when `command` and `extra` build it, and how it ends."""
+    with tempfile.TemporaryDirectory() as scratch:
+        program = Path(scratch) / "program"
+        words = [*command.split(), *extra, *subject.inputs, "-lm", "-o", str(program)]
+        built = subprocess.run(words, cwd=subject.folder, capture_output=True, text=True)
+        if built.returncode:
+            raise BuildError(f"{' '.join(words)}\n{built.stderr}")
+        try:
+            ran = subprocess.run(
+                [program, *subject.arguments], capture_output=True, text=True, timeout=RUN_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return "no end"
+    kept = [
+        x for x in ran.stdout.splitlines() if not (subject.noise and re.match(subject.noise, x))
+    ]
+    return "\n".join([*kept, f"status {ran.returncode}"])
+
+
+def explain(tool: Path, subject: Subject) -> Answer:
+    words = [str(tool), "explain", *subject.inputs, "--a", subject.a, "--b", subject.b, "--json"]
+    if subject.arguments:
+        words += ["--", *subject.arguments]
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
+    ran = subprocess.run(words, cwd=subject.folder, capture_output=True, text=True, timeout=1800)
+    seconds, after = time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    if ran.returncode not in (0, 1):
+        raise RuntimeError(f"explain ended with {ran.returncode}: {ran.stderr}")
+    cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Answer(json.loads(ran.stdout), ran.returncode, seconds, cpu_seconds)
+
+
+def named_lines(subject: Subject, cause: Json) -> set[tuple[str, int]]:
+    root = subject.folder.resolve()
+    return {
+        (str((root / x["file"]).resolve().relative_to(root)), x["line"]) for x in cause["lines"]
+    }
+
+
+def trigger_faults(subject: Subject, flags: list[str], output_a: str) -> Iterator[str]:
+    triggered = output_of(subject, subject.a, flags)
+    if triggered == output_a:
+        yield f"A with {flags} prints what A prints"
+        return
+    for index, flag in enumerate(flags):
+        try:
+            if output_of(subject, subject.a, flags[:index] + flags[index + 1 :]) == triggered:
+                yield f"{flag} is not needed among {flags}"
+        except BuildError:
+            continue  # The others need it.
+
+
+def patched_output(subject: Subject, patches: list[str]) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copytree(
+            subject.folder, Path(scratch) / "copy", copy_function=shutil.copyfile
+        )
+        for patch in patches:
+            command = ["patch", "-p1", "--batch"]
+            applied = subprocess.run(command, cwd=copy, input=patch, capture_output=True, text=True)
+            if applied.returncode:
+                raise BuildError(f"the patch does not apply: {applied.stdout}")
+        return output_of(replace(subject, folder=copy), subject.b)
+
+
+def claim_faults(subject: Subject, answer: Answer) -> list[str]:
+    """The claims about flags, fixes and patches that a rebuild does not bear out."""
+    if answer.document["verdict"] != "explained":
+        return []
+    output_a = output_of(subject, subject.a)
+    faults: list[str] = []
+    try:
+        for cause in answer.causes:
+            if cause["flags"]:
+                faults += trigger_faults(subject, cause["flags"], output_a)
+        fix = [flag for cause in answer.causes for flag in cause["fix"]["flags"]]
+        if fix and output_of(subject, subject.b, fix) != output_a:
+            faults.append(f"B with {fix} does not print what A prints")
+        patches = [cause["fix"].get("patch") for cause in answer.causes]
+        if len(patches) == 1 and patches[0] and patched_output(subject, patches) != output_a:
+            faults.append("B with the patch does not print what A prints")
+    except BuildError as error:
+        faults.append(str(error))
+    return faults
+
+
+def label_faults(case: Case, answer: Answer) -> list[str]:
+    """Where the answer departs from the case's truth.json."""
+    truth, verdict = case.truth, answer.document["verdict"]
+    faults = []
+    if (verdict, answer.status) != (truth["verdict"], truth["verdict"] != "identical"):
+        faults.append(f"verdict {verdict} with exit status {answer.status}")
+    mechanisms = {cause["mechanism"] for cause in answer.causes}
+    if mechanisms != set(truth["mechanisms"]):
+        faults.append(f"mechanisms {sorted(mechanisms)}")
+    for cause in answer.causes:
+        lines = {f"{file}:{line}" for file, line in named_lines(case.subject, cause)}
+        if not lines or not lines <= set(truth["lines"]):
+            faults.append(f"{cause['mechanism']} at {sorted(lines)}")
+        if verdict == "explained" and not (cause["confirmed"] and cause["fix"]["flags"]):
+            faults.append(f"{cause['mechanism']} is not confirmed with a fix")
+    return faults
+
+
+def reason_to_skip(case: Case) -> str | None:
+    """Why this machine cannot show the case: it lacks a compiler, or the two builds agree."""
+    subject = case.subject
+    try:
+        agree = output_of(subject, subject.a) == output_of(subject, subject.b)
+    except (BuildError, FileNotFoundError) as error:
+        return f"it does not build here: {error}"
+    return "the two builds agree here" if agree and case.truth["mechanisms"] else None

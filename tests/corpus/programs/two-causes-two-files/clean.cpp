@@ -1,0 +1,5 @@
+#include <cmath>
+
+double or_default(double x, double fallback) {
+    return std::isnan(x) ? fallback : x;
+}
