@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "driver/pin/generate.hpp"
+#include "driver/probe/compiler.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/process.hpp"
 
 namespace fpmatrix::pin {
 namespace {
 
-bool is_named(const Strings& command, std::string_view family) {
-  return has_text(fs::path(command.at(0)).filename().string(), family);
+bool is_from(const Strings& command, std::string_view family) {
+  return probe::identify_compiler(command.at(0)).family == family;
 }
 
 bool sets_its_own_modes(const Program& program) {
@@ -27,7 +28,7 @@ bool sets_its_own_modes(const Program& program) {
 /// none of the flags that would.
 Modes modes_of(const Side& side, const Program& program) {
   Modes modes{.known = !sets_its_own_modes(program)};
-  if (side.link.empty() || is_named(side.link, "nvcc")) {
+  if (side.link.empty() || is_from(side.link, "nvcc")) {
     modes.flushes = std::any_of(side.link.begin(), side.link.end(), [](const std::string& flag) {
       return has_text(flag, "-ffast-math") || has_text(flag, "-Ofast") ||
              has_text(flag, "-funsafe-math-optimizations");
@@ -56,12 +57,16 @@ Strings word_size_flags(const Strings& a, const Strings& b) {
       a.begin(), a.end(), [](const std::string& flag) { return flag.starts_with("-mfpmath="); });
   if (is_32_bit(b))
     return chosen ? Strings{"-m32", "-msse2"} : Strings{"-m32", "-msse2", "-mfpmath=sse"};
-  return chosen || is_named(a, "clang") ? Strings{"-m64"} : Strings{"-m64", "-mfpmath=387"};
+  return chosen || is_from(a, "clang") ? Strings{"-m64"} : Strings{"-m64", "-mfpmath=387"};
 }
 
 Strings compile_command(const Strings& a, const Strings& b, Language language, bool on_device) {
   Strings command = a;
-  if (is_named(a, "nvcc")) {
+  // objcopy cannot make gcc's unique symbols private.
+  const std::string family = probe::identify_compiler(a.at(0)).family;
+  if (family == "gcc") command.emplace_back("-fno-gnu-unique");
+  if (family == "nvcc") {
+    if (!on_device) command.emplace_back("-Xcompiler=-fno-gnu-unique");
     append(command, on_device ? Strings{"-w", "-rdc=true", "-x", "cu"}
                               : Strings{"-w", "-x", language == Language::c ? "c" : "c++"});
     return command;

@@ -125,7 +125,13 @@ std::optional<LibraryCall> LibraryCalls::recognise(const Node& call) {
     const CXType parameter =
         object ? found.arguments[0]->type : clang_getArgType(type, index - (method ? 1 : 0));
     if (!is_nameable(parameter)) return std::nullopt;
-    const std::string name = spelling(parameter) + (object && !by_pointer ? " &" : "");
+    const std::string name = spelling(parameter);
+    if (object && !by_pointer) {  // Only a const reference takes a temporary too.
+      found.signature.parameters.push_back((name.starts_with("const ") ? "" : "const ") + name +
+                                           " &");
+      operands.push_back(fmt::format("const_cast<{} &>(p0)", name));
+      continue;
+    }
     found.signature.parameters.push_back(name);
     operands.push_back(name.ends_with("&&") ? fmt::format("static_cast<{}>(p{})", name, index)
                                             : fmt::format("p{}", index));

@@ -21,11 +21,13 @@ std::optional<Kind> kind_of_symbol(std::string_view symbol) {
   return std::nullopt;
 }
 
+/// Not to a reference, which libclang does not tell from a value.
 bool is_cast(const Node& node) {
   return (node.kind == CXCursor_CStyleCastExpr || node.kind == CXCursor_CXXStaticCastExpr ||
           node.kind == CXCursor_CXXFunctionalCastExpr) &&
          !node.children.empty() && node.children.back().kind != CXCursor_InitListExpr &&
-         !has_text(spelling(node.type), "const");  // A cast to a reference.
+         node.file != nullptr &&
+         !has_text(node.file->code({node.span.begin, node.children.back().span.begin}), "&");
 }
 
 /// Whether a conversion can round, or meet a subnormal.

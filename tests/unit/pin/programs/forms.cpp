@@ -4,6 +4,7 @@
 #include <cmath>
 #include <complex>
 #include <cstdio>
+#include <map>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -81,6 +82,8 @@ int main() {
     show(std::inner_product(data.data(), data.data() + 99, data.data(), 0.0f)); // FP
     show(std::max(std::nan(""), a)); // FP
     show(std::min({a, b, n})); // FP
+    show(std::uniform_real_distribution<double>(a, b)(engine)); // FP
+    static_cast<double&>(n) = 3;
     show(std::pow(data[0], 3)); // FP
     std::complex<double> z(huge, huge);
     z /= std::conj(z); // FP
