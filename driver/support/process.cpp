@@ -12,6 +12,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 
 #include "driver/support/error.hpp"
 #include "driver/support/interrupt.hpp"
@@ -23,6 +24,10 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+bool exceeds(double seconds, double limit) {
+  return limit > 0 && seconds > limit;
 }
 
 class Pipe {
@@ -97,6 +102,8 @@ class Child {
       prctl(PR_SET_PDEATHSIG, SIGTERM);
       const rlimit no_core{0, 0};
       setrlimit(RLIMIT_CORE, &no_core);
+      const rlimit file_size{command.file_size_limit, command.file_size_limit};
+      if (command.file_size_limit > 0) setrlimit(RLIMIT_FSIZE, &file_size);
       const int input = open(command.input.c_str(), O_RDONLY | O_CLOEXEC);
       if (input >= 0 && dup2(input, 0) >= 0 && dup2(out.writer(), 1) >= 0 &&
           dup2(err.writer(), 2) >= 0 &&
@@ -127,6 +134,17 @@ class Child {
            info.si_pid != 0;
   }
 
+  /// The processor time that it has used so far.
+  [[nodiscard]] double cpu_seconds() const {
+    clockid_t clock{};
+    timespec used{};
+    if (pid_ >= 0 && clock_getcpuclockid(pid_, &clock) == 0 && clock_gettime(clock, &used) == 0) {
+      return used.tv_sec + used.tv_nsec * 1e-9;
+    }
+    return usage_.ru_utime.tv_sec + usage_.ru_stime.tv_sec +
+           (usage_.ru_utime.tv_usec + usage_.ru_stime.tv_usec) * 1e-6;
+  }
+
   /// Returns the wait status.
   int end() {
     if (pid_ < 0) return status_;
@@ -135,13 +153,14 @@ class Child {
     for (const auto start = Clock::now(); !exited() && seconds_since(start) < 2;)
       poll(nullptr, 0, 2);
     kill(-pid_, SIGKILL);
-    waitpid(std::exchange(pid_, -1), &status_, 0);
+    wait4(std::exchange(pid_, -1), &status_, 0, &usage_);
     return status_;
   }
 
  private:
   pid_t pid_ = -1;
   int status_ = 0;
+  rusage usage_{};
 };
 
 }  // namespace
@@ -189,14 +208,15 @@ Finished run_process(const Command& command) {
     }
     if (finished.out.size() + finished.err.size() > command.output_limit) {
       finished.ending = Ending::too_much_output;
-    } else if (!exited && command.timeout_seconds > 0 &&
-               seconds_since(timeout_start) > command.timeout_seconds) {
+    } else if (!exited && (exceeds(seconds_since(timeout_start), command.timeout_seconds) ||
+                           exceeds(child.cpu_seconds(), command.cpu_seconds_limit))) {
       finished.ending = Ending::timed_out;
     }
   }
   const int status = child.end();
   check_interrupt();
   finished.seconds = seconds_since(start);
+  finished.cpu_seconds = child.cpu_seconds();
   if (finished.ending == Ending::exited) {
     if (WIFSIGNALED(status)) finished.ending = Ending::signalled;
     finished.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);

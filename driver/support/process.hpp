@@ -19,6 +19,8 @@ struct Command {
   bool line_restarts_timeout = false;              ///< The timeout is per line of stdout.
   std::size_t output_limit = 1 << 28;              ///< Bytes of stdout and stderr together.
   std::function<void(std::string_view)> on_line;   ///< Sees each line of stdout as it comes.
+  double cpu_seconds_limit = 0;     ///< 0: none. Unlike the timeout, it holds on a loaded machine.
+  std::size_t file_size_limit = 0;  ///< 0: none. Past it, the command gets SIGXFSZ.
 };
 
 enum class Ending { exited, signalled, timed_out, too_much_output };
@@ -29,6 +31,7 @@ struct Finished {
   std::string out;
   std::string err;
   double seconds = 0;
+  double cpu_seconds = 0;
 
   [[nodiscard]] bool ok() const { return ending == Ending::exited && code == 0; }
   /// "exit status 3", "killed by signal 11 (Segmentation fault)", ...
