@@ -7,11 +7,13 @@
 namespace fpmatrix::cli {
 
 Subcommand study_command();
+Subcommand explain_command();
 Subcommand doctor_command();
 
 inline std::vector<Subcommand> subcommands() {
   return {
       study_command(),
+      explain_command(),
       doctor_command(),
   };
 }

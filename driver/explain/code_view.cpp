@@ -1,0 +1,186 @@
+#include "driver/explain/code_view.hpp"
+
+#include "driver/code/reader.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+bool computes(const code::Instruction& instruction) {
+  return instruction.operation != code::Operation::none &&
+         instruction.operation != code::Operation::move;
+}
+
+/// Which maths libraries the linker took.
+std::string math_library_of(const program::Built& built) {
+  static const std::regex name(R"((lib(\w*libm|m|imf|svml|sleef\w*))(-[0-9.]+)?\.(a|so).*)");
+  std::set<std::string> libraries;
+  for (const fs::path file : built.linked) {
+    const std::string filename = file.filename();
+    std::smatch match;
+    if (std::regex_match(filename, match, name)) {
+      libraries.insert(fs::weakly_canonical(file).parent_path() / match.str(1));
+    }
+  }
+  return join({libraries.begin(), libraries.end()}, ", ");
+}
+
+}  // namespace
+
+bool is_system_file(const fs::path& file) {
+  const std::string path = file;
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib") ||
+         has_text(path, "/include/c++/") || has_text(path, "/lib/gcc/") ||
+         has_text(path, "/lib/clang/") || has_text(path, "-linux/include/") ||
+         !fs::is_regular_file(file);
+}
+
+std::string shown_path(const fs::path& file, const fs::path& folder) {
+  const fs::path relative = file.lexically_relative(folder);
+  return relative.empty() || *relative.begin() == ".." ? file : relative;
+}
+
+attribute::ControlWords CodeView::control_words(const Recipe& recipe) {
+  attribute::ControlWords control;
+  const program::Built built = session_.built(recipe);
+  for (const auto& [name, words] : session_.rules(recipe).startup_files) {
+    const auto is_it = [&, &name = name](const std::string& file) { return file.ends_with(name); };
+    if (std::none_of(built.linked.begin(), built.linked.end(), is_it)) continue;
+    if (words.contains("mxcsr")) control.mxcsr = words.at("mxcsr");
+    if (words.contains("x87")) control.x87 = words.at("x87");
+  }
+  return control;
+}
+
+std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Recipe& recipe) {
+  const program::Program& program = session_.program();
+  const program::Built built = session_.built(recipe);
+  build::Builder builder = session_.workshop().builder();
+  std::vector<std::pair<code::View, fs::path>> listings;
+  const bool compiled_at_link =
+      std::any_of(recipe.build.flags.begin(), recipe.build.flags.end(),
+                  [](const std::string& flag) { return flag.starts_with("-flto"); });
+  for (const fs::path& binary : compiled_at_link ? std::vector{built.executable} : built.objects) {
+    if (const auto command = code::disassembly_command(code::View::x86, binary)) {
+      listings.emplace_back(code::View::x86, builder.add({.name = "x.lst", .command = *command}));
+    }
+  }
+  for (const fs::path& source : program.sources) {
+    if (recipe.build.compiler.family != "nvcc") break;
+    if (program::language_of(source) != program::Language::cuda) continue;
+    build::Step step{.name = "x.ptx",
+                     .command = session_.workshop().compile_words(recipe.build),
+                     .folder = program.folder};
+    append(step.command, {"-lineinfo", "-ptx", source, "-o", build::output_word});
+    listings.emplace_back(code::View::ptx, builder.add(step));
+  }
+  builder.build("");
+  std::erase_if(listings, [&](auto& listing) { return !builder.outcome(listing.second).ok; });
+  return listings;
+}
+
+std::optional<pin::Line> CodeView::user_line(const code::Instruction& instruction) {
+  for (const auto& [file, line] : instruction.lines) {
+    const auto [entry, fresh] = resolved_.try_emplace(file);
+    if (fresh) {
+      const fs::path path = fs::weakly_canonical(session_.program().folder / file);
+      if (!is_system_file(path)) entry->second = path;
+    }
+    if (!entry->second.empty() && line > 0) return pin::Line{entry->second, line};
+  }
+  return std::nullopt;
+}
+
+const CodeView::Code& CodeView::code_of(const Recipe& recipe) {
+  const auto [entry, fresh] = code_.try_emplace(recipe.key());
+  Code& code = entry->second;
+  if (!fresh || !session_.built(recipe).ok()) return code;
+  code.whole.control = control_words(recipe);
+  code.whole.math_library = math_library_of(session_.built(recipe));
+  code::Instructions& all = code.whole.instructions;
+  for (const auto& [view, file] : write_listings(recipe)) {
+    const code::Listing listing = code::parse_listing(view, read_file(file));
+    for (const auto& [symbol, instructions] : listing.functions) append(all, instructions);
+  }
+  std::map<pin::Line, int> parts;
+  code::Instructions by_part = all;
+  code::trace_parts(by_part, [&](const code::Instruction& instruction) {
+    const auto line = user_line(instruction);
+    return line ? parts.try_emplace(*line, parts.size() + 1).first->second : 0;
+  });
+  for (code::Instruction& instruction : by_part) {
+    const auto line = user_line(instruction);
+    if (!line) continue;
+    instruction.lines = {{shown_path(line->file, session_.program().folder), line->line}};
+    code.by_line[*line].push_back(std::move(instruction));
+  }
+  return code;
+}
+
+attribute::Side CodeView::side(const Recipe& recipe, const pin::Lines& lines) {
+  const Code& code = code_of(recipe);
+  if (lines.empty()) return code.whole;
+  attribute::Side part{.control = code.whole.control, .math_library = code.whole.math_library};
+  for (const pin::Line& line : lines) {
+    const auto found = code.by_line.find(line);
+    if (found != code.by_line.end()) append(part.instructions, found->second);
+  }
+  return part;
+}
+
+std::optional<std::string> CodeView::evidence(const std::string& mechanism, const Recipe& loose,
+                                              const Recipe& strict, const pin::Lines& lines) {
+  if (lines.empty()) {
+    return attribute::find_evidence(mechanism, code_of(loose).whole, code_of(strict).whole, 0);
+  }
+  return attribute::find_evidence(mechanism, side(loose, lines), side(strict, lines), 0);
+}
+
+pin::Lines CodeView::lines_of(const Recipe& recipe) {
+  pin::Lines lines;
+  for (const auto& [line, instructions] : code_of(recipe).by_line) {
+    if (std::any_of(instructions.begin(), instructions.end(), computes)) lines.insert(line);
+  }
+  return lines;
+}
+
+bool CodeView::differs(const Recipe& one, const Recipe& other, const pin::Line& line) {
+  const auto operations = [&](const Recipe& recipe) {
+    std::multiset<std::tuple<code::Operation, int, std::string>> all;
+    for (const code::Instruction& instruction : side(recipe, {line}).instructions) {
+      if (computes(instruction)) {
+        all.emplace(instruction.operation, instruction.lanes, instruction.callee);
+      }
+    }
+    return all;
+  };
+  return operations(one) != operations(other);
+}
+
+pin::Lines CodeView::as_listed(const Recipe& one, const Recipe& other, const pin::Lines& lines) {
+  constexpr int reach = 20;
+  pin::Lines listed = lines;
+  for (const pin::Line& line : lines) {
+    if (lines_of(one).contains(line) || lines_of(other).contains(line)) continue;
+    for (pin::Line later = line; ++later.line <= line.line + reach;) {
+      if (!differs(one, other, later)) continue;
+      listed.insert(later);
+      break;
+    }
+  }
+  return listed;
+}
+
+std::set<std::string> CodeView::calls(const Recipe& recipe, const pin::Lines& lines) {
+  std::set<std::string> names;
+  for (const code::Instruction& instruction : side(recipe, lines).instructions) {
+    if (instruction.operation == code::Operation::math_call) names.insert(instruction.callee);
+  }
+  return names;
+}
+
+code::Diff CodeView::instruction_diff(const Recipe& from, const Recipe& to,
+                                      const pin::Lines& lines) {
+  return code::diff_instructions(side(from, lines).instructions, side(to, lines).instructions);
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "driver/attribute/evidence.hpp"
+#include "driver/code/diff.hpp"
+#include "driver/explain/session.hpp"
+#include "driver/pin/pin.hpp"
+
+namespace fpmatrix::explain {
+
+/// Whether a file belongs to the system or a compiler, and not to the user.
+bool is_system_file(const fs::path& file);
+
+/// The path that the user knows the file by.
+std::string shown_path(const fs::path& file, const fs::path& folder);
+
+/// The code of a session's builds, by source line.
+class CodeView {
+ public:
+  explicit CodeView(Session& session) : session_(session) {}
+
+  /// What the recipe executes: on these lines, or everywhere if there are none.
+  attribute::Side side(const Recipe& recipe, const pin::Lines& lines = {});
+  /// What shows the mechanism at work in `loose` and not in `strict`.
+  std::optional<std::string> evidence(const std::string& mechanism, const Recipe& loose,
+                                      const Recipe& strict, const pin::Lines& lines = {});
+  /// The user's lines that have floating-point code.
+  pin::Lines lines_of(const Recipe& recipe);
+  /// Whether the line has other floating-point operations in one than in the other.
+  bool differs(const Recipe& one, const Recipe& other, const pin::Line& line);
+  /// The lines, and for one that has no code, the next line whose code differs between the two. gcc
+  /// often lists a statement's instructions under the later one that uses its result.
+  pin::Lines as_listed(const Recipe& one, const Recipe& other, const pin::Lines& lines);
+  /// The maths routines that the lines call.
+  std::set<std::string> calls(const Recipe& recipe, const pin::Lines& lines);
+  code::Diff instruction_diff(const Recipe& from, const Recipe& to, const pin::Lines& lines);
+  attribute::ControlWords control_words(const Recipe& recipe);
+
+ private:
+  struct Code {
+    attribute::Side whole;
+    std::map<pin::Line, code::Instructions> by_line;
+  };
+
+  const Code& code_of(const Recipe& recipe);
+  std::vector<std::pair<code::View, fs::path>> write_listings(const Recipe& recipe);
+  std::optional<pin::Line> user_line(const code::Instruction& instruction);
+
+  Session& session_;
+  std::map<std::string, Code> code_;          ///< By recipe.
+  std::map<std::string, fs::path> resolved_;  ///< Listed file names; empty for the system's.
+};
+
+}  // namespace fpmatrix::explain

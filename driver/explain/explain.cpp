@@ -1,0 +1,190 @@
+#include "driver/explain/explain.hpp"
+
+#include "driver/explain/fix_search.hpp"
+#include "driver/explain/host_device.hpp"
+#include "driver/explain/line_search.hpp"
+#include "driver/explain/notes.hpp"
+#include "driver/explain/pool.hpp"
+#include "driver/explain/undefined.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+/// Noise that shows late voids the search, but the builds are kept, so another round is cheap.
+constexpr int most_rounds = 3;
+
+class Inquiry {
+ public:
+  Inquiry(Session& session, CodeView& code, Mirrors& mirrors)
+      : session_(session), code_(code), mirrors_(mirrors), undefined_(session, code, mirrors) {}
+
+  Explanation run() {
+    session_.set_aside({});
+    of_b_ = program::places_of(*session_.changes(session_.b()));
+    result_.verdict = "identical";
+    result_.differences = session_.describe(session_.b(), of_b_);
+    if (!of_b_.empty()) explain_differences();
+    if (!session_.noise().results.empty()) weigh_unstable_results();
+    if (session_.request().host_against_device) add_causes_beyond_flags();
+    append(result_.notes, undefined_.notes());
+    return result_;
+  }
+
+ private:
+  void explain_differences() {
+    session_.begin_stage("finding the flags", 16);
+    rounding_ = find_suspects(session_, code_);
+    session_.begin_stage("ruling out undefined behaviour", 8);
+    for (Suspect& suspect : rounding_) undefined_.try_defining(suspect);
+    set_undefined_aside();
+    const bool pins_restore =
+        !rounding_.empty() && confirm_lines(session_, code_, mirrors_, rounding_);
+    session_.begin_stage("naming the mechanisms", 4);
+    for (Suspect& suspect : rounding_) {
+      name_mechanism(session_, code_, suspect);
+      undefined_.try_sanitizers(suspect);
+    }
+    set_undefined_aside();
+    merge_alike(rounding_);
+    session_.begin_stage("verifying fixes", 3);
+    const bool flags_restore = !rounding_.empty() && restore_by_flags();
+    find_patches(session_, mirrors_, rounding_);
+    for (Suspect& suspect : rounding_) {
+      // Evidence alone is no proof: something has to bring the output back.
+      suspect.cause.confirmed &= flags_restore || !suspect.lines.empty();
+      report_lines(session_, code_, suspect);
+    }
+    conclude(pins_restore || flags_restore);
+  }
+
+  /// The outputs that undefined behaviour moves cannot be brought back, so the rest goes on
+  /// without them.
+  void set_undefined_aside() {
+    for (Suspect& suspect : rounding_) {
+      if (suspect.is_undefined()) faults_.push_back(suspect);
+    }
+    std::erase_if(rounding_, [](const Suspect& suspect) { return suspect.is_undefined(); });
+    Places aside;
+    for (const Suspect& fault : faults_) aside.insert(fault.moved.begin(), fault.moved.end());
+    session_.set_aside(aside);
+    std::erase_if(rounding_, [&](const Suspect& suspect) {
+      return session_.agree(session_.a(), session_.b(), &suspect.moved) && !faults_.empty();
+    });
+  }
+
+  bool restore_by_flags() {
+    if (!find_fix(session_, code_, rounding_)) {
+      result_.agreement = find_agreement(session_, code_, rounding_);
+      return result_.agreement.has_value();
+    }
+    if (session_.a().build.compiler.identity != session_.b().build.compiler.identity) {
+      Strings flags;
+      bool only_appends = true;
+      for (const Suspect& suspect : rounding_) {
+        append(flags, suspect.cause.fix.flags);
+        only_appends &= suspect.cause.fix.drop.empty() && suspect.cause.fix.link_flags.empty();
+      }
+      if (only_appends) result_.agreement = Agreement{{}, flags};
+    }
+    return true;
+  }
+
+  void conclude(bool restored) {
+    merge_alike(faults_);
+    Suspects all = faults_;
+    append(all, rounding_);
+    for (Suspect& suspect : all) {
+      Places moved = of_b_;
+      if (all.size() > 1)
+        std::erase_if(moved, [&](auto& at) { return !suspect.moved.contains(at); });
+      suspect.cause.outputs = session_.describe(session_.b(), moved);
+      result_.causes.push_back(suspect.cause);
+    }
+    const auto any = [&](const auto& test) {
+      return std::any_of(rounding_.begin(), rounding_.end(), test);
+    };
+    const bool named = !any([](auto& suspect) { return suspect.cause.mechanism == unexplained; });
+    const bool proved = any([](auto& suspect) { return suspect.cause.confirmed; });
+    result_.verdict = !faults_.empty()              ? undefined_behaviour
+                      : restored && named && proved ? "explained"
+                                                    : unexplained;
+    if (!rounding_.empty() && !restored) {
+      result_.notes.emplace_back(
+          "no flags and no lines were found that make A and B agree in full");
+    }
+    if (any([](auto& suspect) { return suspect.lines.empty(); })) {
+      append(result_.notes, mirrors_.notes());
+    }
+  }
+
+  void add_causes_beyond_flags() {
+    if (result_.verdict == "nondeterministic") return;
+    const std::vector<Cause> causes = causes_beyond_flags(session_, code_, mirrors_);
+    append(result_.causes, causes);
+    if (causes.empty() || result_.verdict != "identical") return;
+    result_.verdict = causes.front().confirmed ? "explained" : unexplained;
+  }
+
+  void weigh_unstable_results() {
+    result_.unstable = session_.describe_noise(session_.noise().results);
+    if (const auto cause = undefined_.behind_noise()) {
+      result_.causes.insert(result_.causes.begin(), *cause);
+      result_.verdict = undefined_behaviour;
+    } else if (result_.verdict == "identical" || result_.verdict == unexplained) {
+      result_.causes.clear();
+      result_.agreement.reset();
+      result_.notes.clear();
+      result_.verdict = "nondeterministic";
+    }
+  }
+
+  Session& session_;
+  CodeView& code_;
+  Mirrors& mirrors_;
+  UndefinedCheck undefined_;
+  Places of_b_;
+  Suspects rounding_;
+  Suspects faults_;
+  Explanation result_;
+};
+
+}  // namespace
+
+Explanation explain(const Request& request, const fs::path& scratch) {
+  Session session(request, scratch);
+  CodeView code(session);
+  Mirrors mirrors(session);
+  Explanation result;
+  for (int round = 1; round <= most_rounds; ++round) {
+    result = Inquiry(session, code, mirrors).run();
+    if (result.differences.count == 0 || !session.find_more_noise()) break;
+  }
+  result.a = request.a;
+  result.b = request.b;
+  result.masked = session.describe_noise(session.noise().incidental);
+  append(result.notes, notes_on_runs(session, code));
+  result.builds = session.workshop().builds();
+  result.compilations = session.workshop().compilations();
+  return result;
+}
+
+program::Build strict_twin(const program::Build& build, const program::Program& program) {
+  const Choices choices = strict_choices(build, program);
+  const FlagRules& rules = rules_for(build, program);
+  const Build loosened{build.compiler, without_flags(build.flags, dropped_flags(choices), rules)};
+  const Settings settings = resolve(loosened.flags, rules);
+  Choices needed;
+  for (const Choice& choice : choices) {
+    const auto set = settings.find(choice.setting);
+    if (set == settings.end() || set->second != choice.flag) needed.push_back(choice);
+  }
+  // nvcc warns of an option that is given twice.
+  Strings overridden;
+  for (const Choice& choice : needed) {
+    if (settings.contains(choice.setting)) overridden.push_back(settings.at(choice.setting));
+  }
+  return Build{build.compiler, without_flags(loosened.flags, overridden, rules)}.with(
+      appended_flags(needed));
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/explain/explanation.hpp"
+
+namespace fpmatrix::explain {
+
+struct Request {
+  program::Program program;
+  program::Build a;
+  program::Build b;
+  program::Leniency leniency;
+  /// The user named one build, whose host and device disagree; A is its strict twin.
+  bool host_against_device = false;
+  int jobs = 1;
+};
+
+/// Finds why the two builds print different numbers. All files go under `scratch`; builds that
+/// are there from an earlier call are used again. Throws Error if A or B cannot be built or run.
+Explanation explain(const Request& request, const fs::path& scratch);
+
+/// The build, with the flags that make it compute as the source is written.
+program::Build strict_twin(const program::Build& build, const program::Program& program);
+
+}  // namespace fpmatrix::explain

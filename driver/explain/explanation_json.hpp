@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driver/explain/explanation.hpp"
+#include "driver/support/json.hpp"
+
+namespace fpmatrix::explain {
+
+/// As schemas/explain.schema.json describes it.
+Json explanation_json(const Explanation& explanation);
+
+}  // namespace fpmatrix::explain

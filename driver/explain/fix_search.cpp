@@ -1,0 +1,239 @@
+#include "driver/explain/fix_search.hpp"
+
+#include "driver/explain/minimise.hpp"
+#include "driver/explain/pool.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+constexpr std::size_t most_patches_tried = 4;
+
+Choices ladder_of(Session& session, CodeView& code, const Suspect& suspect, const Recipe& side) {
+  std::set<std::string> calls = code.calls(suspect.strict(), suspect.lines);
+  // Without lines, only the calls that the loose side has lost are in question.
+  if (suspect.lines.empty()) {
+    for (const std::string& kept : code.calls(suspect.loose(), {})) calls.erase(kept);
+  }
+  return undo_choices(session, side, suspect.cause.mechanism, calls);
+}
+
+void add_new(Choices& choices, const Choices& more) {
+  for (const Choice& choice : more) {
+    if (!contains(choices, choice)) choices.push_back(choice);
+  }
+}
+
+/// Every ladder's first rung, then every second one, and so on.
+Choices interleaved(const std::vector<Choices>& ladders) {
+  Choices rungs;
+  for (std::size_t height = 0, added = 1; std::exchange(added, 0) > 0; ++height) {
+    for (const Choices& ladder : ladders) {
+      if (height < ladder.size()) add_new(rungs, {ladder[height]}), ++added;
+    }
+  }
+  return rungs;
+}
+
+bool shares_a_setting(const Choice& choice, const Suspect& suspect) {
+  return std::any_of(suspect.trigger.begin(), suspect.trigger.end(),
+                     [&](const Choice& other) { return other.setting == choice.setting; });
+}
+
+/// The way back from B to A, with the passes of a level in its place.
+Choices way_back(Session& session, CodeView& code, const Suspects& suspects) {
+  Choices back;
+  for (const Choice& choice : choices_towards(session, code, session.b(), session.a())) {
+    if (!choice.is_level()) back.push_back(choice);
+    for (const Choice& part : choice.parts) {
+      if (!part.is_level()) back.push_back(part);
+    }
+  }
+  std::stable_partition(back.begin(), back.end(), [&](const Choice& choice) {
+    return std::any_of(suspects.begin(), suspects.end(),
+                       [&](const Suspect& suspect) { return shares_a_setting(choice, suspect); });
+  });
+  return back;
+}
+
+std::optional<Choices> fewest_that_restore(Session& session, const Choices& among) {
+  return minimal_items(among, [&](const Choices& now, const Choices* next) {
+    const Recipe later = next != nullptr ? session.edit(session.b(), *next) : Recipe();
+    return session.changes(session.edit(session.b(), now), next != nullptr ? &later : nullptr) ==
+           Changes();
+  });
+}
+
+std::optional<Choices> search_fix(Session& session, CodeView& code, const Suspects& suspects,
+                                  const Choices& rungs) {
+  if (auto fix = fewest_that_restore(session, rungs)) return fix;
+  Choices back = way_back(session, code, suspects);
+  Choices at_link;
+  std::copy_if(back.begin(), back.end(), std::back_inserter(at_link),
+               [](const Choice& choice) { return choice.phase == Phase::link; });
+  std::erase_if(back, [](const Choice& choice) { return choice.flag.starts_with("-O"); });
+  back = in_both_phases(back);
+  if (auto fix = fewest_that_restore(session, back)) return fix;
+  Choices all = at_link;
+  add_new(all, rungs);
+  add_new(all, back);
+  return all == back ? std::nullopt : fewest_that_restore(session, all);
+}
+
+void set_fix_flags(Fix& fix, Choices choices) {
+  const auto at_link = std::stable_partition(
+      choices.begin(), choices.end(), [](auto& choice) { return choice.phase != Phase::link; });
+  fix.flags = appended_flags({choices.begin(), at_link});
+  fix.link_flags = appended_flags({at_link, choices.end()});
+  fix.drop = dropped_flags(choices);
+}
+
+/// The suspects' fixes but one, one after the other as a user would append them.
+Recipe with_fixes(const Session& session, const Suspects& suspects, const Suspect* but = nullptr) {
+  Recipe recipe = session.b();
+  Strings link_flags;
+  for (const Suspect& suspect : suspects) {
+    if (&suspect == but) continue;
+    const Fix& fix = suspect.cause.fix;
+    recipe.build.flags = without_flags(recipe.build.flags, fix.drop, session.rules(recipe));
+    append(recipe.build.flags, fix.flags);
+    append(link_flags, fix.link_flags);
+  }
+  recipe.link_flags = recipe.build.with(link_flags).flags;
+  return recipe;
+}
+
+bool moves_something_alone(const Suspect& suspect, const Suspects& suspects, const Places& of_b) {
+  return std::any_of(suspect.moved.begin(), suspect.moved.end(), [&](const program::Place& place) {
+    return of_b.contains(place) &&
+           std::none_of(suspects.begin(), suspects.end(), [&](const Suspect& other) {
+             return &other != &suspect && other.cause.fix.has_flags() &&
+                    other.moved.contains(place);
+           });
+  });
+}
+
+void share_out(Session& session, Suspects& suspects, const std::vector<Choices>& ladders,
+               const Choices& fix) {
+  std::vector<Choices> shares(suspects.size());
+  for (const Choice& choice : fix) {
+    bool owned = false;
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+      const bool points_to_it = contains(choice.mechanisms, suspects[i].cause.mechanism);
+      if (contains(ladders[i], choice) || shares_a_setting(choice, suspects[i]) ||
+          (points_to_it && !choice.broad)) {
+        shares[i].push_back(choice);
+        owned = true;
+      }
+    }
+    if (!owned) shares.front().push_back(choice);
+  }
+  for (std::size_t i = 0; i < suspects.size(); ++i) set_fix_flags(suspects[i].cause.fix, shares[i]);
+  const Places of_b = program::places_of(*session.changes(session.b()));
+  Suspects active;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.cause.fix.has_flags()) {
+      active.push_back(suspect);
+    } else if (moves_something_alone(suspect, suspects, of_b)) {
+      set_fix_flags(active.emplace_back(suspect).cause.fix, fix);
+    } else {
+      // Its lines may still be needed to restore A, where another mechanism acts on them.
+      const auto heir = std::find_if(suspects.begin(), suspects.end(), [](const Suspect& other) {
+        return other.cause.fix.has_flags();
+      });
+      heir->lines.insert(suspect.lines.begin(), suspect.lines.end());
+      if (!active.empty()) active.front().lines.insert(suspect.lines.begin(), suspect.lines.end());
+    }
+  }
+  suspects = std::move(active);
+  // A later flag can reset an earlier one, and then only the whole list will do.
+  if (session.changes(with_fixes(session, suspects)) != Changes()) {
+    for (Suspect& suspect : suspects) set_fix_flags(suspect.cause.fix, fix);
+  }
+}
+
+bool try_patch(Session& session, Mirrors& mirrors, const Suspects& suspects, const Suspect& suspect,
+               const pin::Patch& patch, Fix& fix) {
+  const Recipe& loose = suspect.cause.in_b ? session.b() : session.a();
+  const Recipe& strict = suspect.cause.in_b ? session.a() : session.b();
+  if (session.agree(mirrors.patched(loose, patch), strict,
+                    suspects.size() == 1 ? nullptr : &suspect.moved)) {
+    return true;
+  }
+  if (suspects.size() == 1 || !suspect.cause.in_b) return false;
+  const Recipe others = with_fixes(session, suspects, &suspect);
+  const Strings& flags = others.build.flags;
+  const bool only_appends =
+      flags == others.linking() && flags.size() > loose.build.flags.size() &&
+      std::equal(loose.build.flags.begin(), loose.build.flags.end(), flags.begin());
+  if (!only_appends || session.agree(others, strict)) return false;
+  if (!session.agree(mirrors.patched(others, patch), strict)) return false;
+  fix.patch_flags.assign(flags.begin() + std::ssize(loose.build.flags), flags.end());
+  return true;
+}
+
+}  // namespace
+
+bool find_fix(Session& session, CodeView& code, Suspects& suspects) {
+  std::vector<Choices> ladders;
+  for (const Suspect& suspect : suspects) {
+    ladders.push_back(suspect.cause.in_b ? ladder_of(session, code, suspect, session.b())
+                                         : Choices());
+  }
+  const auto fix = search_fix(session, code, suspects, interleaved(ladders));
+  if (fix) share_out(session, suspects, ladders, *fix);
+  return fix.has_value();
+}
+
+std::optional<Agreement> find_agreement(Session& session, CodeView& code,
+                                        const Suspects& suspects) {
+  const std::array sides{session.a(), session.b()};
+  std::array<Choices, 2> offered;
+  for (const int side : {0, 1}) {
+    std::vector<Choices> ladders;
+    for (const Suspect& suspect : suspects) {
+      ladders.push_back(ladder_of(session, code, suspect, sides[side]));
+    }
+    offered[side] = interleaved(ladders);
+    add_new(offered[side], strict_choices(sides[side].build, session.program()));
+  }
+  using Item = std::pair<int, Choice>;
+  std::vector<Item> items;
+  for (std::size_t i = 0; i < std::max(offered[0].size(), offered[1].size()); ++i) {
+    for (const int side : {1, 0}) {
+      if (i < offered[side].size() && !offered[side][i].dropped) {
+        items.emplace_back(side, offered[side][i]);
+      }
+    }
+  }
+  const auto flags_of = [](const std::vector<Item>& chosen, int side) {
+    Choices choices;
+    for (const auto& [owner, choice] : chosen) {
+      if (owner == side) choices.push_back(choice);
+    }
+    return appended_flags(choices);
+  };
+  const auto found = minimal_items(items, [&](const std::vector<Item>& now, const auto*) {
+    return session.agree(sides[0].with(flags_of(now, 0)), sides[1].with(flags_of(now, 1)));
+  });
+  if (!found) return std::nullopt;
+  return Agreement{flags_of(*found, 0), flags_of(*found, 1)};
+}
+
+void find_patches(Session& session, Mirrors& mirrors, Suspects& suspects) {
+  for (Suspect& suspect : suspects) {
+    if (suspect.lines.empty()) continue;
+    Cause& cause = suspect.cause;
+    const Build& build = (cause.in_b ? session.b() : session.a()).build;
+    auto patches = mirrors.pinner()->patches(suspect.lines, cause.mechanism, build.compiler.family,
+                                             session.program().folder);
+    patches.resize(std::min(patches.size(), most_patches_tried));
+    for (const pin::Patch& patch : patches) {
+      if (!try_patch(session, mirrors, suspects, suspect, patch, cause.fix)) continue;
+      cause.fix.patch = patch.diff;
+      cause.fix.patch_summary = patch.summary;
+      break;
+    }
+  }
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,117 @@
+#include "driver/explain/flag_rules.hpp"
+
+#include "driver/support/json.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+std::regex pattern_in(const Json& json) {
+  return std::regex(json.get<std::string>());
+}
+
+const Json& part_of(const Json& section, const char* key) {
+  static const Json nothing;
+  return section.contains(key) ? section[key] : nothing;
+}
+
+void add_rewrites(std::vector<Rewrite>& rewrites, const Json& table) {
+  for (const auto& [pattern, flags] : table.items()) {
+    rewrites.push_back({std::regex(pattern), flags.is_string() ? Strings{flags.get<std::string>()}
+                                                               : flags.get<Strings>()});
+  }
+}
+
+bool section_applies(const Json& section, const probe::Compiler& compiler,
+                     program::Language language) {
+  const std::string name = language == program::Language::c         ? "c"
+                           : language == program::Language::fortran ? "fortran"
+                                                                    : "c++";
+  return contains(section.at("families").get<Strings>(), compiler.family) &&
+         section.value("language", name) == name && section.value("since", 0) <= compiler.major() &&
+         compiler.major() <= section.value("until", compiler.major());
+}
+
+void add_experiments(FlagRules& rules, const Json& section) {
+  for (const Json& start : part_of(section, "starts")) {
+    rules.starts.push_back({start.at("mechanism"), start.at("flags")});
+  }
+  const Strings narrowest = section.value("narrowest", Strings());
+  for (const auto& [mechanism, flags] : part_of(section, "undo").items()) {
+    Strings& ladder = rules.undo[mechanism];
+    append(ladder, flags.get<Strings>());
+    std::stable_partition(ladder.begin(), ladder.end(),
+                          [&](const std::string& flag) { return contains(narrowest, flag); });
+  }
+  for (const auto& [kind, flags] : part_of(section, "defined").items()) {
+    rules.defined[kind] = flags.get<Strings>();
+  }
+  append(rules.strict, section.value("strict", Strings()));
+  append(rules.stores, section.value("stores", Strings()));
+  append(rules.sanitizers, section.value("sanitizers", Strings()));
+}
+
+void add_section(FlagRules& rules, const Json& section) {
+  append(rules.defaults, section.value("defaults", Strings()));
+  append(rules.list_passes, section.value("list_passes", Strings()));
+  append(rules.likely_passes, section.value("likely_passes", Strings()));
+  add_rewrites(rules.aliases, part_of(section, "aliases"));
+  add_rewrites(rules.presets, part_of(section, "presets"));
+  add_rewrites(rules.expansions, part_of(section, "expansions"));
+  add_rewrites(rules.passes, part_of(section, "passes"));
+  add_rewrites(rules.hints, part_of(section, "hints"));
+  for (const Json& feature : part_of(section, "features")) {
+    rules.features.push_back({feature.at("macro"), feature.at("on"), feature.value("off", ""),
+                              feature.value("only_with", "")});
+  }
+  if (section.contains("flush")) rules.flush_on = section["flush"].at("on");
+  for (const auto& [flag, off] : part_of(part_of(section, "flush"), "off").items()) {
+    rules.flush_off.emplace_back(flag, off);
+  }
+  for (const Json& entry : part_of(section, "switches")) {
+    rules.switches.push_back({pattern_in(entry.at("on")), pattern_in(entry.at("off")),
+                              entry.at("mechanisms"), entry.value("enables", false),
+                              entry.value("hold", Strings())});
+  }
+  add_experiments(rules, section);
+}
+
+FlagRules load_rules(const probe::Compiler& compiler, program::Language language) {
+  static const Json file = read_json(resource_path("variants/flags.json"));
+  const Json& two_words = file.at("two_word_flags");
+  FlagRules rules{.joined_flags = two_words.at("joined"),
+                  .equals_flags = two_words.at("with_equals"),
+                  .apart_flags = two_words.at("apart"),
+                  .inert = pattern_in(file.at("inert")),
+                  .compile_only = pattern_in(file.at("compile_only")),
+                  .broad = pattern_in(file.at("broad")),
+                  .same_setting = file.at("same_setting"),
+                  .startup_files = file.at("startup_files"),
+                  .site_kinds = file.at("site_kinds"),
+                  .unswitched = file.at("unswitched")};
+  for (const Json& section : file.at("rules")) {
+    if (section_applies(section, compiler, language)) add_section(rules, section);
+  }
+  return rules;
+}
+
+}  // namespace
+
+const FlagRules& flag_rules(const probe::Compiler& compiler, program::Language language) {
+  static std::map<std::tuple<std::string, int, program::Language>, FlagRules> loaded;
+  const std::tuple key{compiler.family, compiler.major(), language};
+  if (!loaded.contains(key)) loaded.emplace(key, load_rules(compiler, language));
+  return loaded.at(key);
+}
+
+Strings rewritten(const std::vector<Rewrite>& rewrites, const std::string& flag) {
+  Strings flags;
+  for (const Rewrite& rewrite : rewrites) {
+    std::smatch match;
+    if (!std::regex_match(flag, match, rewrite.pattern)) continue;
+    for (const std::string& replacement : rewrite.flags) flags.push_back(match.format(replacement));
+  }
+  return flags;
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,119 @@
+#include "driver/explain/mirrors.hpp"
+
+#include "driver/explain/minimise.hpp"
+#include "driver/support/digest.hpp"
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+std::optional<pin::Language> pin_language(program::Language language) {
+  if (language == program::Language::fortran) return std::nullopt;
+  if (language == program::Language::cuda) return pin::Language::cuda;
+  return language == program::Language::c ? pin::Language::c : pin::Language::cxx;
+}
+
+}  // namespace
+
+pin::Pinner* Mirrors::pinner() {
+  if (std::exchange(scanned_, true)) return pinner_.get();
+  const program::Program& program = session_.program();
+  const Build& b = session_.b().build;
+  const Strings words = session_.workshop().compile_words(b);
+  std::vector<pin::Unit> units;
+  for (std::size_t i = 0; i < program.sources.size(); ++i) {
+    const auto language = pin_language(b.language(program.sources[i]));
+    if (!language) continue;
+    units.push_back(
+        {program.sources[i], *language, {words.begin() + 1, words.end()}, program.folder});
+    sources_.push_back(i);
+  }
+  if (program.has(program::Language::fortran)) {
+    notes_.emplace_back("Fortran lines cannot be confirmed, only suspected from their code");
+  }
+  if (units.empty()) return nullptr;
+  if (const std::string reason = pin::unavailable_reason(); !reason.empty()) {
+    notes_.push_back(reason);
+    return nullptr;
+  }
+  try {
+    pinner_ =
+        std::make_unique<pin::Pinner>(units, session_.scratch() / "pin", session_.request().jobs);
+  } catch (const Error& error) {
+    notes_.emplace_back(error.what());
+  }
+  return pinner_.get();
+}
+
+Strings Mirrors::notes() const {
+  Strings all = notes_;
+  if (pinner_) append(all, pinner_->notes());
+  return all;
+}
+
+pin::Side Mirrors::side_of(const Recipe& recipe) const {
+  pin::Side side{.link = {recipe.build.compiler.path},
+                 .tool_identity = recipe.build.compiler.identity};
+  append(side.link, recipe.linking());
+  for (const pin::Language language : {pin::Language::c, pin::Language::cxx, pin::Language::cuda}) {
+    side.compile[language] = session_.workshop().compile_words(recipe.build);
+  }
+  return side;
+}
+
+Recipe Mirrors::on_mirror(Recipe recipe, const pin::Mirror& mirror, const Strings& identity) const {
+  recipe.overlay = {.id = Digest().add(identity).hex(), .link_inputs = mirror.link_flags};
+  for (const fs::path& source : session_.program().sources) {
+    recipe.overlay.sources.push_back({source, {}});
+  }
+  for (std::size_t unit = 0; unit < sources_.size(); ++unit) {
+    recipe.overlay.sources[sources_[unit]] = {mirror.units[unit].source, mirror.units[unit].flags};
+  }
+  return recipe;
+}
+
+Recipe Mirrors::patched(const Recipe& recipe, const pin::Patch& patch) {
+  Strings identity;
+  for (const auto& [file, text] : patch.files) append(identity, {file, text});
+  return on_mirror(recipe, pinner_->write(session_.scratch() / "patched", patch), identity);
+}
+
+std::optional<pin::Lines> Mirrors::lines_to_pin(const Recipe& loose, const Recipe& strict,
+                                                const std::vector<pin::Line>& lines,
+                                                const pin::Lines& fixed) {
+  if (pinner() == nullptr) return std::nullopt;
+  Strings runtime;
+  try {
+    build::Builder builder = session_.workshop().builder();
+    for (const fs::path& object :
+         pinner_->build_runtime(builder, side_of(strict), side_of(loose))) {
+      runtime.push_back(object);
+    }
+  } catch (const Error& error) {
+    if (!contains(notes_, error.what())) notes_.emplace_back(error.what());
+    return std::nullopt;
+  }
+  const auto pinned = [&](const std::vector<pin::Line>& more, const char* folder) {
+    pin::Lines all = fixed;
+    all.insert(more.begin(), more.end());
+    Strings identity{strict.key(), std::to_string(surrenders_)};
+    for (const auto& [file, line] : all) append(identity, {file, std::to_string(line)});
+    Recipe recipe = on_mirror(loose, pinner_->write(session_.scratch() / folder, all), identity);
+    append(recipe.overlay.link_inputs, runtime);
+    return recipe;
+  };
+  const auto restores = [&](const std::vector<pin::Line>& now, const std::vector<pin::Line>* next) {
+    for (;; ++surrenders_) {
+      const Recipe recipe = pinned(now, "pinned");
+      const Recipe later = next != nullptr ? pinned(*next, "pinned-next") : Recipe();
+      const auto changes = session_.changes(recipe, next != nullptr ? &later : nullptr);
+      if (changes) return changes == session_.changes(strict);
+      if (!pinner_->give_up_on(session_.built(recipe).outcome.log)) return false;
+    }
+  };
+  if (!fixed.empty() && restores({}, nullptr)) return pin::Lines();
+  const auto found = minimal_items(lines, restores);
+  return found ? std::optional(pin::Lines(found->begin(), found->end())) : std::nullopt;
+}
+
+}  // namespace fpmatrix::explain

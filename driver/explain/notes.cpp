@@ -1,0 +1,73 @@
+#include "driver/explain/notes.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+/// A short number can be exact, so only the source can say that it was printed in full.
+bool asks_for_all_digits(const program::Program& program, int needed) {
+  const std::regex request(fmt::format(
+      R"(%[-+#0-9.]*[lL]?[aA]\b|hexfloat|max_digits10|DECIMAL_DIG|(%[-+#0-9]*\.|precision *\()({}|[2-9]\d))",
+      needed > 9 ? "1[7-9]" : "9|1\\d"));
+  return std::any_of(program.sources.begin(), program.sources.end(), [&](const fs::path& source) {
+    return std::regex_search(read_file(program.folder / source), request);
+  });
+}
+
+std::optional<std::string> note_on_digits(Session& session, CodeView& code) {
+  using code::Operation;
+  int bits = 0;
+  for (const code::Instruction& instruction : code.side(session.a()).instructions) {
+    if (instruction.operation >= Operation::add && instruction.operation <= Operation::elementary) {
+      bits = std::max(bits, instruction.format_bits);
+    }
+  }
+  const int needed = bits == 32 ? 9 : 17;
+  const int printed = program::most_digits(session.comparison(), session.noise().incidental);
+  if (printed == 0 || printed >= needed || asks_for_all_digits(session.program(), needed)) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "the program prints at most {}, too few to show a change in the last bits; that takes {} "
+      "(%.{}g) or hexadecimal (%a)",
+      counted(printed, "significant digit"), needed, needed);
+}
+
+}  // namespace
+
+Strings notes_on_runs(Session& session, CodeView& code) {
+  Strings notes;
+  const program::Run& a = session.run_of(session.a());
+  const program::Run& b = session.run_of(session.b());
+  for (const auto& [name, run] : {std::pair('A', &a), std::pair('B', &b)}) {
+    if (run->timed_out) {
+      notes.push_back(fmt::format(
+          "{} is taken to hang: it was stopped after {:.1f} s of processor time, and the other "
+          "build needs {:.2f} s; --timeout sets the limit",
+          name, run->cpu_seconds, (run == &a ? b : a).cpu_seconds));
+    }
+  }
+  if (!a.succeeded && a.ending == b.ending) {
+    const std::string_view said = trim(split(trim(a.errors), '\n').back()).substr(0, 200);
+    notes.push_back(
+        fmt::format("both builds end with {}{}{}", a.ending, said.empty() ? "" : ": ", said));
+    if (!session.runner().has_all_data()) {
+      notes.emplace_back(
+          "this folder is too large to copy for each run; --data names files to read");
+    }
+  }
+  if (const auto note = note_on_digits(session, code)) notes.push_back(*note);
+  const bool only_in_form =
+      a.finished && b.finished && a.streams != b.streams && session.comparison().changes(b).empty();
+  if (only_in_form) {
+    notes.emplace_back(
+        "the texts differ, but only in what is ignored or tolerated, in how a number "
+        "is written, or in the sign of a NaN");
+  }
+  if (a.succeeded && b.succeeded && a.streams == Strings{""} && b.streams == a.streams) {
+    notes.emplace_back(
+        "the program prints nothing on stdout; --output-file names files to compare");
+  }
+  return notes;
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,153 @@
+#include "driver/explain/pool.hpp"
+
+#include "driver/support/parallel.hpp"
+#include "driver/support/process.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+using program::Language;
+
+constexpr unsigned flush_bit = 0x8000;
+
+Finished ask(const Build& build, const Strings& question, const fs::path& folder) {
+  Strings words{build.compiler.path};
+  append(words, build.with(question).flags);
+  return run_process(
+      {.words = words, .folder = folder, .environment = {{"LC_ALL", "C"}}, .timeout_seconds = 60});
+}
+
+Finished ask_macros(const Build& build, const program::Program& program) {
+  const bool cxx = std::any_of(program.sources.begin(), program.sources.end(), [&](auto& source) {
+    return build.language(source) == Language::cxx || build.language(source) == Language::cuda;
+  });
+  return ask(build.with(program.compile_flags),
+             {"-w", "-dM", "-E", "-x", cxx ? "c++" : "c", "/dev/null"}, program.folder);
+}
+
+Configuration configuration_of(const Build& build, bool flushes, const program::Program& program) {
+  const FlagRules& rules = rules_for(build, program);
+  Configuration configuration{build.flags, resolve(build.flags, rules), {}, {}, flushes};
+  if (build.compiler.family == "nvcc") return configuration;
+  configuration.macros = parse_macros(ask_macros(build, program).out);
+  std::string level = configuration.settings.at(level_setting);
+  if (level == "-O0") level = "-O1";
+  for (const std::string& pass : rewritten(rules.passes, level)) {
+    configuration.passes[setting_of(pass, rules)] = pass;
+  }
+  if (!rules.list_passes.empty()) {
+    const Finished listing = ask({build.compiler, {level}}, rules.list_passes, program.folder);
+    configuration.passes = parse_passes(listing.out, rules);
+  }
+  return configuration;
+}
+
+/// The compiler and flags that nvcc hands the host's code to.
+Build host_of(const Build& nvcc, const program::Program& program) {
+  std::string compiler = "g++";
+  Strings flags;
+  for (const std::string& flag : normal_flags(nvcc.flags, rules_for(nvcc, program))) {
+    const std::string word = shell_split(flag).at(0);
+    if (word.starts_with(host_prefix)) flags.push_back(word.substr(host_prefix.size()));
+    const std::string named = word.substr(word.find('=') + 1);
+    if (word.starts_with("-ccbin=") && find_program(named)) compiler = named;
+  }
+  return {probe::identify_compiler(compiler), flags};
+}
+
+/// Of `other`'s flags and differing defaults, those that `own`'s compiler takes.
+Build translated(const Build& other, const Build& own, const Session& session) {
+  const FlagRules& theirs = rules_for(other, session.program());
+  const FlagRules& ours = rules_for(own, session.program());
+  const Settings their_settings = resolve(other.flags, theirs);
+  Strings flags = normal_flags(other.flags, theirs);
+  const Settings as_we_read_them = resolve(other.flags, ours);
+  for (const auto& [setting, flag] : as_we_read_them) {
+    const auto meant = their_settings.find(setting);
+    if (meant != their_settings.end() && meant->second != flag) flags.push_back(meant->second);
+  }
+  std::vector<Strings> accepted(flags.size());
+  parallel_for(flags.size(), session.request().jobs, [&](std::size_t i) {
+    const Strings words = shell_split(flags[i]);
+    if (ask_macros({own.compiler, words}, session.program()).ok()) accepted[i] = words;
+  });
+  Build result{own.compiler};
+  for (const Strings& words : accepted) append(result.flags, words);
+  return result;
+}
+
+Choices host_choices(const Choices& choices) {
+  Choices wrapped;
+  for (const Choice& choice : choices) wrapped.push_back(for_host(choice));
+  return wrapped;
+}
+
+}  // namespace
+
+Choices choices_towards(Session& session, CodeView& code, const Recipe& from, const Recipe& to) {
+  const program::Program& program = session.program();
+  const bool from_flushes = (code.control_words(from).mxcsr & flush_bit) != 0;
+  const bool to_flushes = (code.control_words(to).mxcsr & flush_bit) != 0;
+  const auto between = [&](const Build& start, const Build& end) {
+    const bool host = start.compiler.family != "nvcc";
+    return choices_between(configuration_of(start, host && from_flushes, program),
+                           configuration_of(end, host && to_flushes, program),
+                           rules_for(start, program));
+  };
+  const bool same_compiler = from.build.compiler.identity == to.build.compiler.identity;
+  if (from.build.compiler.family != "nvcc") {
+    return between(from.build,
+                   same_compiler ? to.build : translated(to.build, from.build, session));
+  }
+  if (to.build.compiler.family != "nvcc") return {};
+  Choices device = between(from.build, to.build);
+  std::erase_if(device, [](const Choice& choice) { return has_text(choice.flag, host_prefix); });
+  return device + host_choices(between(host_of(from.build, program), host_of(to.build, program)));
+}
+
+Choices undo_choices(const Session& session, const Recipe& recipe, const std::string& mechanism,
+                     const std::set<std::string>& calls) {
+  const FlagRules& rules = session.rules(recipe);
+  Choices ladder;
+  for (const std::string& rung :
+       rules.undo.contains(mechanism) ? rules.undo.at(mechanism) : Strings()) {
+    if (!has_text(rung, "{call}")) ladder.push_back(choice_of(rung, rules));
+    for (const std::string& call : calls) {
+      if (has_text(rung, "{call}") && !call.starts_with('_')) {
+        ladder.push_back(choice_of(replace_all(rung, "{call}", call), rules));
+      }
+    }
+  }
+  if (recipe.build.compiler.family != "nvcc") return ladder;
+  const Recipe host{host_of(recipe.build, session.program())};
+  return ladder + host_choices(undo_choices(session, host, mechanism, calls));
+}
+
+Choices strict_choices(const Build& build, const program::Program& program) {
+  const FlagRules& rules = rules_for(build, program);
+  Choices choices;
+  for (const std::string& flag : rules.strict) choices.push_back(choice_of(flag, rules));
+  if (build.compiler.family != "nvcc") return choices;
+  // No flag cancels this one.
+  if (contains(normal_flags(build.flags, rules), "--use_fast_math")) {
+    choices.push_back({.flag = "--use_fast_math", .dropped = true});
+  }
+  const Build host = host_of(build, program);
+  return host.flags.empty() ? choices : choices + host_choices(strict_choices(host, program));
+}
+
+Strings allowed_mechanisms(const Session& session, const Recipe& recipe) {
+  const FlagRules& rules = session.rules(recipe);
+  Choices on;
+  for (const auto& [setting, flag] : resolve(recipe.build.flags, rules)) {
+    const Choice choice = choice_of(flag, rules);
+    if (choice.is_switch() && choice.loosens) on.push_back(choice);
+  }
+  Strings mechanisms = mechanisms_of(on);
+  for (const std::string& mechanism : rules.unswitched) {
+    if (!contains(mechanisms, mechanism)) mechanisms.push_back(mechanism);
+  }
+  return mechanisms;
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,254 @@
+#include "driver/explain/session.hpp"
+
+#include <thread>
+
+#include "driver/probe/machine.hpp"
+#include "driver/support/error.hpp"
+#include "driver/support/parallel.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+using program::Language;
+using program::Limits;
+using program::Run;
+
+constexpr std::size_t outputs_in_full = 20;
+
+Places first_few(const Places& places) {
+  return {places.begin(), std::next(places.begin(), static_cast<std::ptrdiff_t>(
+                                                        std::min(places.size(), outputs_in_full)))};
+}
+
+void refuse_if_nothing_to_compare(const Run& a, const Run& b, const program::Program& program) {
+  if (!a.finished && !b.finished) {
+    if (!a.timed_out && !b.timed_out) {
+      throw Error("both builds wrote past the limit of {} MiB of output or {} MiB in one file",
+                  program::output_limit >> 20, program::file_limit >> 20);
+    }
+    throw Error(
+        "neither build finished within {} s; --timeout sets the limit",
+        program.timeout_seconds > 0 ? program.timeout_seconds : program::default_timeout_seconds);
+  }
+  const bool silent = std::all_of(a.streams.begin(), a.streams.end(), [](const std::string& text) {
+    return text.find_first_of("0123456789") == std::string::npos;
+  });
+  if (!a.succeeded && a.ending == b.ending && a.streams == b.streams && silent) {
+    throw Error(
+        "both builds fail alike ({}) and print no number. Arguments go after --, input "
+        "comes from --stdin, and --data names other files to read.\n{}",
+        a.ending, trim((a.streams[0] + a.errors).substr(0, 2000)));
+  }
+  for (std::size_t i = 0; i < program.output_files.size(); ++i) {
+    if (a.streams[i + 1] == program::unwritten_file && b.streams[i + 1] == a.streams[i + 1]) {
+      throw Error("neither build wrote the output file {}", program.output_files[i]);
+    }
+  }
+}
+
+/// Without a GPU every CUDA call fails, and most programs then print the same wrong numbers.
+void require_gpu_if_used(const program::Built& built, const program::Program& program) {
+  const auto uses_gpu = [](const fs::path& object) {
+    const std::string bytes = read_file(object);
+    return has_text(bytes, "cudaLaunchKernel") || has_text(bytes, "cudaMalloc");
+  };
+  if (!program.has(Language::cuda)) return;
+  if (std::none_of(built.objects.begin(), built.objects.end(), uses_gpu)) return;
+  if (const probe::Machine machine = probe::probe_machine(); !machine.gpu) {
+    throw Error("the program builds, but it needs a GPU to run: {}", machine.why_no_gpu);
+  }
+}
+
+}  // namespace
+
+const FlagRules& rules_for(const Build& build, const program::Program& program) {
+  Language language = Language::c;
+  for (const fs::path& source : program.sources) {
+    language = std::max(language, build.language(source));
+  }
+  return flag_rules(build.compiler, language);
+}
+
+Session::Session(const Request& request, const fs::path& scratch)
+    : request_(request),
+      scratch_(scratch),
+      a_{request.a},
+      b_{request.b},
+      workshop_(request.program, scratch / "build", request.jobs, rules(a_).compile_only),
+      runner_(request.program, scratch / "runs") {
+  const auto sides = build_all({a_, b_});
+  for (const int side : {0, 1}) {
+    if (!sides[side].ok()) {
+      throw Error("build {} ({}) failed:\n{}", "AB"[side], (side == 0 ? a_ : b_).build.text(),
+                  sides[side].failure());
+    }
+  }
+  require_gpu_if_used(sides[0], program());
+  habits_ = program::habits_of(read_file(sides[0].executable) + read_file(sides[1].executable));
+  begin_stage("running A and B", steps_left_);
+  const auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});
+  started_ = std::time(nullptr);
+  refuse_if_nothing_to_compare(run_a, run_b, program());
+  one_hangs_ = !run_a.finished || !run_b.finished;
+  const bool b_sets_pace = run_b.finished && (one_hangs_ || run_b.cpu_seconds > run_a.cpu_seconds);
+  pace_ = b_sets_pace ? run_b : run_a;
+  comparison_.emplace(run_a, program().output_files, request.leniency);
+  observed_[sides[0].executable] = {run_a, {}};
+  observed_.try_emplace(sides[1].executable, Observation{run_b, comparison_->changes(run_b)});
+  find_more_noise();
+}
+
+std::array<Run, 2> Session::first_runs(const std::array<fs::path, 2>& executables) {
+  const double timeout = program().timeout_seconds;
+  std::array<Run, 2> runs;
+  const auto run_both = [&](const Limits& limits) {
+    parallel_for(2, request_.jobs,
+                 [&](std::size_t side) { runs[side] = runner_.run(executables[side], limits); });
+  };
+  constexpr double short_try = 2;
+  run_both(timeout > 0 ? Limits{timeout} : Limits{.cpu_seconds = short_try});
+  if (timeout > 0) return runs;
+  const auto cut_short = [](const Run& run) {
+    return run.timed_out && run.seconds < program::default_timeout_seconds;
+  };
+  if (cut_short(runs[0]) && cut_short(runs[1])) {
+    run_both({});
+    return runs;
+  }
+  for (const int side : {0, 1}) {
+    // A is often unoptimised, and the other side may have had its whole loop folded away.
+    const Limits limits = program::limits_from(runs[1 - side], 100, side == 0 ? 10 : 0);
+    if (cut_short(runs[side]) && limits.cpu_seconds > short_try) {
+      runs[side] = runner_.run(executables[side], limits);
+    }
+  }
+  return runs;
+}
+
+Limits Session::limits_for(const Recipe& recipe) const {
+  // A pinned line is a call, and can be very much slower.
+  const double slack = recipe.overlay.id.empty() && one_hangs_ ? 30 : 200;
+  return program::limits_from(pace_, slack, one_hangs_ ? 0.4 : 5);
+}
+
+const FlagRules& Session::rules(const Recipe& recipe) const {
+  return rules_for(recipe.build, program());
+}
+
+Recipe Session::edit(const Recipe& recipe, const Choices& choices) const {
+  Recipe result = recipe;
+  result.build.flags = edited(recipe.build.flags, choices, Phase::compile, rules(recipe));
+  result.link_flags = edited(recipe.linking(), choices, Phase::link, rules(recipe));
+  return result;
+}
+
+void Session::begin_stage(std::string name, int steps_left) {
+  stage_ = std::move(name);
+  steps_left_ = steps_left;
+}
+
+std::vector<program::Built> Session::build_all(const std::vector<Recipe>& recipes) {
+  const int before = workshop_.builds();
+  progress_.set(before, before + steps_left_,
+                fmt::format("{}, about {} left", stage_, counted(steps_left_, "step")));
+  auto results = workshop_.build(recipes);
+  steps_left_ = std::max(1, steps_left_ - (workshop_.builds() - before));
+  return results;
+}
+
+program::Built Session::built(const Recipe& recipe) {
+  return build_all({recipe}).front();
+}
+
+const Session::Observation* Session::observe(const Recipe& recipe, const Recipe* next) {
+  // A guess at the next step pays only where a build is slow and leaves a core idle.
+  const bool worthwhile = request_.jobs > static_cast<int>(program().sources.size()) &&
+                          (program().has(Language::cxx) || program().has(Language::cuda));
+  std::vector<Recipe> recipes{recipe};
+  if (next != nullptr && worthwhile && !workshop_.has_built(recipe)) recipes.push_back(*next);
+  const program::Built result = build_all(recipes).front();
+  if (!result.ok()) return nullptr;
+  if (!observed_.contains(result.executable)) {
+    Run run = runner_.run(result.executable, limits_for(recipe));
+    Changes changes = comparison_->changes(run);
+    observed_[result.executable] = {std::move(run), std::move(changes)};
+  }
+  return &observed_.at(result.executable);
+}
+
+std::optional<Changes> Session::changes(const Recipe& recipe, const Recipe* next) {
+  const Observation* observation = observe(recipe, next);
+  if (observation == nullptr) return std::nullopt;
+  using program::except_at;
+  return except_at(except_at(except_at(observation->changes, noise_.incidental), noise_.results),
+                   aside_);
+}
+
+bool Session::agree(const Recipe& one, const Recipe& other, const Places* places) {
+  build_all({one, other});
+  const auto first = changes(one);
+  const auto second = changes(other);
+  if (!first || !second) return false;
+  const Places apart = program::disagreements(*first, *second);
+  // A run that was stopped has printed nothing to agree on.
+  return std::none_of(apart.begin(), apart.end(), [&](const program::Place& place) {
+    return places == nullptr || places->contains(place) || place == program::Place{};
+  });
+}
+
+const Run& Session::run_of(const Recipe& recipe) {
+  return observe(recipe, nullptr)->run;
+}
+
+Run Session::run_slowly(const Recipe& recipe, const Strings& launcher) {
+  return runner_.run(built(recipe).executable, program::limits_from(pace_, 200, 10), launcher);
+}
+
+Places Session::moving_outputs(const Recipe& recipe) {
+  const Observation* first = observe(recipe, nullptr);
+  if (first == nullptr || !first->run.finished) return {};
+  const double most = habits_.uses_threads || !noise_.results.empty() ? 10 : 2;
+  std::vector<Run> runs(static_cast<std::size_t>(
+      std::clamp(0.5 / std::max(first->run.cpu_seconds, 0.001), 1.0, most)));
+  const fs::path executable = built(recipe).executable;
+  // Threads race differently when they have the machine to themselves.
+  parallel_for(runs.size(), habits_.uses_threads ? 1 : request_.jobs,
+               [&](std::size_t i) { runs[i] = runner_.run(executable, limits_for(recipe)); });
+  Places moved;
+  for (Run& run : runs) {
+    const std::size_t before = moved.size();
+    moved.merge(program::disagreements(first->changes, comparison_->changes(run)));
+    if (moved.size() > before) moved_runs_.push_back(std::move(run));
+  }
+  return moved;
+}
+
+bool Session::find_more_noise() {
+  if (habits_.reads_whole_seconds && std::time(nullptr) == started_) {
+    std::this_thread::sleep_until(std::chrono::system_clock::from_time_t(started_ + 1) +
+                                  std::chrono::milliseconds(20));
+  }
+  moved_.merge(moving_outputs(a_));
+  moved_.merge(moving_outputs(b_));
+  const auto size = [&] { return noise_.incidental.size() + noise_.results.size(); };
+  const std::size_t before = size();
+  noise_ = program::classify_noise(*comparison_, moved_, habits_);
+  return size() > before;
+}
+
+Outputs Session::describe(const Recipe& recipe, const Places& places) {
+  return {comparison_->describe(run_of(recipe), first_few(places)), places.size()};
+}
+
+Outputs Session::describe_noise(const Places& places) {
+  Outputs outputs = describe(b_, places);
+  for (const Run& run : moved_runs_) {
+    const auto again = comparison_->describe(run, first_few(places));
+    for (std::size_t i = 0; i < again.size(); ++i) {
+      if (outputs.first[i].reference == outputs.first[i].other) outputs.first[i] = again[i];
+    }
+  }
+  return outputs;
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <ctime>
+#include <map>
+#include <optional>
+
+#include "driver/explain/choices.hpp"
+#include "driver/explain/explain.hpp"
+#include "driver/program/noise.hpp"
+#include "driver/program/runner.hpp"
+#include "driver/program/workshop.hpp"
+#include "driver/support/terminal.hpp"
+
+namespace fpmatrix::explain {
+
+using program::Build;
+using program::Changes;
+using program::Places;
+using program::Recipe;
+
+/// The rules for the build's compiler and the program's main language.
+const FlagRules& rules_for(const Build& build, const program::Program& program);
+
+/// The experiments of one explanation: builds a recipe, runs it, and says how its output departs
+/// from A's. Nothing is built or run twice, except to look for noise.
+class Session {
+ public:
+  /// Builds and runs A and B. Throws Error if there is nothing to compare.
+  Session(const Request& request, const fs::path& scratch);
+
+  [[nodiscard]] const Request& request() const { return request_; }
+  [[nodiscard]] const program::Program& program() const { return request_.program; }
+  [[nodiscard]] const fs::path& scratch() const { return scratch_; }
+  [[nodiscard]] const Recipe& a() const { return a_; }
+  [[nodiscard]] const Recipe& b() const { return b_; }
+  [[nodiscard]] const FlagRules& rules(const Recipe& recipe) const;
+  [[nodiscard]] Recipe edit(const Recipe& recipe, const Choices& choices) const;
+
+  program::Built built(const Recipe& recipe);
+  /// Without noise and what is set aside; nothing if it does not build. `next` is built alongside
+  /// if a core is spare.
+  std::optional<Changes> changes(const Recipe& recipe, const Recipe* next = nullptr);
+  /// Whether both build, and print the same: everywhere, or at `places`.
+  bool agree(const Recipe& one, const Recipe& other, const Places* places = nullptr);
+  /// Of a recipe that builds.
+  const program::Run& run_of(const Recipe& recipe);
+  /// A run that is not remembered, with room for a sanitizer or a launcher to slow it.
+  program::Run run_slowly(const Recipe& recipe, const Strings& launcher = {});
+
+  /// The outputs that move over further runs of the recipe.
+  Places moving_outputs(const Recipe& recipe);
+  /// Runs A and B again. True if more outputs turn out to be noise.
+  bool find_more_noise();
+  [[nodiscard]] const program::Noise& noise() const { return noise_; }
+  /// Leaves these outputs out of `changes`, in place of those set aside before.
+  void set_aside(Places places) { aside_ = std::move(places); }
+
+  [[nodiscard]] Outputs describe(const Recipe& recipe, const Places& places);
+  /// As describe, but with the values of a run in which they moved.
+  [[nodiscard]] Outputs describe_noise(const Places& places);
+  [[nodiscard]] const program::Comparison& comparison() const { return *comparison_; }
+
+  /// Names the work in hand, and guesses how many builds are left in all.
+  void begin_stage(std::string name, int steps_left);
+  program::Workshop& workshop() { return workshop_; }
+  [[nodiscard]] const program::Runner& runner() const { return runner_; }
+
+ private:
+  struct Observation {
+    program::Run run;
+    Changes changes;
+  };
+
+  std::vector<program::Built> build_all(const std::vector<Recipe>& recipes);
+  std::array<program::Run, 2> first_runs(const std::array<fs::path, 2>& executables);
+  [[nodiscard]] program::Limits limits_for(const Recipe& recipe) const;
+  const Observation* observe(const Recipe& recipe, const Recipe* next);
+
+  Request request_;
+  fs::path scratch_;
+  Recipe a_;
+  Recipe b_;
+  program::Workshop workshop_;
+  program::Runner runner_;
+  std::optional<program::Comparison> comparison_;
+  std::map<fs::path, Observation> observed_;  ///< By executable.
+  program::Run pace_;                         ///< The slower of A and B that finished.
+  bool one_hangs_ = false;
+  program::Habits habits_;
+  std::time_t started_ = 0;
+  Places moved_;
+  std::vector<program::Run> moved_runs_;
+  program::Noise noise_;
+  Places aside_;
+  Progress progress_{"explain"};
+  std::string stage_ = "building A and B";
+  int steps_left_ = 20;
+};
+
+}  // namespace fpmatrix::explain

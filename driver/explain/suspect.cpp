@@ -1,0 +1,227 @@
+#include "driver/explain/suspect.hpp"
+
+#include "driver/explain/pool.hpp"
+#include "driver/explain/trigger_search.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+Experiment experiment_on_a(Session& session) {
+  return [&session](const Choices& choices, const Choices* next) {
+    const Recipe later = next != nullptr ? session.edit(session.a(), *next) : Recipe();
+    return session.changes(session.edit(session.a(), choices), next != nullptr ? &later : nullptr);
+  };
+}
+
+bool shows_either_way(CodeView& code, const std::string& mechanism, const Recipe& one,
+                      const Recipe& other) {
+  return code.evidence(mechanism, one, other) || code.evidence(mechanism, other, one);
+}
+
+/// The usual starts of the mechanisms that the code of A and B shows.
+std::vector<Start> likely_starts(Session& session, CodeView& code) {
+  std::vector<Start> starts = session.rules(session.a()).starts;
+  std::erase_if(starts, [&](const Start& start) {
+    return !shows_either_way(code, start.mechanism, session.a(), session.b());
+  });
+  return starts;
+}
+
+/// Another compiler can do by default what A's does only when asked. Such flags count only where
+/// they give B's very values.
+std::vector<Trigger> imitating_triggers(Session& session, const std::vector<Start>& starts,
+                                        const Changes& of_b) {
+  const Experiment plain = experiment_on_a(session);
+  const Experiment imitation = [&](const Choices& choices, const Choices* next) {
+    auto changes = plain(choices, next);
+    if (changes) {
+      std::erase_if(*changes, [&](const program::Change& change) {
+        return !std::binary_search(of_b.begin(), of_b.end(), change);
+      });
+    }
+    return changes;
+  };
+  const Strings allowed = allowed_mechanisms(session, session.b());
+  for (const Start& start : starts) {
+    if (!contains(allowed, start.mechanism) || !start.flags.front().starts_with('-')) continue;
+    Choices pool;
+    for (const std::string& flag : start.flags) {
+      pool.push_back(choice_of(flag, session.rules(session.a())));
+    }
+    const auto changes = imitation(pool, nullptr);
+    if (changes && !changes->empty()) return find_triggers(pool, {}, of_b, imitation);
+  }
+  return {};
+}
+
+/// With no switch to go by, the code says which mechanisms are in question, and on which side.
+void weigh_candidates(Session& session, CodeView& code, Suspect& suspect) {
+  if (const Choice* key = key_of(suspect.trigger)) {
+    suspect.candidates = mechanisms_of(suspect.trigger);
+    suspect.cause.in_b = key->loosens;
+    return;
+  }
+  const Strings hinted = mechanisms_of(suspect.trigger);
+  for (const bool in_b : {true, false}) {
+    const Recipe& loose = in_b ? suspect.with : suspect.without;
+    Strings mechanisms = allowed_mechanisms(session, loose);
+    std::stable_partition(mechanisms.begin(), mechanisms.end(),
+                          [&](const std::string& name) { return contains(hinted, name); });
+    if (std::any_of(suspect.trigger.begin(), suspect.trigger.end(),
+                    [](const Choice& choice) { return has_text(choice.flag, "openmp"); })) {
+      mechanisms.insert(mechanisms.begin(), "reassociation");
+    }
+    for (const std::string& mechanism : mechanisms) {
+      if (contains(suspect.candidates, mechanism)) continue;
+      if (!code.evidence(mechanism, loose, in_b ? suspect.without : suspect.with)) continue;
+      if (suspect.candidates.empty()) suspect.cause.in_b = in_b;
+      suspect.candidates.push_back(mechanism);
+    }
+  }
+}
+
+struct Reading {
+  std::string mechanism;
+  bool in_b = true;
+  std::string evidence;
+};
+
+std::vector<Reading> readings_of(CodeView& code, const Suspect& suspect, const pin::Lines& lines) {
+  std::vector<Reading> readings;
+  for (const std::string& mechanism : suspect.candidates) {
+    for (const bool turned : {false, true}) {
+      const auto evidence = code.evidence(mechanism, turned ? suspect.strict() : suspect.loose(),
+                                          turned ? suspect.loose() : suspect.strict(), lines);
+      if (evidence) readings.push_back({mechanism, suspect.cause.in_b != turned, *evidence});
+      if (evidence || suspect.has_switch()) break;
+    }
+  }
+  return readings;
+}
+
+/// Whether the two builds agree once neither may use the mechanism.
+bool vanishes_without(Session& session, CodeView& code, const Suspect& suspect,
+                      const std::string& mechanism) {
+  std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
+  calls.merge(code.calls(suspect.without, suspect.lines));
+  const auto undone = [&](const Recipe& recipe) {
+    Choices ladder = undo_choices(session, recipe, mechanism, calls);
+    // The broader rungs would undo other mechanisms too.
+    const auto first_kind = [&](const Choice& rung) { return rung.rank == ladder.front().rank; };
+    ladder.erase(std::find_if_not(ladder.begin(), ladder.end(), first_kind), ladder.end());
+    return session.edit(recipe, ladder);
+  };
+  return session.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
+}
+
+/// A line can round twice and also pass its result on unrounded. Only what is left once every
+/// variable is stored is double rounding.
+void tell_x87_effects_apart(Session& session, CodeView& code, Suspect& suspect) {
+  Cause& cause = suspect.cause;
+  if (cause.mechanism != "excess-precision" && cause.mechanism != "double-rounding") return;
+  const Recipe stored = suspect.loose().with(session.rules(suspect.loose()).stores);
+  const bool cured = session.agree(stored, suspect.strict(), &suspect.moved);
+  const auto twice =
+      cured || !session.agree(stored, suspect.loose(), &suspect.moved)
+          ? std::nullopt
+          : code.evidence("double-rounding", stored, suspect.strict(), suspect.lines);
+  if (twice) {
+    cause.mechanism = "double-rounding";
+    cause.evidence = *twice;
+  } else if (cause.mechanism == "double-rounding") {
+    cause.mechanism = "excess-precision";
+    cause.evidence = code.evidence(cause.mechanism, suspect.loose(), suspect.strict())
+                         .value_or("storing each x87 result at once changes the output");
+  }
+}
+
+}  // namespace
+
+Suspects find_suspects(Session& session, CodeView& code) {
+  const Recipe& a = session.a();
+  const Changes of_b = *session.changes(session.b());
+  const Choices pool = choices_towards(session, code, a, session.b());
+  const std::vector<Start> starts = likely_starts(session, code);
+  std::vector<Choices> guesses;
+  for (const Start& start : starts) {
+    const Choices guess = choices_named(start, pool, session.rules(a));
+    if (!guess.empty()) guesses.push_back(guess);
+  }
+  const Experiment experiment = experiment_on_a(session);
+  std::vector<Trigger> triggers = find_triggers(pool, guesses, of_b, experiment);
+  if (triggers.empty() && a.build.compiler.identity != session.b().build.compiler.identity) {
+    triggers = imitating_triggers(session, starts, of_b);
+  }
+  Suspects suspects;
+  for (const Trigger& trigger : triggers) {
+    const Choices typed = fewest_flags(trigger.all(), experiment);
+    suspects.push_back({.without = session.edit(a, trigger.ground),
+                        .with = session.edit(a, trigger.all()),
+                        .trigger = trigger.choices,
+                        .moved = trigger.moved,
+                        .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
+  }
+  if (suspects.empty()) suspects.push_back({a, session.b(), {}, program::places_of(of_b)});
+  for (Suspect& suspect : suspects) weigh_candidates(session, code, suspect);
+  return suspects;
+}
+
+void name_mechanism(Session& session, CodeView& code, Suspect& suspect) {
+  std::vector<Reading> readings =
+      readings_of(code, suspect, code.as_listed(suspect.with, suspect.without, suspect.lines));
+  const bool on_lines = !readings.empty() && !suspect.lines.empty();
+  if (readings.empty()) readings = readings_of(code, suspect, {});
+  auto chosen = readings.begin();
+  // Optimisation alone changes much that does not matter, so such evidence needs an experiment.
+  if (!suspect.has_switch() && !(on_lines && readings.size() == 1)) {
+    chosen = std::find_if(readings.begin(), readings.end(), [&](const Reading& reading) {
+      return vanishes_without(session, code, suspect, reading.mechanism);
+    });
+  }
+  Cause& cause = suspect.cause;
+  if (chosen != readings.end()) {
+    cause.mechanism = chosen->mechanism;
+    cause.in_b = chosen->in_b;
+    cause.evidence = chosen->evidence;
+    cause.confirmed = true;
+    tell_x87_effects_apart(session, code, suspect);
+  } else if (suspect.has_switch()) {
+    cause.mechanism = suspect.candidates.front();
+  } else if (readings.size() == 1 || on_lines) {
+    cause.mechanism = readings.front().mechanism;
+    cause.in_b = readings.front().in_b;
+    cause.evidence = readings.front().evidence;
+  }
+}
+
+void merge_alike(Suspects& suspects) {
+  Suspects distinct;
+  for (Suspect& suspect : suspects) {
+    const auto alike = std::find_if(distinct.begin(), distinct.end(), [&](const Suspect& earlier) {
+      return earlier.cause.mechanism == suspect.cause.mechanism &&
+             std::any_of(
+                 suspect.moved.begin(), suspect.moved.end(),
+                 [&](const program::Place& place) { return earlier.moved.contains(place); });
+    });
+    if (alike == distinct.end()) {
+      distinct.push_back(std::move(suspect));
+      continue;
+    }
+    if (suspect.cause.confirmed && !alike->cause.confirmed) std::swap(suspect, *alike);
+    if (alike->lines.empty()) alike->cause.line_proof = suspect.cause.line_proof;
+    alike->moved.merge(suspect.moved);
+    alike->lines.merge(suspect.lines);
+  }
+  suspects = std::move(distinct);
+}
+
+BlamedLine blamed_line(const pin::Line& line, bool confirmed, const fs::path& folder) {
+  const std::string source = read_file(line.file);
+  const auto lines = split_lines(source);
+  const bool exists = line.line >= 1 && static_cast<std::size_t>(line.line) <= lines.size();
+  std::string_view text = exists ? lines[line.line - 1] : "";
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  return {shown_path(line.file, folder), line.line, std::string(text), confirmed};
+}
+
+}  // namespace fpmatrix::explain

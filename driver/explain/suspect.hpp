@@ -1,0 +1,38 @@
+#pragma once
+
+#include "driver/explain/code_view.hpp"
+
+namespace fpmatrix::explain {
+
+/// A cause while it is being worked out: two builds that differ in it alone.
+struct Suspect {
+  Recipe without;  ///< A, or near it.
+  Recipe with;     ///< Nearer B.
+  Choices trigger;
+  Places moved;
+  Strings candidates;  ///< Mechanisms, the likeliest first.
+  pin::Lines lines;    ///< Confirmed ones.
+  Cause cause;
+
+  /// The one of the two in which the mechanism is at work, and the other.
+  [[nodiscard]] const Recipe& loose() const { return cause.in_b ? with : without; }
+  [[nodiscard]] const Recipe& strict() const { return cause.in_b ? without : with; }
+  [[nodiscard]] bool has_switch() const { return key_of(trigger) != nullptr; }
+  [[nodiscard]] bool is_undefined() const { return cause.mechanism == undefined_behaviour; }
+};
+using Suspects = std::vector<Suspect>;
+
+/// One suspect for each independent trigger; if no flag of A's starts the discrepancy, A and B
+/// themselves.
+Suspects find_suspects(Session& session, CodeView& code);
+
+/// Sets the mechanism from the evidence in the code, on the confirmed lines where there are some.
+void name_mechanism(Session& session, CodeView& code, Suspect& suspect);
+
+/// Folds each suspect into an earlier one with the same mechanism and some of the same outputs.
+void merge_alike(Suspects& suspects);
+
+/// The line, with its text and the path that the user knows it by.
+BlamedLine blamed_line(const pin::Line& line, bool confirmed, const fs::path& folder);
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,265 @@
+#include "driver/explain/undefined.hpp"
+
+#include "driver/explain/minimise.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+const std::string uninitialised = "uninitialised";
+const std::string aliasing = "aliasing";
+const std::string overflow = "overflow";
+constexpr std::size_t most_reports = 5;
+
+pin::Patch initialising(const Diagnostics& variables, const fs::path& folder) {
+  std::map<fs::path, std::map<int, Strings>> wanted;
+  for (const Diagnostic& one : variables) wanted[one.file][one.line].push_back(one.variable);
+  pin::Patch patch{.summary = "give it a value (zero here, which may not be the one you meant)"};
+  for (const auto& [file, lines] : wanted) {
+    const std::string source = read_file(file);
+    const auto parts = split(source, '\n');
+    Strings text(parts.begin(), parts.end());
+    patch.diff += fmt::format("--- a/{0}\n+++ b/{0}\n", shown_path(file, folder));
+    for (const auto& [number, names] : lines) {
+      std::string& line = text.at(number - 1);
+      patch.diff += fmt::format("@@ -{0} +{0} @@\n-{1}\n", number, line);
+      for (const std::string& name : names) line = with_initialiser(line, name);
+      patch.diff += fmt::format("+{}\n", line);
+    }
+    patch.files[file] = join(text, "\n");
+  }
+  return patch;
+}
+
+bool is_signed_overflow(const Diagnostic& report) {
+  return has_text(report.message, "signed integer overflow") ||
+         report.message.starts_with("negation of");
+}
+
+/// Whether the code shows rounding that a lost optimisation would take away too.
+bool may_be_rounding(const Suspect& suspect) {
+  return contains(suspect.candidates, "reassociation") ||
+         contains(suspect.candidates, "excess-precision") ||
+         contains(suspect.candidates, "fma-contraction");
+}
+
+}  // namespace
+
+Recipe UndefinedCheck::defined(const Recipe& recipe, const Strings& kinds) const {
+  const auto& remedies = session_.rules(recipe).defined;
+  Strings flags;
+  for (const std::string& kind : kinds) {
+    if (remedies.contains(kind)) append(flags, remedies.at(kind));
+  }
+  return recipe.with(flags);
+}
+
+bool UndefinedCheck::agree_when_defined(const Suspect& suspect, const Strings& kinds) {
+  return session_.agree(defined(suspect.with, kinds), defined(suspect.without, kinds),
+                        &suspect.moved);
+}
+
+/// With their paths resolved. Of the frames of one stack, the innermost is kept.
+Diagnostics UndefinedCheck::in_user_files(Diagnostics found) const {
+  Diagnostics kept;
+  for (Diagnostic& one : found) {
+    one.file = fs::weakly_canonical(session_.program().folder / one.file);
+    const bool outer_frame = !kept.empty() && kept.back().message == one.message &&
+                             !has_text(one.message, "aliasing") && one.variable.empty();
+    if (!is_system_file(one.file) && !outer_frame) kept.push_back(one);
+  }
+  return kept;
+}
+
+Diagnostics UndefinedCheck::warned_variables(const Suspect& suspect) {
+  std::string log;
+  for (const Recipe* recipe : {&session_.a(), &session_.b(), &suspect.with}) {
+    log += session_.built(*recipe).warnings;
+  }
+  return in_user_files(uninitialised_variables(log));
+}
+
+Diagnostics UndefinedCheck::all_bare_declarations() {
+  std::set<fs::path> files;
+  for (const pin::Line& line : code_.lines_of(session_.a())) files.insert(line.file);
+  Diagnostics all;
+  for (const fs::path& file : files) append(all, bare_declarations(file, read_file(file)));
+  return all;
+}
+
+/// clang has no such warning, so gcc is asked in its place. Level 3 is the most exact.
+Diagnostics UndefinedCheck::punning(int loosest_level) {
+  const program::Program& program = session_.program();
+  const Build& b = session_.b().build;
+  Strings flags = program.compile_flags;
+  for (const std::string& flag : normal_flags(b.flags, session_.rules(session_.b()))) {
+    const bool affects_parsing = flag.starts_with("-D") || flag.starts_with("-I") ||
+                                 flag.starts_with("-i") || flag.starts_with("-std=");
+    if (affects_parsing) append(flags, shell_split(flag));
+  }
+  for (int level = 3; level >= loosest_level; --level) {
+    build::Builder builder = session_.workshop().builder();
+    std::vector<fs::path> checks;
+    for (const fs::path& source : program.sources) {
+      const bool c = b.language(source) == program::Language::c;
+      Strings command{b.compiler.family == "gcc" ? b.compiler.path.string() : c ? "gcc" : "g++"};
+      append(command, flags);
+      append(command, {"-O2", "-fsyntax-only", fmt::format("-Wstrict-aliasing={}", level), source});
+      if (b.language(source) == program::Language::fortran) continue;
+      checks.push_back(
+          builder.add({.name = "x.check", .command = command, .folder = program.folder}));
+    }
+    builder.build("");
+    std::string log;
+    for (const fs::path& check : checks) log += builder.outcome(check).log;
+    if (Diagnostics found = in_user_files(punned_pointers(log)); !found.empty()) return found;
+  }
+  return {};
+}
+
+const Diagnostics& UndefinedCheck::sanitizer_findings() {
+  if (sanitizer_findings_) return *sanitizer_findings_;
+  sanitizer_findings_.emplace();
+  for (const std::string& flags : session_.rules(session_.a()).sanitizers) {
+    // Optimisation can remove the very operation that is undefined.
+    const Recipe checked = session_.a().with({"-O0"}).with(shell_split(flags));
+    if (!session_.built(checked).ok()) continue;
+    const program::Run run = session_.run_slowly(checked);
+    *sanitizer_findings_ = in_user_files(sanitizer_reports(run.errors));
+    if (!sanitizer_findings_->empty() || !has_text(run.errors, "Sanitizer")) break;
+  }
+  return *sanitizer_findings_;
+}
+
+Diagnostics UndefinedCheck::valgrind_findings(const Suspect& suspect) {
+  const auto valgrind = find_program("valgrind");
+  const Recipe plain = suspect.without.with({"-O0"});
+  if (!valgrind || plain.build.compiler.family == "nvcc" || !session_.built(plain).ok()) return {};
+  const Strings launcher{*valgrind, "-q", "--track-origins=yes", "--fullpath-after="};
+  return in_user_files(uninitialised_allocations(session_.run_slowly(plain, launcher).errors));
+}
+
+void UndefinedCheck::blame(Cause& cause, const Diagnostics& found, bool confirmed) const {
+  cause = {.mechanism = undefined_behaviour, .flags = cause.flags, .drop = cause.drop};
+  for (const Diagnostic& one : found) {
+    const BlamedLine line = blamed_line({one.file, one.line}, confirmed, session_.program().folder);
+    const bool repeats = !cause.lines.empty() && cause.lines.back().line == line.line &&
+                         cause.lines.back().file == line.file;
+    if (repeats || cause.lines.size() == most_reports) continue;
+    cause.lines.push_back(line);
+    if (!contains(cause.files, line.file)) cause.files.push_back(line.file);
+  }
+  if (!found.empty()) cause.evidence = found.front().message;
+}
+
+void UndefinedCheck::locate_uninitialised(Suspect& suspect,
+                                          const std::function<bool(const pin::Patch&)>& cures) {
+  const fs::path& folder = session_.program().folder;
+  const Diagnostics warned = warned_variables(suspect);
+  const auto fewest = [&](const Diagnostics& among) {
+    return minimal_items(among, [&](const Diagnostics& now, const Diagnostics*) {
+      return mirrors_.pinner() != nullptr && cures(initialising(now, folder));
+    });
+  };
+  auto needed = fewest(warned);
+  if (!needed) needed = fewest(all_bare_declarations());
+  blame(suspect.cause, needed.value_or(warned), needed.has_value());
+  if (suspect.cause.evidence.empty()) suspect.cause.evidence = "a variable is read uninitialised";
+  if (!needed) return;
+  const pin::Patch patch = initialising(*needed, folder);
+  suspect.cause.line_proof = "initialising only this, in a scratch copy, removes the difference";
+  suspect.cause.fix = {.patch = patch.diff, .patch_summary = patch.summary};
+}
+
+bool UndefinedCheck::convict(Suspect& suspect, const std::string& kind) {
+  if (!agree_when_defined(suspect, {kind})) return false;
+  if (kind == uninitialised) {
+    locate_uninitialised(suspect, [&](const pin::Patch& patch) {
+      return session_.agree(mirrors_.patched(suspect.with, patch),
+                            mirrors_.patched(suspect.without, patch), &suspect.moved);
+    });
+  } else {
+    Diagnostics found =
+        kind == aliasing ? punning(may_be_rounding(suspect) ? 2 : 1) : sanitizer_findings();
+    if (kind == overflow) std::erase_if(found, std::not_fn(is_signed_overflow));
+    if (found.empty() && (kind == overflow || may_be_rounding(suspect))) return false;
+    sanitizers_convicted_ = sanitizers_convicted_ || kind == overflow;
+    blame(suspect.cause, found, false);
+    if (kind == aliasing) suspect.cause.evidence = "an object is accessed as another type";
+  }
+  const Strings& remedy = session_.rules(suspect.with).defined.at(kind);
+  suspect.cause.evidence +=
+      fmt::format("; with {} on both sides the difference is gone", remedy.front());
+  suspect.cause.confirmed = true;
+  return true;
+}
+
+void UndefinedCheck::try_defining(Suspect& suspect) {
+  const bool warned = !warned_variables(suspect).empty();
+  if (warned && convict(suspect, uninitialised)) return;
+  if (suspect.has_switch()) return;
+  const bool names_aliasing =
+      std::any_of(suspect.trigger.begin(), suspect.trigger.end(),
+                  [](const Choice& choice) { return has_text(choice.flag, "strict-aliasing"); });
+  if (!names_aliasing && !agree_when_defined(suspect, {uninitialised, aliasing, overflow})) return;
+  for (const std::string& kind : {aliasing, uninitialised, overflow}) {
+    if (convict(suspect, kind)) return;
+  }
+}
+
+void UndefinedCheck::try_sanitizers(Suspect& suspect) {
+  if (suspect.is_undefined() || (suspect.has_switch() && suspect.cause.confirmed)) return;
+  // A stale value can follow any flag, even one that permits rounding.
+  if (suspect.has_switch() && convict(suspect, uninitialised)) return;
+  Diagnostics found = sanitizer_findings();
+  std::erase_if(found, is_signed_overflow);
+  Diagnostics on_its_lines = found;
+  std::erase_if(on_its_lines, [&](const Diagnostic& one) {
+    return !suspect.lines.contains({one.file, one.line});
+  });
+  const bool tied = !on_its_lines.empty();
+  if (!tied && (suspect.cause.confirmed || (suspect.has_switch() && !suspect.lines.empty())))
+    return;
+  if (found.empty()) found = valgrind_findings(suspect);
+  if (found.empty()) return;
+  const std::string proof = suspect.cause.line_proof;
+  blame(suspect.cause, tied ? on_its_lines : found, tied);
+  suspect.cause.evidence = "a checked run reports: " + suspect.cause.evidence;
+  suspect.cause.confirmed = tied;
+  if (tied) suspect.cause.line_proof = proof;
+  sanitizers_convicted_ = true;
+}
+
+std::optional<Cause> UndefinedCheck::behind_noise() {
+  const Places& unstable = session_.noise().results;
+  const auto moves = [&](const Recipe& recipe) {
+    const Places moving = session_.moving_outputs(recipe);
+    return !session_.built(recipe).ok() || std::any_of(moving.begin(), moving.end(), [&](auto& at) {
+      return unstable.contains(at);
+    });
+  };
+  const Recipe& side = moves(session_.a()) ? session_.a() : session_.b();
+  const auto settles = [&](const Recipe& recipe) { return !moves(recipe); };
+  // A seed from the clock also stands still for a moment, so a warning has to agree.
+  Suspect suspect{side, side};
+  if (warned_variables(suspect).empty() || !settles(defined(side, {uninitialised})) ||
+      !moves(side)) {
+    return std::nullopt;
+  }
+  locate_uninitialised(
+      suspect, [&](const pin::Patch& patch) { return settles(mirrors_.patched(side, patch)); });
+  suspect.cause.evidence += "; with all variables initialised, the results stop moving";
+  suspect.cause.confirmed = true;
+  suspect.cause.outputs = session_.describe_noise(unstable);
+  return suspect.cause;
+}
+
+Strings UndefinedCheck::notes() const {
+  if (sanitizers_convicted_ || !sanitizer_findings_ || sanitizer_findings_->empty()) return {};
+  const Diagnostic& first = sanitizer_findings_->front();
+  return {fmt::format("a sanitizer reports {}:{}: {}; no experiment ties that to this difference",
+                      shown_path(first.file, session_.program().folder), first.line,
+                      first.message)};
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "driver/explain/diagnostics.hpp"
+#include "driver/explain/mirrors.hpp"
+#include "driver/explain/suspect.hpp"
+
+namespace fpmatrix::explain {
+
+/// Tells undefined behaviour from rounding. Many programs have some that does no harm, so a
+/// warning alone convicts nothing: it has to be tied to the outputs that differ.
+class UndefinedCheck {
+ public:
+  UndefinedCheck(Session& session, CodeView& code, Mirrors& mirrors)
+      : session_(session), code_(code), mirrors_(mirrors) {}
+
+  /// Convicts the suspect if its two builds agree once a flag defines the behaviour.
+  void try_defining(Suspect& suspect);
+  /// Convicts a suspect that rounding does not explain, or whose line a sanitizer reports.
+  void try_sanitizers(Suspect& suspect);
+  /// The cause, if A's results move between runs because it reads uninitialised variables.
+  std::optional<Cause> behind_noise();
+
+  /// What the sanitizers found that has convicted no suspect.
+  [[nodiscard]] Strings notes() const;
+
+ private:
+  Recipe defined(const Recipe& recipe, const Strings& kinds) const;
+  bool agree_when_defined(const Suspect& suspect, const Strings& kinds);
+  Diagnostics in_user_files(Diagnostics found) const;
+  Diagnostics warned_variables(const Suspect& suspect);
+  Diagnostics all_bare_declarations();
+  Diagnostics punning(int loosest_level);
+  const Diagnostics& sanitizer_findings();
+  Diagnostics valgrind_findings(const Suspect& suspect);
+  void blame(Cause& cause, const Diagnostics& found, bool confirmed) const;
+  void locate_uninitialised(Suspect& suspect, const std::function<bool(const pin::Patch&)>& cures);
+  bool convict(Suspect& suspect, const std::string& kind);
+
+  Session& session_;
+  CodeView& code_;
+  Mirrors& mirrors_;
+  std::optional<Diagnostics> sanitizer_findings_;
+  bool sanitizers_convicted_ = false;
+};
+
+}  // namespace fpmatrix::explain

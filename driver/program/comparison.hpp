@@ -1,0 +1,94 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <regex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "driver/program/run.hpp"
+
+namespace fpmatrix::program {
+
+/// One output, by its position in the reference run.
+struct Place {
+  static constexpr int ending = -1;      ///< As `stream`: the exit status.
+  static constexpr int text = -1;        ///< As `field`: the line but for its numbers.
+  static constexpr int line_count = -2;  ///< As `field`, on line 0.
+  static constexpr int extra_lines =
+      -3;  ///< As `field`, on line 0: lines that the reference lacks.
+
+  int stream = ending;
+  int line = 0;   ///< From 1.
+  int field = 0;  ///< The number on its line, from 0.
+  auto operator<=>(const Place&) const = default;
+};
+using Places = std::set<Place>;
+
+/// An output that is not the reference's, and a digest of what stands there instead.
+struct Change {
+  Place place;
+  std::uint64_t value = 0;
+  auto operator<=>(const Change&) const = default;
+};
+/// In order of place.
+using Changes = std::vector<Change>;
+
+Places places_of(const Changes& changes);
+/// The outputs on which two runs disagree, given how each departs from the reference.
+Places disagreements(const Changes& one, const Changes& other);
+Changes only_at(Changes changes, const Places& places);
+Changes except_at(Changes changes, const Places& places);
+
+/// A change, for people.
+struct Difference {
+  Place place;
+  std::string stream;  ///< "exit status", "stdout" or a file's name.
+  std::string reference;
+  std::string other;
+  std::string reference_line;
+  std::string other_line;
+};
+
+/// What counts as the same output.
+struct Leniency {
+  Strings ignore;        ///< Lines that match one of these patterns are left out.
+  double tolerance = 0;  ///< Relative.
+};
+
+/// Compares runs with a reference: numbers as numbers, the rest as text.
+class Comparison {
+ public:
+  struct Line {
+    int number = 0;
+    std::string_view text;
+  };
+  using Lines = std::vector<Line>;
+
+  /// Throws Error for a pattern that is no regular expression.
+  Comparison(Run reference, const Strings& output_files, const Leniency& leniency);
+
+  /// Of a run that did not finish, only that is told.
+  [[nodiscard]] Changes changes(const Run& run) const;
+  [[nodiscard]] std::vector<Difference> describe(const Run& run, const Places& places) const;
+
+  [[nodiscard]] const Run& reference() const { return *reference_; }
+  /// The reference's lines that are not ignored, by stream.
+  [[nodiscard]] const std::vector<Lines>& lines() const { return lines_; }
+
+ private:
+  [[nodiscard]] Lines kept_lines(const std::string& text) const;
+
+  std::shared_ptr<const Run> reference_;  ///< Stays put, for `lines_` to point into.
+  Strings names_;
+  std::vector<std::regex> ignore_;
+  double tolerance_;
+  std::vector<Lines> lines_;
+};
+
+/// Compiles the patterns. Throws Error for one that is no regular expression.
+std::vector<std::regex> ignore_patterns(const Leniency& leniency);
+
+}  // namespace fpmatrix::program

@@ -1,0 +1,107 @@
+#include "driver/program/program.hpp"
+
+#include <map>
+#include <regex>
+
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::program {
+namespace {
+
+bool is_link_input(const std::string& name) {
+  static const std::regex pattern(R"(\.(o|a|so(\.[0-9]+)*)$)");
+  return std::regex_search(name, pattern);
+}
+
+bool is_header(const fs::path& file) {
+  return contains(Strings{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"}, file.extension());
+}
+
+void require_existing(const Program& program, const fs::path& path) {
+  if (!fs::exists(program.folder / path)) throw Error("{}: no such file", path.string());
+}
+
+}  // namespace
+
+std::optional<Language> language_of(const fs::path& file) {
+  static const std::map<std::string, Language> by_extension = {
+      {".c", Language::c},         {".cc", Language::cxx},      {".cpp", Language::cxx},
+      {".cxx", Language::cxx},     {".c++", Language::cxx},     {".cu", Language::cuda},
+      {".f", Language::fortran},   {".for", Language::fortran}, {".f90", Language::fortran},
+      {".f95", Language::fortran}, {".f03", Language::fortran}, {".f08", Language::fortran}};
+  if (file.extension() == ".C") return Language::cxx;
+  const auto found = by_extension.find(lower_case(file.extension().string()));
+  return found == by_extension.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool Program::has(Language language) const {
+  return std::any_of(sources.begin(), sources.end(),
+                     [&](const fs::path& source) { return language_of(source) == language; });
+}
+
+void add_inputs(Program& program, const Strings& inputs) {
+  Strings prebuilt;
+  for (const std::string& input : inputs) {
+    require_existing(program, input);
+    if (fs::is_directory(program.folder / input)) {
+      throw Error("{} is a folder: name the source files", input);
+    }
+    const bool named_before =
+        std::any_of(program.sources.begin(), program.sources.end(), [&](const fs::path& other) {
+          return fs::equivalent(program.folder / other, program.folder / input);
+        });
+    // `src/*` brings headers along.
+    if (named_before || is_header(input)) continue;
+    if (language_of(input)) {
+      program.sources.emplace_back(input.starts_with('-') ? "./" + input : input);
+    } else if (is_link_input(input)) {
+      prebuilt.push_back(program.folder / input);
+    } else {
+      throw Error("{} is no C, C++, CUDA or Fortran source; the program's arguments go after --",
+                  input);
+    }
+  }
+  if (program.sources.empty()) throw Error("no C, C++, CUDA or Fortran source was given");
+  program.link_inputs.insert(program.link_inputs.begin(), prebuilt.begin(), prebuilt.end());
+  for (const std::string& path : program.data) require_existing(program, path);
+  if (!program.standard_input.empty()) require_existing(program, program.standard_input);
+}
+
+Build Build::with(const Strings& more) const {
+  Build longer = *this;
+  append(longer.flags, more);
+  return longer;
+}
+
+std::string Build::text() const {
+  const std::string name = compiler.path.filename();
+  Strings words{find_program(name) == compiler.path ? name : compiler.path.string()};
+  append(words, flags);
+  return shell_join(words);
+}
+
+Language Build::language(const fs::path& source) const {
+  const Language own = language_of(source).value_or(Language::cxx);
+  const bool cxx_driver = has_text(compiler.path.filename().string(), "++");
+  return own == Language::c && cxx_driver ? Language::cxx : own;
+}
+
+Build parse_build(const std::string& text) {
+  const Strings words = shell_split(text);
+  if (words.empty() || words.front().starts_with('-')) {
+    throw Error("'{}' does not start with a compiler, as 'gcc -O2' does", text);
+  }
+  static const std::regex writes(
+      R"(-(o|c|S|E|M|MM|MD|MMD|MF.*|J.*|shared|-?save-temps.*|-?keep.*|fsyntax-only|ptx|cubin))");
+  for (const std::string& word : words) {
+    if (std::regex_match(word, writes)) {
+      throw Error("leave {} out of '{}': fpmatrix chooses what is written and where", word, text);
+    }
+    if (!word.starts_with('-') && language_of(word)) {
+      throw Error("leave {} out of '{}': sources are named once, for both builds", word, text);
+    }
+  }
+  return {probe::identify_compiler(words.front()), {words.begin() + 1, words.end()}};
+}
+
+}  // namespace fpmatrix::program

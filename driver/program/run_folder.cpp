@@ -1,0 +1,143 @@
+#include "driver/program/run_folder.hpp"
+
+#include <chrono>
+#include <deque>
+#include <set>
+
+namespace fpmatrix::program {
+namespace {
+
+struct Allowance {
+  std::size_t entries;
+  std::uintmax_t bytes;
+};
+constexpr Allowance for_unnamed_files{500, 32 << 20};
+constexpr Allowance for_mentioned_files{5000, 1 << 30};
+constexpr Allowance unlimited{SIZE_MAX, UINTMAX_MAX};
+
+/// A copy carries this date, so that any write to it shows.
+const fs::file_time_type copied_at = std::chrono::time_point_cast<std::chrono::seconds>(
+    fs::file_time_type::clock::now() - std::chrono::hours(24));
+
+bool is_system_path(const fs::path& path) {
+  return contains(Strings{"dev", "proc", "sys"}, *path.relative_path().begin());
+}
+
+/// Adds a file, or a folder breadth first. False if the allowance left something out.
+bool gather(const fs::path& start, Allowance allowance, std::set<fs::path>& found) {
+  bool complete = true;
+  std::error_code unreadable;
+  for (std::deque<fs::path> queue{start}; !queue.empty(); queue.pop_front()) {
+    const fs::path path = queue.front();
+    if (allowance.entries-- == 0) return false;
+    if (fs::is_regular_file(path, unreadable)) {
+      const std::uintmax_t size = fs::file_size(path, unreadable);
+      if (size <= allowance.bytes) allowance.bytes -= size, found.insert(path);
+      complete = complete && found.contains(path);
+    } else if (fs::is_directory(path, unreadable)) {
+      found.insert(path);
+      std::set<fs::path> entries;
+      for (const auto& entry : fs::directory_iterator(path, unreadable)) {
+        const bool hidden = entry.path().filename().string().starts_with('.');
+        const bool circles = entry.is_symlink(unreadable) && entry.is_directory(unreadable) &&
+                             (fs::canonical(path).string() + "/")
+                                 .starts_with(fs::canonical(entry.path()).string() + "/");
+        if (!circles && !(hidden && entry.is_directory(unreadable))) entries.insert(entry.path());
+      }
+      queue.insert(queue.end(), entries.begin(), entries.end());
+    }
+  }
+  return complete;
+}
+
+/// The quoted texts of a source that could be relative paths.
+Strings quoted_paths(const std::string& source) {
+  Strings paths;
+  for (const std::string_view line : split_lines(source)) {
+    if (trim(line).starts_with("#include")) continue;
+    for (const char quote : {'"', '\''}) {
+      const auto parts = split(line, quote);
+      for (std::size_t i = 1; i + 1 < parts.size(); i += 2) {
+        // Of "data/step%d.bin", the folder.
+        std::string_view path = parts[i];
+        if (has_text(path, "%")) path = path.substr(0, path.rfind('/', path.find('%')) + 1);
+        const bool names_something = path.find_first_not_of("./ ") != std::string_view::npos;
+        if (names_something && !path.starts_with('/')) paths.emplace_back(path);
+      }
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+DataFiles find_data_files(const Program& program) {
+  std::set<fs::path> found;
+  const auto add = [&](const std::string& name, Allowance allowance) {
+    const fs::path path = (program.folder / name).lexically_normal();
+    if (name.empty() || !path.has_relative_path() || is_system_path(path)) return;
+    gather(path.has_filename() ? path : path.parent_path(), allowance, found);
+  };
+  for (const std::string& name : program.data) add(name, unlimited);
+  for (const std::string& argument : program.arguments) {
+    for (const std::string& name : {argument, argument.substr(argument.find('=') + 1)}) {
+      std::error_code no_path;
+      const fs::path path = program.folder / name;
+      // Elsewhere, an absolute path is read where it is.
+      if (name.starts_with('/') && !name.starts_with(program.folder.string())) continue;
+      add(name, fs::is_directory(path, no_path) ? for_mentioned_files : unlimited);
+    }
+  }
+  for (const fs::path& source : program.sources) {
+    for (const std::string& name : quoted_paths(read_file(program.folder / source))) {
+      add(name, for_mentioned_files);
+    }
+  }
+  const bool complete = gather(program.folder, for_unnamed_files, found);
+  return {{found.begin(), found.end()}, complete};
+}
+
+RunFolder::RunFolder(fs::path root, const DataFiles& data) : root_(std::move(root)) {
+  for (const fs::path& path : data.paths) {
+    originals_[copy_of(path)] = fs::is_directory(path) ? fs::path() : path;
+    for (fs::path above = path; above.has_relative_path();) {
+      above = above.parent_path();
+      originals_.try_emplace(copy_of(above));
+    }
+  }
+}
+
+fs::path RunFolder::copy_of(const fs::path& original) const {
+  const fs::path below = original.lexically_normal().relative_path();
+  return below.empty() ? root_ : root_ / below;
+}
+
+bool RunFolder::was_written(const fs::path& copy) const {
+  return fs::is_regular_file(copy) && fs::last_write_time(copy) != copied_at;
+}
+
+void RunFolder::reset() {
+  fs::create_directories(root_);
+  std::vector<fs::path> stale;
+  for (fs::recursive_directory_iterator entry(root_); entry != fs::end(entry); ++entry) {
+    if (!originals_.contains(entry->path()) || entry->is_symlink() || was_written(entry->path())) {
+      stale.push_back(entry->path());
+      entry.disable_recursion_pending();
+    }
+  }
+  for (const fs::path& path : stale) fs::remove_all(path);
+  for (const auto& [copy, original] : originals_) {
+    // What the user cannot read, the program could not have read either.
+    std::error_code unreadable;
+    if (fs::exists(copy)) continue;
+    if (original.empty()) {
+      fs::create_directories(copy);
+    } else if (fs::copy_file(original, copy, unreadable)) {
+      fs::last_write_time(copy, copied_at);
+    } else if (unreadable == std::errc::no_space_on_device) {
+      throw fs::filesystem_error("cannot copy", original, copy, unreadable);
+    }
+  }
+}
+
+}  // namespace fpmatrix::program

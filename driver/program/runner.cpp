@@ -1,0 +1,124 @@
+#include "driver/program/runner.hpp"
+
+#include <csignal>
+#include <cstdlib>
+
+#include "driver/support/digest.hpp"
+#include "driver/support/process.hpp"
+
+namespace fpmatrix::program {
+namespace {
+
+/// Bytes that cannot be read as numbers are compared whole.
+std::string comparable(std::string content) {
+  if (content.size() <= output_limit && content.find('\0') == std::string::npos) return content;
+  return fmt::format("({} bytes, digest_{})", content.size(), Digest().add(content).hex());
+}
+
+/// The folders that hold the program's own shared libraries.
+std::string library_path(const Program& program) {
+  Strings folders;
+  for (const std::string& input : program.link_inputs) {
+    if (input.starts_with("-L")) folders.push_back(program.folder / input.substr(2));
+    if (!input.starts_with('-')) folders.push_back(fs::path(input).parent_path());
+  }
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  if (inherited != nullptr && !folders.empty()) folders.emplace_back(inherited);
+  return join(folders, ":");
+}
+
+}  // namespace
+
+Limits limits_from(const Run& finished, double slack, double least_cpu_seconds) {
+  std::size_t bytes = finished.errors.size();
+  for (const std::string& stream : finished.streams) bytes += stream.size();
+  // The clock's tick is 10 ms on some systems.
+  const double cpu_seconds = std::max(least_cpu_seconds, slack * (finished.cpu_seconds + 0.002));
+  return {.seconds = std::max(10 + 10 * cpu_seconds, slack * finished.seconds),
+          .cpu_seconds = cpu_seconds,
+          .output = std::clamp<std::size_t>(100 * bytes, 4 << 20, output_limit)};
+}
+
+Runner::Runner(Program program, fs::path folder)
+    : program_(std::move(program)), folder_(std::move(folder)), data_(find_data_files(program_)) {
+  if (!program_.standard_input.empty()) {
+    // A pipe can be read only once.
+    input_ = folder_ / "input";
+    write_file(input_, read_file(program_.folder / program_.standard_input));
+  }
+  environment_ = {{"ASAN_OPTIONS", "detect_leaks=0"}};
+  if (const std::string path = library_path(program_); !path.empty()) {
+    environment_["LD_LIBRARY_PATH"] = path;
+  }
+}
+
+std::unique_ptr<RunFolder> Runner::take_folder() {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) {
+    // Names of one length keep the stack at one depth.
+    return std::make_unique<RunFolder>(folder_ / fmt::format("{:04}", ++folders_made_), data_);
+  }
+  auto folder = std::move(idle_.back());
+  idle_.pop_back();
+  return folder;
+}
+
+std::string Runner::relocated(const std::string& argument, const RunFolder& folder) const {
+  const std::size_t start = argument.starts_with('/') ? 0 : argument.find('=') + 1;
+  const std::string path = argument.substr(start);
+  const bool ours = (path + "/").starts_with(program_.folder.string() + "/") ||
+                    (path.starts_with('/') && contains(program_.output_files, path));
+  return ours ? argument.substr(0, start) + folder.root().string() + path : argument;
+}
+
+Run Runner::run(const fs::path& executable, const Limits& limits, const Strings& launcher) {
+  std::unique_ptr<RunFolder> folder = take_folder();
+  folder->reset();
+  std::vector<fs::path> outputs;
+  for (const std::string& name : program_.output_files) {
+    outputs.push_back(folder->copy_of(program_.folder / name));
+    fs::create_directories(outputs.back().parent_path());
+  }
+  const fs::path program = folder->root() / "program";
+  fs::create_hard_link(executable, program);
+  Command command{.words = launcher,
+                  .folder = folder->copy_of(program_.folder),
+                  .input = input_,
+                  .environment = environment_,
+                  .timeout_seconds = limits.seconds,
+                  .output_limit = limits.output,
+                  .cpu_seconds_limit = limits.cpu_seconds,
+                  .file_size_limit = file_limit};
+  command.environment["PWD"] = command.folder;
+  command.words.push_back(program);
+  for (const std::string& argument : program_.arguments) {
+    command.words.push_back(relocated(argument, *folder));
+  }
+  Finished finished = run_process(command);
+  if (finished.ending == Ending::signalled && finished.code == SIGXFSZ) {
+    finished.ending = Ending::too_much_output;
+  }
+  Run run{.finished = finished.ending == Ending::exited || finished.ending == Ending::signalled,
+          .succeeded = finished.ok(),
+          .ending = finished.describe(),
+          .streams = Strings(1 + outputs.size()),
+          .errors = finished.err.substr(0, 1 << 18),
+          .seconds = finished.seconds,
+          .cpu_seconds = finished.cpu_seconds,
+          .timed_out = finished.ending == Ending::timed_out};
+  if (run.finished) {
+    run.streams[0] = std::move(finished.out);
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      run.streams[i + 1] = folder->was_written(outputs[i]) ? read_file(outputs[i]) : unwritten_file;
+    }
+    // Where it ran is no part of its result.
+    for (std::string& text : run.streams) {
+      text = comparable(replace_all(std::move(text), folder->root().string(), ""));
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(folder));
+  return run;
+}
+
+}  // namespace fpmatrix::program

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "driver/program/program.hpp"
+#include "driver/program/run.hpp"
+#include "driver/program/run_folder.hpp"
+
+namespace fpmatrix::program {
+
+inline constexpr double default_timeout_seconds = 60;
+inline constexpr std::size_t output_limit = 32 << 20;
+inline constexpr std::size_t file_limit = std::size_t{1} << 30;
+
+struct Limits {
+  double seconds = default_timeout_seconds;
+  double cpu_seconds = 0;  ///< 0: none.
+  std::size_t output = output_limit;
+};
+
+/// Limits for a run that may take `slack` times as long as a finished one, and at least
+/// `least_cpu_seconds`. Processor time tells an endless loop from a loaded machine.
+Limits limits_from(const Run& finished, double slack, double least_cpu_seconds);
+
+/// Runs executables of the program, each in a fresh copy of its data. Any thread may call it.
+class Runner {
+ public:
+  Runner(Program program, fs::path folder);
+
+  /// `launcher` goes before the executable.
+  Run run(const fs::path& executable, const Limits& limits, const Strings& launcher = {});
+  /// Whether runs see all of the user's folder.
+  [[nodiscard]] bool has_all_data() const { return data_.complete; }
+
+ private:
+  std::unique_ptr<RunFolder> take_folder();
+  [[nodiscard]] std::string relocated(const std::string& argument, const RunFolder& folder) const;
+
+  Program program_;
+  fs::path folder_;
+  DataFiles data_;
+  fs::path input_ = "/dev/null";
+  std::map<std::string, std::string> environment_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<RunFolder>> idle_;
+  int folders_made_ = 0;
+};
+
+}  // namespace fpmatrix::program

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <regex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "driver/build/builder.hpp"
+#include "driver/program/program.hpp"
+
+namespace fpmatrix::program {
+
+/// A scratch copy of the sources, compiled in their place.
+struct Overlay {
+  struct Source {
+    fs::path file;
+    Strings flags;  ///< Go before all others.
+  };
+  std::string id;               ///< Stands for the content, which can change under one path.
+  std::vector<Source> sources;  ///< One for each of the program's, or none.
+  Strings link_inputs;
+};
+
+/// One way to make an executable of the program.
+struct Recipe {
+  Build build;
+  std::optional<Strings> link_flags;          ///< In place of the build's, when linking.
+  std::map<std::size_t, Build> other_builds;  ///< For single sources, by index.
+  Overlay overlay;
+
+  [[nodiscard]] const Build& build_of(std::size_t source) const;
+  [[nodiscard]] const Strings& linking() const { return link_flags ? *link_flags : build.flags; }
+  [[nodiscard]] Recipe with(const Strings& more) const;
+  [[nodiscard]] std::string key() const;
+};
+
+struct Built {
+  build::Outcome outcome;         ///< Of the step that failed, if one did.
+  std::vector<fs::path> objects;  ///< One for each source. Equal content has one path.
+  fs::path executable;            ///< Likewise.
+  std::string warnings;
+  std::set<std::string> linked;  ///< The files that the linker read: "/usr/.../crtfastmath.o".
+
+  [[nodiscard]] bool ok() const { return outcome.ok; }
+  /// The failed command and what it printed.
+  [[nodiscard]] std::string failure() const;
+};
+
+/// Builds a program in many ways. A source is compiled once for each set of flags, and equal
+/// objects are linked once.
+class Workshop {
+ public:
+  /// Flags that match `compile_only` mean nothing to a link step.
+  Workshop(Program program, fs::path folder, int jobs, std::regex compile_only);
+
+  /// Builds them side by side. An empty label shows no progress.
+  std::vector<Built> build(const std::vector<Recipe>& recipes, const std::string& label = "");
+  /// The compiler and all flags for a source, without the files.
+  [[nodiscard]] Strings compile_words(const Build& build) const;
+  /// For steps of the caller's own.
+  [[nodiscard]] build::Builder builder() const { return {folder_, jobs_}; }
+
+  [[nodiscard]] bool has_built(const Recipe& recipe) const { return built_.contains(recipe.key()); }
+  /// Distinct recipes so far, and the compiler runs that they took.
+  [[nodiscard]] int builds() const { return static_cast<int>(built_.size()); }
+  [[nodiscard]] int compilations() const { return compilations_; }
+
+ private:
+  fs::path add_compilation(build::Builder& builder, const Build& build, const Overlay& overlay,
+                           std::size_t source) const;
+  [[nodiscard]] build::Step link_step(const Recipe& recipe, const Built& compiled) const;
+  void compile(const std::vector<Recipe>& recipes, const std::string& label);
+  void link(const std::vector<Recipe>& recipes, const std::string& label);
+  [[nodiscard]] fs::path keep_by_content(const fs::path& file) const;
+
+  Program program_;
+  fs::path folder_;
+  int jobs_;
+  std::regex compile_only_;
+  std::vector<std::vector<std::size_t>> module_needs_;
+  std::map<std::string, Built> built_;
+  int compilations_ = 0;
+};
+
+}  // namespace fpmatrix::program
