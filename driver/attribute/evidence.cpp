@@ -99,7 +99,11 @@ bool has_wider_x87(const Pair& pair) {
 
 Evidence excess_precision(const Pair& pair) {
   const Predicate unrounded = [](const Instruction& i) { return i.uses_unrounded; };
-  if (!has_wider_x87(pair) || Pair::count(pair.with, unrounded) == 0) return {};
+  const Predicate extended_call = [](const Instruction& i) { return i.callee.ends_with("xc3"); };
+  if (!has_wider_x87(pair)) return {};
+  if (pair.gain(extended_call) > 0)
+    return pair.tally("call", extended_call, " to an 80-bit routine");
+  if (Pair::count(pair.with, unrounded) == 0) return {};
   if (pair.gain(unrounded) == 0 && !pair.arithmetic_differs()) return {};
   return pair.tally("x87 instruction", unrounded, " using a value that no store has rounded");
 }
@@ -134,12 +138,21 @@ Evidence precision(const Pair& pair) {
   return {};
 }
 
+Strings operations(const Side& side) {
+  Strings mnemonics;
+  for (const Instruction& i : side.instructions) {
+    if (is_arithmetic(i)) mnemonics.push_back(i.mnemonic);
+  }
+  return mnemonics;
+}
+
 Evidence reassociation(const Pair& pair) {
   const Predicate sums = [](const Instruction& i) {
     return (i.operation == Operation::add || i.operation == Operation::fused) && !i.internal;
   };
   const Predicate packed = [&](const Instruction& i) { return sums(i) && i.lanes > 1; };
-  if (!pair.arithmetic_differs()) return {};
+  // The signature does not follow values through memory; the order of operations shows those.
+  if (!pair.arithmetic_differs() && operations(pair.with) == operations(pair.without)) return {};
   if (pair.gain(packed) > 0) return pair.tally("packed addition", packed);
   if (pair.gain(sums) != 0) return pair.tally("addition", sums);
   if (Pair::count(pair.without, is_arithmetic) == 0) return {};
@@ -209,6 +222,7 @@ Evidence complex_range(const Pair& pair) {
 std::set<std::string> library_calls(const Side& side) {
   std::set<std::string> calls;
   for (const Instruction& i : side.instructions) {
+    if (i.x87 && i.operation == Operation::elementary) calls.insert(i.mnemonic);
     // Square root is correctly rounded in every library.
     if (i.operation != Operation::math_call || is_complex_call(i) || i.callee.starts_with("sqrt"))
       continue;
@@ -233,8 +247,7 @@ Evidence math_library(const Pair& pair) {
     if (!theirs.contains(call)) only_ours.push_back(call);
   }
   if (only_ours.empty() || theirs.empty()) return {};
-  return fmt::format("calls {} against {}", join(only_ours, ", "),
-                     Pair::names(pair.without, calls));
+  return fmt::format("{}, against {}", join(only_ours, ", "), Pair::names(pair.without, calls));
 }
 
 Evidence constant_folding(const Pair& pair) {

@@ -36,22 +36,29 @@ std::string Experiment::choice() const {
 Experiment examine(const Subject& subject, const Configuration& with, const Configuration& without,
                    const plan::Axis* axis) {
   Experiment experiment{with, without, axis};
-  Strings candidates = axis != nullptr ? axis->mechanisms : Strings{};
-  for (const std::string& mechanism : with.axis_set().side_effects) {
-    if (!contains(candidates, mechanism)) candidates.push_back(mechanism);
-  }
   const Side ours = side_of(subject.seen.at(with));
   const Side theirs = side_of(subject.seen.at(without));
-  for (const bool circumstantial : {false, true}) {
-    for (const std::string& mechanism : candidates) {
-      if (is_circumstantial(mechanism) != circumstantial) continue;
-      // Any of the others rewrites the arithmetic too, so rewriting then shows nothing more.
-      if (circumstantial && !experiment.mechanisms.empty()) break;
-      if (const auto evidence = find_evidence(mechanism, ours, theirs, subject.significand_bits)) {
-        experiment.mechanisms.push_back(mechanism);
-        experiment.evidence.push_back(*evidence);
-      }
+  const auto look_for = [&](const std::string& mechanism) {
+    if (const auto evidence = find_evidence(mechanism, ours, theirs, subject.significand_bits)) {
+      experiment.mechanisms.push_back(mechanism);
+      experiment.evidence.push_back(*evidence);
     }
+  };
+  // Each kind of evidence below accounts for the later kinds: a library has FMAs of its own, and
+  // any of them rewrites the arithmetic.
+  const Strings permitted = axis != nullptr ? axis->mechanisms : Strings{};
+  for (const std::string& mechanism : permitted) {
+    if (!is_circumstantial(mechanism)) look_for(mechanism);
+  }
+  if (!experiment.mechanisms.empty()) return experiment;
+  for (const std::string& mechanism : with.axis_set().side_effects) look_for(mechanism);
+  // An estimate comes with a Newton step, which compilers fuse whatever they were told.
+  if (experiment.mechanisms == Strings{"approximate-instruction", "fma-contraction"}) {
+    experiment.mechanisms.pop_back();
+    experiment.evidence.pop_back();
+  }
+  for (const std::string& mechanism : permitted) {
+    if (is_circumstantial(mechanism) && experiment.mechanisms.empty()) look_for(mechanism);
   }
   return experiment;
 }

@@ -46,9 +46,10 @@ Json rank_mechanisms(const Json& document) {
       Reach& entry = reach[mechanism];
       ++entry.findings;
       entry.kernels.insert(finding["kernel"].get<std::string>());
-      for (const Json& cause : finding["causes"]) {
-        ++entry.causes[{finding["mechanisms"].size() == 1, cause["choices"]}];
-      }
+      const bool is_plain =
+          finding["mechanisms"].size() == 1 && finding["baseline"] == document["variants"][0]["id"];
+      if (finding["causes"].empty()) continue;
+      entry.causes[{is_plain, finding["causes"][0]["choices"]}] += finding["variants"].size();
     }
   }
   std::vector<Json> list;
