@@ -1,0 +1,81 @@
+"""Lays the charts out: one by one for the page, and as sheets for Markdown."""
+
+from matplotlib.figure import Figure
+
+from .charts import CAPTIONS, CASE_CHARTS, draw_mechanisms, lone_findings
+from .study import Json, Study, case_name
+from .style import figure_style, page_svg, png
+
+_PANEL = (3.9, 2.9)
+_SHEET_COLUMNS, _SHEET_PANELS = 3, 6
+
+
+def _mechanism_figure(study: Study, titled: bool) -> Figure | None:
+    rows = lone_findings(study)
+    if not rows:
+        return None
+    top = 0.45 if titled else 0.1
+    height = 0.7 + top + 0.3 * len(rows)
+    figure = Figure(figsize=(8.6, height))
+    axes = figure.add_axes((0.26, 0.7 / height, 0.72, 1 - (0.7 + top) / height))
+    draw_mechanisms(axes, study, rows)
+    if titled:
+        axes.set_title(CAPTIONS["mechanisms"][0])
+        if axes.get_legend_handles_labels()[1]:
+            axes.legend(loc="lower right", bbox_to_anchor=(1, 0.99), ncols=2, handletextpad=0)
+    return figure
+
+
+def mechanism_svg(study: Study) -> str:
+    with figure_style():
+        figure = _mechanism_figure(study, titled=False)
+        return page_svg(figure) if figure else ""
+
+
+def case_svgs(study: Study) -> list[dict[str, str]]:
+    """For each case, its charts by name."""
+    found: list[dict[str, str]] = [{} for _ in study.cases]
+    with figure_style():
+        for name, (applies, draw) in CASE_CHARTS.items():
+            # Making axes and their ticks costs more than drawing, so one set serves every case.
+            figure = Figure(figsize=_PANEL)
+            axes = figure.add_axes((0.16, 0.15, 0.81, 0.82))
+            axes.xaxis.set_label_coords(0.5, -0.11)
+            axes.yaxis.set_label_coords(-0.145, 0.5)
+            for case, charts in zip(study.cases, found, strict=True):
+                if applies(case):
+                    draw(axes, study, case)
+                    charts[name] = page_svg(figure)
+                    for artist in (*axes.lines, *axes.collections, *axes.texts):
+                        artist.remove()
+    return found
+
+
+def featured(cases: list[Json]) -> list[Json]:
+    """Those with the most results first, and each kernel once before any twice."""
+    ranked = sorted(cases, key=lambda case: -len(case["results"]))
+    firsts = {case["kernel"]: case for case in reversed(ranked)}
+    return sorted(ranked, key=lambda case: firsts[case["kernel"]] is not case)
+
+
+def sheets(study: Study) -> dict[str, bytes]:
+    """PNG images by name; a kind of chart that no case has is left out."""
+    images = {}
+    with figure_style():
+        if overview := _mechanism_figure(study, titled=True):
+            images["mechanisms"] = png(overview)
+        for name, (applies, draw) in CASE_CHARTS.items():
+            cases = featured([case for case in study.cases if applies(case)])[:_SHEET_PANELS]
+            if not cases:
+                continue
+            columns = min(len(cases), _SHEET_COLUMNS)
+            rows = -(-len(cases) // columns)
+            figure = Figure(figsize=(_PANEL[0] * columns, (_PANEL[1] + 0.2) * rows))
+            for index, case in enumerate(cases):
+                row, column = divmod(index, columns)
+                corner = ((column + 0.17) / columns, (rows - row - 0.83) / rows)
+                axes = figure.add_axes((*corner, 0.79 / columns, 0.72 / rows))
+                draw(axes, study, case)
+                axes.set_title(case_name(case)[:40])
+            images[name] = png(figure)
+    return images

@@ -1,0 +1,108 @@
+"""A study's document, with the look-ups that every kind of report needs."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def case_key(entry: Json) -> tuple[str, str]:
+    """Of a case, or of a finding in it."""
+    return entry["kernel"], entry["precision"]
+
+
+def case_name(entry: Json) -> str:
+    return " ".join(filter(None, case_key(entry)))
+
+
+def result_label(index: int) -> str:
+    """A, B, ... Z, AA: the baseline's result is A."""
+    return (result_label(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def choices_of(variant_id: str) -> list[str]:
+    return variant_id.split(",")[1:]
+
+
+def result_of_variant(case: Json) -> dict[str, Json]:
+    return {variant: result for result in case["results"] for variant in result["variants"]}
+
+
+def frontier(case: Json) -> list[tuple[str, float]]:
+    """The best trade-offs, the quickest first, each with its greatest ULP error."""
+    results = result_of_variant(case)
+    return [(name, results[name]["accuracy"]["max_ulp"]) for name in case.get("frontier", [])]
+
+
+def fastest_within(case: Json, budget: float) -> tuple[str, float] | None:
+    return next((point for point in frontier(case) if point[1] <= budget), None)
+
+
+class Study:
+    def __init__(self, document: Json) -> None:
+        self.document = document
+        self.summary: Json = document["summary"]
+        self.machine: Json = document["machine"]
+        self.cases: list[Json] = document["cases"]
+        self.findings: list[Json] = document["findings"]
+        self.is_program: bool = document["study"]["input"] == "program"
+        self.variants: dict[str, Json] = {each["id"]: each for each in document["variants"]}
+        self.matrix = [each for each in document["variants"] if each["role"] == "matrix"]
+        self.families = {each["id"]: each["family"] for each in document["compilers"]}
+        self.probes = {(each["toolchain"], each["choice"]): each for each in document["probes"]}
+        self._cases = {case_key(case): case for case in self.cases}
+        self._findings: dict[tuple[str, str, str], list[Json]] = defaultdict(list)
+        for finding in self.findings:
+            self._findings[*case_key(finding), finding["result"]].append(finding)
+        self._link_only = {
+            (variant["toolchain"], choice)
+            for variant in document["variants"]
+            for choice in choices_of(variant["id"])
+            for flag in self.probes.get((variant["toolchain"], choice), {}).get("flags", [])
+            if flag in variant["link_flags"] and flag not in variant["flags"]
+        }
+
+    def case_of(self, finding: Json) -> Json:
+        return self._cases[case_key(finding)]
+
+    def result_of(self, finding: Json) -> Json:
+        return {each["id"]: each for each in self.case_of(finding)["results"]}[finding["result"]]
+
+    def findings_of(self, case: Json, result: Json) -> list[Json]:
+        return self._findings.get((*case_key(case), result["id"]), [])
+
+    def on_gpu(self, variant_id: str) -> bool:
+        return bool(self.variants[variant_id]["backend"] != "host")
+
+    def flags(self, variant_id: str) -> str:
+        variant = self.variants[variant_id]
+        link = [flag for flag in variant["link_flags"] if flag not in variant["flags"]]
+        return shlex.join(variant["flags"]) + (f" (link: {shlex.join(link)})" if link else "")
+
+    def build(self, variant_id: str) -> str:
+        """A variant as a person would type it: its compiler and flags."""
+        return f"{self.variants[variant_id]['toolchain']} {self.flags(variant_id)}".strip()
+
+    def spelling(self, choices: Iterable[str], toolchain: str = "") -> str:
+        """Choices as flags, in the words of this toolchain or else of the first that has them."""
+        words = []
+        for choice in choices:
+            if choice.startswith("compiler="):
+                toolchain = choice.removeprefix("compiler=")
+                words.append(toolchain)
+                continue
+            keys = [(each, choice) for each in (toolchain, *self.families)]
+            key = next((key for key in keys if self.probes.get(key, {}).get("flags")), None)
+            flags = shlex.join(self.probes[key]["flags"]) if key else choice
+            words.append(f"(link: {flags})" if key in self._link_only else flags)
+        return " ".join(words)
+
+    def mechanism(self, name: str) -> Json:
+        unknown = {"title": name, "summary": "", "explanation": "", "turn_off": {}}
+        entry: Json = self.document["mechanisms"].get(name, unknown)
+        return entry
+
+    def titles(self, mechanisms: Iterable[str]) -> str:
+        return " + ".join(self.mechanism(name)["title"] for name in mechanisms) or "Unexplained"
