@@ -3,14 +3,13 @@
 namespace fpmatrix::attribute {
 namespace {
 
-/// Calls visit(variant, axis, partner) for each choice of each variant that was tried on this
-/// case. The partner is the variant without the choice, or null if that is not among them.
+/// Calls visit(variant, axis, partner) for each choice of each variant.
+/// The partner is the variant without the choice, or null if that is not among them.
 template <class Visit>
 void for_each_choice(const Subject& subject, const std::vector<Configuration>& variants,
                      Visit visit) {
   const std::set<Configuration> planned(variants.begin(), variants.end());
   for (const Configuration& variant : variants) {
-    if (subject.find(variant) == nullptr) continue;
     for (const plan::Axis& axis : variant.axis_set().axes) {
       if (variant.is_default(axis) || variant.is_implied(axis)) continue;
       const auto partner = planned.find(variant.without(axis));

@@ -5,17 +5,33 @@ namespace {
 
 Side side_of(const Seen& seen) {
   if (!seen.code) return {{}, seen.control, seen.math_library};
-  return {seen.code->executed, seen.control, seen.math_library,
+  return {seen.code->executed(), seen.control, seen.math_library,
           seen.code->views.contains(code::View::sass)};
 }
 
 bool uses_estimates(const Seen* seen) {
-  return seen != nullptr && seen->code &&
-         std::any_of(seen->code->executed.begin(), seen->code->executed.end(),
+  if (seen == nullptr || !seen->code) return false;
+  const code::Instructions& instructions = seen->code->views.begin()->second;
+  return std::any_of(instructions.begin(), instructions.end(),
                      [](const code::Instruction& instruction) { return instruction.approximate; });
 }
 
+/// Whether a choice is in force whose main purpose is to permit the mechanism.
+bool permits(const Configuration& configuration, const std::string& mechanism) {
+  const std::vector<plan::Axis>& axes = configuration.axis_set().axes;
+  return std::any_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
+    return !configuration.is_default(axis) && !axis.mechanisms.empty() &&
+           axis.mechanisms.front() == mechanism;
+  });
+}
+
 }  // namespace
+
+code::Instructions Code::executed() const {
+  code::Instructions all = views.begin()->second;
+  append(all, late_fusions);
+  return all;
+}
 
 const std::string& Subject::neutral(const Configuration& configuration,
                                     const plan::Axis& axis) const {
@@ -58,7 +74,9 @@ Experiment examine(const Subject& subject, const Configuration& with, const Conf
     experiment.evidence.pop_back();
   }
   for (const std::string& mechanism : permitted) {
-    if (is_circumstantial(mechanism) && experiment.mechanisms.empty()) look_for(mechanism);
+    if (is_circumstantial(mechanism) && experiment.mechanisms.empty() && permits(with, mechanism)) {
+      look_for(mechanism);
+    }
   }
   return experiment;
 }

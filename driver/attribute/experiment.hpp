@@ -14,8 +14,11 @@ using plan::Configuration;
 /// One kernel's instructions in one build. Builds with equal code share one.
 struct Code {
   std::map<code::View, code::Instructions> views;
-  code::Instructions executed;  ///< The floating-point work: x86, or PTX and ptxas's fusions.
+  code::Instructions late_fusions;  ///< The FMAs that ptxas made where the PTX has none.
   std::uint64_t signature = 0;
+
+  /// The floating-point work: the x86, or the PTX with the late fusions.
+  [[nodiscard]] code::Instructions executed() const;
 };
 
 /// What is known of one case in one configuration.

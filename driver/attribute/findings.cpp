@@ -30,19 +30,29 @@ class Investigation {
     return known->second ? &*known->second : nullptr;
   }
 
-  /// The simplest known part of `variant` with its result and mechanisms. Asks for the experiments
-  /// that would show a simpler one.
-  Configuration minimise(const Configuration& variant) {
+  /// The simplest part of `variant` with its result and mechanisms; or nothing, until the
+  /// experiments that it asks for have been made.
+  std::optional<Configuration> minimise(const Configuration& variant) {
     const Trail& whole = *trail(variant);
     for (const Configuration& part : by_result_.at(result(variant))) {
       if (!is_part(part, variant)) continue;
       const Trail* own = trail(part);
       if (own == nullptr) break;
       if (own->mechanisms() != whole.mechanisms() || own->standing() != whole.standing()) continue;
-      ask_for_simpler(part, *own);
-      return part;
+      if (are_simpler_ones_tried(part, *own)) return part;
+      break;
     }
-    return variant;
+    return {};
+  }
+
+  /// As minimise, but asks for nothing.
+  std::optional<Configuration> minimise_if_free(const Configuration& variant) {
+    const std::set<Configuration> before = wanted_;
+    auto minimal = minimise(variant);
+    wanted_ = before;
+    // A trail that is waiting would not ask again.
+    std::erase_if(trails_, [](const auto& entry) { return !entry.second; });
+    return minimal;
   }
 
   /// Whether `part` makes only choices that `whole` makes.
@@ -154,14 +164,17 @@ class Investigation {
     return {whole.axis_set(), whole.compiler(), kept};
   }
 
-  void ask_for_simpler(const Configuration& whole, const Trail& own) {
-    if (weight(whole).first > many_choices && !is_tried(likely_core(whole, own))) return;
+  bool are_simpler_ones_tried(const Configuration& whole, const Trail& own) {
+    if (weight(whole).first > many_choices && !is_tried(likely_core(whole, own))) return false;
+    std::vector<Configuration> simpler;
     for (const plan::Axis& axis : whole.axis_set().axes) {
-      if (counts(whole, axis) && !whole.is_implied(axis)) is_tried(undone(whole, axis));
+      if (counts(whole, axis) && !whole.is_implied(axis)) simpler.push_back(undone(whole, axis));
     }
     if (&whole.axis_set() == &subject_.baseline.axis_set() && !has_baseline_compiler(whole)) {
-      is_tried(whole.with(subject_.baseline.compiler()));
+      simpler.push_back(whole.with(subject_.baseline.compiler()));
     }
+    const auto untried = [&](const Configuration& each) { return !is_tried(each); };
+    return std::count_if(simpler.begin(), simpler.end(), untried) == 0;
   }
 
   const Subject& subject_;
@@ -170,16 +183,18 @@ class Investigation {
   std::map<Configuration, std::optional<Trail>> trails_;
 };
 
+/// The simplest variant is minimised at any cost; the others, where no further build is needed.
 void add_causes(Finding& finding, Investigation& investigation) {
-  std::vector<Configuration> minimal;
   investigation.sort_simplest_first(finding.variants);
+  const auto first = investigation.minimise(finding.variants.front());
+  if (!first) return;
+  std::vector<Configuration> minimal = {*first};
   for (const Configuration& variant : finding.variants) {
     const auto covers = [&](const Configuration& part) {
       return investigation.is_part(part, variant);
     };
-    if (std::none_of(minimal.begin(), minimal.end(), covers)) {
-      minimal.push_back(investigation.minimise(variant));
-    }
+    if (std::any_of(minimal.begin(), minimal.end(), covers)) continue;
+    if (const auto other = investigation.minimise_if_free(variant)) minimal.push_back(*other);
   }
   investigation.sort_simplest_first(minimal);
   for (const Configuration& configuration : minimal) {
@@ -210,8 +225,8 @@ Attribution attribute_case(const Subject& subject, const std::vector<Configurati
   Investigation investigation(subject, attribution.wanted);
   std::map<std::tuple<std::string, Strings, Standing>, Finding> groups;
   for (const Configuration& variant : variants) {
-    const Seen* seen = subject.find(variant);
-    if (seen == nullptr || seen->result.empty() || seen->result == baseline->result) continue;
+    const Seen* seen = &subject.seen.at(variant);
+    if (seen->result.empty() || seen->result == baseline->result) continue;
     if (const Trail* trail = investigation.trail(variant)) {
       Finding& finding = groups[{seen->result, trail->mechanisms(), trail->standing()}];
       finding.result = seen->result;

@@ -52,7 +52,10 @@ class CudaBackend : public Backend {
                                     const fs::path& source, bool lines) const override {
     Strings words = {"-std=c++20", "-x", "cu", "-ptx"};
     append(words, lines ? flags_with_lines(configuration) : flags(configuration).compile);
-    return compile_step(configuration.compiler(), words, source, configuration.id() + ".ptx");
+    build::Step step =
+        compile_step(configuration.compiler(), words, source, configuration.id() + ".ptx");
+    step.bare_names = true;
+    return step;
   }
 
   /// Older PTX is assembled for the GPU at hand, as its driver would, so the SASS shown is what
@@ -67,12 +70,12 @@ class CudaBackend : public Backend {
         command.push_back(flag);
       }
     }
-    // nvcc passes its arguments through a shell again, so the path is kept plain.
-    append(command, {compiled.front().filename(), "-o", build::output_word});
+    append(command, {compiled.front(), "-o", build::output_word});
     return {.name = configuration.id() + ".cubin",
             .command = command,
             .inputs = compiled,
-            .tool_identity = configuration.compiler().identity};
+            .tool_identity = configuration.compiler().identity,
+            .bare_names = true};
   }
 
   Product finish(build::Builder& builder, const plan::Configuration& configuration,

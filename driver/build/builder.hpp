@@ -24,6 +24,8 @@ struct Step {
   fs::path folder;               ///< Where the command runs. Empty: the builder's folder.
   /// A refusal is the answer, as for a probe, and is remembered. Other failures are tried again.
   bool remember_failure = false;
+  /// Passes files in the builder's folder by name alone, for nvcc, which hands paths to a shell.
+  bool bare_names = false;
 };
 
 struct Outcome {

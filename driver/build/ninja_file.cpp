@@ -36,7 +36,13 @@ std::string shell_script(const Step& step, const fs::path& output) {
       output.parent_path() / (output.stem().string() + ".partial" + output.extension().string());
   std::string script = fmt::format("rm -f {} {}; ", quoted(output), quoted(refusal_path(output)));
   if (!step.folder.empty()) script += fmt::format("cd {} && ", quoted(step.folder));
-  script += shell_join(command_writing(step, output, partial));
+  Strings words = command_writing(step, output, partial);
+  for (std::string& word : words) {
+    if (step.bare_names && fs::path(word).parent_path() == output.parent_path()) {
+      word = fs::path(word).filename();
+    }
+  }
+  script += shell_join(words);
   const std::string log = quoted(log_path(output));
   script += mentions(step, output_word) ? fmt::format(" >{} 2>&1", log)
                                         : fmt::format(" >{} 2>{}", quoted(partial), log);

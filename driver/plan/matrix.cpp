@@ -4,6 +4,7 @@
 
 #include "driver/support/error.hpp"
 #include "driver/support/resources.hpp"
+#include "host_ref/format.hpp"
 
 namespace fpmatrix::plan {
 namespace {
@@ -67,8 +68,18 @@ ValueSets read_value_sets(const Json& json, const std::string& place, const Cata
   return sets;
 }
 
+Strings read_precisions(const Json& json, const std::string& place) {
+  Strings names = names_in(json, place);
+  try {
+    for (std::string& name : names) name = host_ref::precision_named(name).name;
+  } catch (const Error& error) {
+    throw Error("{}: {}", place, error.what());
+  }
+  return names;
+}
+
 Block read_block(const Json& json, const std::string& place, const Catalog& known) {
-  require_keys(json, {"about", "compilers", "axes", "each"}, place);
+  require_keys(json, {"about", "compilers", "precisions", "axes", "each"}, place);
   Block block{.axes = read_value_sets(json.value("axes", Json::object()), place + ".axes", known),
               .each = read_value_sets(json.value("each", Json::object()), place + ".each", known)};
   Strings axes;
@@ -82,6 +93,8 @@ Block read_block(const Json& json, const std::string& place, const Catalog& know
     throw Error("{}: no compiler has all of {}; give host and CUDA axes a block each", place,
                 join(axes, ", "));
   }
+  if (json.contains("precisions"))
+    block.precisions = read_precisions(json["precisions"], place + ".precisions");
   if (!json.contains("compilers")) return block;
   for (const std::string& written : names_in(json["compilers"], place + ".compilers")) {
     const std::string name =

@@ -17,6 +17,7 @@ struct Block {
   Strings compilers;  ///< Families or ids. Empty: every compiler that has the block's axes.
   ValueSets axes;
   ValueSets each;
+  Strings precisions;  ///< Empty: all.
 };
 
 struct Matrix {

@@ -54,10 +54,10 @@ void refuse_if_huge(std::size_t count, const Matrix& matrix) {
               max_configurations);
 }
 
-std::set<Configuration> expand(const Matrix& matrix, const Selection& selection,
-                               const std::vector<probe::Compiler>& compilers,
-                               const Catalog& known) {
-  std::set<Configuration> found;
+/// Each configuration with its blocks' precisions, where "*" is all.
+PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
+                       const std::vector<probe::Compiler>& compilers, const Catalog& known) {
+  PrecisionLimits found;
   for (const Block& block : matrix.blocks) {
     refuse_if_huge(block_size(block), matrix);
     const std::vector<Choices> product = expand(block);
@@ -72,7 +72,7 @@ std::set<Configuration> expand(const Matrix& matrix, const Selection& selection,
         const auto excludes = [&](const ValueSets& entry) { return matches(configuration, entry); };
         if (matches(configuration, selection.axes) &&
             std::none_of(matrix.exclude.begin(), matrix.exclude.end(), excludes)) {
-          found.insert(configuration);
+          append(found[configuration], block.precisions.empty() ? Strings{"*"} : block.precisions);
         }
       }
       refuse_if_huge(found.size(), matrix);
@@ -108,7 +108,10 @@ std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& sele
   std::set<Configuration> planned;
   for (const std::string& id : selection.variants)
     planned.insert(parse_variant(id, compilers, known));
-  if (planned.empty()) planned = expand(matrix, selection, compilers, known);
+  if (planned.empty()) {
+    for (const auto& entry : expand(matrix, selection, compilers, known))
+      planned.insert(entry.first);
+  }
   if (planned.empty()) {
     throw Error("no configuration of matrix {} is left with these filters and compilers ({})",
                 matrix.name, join(compiler_ids(compilers), ", "));
@@ -123,6 +126,17 @@ std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& sele
     });
   }
   return plan;
+}
+
+PrecisionLimits precision_limits(const Matrix& matrix, const Selection& selection,
+                                 const std::vector<probe::Compiler>& compilers,
+                                 const Catalog& known) {
+  if (!selection.variants.empty()) return {};
+  PrecisionLimits limits = expand(matrix, selection, compilers, known);
+  std::erase_if(limits, [](const auto& entry) {
+    return contains(entry.second, "*") || entry.first.choices().empty();
+  });
+  return limits;
 }
 
 Configuration parse_variant(const std::string& id, const std::vector<probe::Compiler>& compilers,

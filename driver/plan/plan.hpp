@@ -22,6 +22,12 @@ std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& sele
                                      const std::vector<probe::Compiler>& compilers,
                                      const Catalog& known);
 
+/// For the configurations whose blocks all name precisions: the precisions that they name.
+using PrecisionLimits = std::map<Configuration, Strings>;
+PrecisionLimits precision_limits(const Matrix& matrix, const Selection& selection,
+                                 const std::vector<probe::Compiler>& compilers,
+                                 const Catalog& known);
+
 /// The inverse of Configuration::id. A family stands for its first compiler.
 Configuration parse_variant(const std::string& id, const std::vector<probe::Compiler>& compilers,
                             const Catalog& known);

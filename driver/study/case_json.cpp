@@ -101,10 +101,9 @@ void add_timings(Json& json, const CaseStudy& study, const Accuracies& accuracie
   }
 }
 
-Json failures_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan,
-                   const Lab& lab) {
+Json failures_json(const CaseStudy& study, const Lab& lab) {
   Json failures = Json::array();
-  for (const plan::Configuration& variant : plan) {
+  for (const plan::Configuration& variant : study.variants) {
     const run::Observation* observation = observation_of(lab, variant, study.instance);
     if (observation == nullptr || observation->status < run::Status::failed) continue;
     failures.push_back({{"variant", variant.id()},
@@ -115,10 +114,10 @@ Json failures_json(const CaseStudy& study, const std::vector<plan::Configuration
 }
 
 /// By toolchain and choice: [what it did, pairs whose bits differ, pairs].
-Json effects_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan,
-                  const Lab& lab) {
+Json effects_json(const CaseStudy& study, const Lab& lab) {
   Json json = Json::object();
-  for (const attribute::Effect& effect : attribute::measure_effects(study.subject, plan)) {
+  for (const attribute::Effect& effect :
+       attribute::measure_effects(study.subject, study.variants)) {
     const auto refusal = [&](const plan::Configuration& variant) {
       const backend::FlagVerdict* verdict = lab.variant(variant).refusal;
       return verdict != nullptr && verdict->compiler == effect.compiler &&
@@ -126,8 +125,9 @@ Json effects_json(const CaseStudy& study, const std::vector<plan::Configuration>
     };
     std::string status = effect.bits_changed > 0 ? "effect" : "no-effect";
     if (effect.pairs == 0) {
-      const auto refused = std::find_if(plan.begin(), plan.end(), refusal);
-      status = refused != plan.end() ? lab.variant(*refused).refusal->kind_name() : "not-run";
+      const auto refused = std::find_if(study.variants.begin(), study.variants.end(), refusal);
+      status =
+          refused != study.variants.end() ? lab.variant(*refused).refusal->kind_name() : "not-run";
     }
     json[effect.compiler][effect.choice] = {status, effect.bits_changed, effect.pairs};
   }
@@ -169,12 +169,11 @@ Strings parameter_names(const kernel::Case& instance) {
   return names;
 }
 
-Json case_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan, const Lab& lab,
-               const run::JobRunner& runner) {
+Json case_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner) {
   Json json = describe(study);
   add_timings(json, study, add_results(json, study, runner), lab);
-  json["failures"] = failures_json(study, plan, lab);
-  json["effects"] = effects_json(study, plan, lab);
+  json["failures"] = failures_json(study, lab);
+  json["effects"] = effects_json(study, lab);
   if (!study.sweep.empty()) json["sweep"] = sweep_json(study, lab, runner);
   return json;
 }

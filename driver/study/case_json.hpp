@@ -7,8 +7,7 @@
 namespace fpmatrix::study {
 
 /// An entry of `cases`: each distinct result, measured against the exact one and the baseline's.
-Json case_json(const CaseStudy& study, const std::vector<plan::Configuration>& plan, const Lab& lab,
-               const run::JobRunner& runner);
+Json case_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner);
 
 Json ids_of(const std::vector<plan::Configuration>& configurations);
 /// The names of the entry's pointer parameters: the inputs, then "out".

@@ -17,7 +17,8 @@ struct Group {
 struct CaseStudy {
   const kernel::Case* instance;
   attribute::Subject subject;
-  std::vector<Group> groups;  ///< The baseline's is first.
+  std::vector<plan::Configuration> variants;  ///< Those of the matrix that have this case.
+  std::vector<Group> groups;                  ///< The baseline's is first.
   std::vector<attribute::Finding> findings;
   kernel::Cases sweep;  ///< The same kernel at other sizes, run by each group's first variant.
 };

@@ -28,15 +28,13 @@ std::uint64_t digest_of(const Views& views) {
 
 attribute::Code analysed(Views views) {
   attribute::Code analysis;
-  const bool on_device = views.contains(code::View::ptx);
-  analysis.executed = views.at(on_device ? code::View::ptx : code::View::x86);
   if (views.contains(code::View::sass)) {
     code::Instructions& sass = views.at(code::View::sass);
-    append(analysis.executed, code::late_fusions(analysis.executed, sass));
+    analysis.late_fusions = code::late_fusions(views.at(code::View::ptx), sass);
     code::settle_with_ptx(views.at(code::View::ptx), sass);
   }
-  analysis.signature = code::signature(analysis.executed);
   analysis.views = std::move(views);
+  analysis.signature = code::signature(analysis.executed());
   return analysis;
 }
 

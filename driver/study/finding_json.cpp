@@ -14,8 +14,7 @@ namespace {
 /// SASS is what runs, and so is shown where the PTX would hide the change.
 code::View telling_view(const attribute::Code& with, const attribute::Code& without) {
   if (with.views.contains(code::View::x86)) return code::View::x86;
-  const bool fused_late = std::any_of(with.executed.begin(), with.executed.end(),
-                                      [](const code::Instruction& i) { return i.late_fused; });
+  const bool fused_late = !with.late_fusions.empty();
   const auto fused = [](const attribute::Code& side) {
     const code::Instructions& ptx = side.views.at(code::View::ptx);
     return std::count_if(ptx.begin(), ptx.end(),
@@ -149,8 +148,7 @@ double severity(const Json& finding, const Json& instance) {
 
 }  // namespace
 
-void add_findings(Json& document, const std::vector<CaseStudy>& studies,
-                  const std::vector<plan::Configuration>& plan, const Request& request) {
+void add_findings(Json& document, const std::vector<CaseStudy>& studies, const Request& request) {
   struct Written {
     std::vector<Json> findings;
     std::vector<Json> static_findings;
@@ -161,7 +159,7 @@ void add_findings(Json& document, const std::vector<CaseStudy>& studies,
     FindingWriter writer(studies[k], request);
     for (const auto& found : studies[k].findings)
       written[k].findings.push_back(writer.finding(found));
-    for (const auto& found : attribute::static_findings(studies[k].subject, plan)) {
+    for (const auto& found : attribute::static_findings(studies[k].subject, studies[k].variants)) {
       written[k].static_findings.push_back(writer.static_finding(found));
     }
     written[k].diffs = writer.diffs();

@@ -7,7 +7,6 @@
 namespace fpmatrix::study {
 
 /// Fills `findings` (the worst first), `static_findings` and `diffs`. `cases` must be filled.
-void add_findings(Json& document, const std::vector<CaseStudy>& studies,
-                  const std::vector<plan::Configuration>& plan, const Request& request);
+void add_findings(Json& document, const std::vector<CaseStudy>& studies, const Request& request);
 
 }  // namespace fpmatrix::study

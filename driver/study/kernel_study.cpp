@@ -71,7 +71,7 @@ class KernelStudy {
     Requests requests;
     for (const plan::Configuration& configuration : setting_.plan) {
       plan_.push_back(prober_.supported(configuration));
-      requests[plan_.back()] = cases;
+      requests[plan_.back()] = cases_for(configuration, cases);
     }
     lab_.observe(requests, "matrix");
     lab_.time(requests);
@@ -95,6 +95,16 @@ class KernelStudy {
     return casebook_.make(wanted);
   }
 
+  [[nodiscard]] kernel::Cases cases_for(const plan::Configuration& configuration,
+                                        kernel::Cases cases) const {
+    const auto limit = setting_.precision_limits.find(configuration);
+    if (limit == setting_.precision_limits.end()) return cases;
+    std::erase_if(cases, [&](const kernel::Case* instance) {
+      return !contains(limit->second, instance->precision->name);
+    });
+    return cases;
+  }
+
   /// The case's baseline is the first variant that ran it, or failing that, that has it.
   [[nodiscard]] CaseStudy begin_case(const kernel::Case& instance) const {
     CaseStudy study{&instance,
@@ -105,6 +115,7 @@ class KernelStudy {
       if (study.subject.seen.empty() || (study.groups.empty() && !seen->result.empty())) {
         study.subject.baseline = configuration;
       }
+      study.variants.push_back(configuration);
       study.subject.seen.emplace(configuration, *seen);
       if (seen->result.empty()) continue;
       auto group = std::find_if(study.groups.begin(), study.groups.end(),
@@ -122,7 +133,7 @@ class KernelStudy {
     while (!open.empty()) {
       std::vector<attribute::Attribution> answers(open.size());
       parallel_for(open.size(), request_.jobs, [&](std::size_t k) {
-        answers[k] = attribute::attribute_case(open[k]->subject, plan_);
+        answers[k] = attribute::attribute_case(open[k]->subject, open[k]->variants);
       });
       Requests requests;
       for (std::size_t k = 0; k < open.size(); ++k) {
@@ -192,9 +203,9 @@ class KernelStudy {
     }
     std::vector<Json> cases(studies_.size());
     parallel_for(cases.size(), request_.jobs,
-                 [&](std::size_t k) { cases[k] = case_json(studies_[k], plan_, lab_, runner_); });
+                 [&](std::size_t k) { cases[k] = case_json(studies_[k], lab_, runner_); });
     document["cases"] = std::move(cases);
-    add_findings(document, studies_, plan_, request_);
+    add_findings(document, studies_, request_);
     results::save(document, request_.output);
     listings.remove_stale();
     return document;

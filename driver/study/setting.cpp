@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "driver/plan/plan.hpp"
-
 namespace fpmatrix::study {
 namespace {
 
@@ -35,6 +33,9 @@ Setting::Setting(const Request& request) : backends(machine) {
   }
   matrix_name = request.variants.empty() ? matrix.name : "named variants";
   plan = plan::make_plan(matrix, selection, compilers, plan::catalog());
+  if (request.precisions.empty()) {
+    precision_limits = plan::precision_limits(matrix, selection, compilers, plan::catalog());
+  }
   machine = probe::probe_machine();
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "driver/backend/backend.hpp"
+#include "driver/plan/plan.hpp"
 #include "driver/study/request.hpp"
 
 namespace fpmatrix::study {
@@ -17,7 +18,8 @@ struct Setting {
   backend::Backends backends;
   std::vector<probe::Compiler> compilers;
   std::string matrix_name;
-  std::vector<plan::Configuration> plan;  ///< The baseline is first.
+  std::vector<plan::Configuration> plan;   ///< The baseline is first.
+  plan::PrecisionLimits precision_limits;  ///< Empty if the request names precisions itself.
 };
 
 }  // namespace fpmatrix::study

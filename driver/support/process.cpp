@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -84,6 +85,35 @@ std::vector<char*> c_strings(Strings& texts) {
   return pointers;
 }
 
+struct Launch {
+  const Command& command;
+  const char* program;
+  char* const* argv;
+  char* const* envp;
+  int out;
+  int err;
+  int error = 0;
+};
+
+/// The child's side of a launch. It makes system calls and nothing else.
+int become(void* argument) {
+  Launch& launch = *static_cast<Launch*>(argument);
+  const Command& command = launch.command;
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  const rlimit file_size{command.file_size_limit, command.file_size_limit};
+  if (command.file_size_limit > 0) setrlimit(RLIMIT_FSIZE, &file_size);
+  const int input = open(command.input.c_str(), O_RDONLY | O_CLOEXEC);
+  if (input >= 0 && dup2(input, 0) >= 0 && dup2(launch.out, 1) >= 0 && dup2(launch.err, 2) >= 0 &&
+      (command.folder.empty() || chdir(command.folder.c_str()) == 0)) {
+    execve(launch.program, launch.argv, launch.envp);
+  }
+  launch.error = errno;
+  return 127;
+}
+
 /// A running child. Its whole process group goes with it.
 class Child {
  public:
@@ -94,33 +124,17 @@ class Child {
     Strings environment = environment_of(command);
     const auto argv = c_strings(words);
     const auto envp = c_strings(environment);
-    Pipe failure;
-    pid_ = fork();
-    if (pid_ < 0) throw Error("cannot run {}: {}", words[0], std::strerror(errno));
-    if (pid_ == 0) {
-      setpgid(0, 0);
-      prctl(PR_SET_PDEATHSIG, SIGTERM);
-      const rlimit no_core{0, 0};
-      setrlimit(RLIMIT_CORE, &no_core);
-      const rlimit file_size{command.file_size_limit, command.file_size_limit};
-      if (command.file_size_limit > 0) setrlimit(RLIMIT_FSIZE, &file_size);
-      const int input = open(command.input.c_str(), O_RDONLY | O_CLOEXEC);
-      if (input >= 0 && dup2(input, 0) >= 0 && dup2(out.writer(), 1) >= 0 &&
-          dup2(err.writer(), 2) >= 0 &&
-          (command.folder.empty() || chdir(command.folder.c_str()) == 0)) {
-        execve(program->c_str(), argv.data(), envp.data());
-      }
-      const char cause = static_cast<char>(errno);
-      _exit(write(failure.writer(), &cause, 1) == 1 ? 127 : 126);
-    }
+    Launch launch{command, program->c_str(), argv.data(), envp.data(), out.writer(), err.writer()};
+    // Sharing our memory until the exec spares copying it, which for a study costs more than a
+    // link.
+    alignas(16) std::array<char, 1 << 15> stack;
+    pid_ = clone(become, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+    if (pid_ < 0) launch.error = errno;
     out.close_writer();
     err.close_writer();
-    failure.close_writer();
-    std::string cause;
-    while (failure.reader() >= 0) failure.read_into(cause);
-    if (!cause.empty()) {
+    if (launch.error != 0) {
       end();
-      throw Error("cannot run {}: {}", words[0], std::strerror(cause[0]));
+      throw Error("cannot run {}: {}", words[0], std::strerror(launch.error));
     }
   }
   ~Child() { end(); }

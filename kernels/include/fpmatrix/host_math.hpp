@@ -1,11 +1,16 @@
 // The kernel API's functions on the host: the calls that ordinary code would compile to.
 #pragma once
 
-// The C header declares libmvec's vector forms. The macro skips libstdc++'s wrapper around it,
-// which would cost every variant more than its kernels do.
+// Under fast-math the C header declares libmvec's vector forms; otherwise it adds nothing to the
+// built-ins but time. The macro skips libstdc++'s wrapper around it, which takes longer still.
+#ifdef __FAST_MATH__
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #include <math.h>
 #undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+#define FPMATRIX_LIBM(NAME) ::NAME
+#else
+#define FPMATRIX_LIBM(NAME) __builtin_##NAME
+#endif
 
 #include "problem.hpp"
 
@@ -15,12 +20,12 @@ namespace fpmatrix {
 #define FPMATRIX_HOST_MATH(T, SUFFIX)                                                      \
   FPMATRIX_FUNCTION T abs(T x) { return __builtin_fabs##SUFFIX(x); }                       \
   FPMATRIX_FUNCTION T sqrt(T x) { return __builtin_sqrt##SUFFIX(x); }                      \
-  FPMATRIX_FUNCTION T exp(T x) { return ::exp##SUFFIX(x); }                                \
-  FPMATRIX_FUNCTION T log(T x) { return ::log##SUFFIX(x); }                                \
-  FPMATRIX_FUNCTION T sin(T x) { return ::sin##SUFFIX(x); }                                \
-  FPMATRIX_FUNCTION T cos(T x) { return ::cos##SUFFIX(x); }                                \
-  FPMATRIX_FUNCTION T tanh(T x) { return ::tanh##SUFFIX(x); }                              \
-  FPMATRIX_FUNCTION T pow(T x, T y) { return ::pow##SUFFIX(x, y); }                        \
+  FPMATRIX_FUNCTION T exp(T x) { return FPMATRIX_LIBM(exp##SUFFIX)(x); }                   \
+  FPMATRIX_FUNCTION T log(T x) { return FPMATRIX_LIBM(log##SUFFIX)(x); }                   \
+  FPMATRIX_FUNCTION T sin(T x) { return FPMATRIX_LIBM(sin##SUFFIX)(x); }                   \
+  FPMATRIX_FUNCTION T cos(T x) { return FPMATRIX_LIBM(cos##SUFFIX)(x); }                   \
+  FPMATRIX_FUNCTION T tanh(T x) { return FPMATRIX_LIBM(tanh##SUFFIX)(x); }                 \
+  FPMATRIX_FUNCTION T pow(T x, T y) { return FPMATRIX_LIBM(pow##SUFFIX)(x, y); }           \
   FPMATRIX_FUNCTION T fma(T x, T y, T z) { return __builtin_fma##SUFFIX(x, y, z); }        \
   FPMATRIX_FUNCTION T copysign(T x, T y) { return __builtin_copysign##SUFFIX(x, y); }      \
   FPMATRIX_FUNCTION bool is_nan(T x) { return __builtin_isnan(x); }                        \
@@ -34,6 +39,7 @@ FPMATRIX_HOST_MATH(float, f)
 FPMATRIX_HOST_MATH(double, )
 FPMATRIX_HOST_MATH(long double, l)
 #undef FPMATRIX_HOST_MATH
+#undef FPMATRIX_LIBM
 
 template <class Sum, class T>
 FPMATRIX_FUNCTION Sum team_sum(const T* terms, int n) {

@@ -34,7 +34,7 @@ bool contracts(const Configuration& c) {
 
 Seen seen_from(const Behaviour& behaviour) {
   auto made = std::make_shared<Code>();
-  made->executed.push_back(
+  made->views[code::View::x86].push_back(
       {.mnemonic = "op",
        .operation = behaviour.fused ? code::Operation::fused : code::Operation::add,
        .x87 = behaviour.x87,

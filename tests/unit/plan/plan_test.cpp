@@ -64,6 +64,16 @@ TEST(Plan, EachAndExcludeShapeTheProduct) {
                      "clang-14,opt=O2,isa=avx2"}));
 }
 
+TEST(Plan, AVariantHasThePrecisionsOfAllItsBlocks) {
+  const Matrix matrix = parse_matrix(Json::parse(R"({"blocks": [
+      {"compilers": "gcc", "precisions": "float", "axes": {"opt": ["O0", "O2", "O3"]}},
+      {"compilers": "gcc", "precisions": "f80", "axes": {"opt": "O2"}},
+      {"compilers": "gcc", "axes": {"opt": "O3"}}]})"),
+                                     catalog());
+  EXPECT_EQ(precision_limits(matrix, {}, installed, catalog()),
+            (PrecisionLimits{{variant("gcc,opt=O2"), {"f32", "f80"}}}));
+}
+
 TEST(Plan, AFilterKeepsTheBaselines) {
   EXPECT_EQ(planned_ids(R"({"blocks": [{"axes": {"opt": "*"}}, {"axes": {"fmad": "*"}}]})",
                         {.axes = parse_axis_filters({"fmad=on"}, catalog())}),
