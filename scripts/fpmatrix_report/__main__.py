@@ -11,6 +11,7 @@ from .files import ReportError, exit_status, write_files
 from .findings import finding_view, static_view
 from .loading import opened_study
 from .markdown_report import markdown_report
+from .page import page
 from .spreadsheets import spreadsheets
 from .study import Study, case_name, fastest_within
 from .wording import amount, timing
@@ -24,6 +25,7 @@ def render(study: Study, budget: float) -> dict[str, str | bytes]:
         **{f"figures/{name}.png": image for name, image in images.items()},
         **spreadsheets(study, views),
         "report.md": markdown_report(study, views, list(images), budget),
+        "report.html": page(study, views, budget),
     }
 
 
@@ -60,7 +62,7 @@ def main() -> None:
     folder = options.output or options.results.parent
     write_files(folder, files)
     tables = ", ".join(name for name in files if name.endswith(".csv"))
-    lines += [f"Report:  {folder / 'report.md'}"]
+    lines += [f"Report:  {folder / 'report.html'}", f"         {folder / 'report.md'}"]
     print(*lines, f"         and beside them {tables}", sep="\n")
 
 

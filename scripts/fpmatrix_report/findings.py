@@ -1,11 +1,12 @@
 """A finding in the words and numbers that both the page and the Markdown show."""
 
+import shlex
+from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 from .answers import missing_view
+from .measures import Outputs, Worst, differing_outputs, error_table, impact, worst_element
 from .study import Json, Study, case_name
-from .wording import amount, counted, oddities, percent
 
 CAVEATS = {
     "suspected": "Suspected, not proved: the experiment, the evidence in the code and the "
@@ -20,32 +21,19 @@ CAVEATS = {
 class Step:
     """One controlled experiment."""
 
-    choice: str
     flags: str
     without: str
     with_it: str
-    evidence: list[str]
-    diff: str | None
+    evidence: str
+    diff: Json | None
     note: str
 
 
 @dataclass
-class Value:
-    side: str
-    decimal: str
-    hex: str
-    bits: str
-    binary: str
-    error: str
-
-
-@dataclass
-class Worst:
-    name: str
-    values: list[Value]
-    marks: str  # A caret under each character of `binary` in which the two sides differ.
-    inputs: list[list[str]]
-    more_inputs: int
+class Line:
+    place: str
+    source: str
+    proof: str = ""  # For a program: "confirmed" by changing the line, or "suspected".
 
 
 @dataclass
@@ -62,122 +50,71 @@ class FindingView:
     choices: list[str]
     variants: list[str]
     steps: list[Step]
-    lines: list[tuple[str, str]]
+    lines: list[Line]
     turn_off: list[tuple[str, str]]
     baseline: str = ""
     reversal: str = ""
     reproduce: str = ""
     worst: Worst | None = None
     errors: list[list[str]] = field(default_factory=list)
+    outputs: Outputs | None = None
+    fixes: list[tuple[str, str]] = field(default_factory=list)
+    patches: list[tuple[str, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-ERROR_COLUMNS = ["", "Max ULP", "Mean ULP", "Max relative", "Fewest digits", "Also"]
-
-
-def binary_fields(bits: str, layout: Json | None) -> str:
-    """Sign, exponent and significand, with a space between."""
-    digits = f"{int(bits, 16):0{4 * (len(bits) - 2)}b}"
-    if layout is None:
-        return digits
-    cut = 1 + layout["exponent_bits"]
-    return f"{digits[0]} {digits[1:cut]} {digits[cut:]}"
-
-
-def _worst(case: Json, element: Json) -> Worst:
-    def value(side: str, number: Json, error: str) -> Value:
-        binary = binary_fields(number["bits"], case.get("format"))
-        return Value(side, number["decimal"], number["hex"], number["bits"], binary, error)
-
-    def error(number: Json, ulp: float | None) -> str:
-        if element["is_decision"] or ulp is None:
-            exact = element["exact"]
-            same = number["bits"] == exact["bits"] or number["decimal"] == exact["decimal"]
-            return "right" if same else "wrong"
-        return f"{amount(ulp)} ULP"
-
-    before, after = element["baseline"], element["value"]
-    values = [
-        value("Baseline", before, error(before, element["baseline_ulp"])),
-        value("This result", after, error(after, element["ulp"])),
-        value("Exact, rounded", element["exact"], ""),
-    ]
-    marks = "".join(" ^"[a != b] for a, b in zip_longest(values[0].binary, values[1].binary))
-    kind = "decision " if element["is_decision"] else ""
-    inputs = [[each.get("name", ""), each["decimal"], each["hex"]] for each in element["inputs"]]
-    name = f"{kind}{element['output']} of item {element['item']}"
-    return Worst(name, values, marks, inputs, element["input_count"] - len(inputs))
-
-
-def wrong_answers(accuracy: Json) -> str:
-    return ", ".join(oddities(accuracy["classes"], accuracy["wrong_decisions"], "wrong"))
-
-
-def _error_row(side: str, accuracy: Json) -> list[str]:
-    numbers = [amount(accuracy[key]) for key in ("max_ulp", "mean_ulp", "max_relative")]
-    return [side, *numbers, f"{accuracy['min_digits']:.1f}", wrong_answers(accuracy)]
-
-
-def impact(result: Json) -> str:
-    """How far a result is from the baseline's."""
-    if "difference" not in result:
-        return "the output differs"
-    difference = result["difference"]
-    text = f"{percent(difference['share'])} differ"
-    if difference["max_ulp"]:
-        text += f", up to {amount(difference['max_ulp'])} ULP"
-    odd = oddities(difference["classes"], difference["flipped_decisions"], "changed")
-    return "; ".join([text, *odd])
-
-
-def _diff_note(study: Study, experiment: Json) -> str:
-    sides = (experiment["with"], experiment["without"])
-    views = sorted({"sass" if study.on_gpu(variant) else "x86" for variant in sides})
+def _diff_note(study: Study, variants: list[str], diff: Json | None) -> str:
+    views = sorted({"sass" if study.on_gpu(variant) else "x86" for variant in variants})
     absent = [missing_view(study, view) for view in views if view in study.machine["missing_views"]]
     if absent:
         return "; ".join(absent) + "."
-    if experiment["diff"] is None:
-        return "No instruction diff was recorded."
-    hunks = study.document["diffs"][experiment["diff"]]["hunks"]
-    if any(hunk["changed"] for hunk in hunks):
+    if not diff or not diff["hunks"]:
+        return "There is no instruction diff."
+    if any(hunk["changed"] for hunk in diff["hunks"]):
         return ""
     return "Both sides have the same floating-point instructions."
 
 
+def _diff(study: Study, experiment: Json) -> Json | None:
+    return study.document["diffs"][experiment["diff"]] if experiment["diff"] else None
+
+
 def _step(study: Study, experiment: Json) -> Step:
+    sides, diff = [experiment["without"], experiment["with"]], _diff(study, experiment)
     return Step(
-        choice=experiment["choice"],
-        flags=study.spelling(
-            [experiment["choice"]], study.variants[experiment["with"]]["toolchain"]
-        ),
-        without=study.build(experiment["without"]),
-        with_it=study.build(experiment["with"]),
-        evidence=experiment["evidence"],
-        diff=experiment["diff"],
-        note=_diff_note(study, experiment),
+        flags=study.spelling([experiment["choice"]], study.variants[sides[1]]["toolchain"]),
+        without=study.build(sides[0]),
+        with_it=study.build(sides[1]),
+        evidence="; ".join(experiment["evidence"] or ["the bits differ"]) + ".",
+        diff=diff,
+        note=_diff_note(study, sides, diff),
     )
 
 
-def _lines(study: Study, experiments: list[Json]) -> list[tuple[str, str]]:
+def _lines(study: Study, experiments: list[Json]) -> list[Line]:
     """Each place that the experiments name, with its source text."""
     places: dict[str, str] = {}
     for experiment in experiments:
-        hunks = study.document["diffs"][experiment["diff"]]["hunks"] if experiment["diff"] else []
+        hunks = (_diff(study, experiment) or {}).get("hunks", [])
         text = {(hunk["file"], hunk["line"]): hunk["source"] for hunk in hunks}
         for line in experiment["lines"]:
             places[f"{line['file']}:{line['line']}"] = text.get((line["file"], line["line"]), "")
-    return list(places.items())
+    return [Line(*entry) for entry in places.items()]
 
 
-def _turn_off(study: Study, mechanisms: list[str], variants: list[str]) -> list[tuple[str, str]]:
-    advice = []
-    for family in dict.fromkeys(study.variants[variant]["compiler"] for variant in variants):
-        ways = (study.mechanism(name)["turn_off"].get(family) for name in mechanisms)
-        advice += [(family, way) for way in dict.fromkeys(ways) if way]
-    return advice
+def turn_off(study: Study, mechanisms: list[str], families: list[str]) -> list[tuple[str, str]]:
+    """The catalog's advice, as (compilers, how)."""
+    ways: dict[str, dict[str, None]] = defaultdict(dict)
+    for name in mechanisms:
+        for family in families:
+            if way := study.mechanism(name)["turn_off"].get(family):
+                ways[way][family] = None
+    return [(", ".join(families), way) for way, families in ways.items()]
 
 
 def _view(study: Study, finding: Json, impact_text: str) -> FindingView:
     causes = finding["causes"]
+    families = [study.variants[variant]["compiler"] for variant in finding["variants"]]
     spellings = (
         study.spelling(cause["choices"], study.variants[cause["variant"]]["toolchain"])
         for cause in causes
@@ -196,8 +133,56 @@ def _view(study: Study, finding: Json, impact_text: str) -> FindingView:
         variants=finding["variants"],
         steps=[_step(study, experiment) for experiment in finding["experiments"]],
         lines=_lines(study, finding["experiments"]),
-        turn_off=_turn_off(study, finding["mechanisms"], finding["variants"]),
+        turn_off=turn_off(study, finding["mechanisms"], families),
     )
+
+
+def _cause_step(study: Study, finding: Json, cause: Json) -> Step:
+    explanation, code = finding["explanation"], cause["instructions"]
+    before, after = explanation["a"]["command"], explanation["b"]["command"]
+    if code["against"] == "flags":
+        after = f"{before} {shlex.join(cause['flags'])}"
+    texts = {(line["file"], line["line"]): line["text"] for line in cause["lines"]}
+    hunks = [
+        hunk | {"source": hunk["source"] or texts.get((hunk["file"], hunk["line"]), "")}
+        for hunk in code["hunks"]
+    ]
+    diff = {"a_view": code["view"], "b_view": code["view"], "hunks": hunks}
+    evidence = " ".join(
+        text.rstrip(".") + "."
+        for text in (cause["evidence"], cause["line_proof"][:1].upper() + cause["line_proof"][1:])
+        if text
+    )
+    note = _diff_note(study, finding["variants"][:1], diff)
+    return Step(shlex.join(cause["flags"]), before, after, evidence, diff, note)
+
+
+def _add_explanation(view: FindingView, study: Study, finding: Json) -> None:
+    """A program's finding carries the answer of `fpmatrix explain`: proved lines, tested fixes."""
+    causes = finding["explanation"]["causes"]
+    view.notes = finding["explanation"]["notes"]
+    view.steps = [_cause_step(study, finding, cause) for cause in causes] or view.steps
+    view.lines = [
+        Line(
+            f"{line['file']}:{line['line']}",
+            line["text"],
+            "confirmed" if line["confirmed"] else "suspected",
+        )
+        for cause in causes
+        for line in cause["lines"]
+    ] or view.lines
+    for fix in (cause["fix"] for cause in causes):
+        verbs = {"flags": "add", "drop": "remove", "link_flags": "link with"}
+        view.fixes += [(verb, shlex.join(fix[key])) for key, verb in verbs.items() if fix.get(key)]
+        if "patch" in fix:
+            needs = (
+                f" It needs {shlex.join(fix['patch_flags'])} too." if "patch_flags" in fix else ""
+            )
+            view.patches.append(
+                (f"Or change the source: {fix['patch_summary']}.{needs}", fix["patch"])
+            )
+    if view.fixes:
+        view.turn_off = []
 
 
 def finding_view(study: Study, finding: Json) -> FindingView:
@@ -207,9 +192,12 @@ def finding_view(study: Study, finding: Json) -> FindingView:
     view.reversal = study.build(finding["reversal"]) if finding["reversal"] else ""
     view.reproduce = finding["reproduce"]
     if "difference" in result:
-        view.worst = _worst(case, result["difference"]["worst"])
-    sides = (("Baseline", case["results"][0]), ("This result", result))
-    view.errors = [_error_row(side, each["accuracy"]) for side, each in sides if "accuracy" in each]
+        view.worst = worst_element(case, result["difference"]["worst"])
+    if "outputs" in result:
+        view.outputs = differing_outputs(result["outputs"])
+    if "explanation" in finding:
+        _add_explanation(view, study, finding)
+    view.errors = error_table(case["results"][0], result)
     return view
 
 
@@ -221,7 +209,3 @@ def static_view(study: Study, experiment: Json) -> FindingView:
         "experiments": [experiment],
     }
     return _view(study, finding, "not run")
-
-
-def variant_count(view: FindingView) -> str:
-    return counted(len(view.variants), "variant")

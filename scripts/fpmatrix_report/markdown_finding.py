@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from . import markdown as md
-from .findings import ERROR_COLUMNS, FindingView, Step, Worst, variant_count
-from .study import Json, Study
-from .wording import Code, Phrase, Strong, listed
+from .findings import FindingView, Line, Step
+from .measures import Outputs, Worst
+from .study import Json
+from .wording import Code, Phrase, Strong, counted, listed
 
 _MOST_DIFF_LINES = 28
 _MOST_COLUMNS = 200
@@ -38,11 +39,11 @@ def _diff_lines(diff: Json) -> Iterator[str]:
                 yield _instruction(sign, row[side])
 
 
-def step_block(study: Study, step: Step) -> str:
-    evidence = ["With ", Code(step.flags), ": " + "; ".join(step.evidence or ["other bits"]) + "."]
-    diff = study.document["diffs"][step.diff] if step.diff else {"hunks": []}
+def step_block(step: Step) -> str:
+    opening = ["With ", Code(step.flags), ": "] if step.flags else []
+    diff = step.diff or {"hunks": []}
     lines = _cut(list(_diff_lines(diff)), _MOST_DIFF_LINES)
-    parts = [md.inline([*evidence, f" {step.note}".rstrip()])]
+    parts = [md.inline([*opening, f"{step.evidence} {step.note}".strip()])]
     if lines:
         parts.append(md.fenced([f"--- {step.without}", f"+++ {step.with_it}", *lines], "diff"))
     if formulas := diff.get("formulas"):
@@ -58,10 +59,24 @@ def _worst_block(worst: Worst) -> str:
     bits = [f"{value.side:<12} {value.bits}  {value.binary}" for value in worst.values[:2]]
     bits.append(worst.marks.rjust(len(bits[0])).rstrip())
     return md.blocks(
-        md.inline(["The worst element is ", Code(worst.name), ":"]),
+        md.inline([Strong("Worst element."), f" {worst.name}:"]),
         md.table(["", "Decimal", "Hex", "Error"], rows, right=[3]),
         md.fenced(bits),
     )
+
+
+def _outputs_block(outputs: Outputs) -> str:
+    rows = [[place, Code(a[:80]), Code(b[:80])] for place, a, b in outputs.rows[:5]]
+    more = outputs.more + len(outputs.rows) - len(rows)
+    return md.blocks(
+        md.table(["Output", "Baseline", "This result"], rows),
+        f"And {more:,} more." if more else "",
+    )
+
+
+def _line(line: Line) -> Phrase:
+    source = [" ", Code(line.source[:_MOST_COLUMNS])] if line.source else []
+    return [Code(line.place), *source, f" ({line.proof})" if line.proof else ""]
 
 
 def _facts(view: FindingView) -> Iterator[Phrase]:
@@ -70,22 +85,38 @@ def _facts(view: FindingView) -> Iterator[Phrase]:
         second = [", or ", Code(view.causes[1])] if len(view.causes) == 2 else []
         yield [Strong("Minimal choices:"), " ", Code(view.causes[0]), *second, others]
     if view.lines:
-        yield [Strong("Source:"), " ", *listed((Code(place) for place, _ in view.lines), most=4)]
+        yield [Strong("Source:"), " ", *listed(map(_line, view.lines), most=2)]
     if view.baseline:
-        yield [Strong("Seen in:"), f" {variant_count(view)}, against ", Code(view.baseline)]
+        yield [
+            Strong("Seen in:"),
+            f" {counted(len(view.variants), 'variant')}, against ",
+            Code(view.baseline),
+        ]
     if view.reversal:
         yield [Strong("Reversal:"), " the baseline's bits come back with ", Code(view.reversal)]
+    if view.fixes:
+        yield [
+            Strong("Fix:"),
+            " ",
+            *listed([f"{verb} ", Code(flags)] for verb, flags in view.fixes),
+        ]
+    yield from ([note] for note in view.notes)
     if view.turn_off:
         ways = ([Code(way), f" ({family})"] for family, way in view.turn_off)
         yield [Strong("To turn it off:"), " ", *listed(ways)]
 
 
-def finding_block(study: Study, view: FindingView) -> str:
+def finding_block(view: FindingView) -> str:
     return md.blocks(
         f"> {md.inline(view.caveat)}" if view.caveat else "",
         md.bullets(_facts(view)),
-        *(step_block(study, step) for step in view.steps),
+        _outputs_block(view.outputs) if view.outputs else "",
+        *map(step_block, view.steps),
+        *(
+            md.blocks(md.inline(about), md.fenced([patch.rstrip("\n")], "diff"))
+            for about, patch in view.patches
+        ),
         _worst_block(view.worst) if view.worst else "",
-        md.table(ERROR_COLUMNS, view.errors, right=range(1, 5)),
+        md.table(view.errors[0], view.errors[1:], right=range(1, 5)) if view.errors else "",
         md.fenced([view.reproduce], "sh") if view.reproduce else "",
     )

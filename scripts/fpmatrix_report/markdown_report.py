@@ -57,7 +57,7 @@ def _finding_rows(views: list[FindingView], first: int) -> Rows:
     ]
 
 
-def _findings(study: Study, views: list[FindingView], most: int) -> str:
+def _findings(views: list[FindingView], most: int) -> str:
     """In full, the worst finding of each mechanism and status; the others in a table."""
     firsts: dict[tuple[str, str], int] = {}
     for index, view in enumerate(views):
@@ -68,7 +68,7 @@ def _findings(study: Study, views: list[FindingView], most: int) -> str:
     for index in detailed:
         view = views[index]
         title = f"{index + 1}. {view.title} in {view.case} ({view.status}): {view.impact}"
-        body = finding_block(study, view)
+        body = finding_block(view)
         parts.append(
             md.folded(title, body) if index else md.blocks(f"### {md.inline(title)}", body)
         )
@@ -82,7 +82,7 @@ def _findings(study: Study, views: list[FindingView], most: int) -> str:
 
 def _static(views: list[FindingView], most: int) -> str:
     rows = [
-        [Code(view.case), view.title, Code(view.causes[0]), "; ".join(view.steps[0].evidence)]
+        [Code(view.case), view.title, Code(view.causes[0]), view.steps[0].evidence]
         for view in views
     ]
     table = _capped(["Case", "Mechanism", "Choice", "In the code"], rows, most // 4)
@@ -153,7 +153,7 @@ def _report(
         md.section("Mechanisms", md.blocks(_mechanisms(study), reach)),
         md.section(
             "Findings",
-            md.blocks(_findings(study, views[:measured], most), _static(views[measured:], most)),
+            md.blocks(_findings(views[:measured], most), _static(views[measured:], most)),
         ),
         md.section(
             "Choices, accuracy and speed",

@@ -23,7 +23,7 @@ _VARIANT_COLUMNS = (
     *("is_baseline", "is_closest", *_MEASURES, *_TIMES, "on_frontier"),
 )
 _FINDING_COLUMNS = (
-    *("rank", "kernel", "precision", "status", "mechanisms", "choices", "cause", "lines"),
+    *("rank", "kernel", "precision", "status", "mechanisms", "choices", "build", "lines"),
     *("source", "evidence", "variants", *_MEASURES, "baseline_bits", "bits", "reproduce"),
 )
 _EFFECT_COLUMNS = ("kernel", "precision", "toolchain", "choice", "status", "differing", "pairs")
@@ -96,10 +96,10 @@ def _finding_rows(study: Study, views: list[FindingView]) -> Iterator[Row]:
             "status": view.status,
             "mechanisms": " ".join(view.mechanisms),
             "choices": " ".join(view.choices),
-            "lines": " ".join(place for place, _ in view.lines),
-            "source": "\n".join(source for _, source in view.lines),
-            "evidence": "; ".join(text for step in view.steps for text in step.evidence),
-            "cause": view.steps[0].with_it if view.steps else "",
+            "lines": " ".join(line.place for line in view.lines),
+            "source": "\n".join(line.source for line in view.lines),
+            "evidence": " ".join(step.evidence for step in view.steps),
+            "build": view.steps[0].with_it if view.steps else "",
             "variants": len(view.variants),
             "reproduce": view.reproduce,
         }
