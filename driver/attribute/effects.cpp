@@ -6,8 +6,7 @@ namespace {
 /// Calls visit(variant, axis, partner) for each choice of each variant.
 /// The partner is the variant without the choice, or null if that is not among them.
 template <class Visit>
-void for_each_choice(const Subject& subject, const std::vector<Configuration>& variants,
-                     Visit visit) {
+void for_each_choice(const std::vector<Configuration>& variants, Visit visit) {
   const std::set<Configuration> planned(variants.begin(), variants.end());
   for (const Configuration& variant : variants) {
     for (const plan::Axis& axis : variant.axis_set().axes) {
@@ -23,21 +22,20 @@ void for_each_choice(const Subject& subject, const std::vector<Configuration>& v
 std::vector<Effect> measure_effects(const Subject& subject,
                                     const std::vector<Configuration>& variants) {
   std::map<std::pair<std::string, std::string>, Effect> effects;
-  for_each_choice(
-      subject, variants,
-      [&](const Configuration& variant, const plan::Axis& axis, const Configuration* partner) {
-        const std::pair key{variant.compiler().id, axis.name + "=" + variant.value(axis)};
-        Effect& effect = effects.try_emplace(key, Effect{key.first, key.second}).first->second;
-        if (partner == nullptr) return;
-        const Seen& with = subject.seen.at(variant);
-        const Seen& without = subject.seen.at(*partner);
-        if (with.code && without.code && with.code->signature != without.code->signature) {
-          ++effect.code_changed;
-        }
-        if (with.result.empty() || without.result.empty()) return;
-        ++effect.pairs;
-        if (with.result != without.result) ++effect.bits_changed;
-      });
+  for_each_choice(variants, [&](const Configuration& variant, const plan::Axis& axis,
+                                const Configuration* partner) {
+    const std::pair key{variant.compiler().id, axis.name + "=" + variant.value(axis)};
+    Effect& effect = effects.try_emplace(key, Effect{key.first, key.second}).first->second;
+    if (partner == nullptr) return;
+    const Seen& with = subject.seen.at(variant);
+    const Seen& without = subject.seen.at(*partner);
+    if (with.code && without.code && with.code->signature != without.code->signature) {
+      ++effect.code_changed;
+    }
+    if (with.result.empty() || without.result.empty()) return;
+    ++effect.pairs;
+    if (with.result != without.result) ++effect.bits_changed;
+  });
   std::vector<Effect> all;
   all.reserve(effects.size());
   for (const auto& [key, effect] : effects) all.push_back(effect);
@@ -48,26 +46,25 @@ std::vector<Experiment> static_findings(const Subject& subject,
                                         const std::vector<Configuration>& variants) {
   std::vector<Experiment> found;
   std::set<std::pair<std::string, std::string>> named;
-  for_each_choice(
-      subject, variants,
-      [&](const Configuration& variant, const plan::Axis& axis, const Configuration* partner) {
-        const Seen& with = subject.seen.at(variant);
-        if (partner == nullptr || !with.result.empty() || !with.code ||
-            !subject.seen.at(*partner).code ||
-            (!axis.needs.empty() && !subject.uses.contains(axis.needs))) {
-          return;
-        }
-        Experiment experiment = examine(subject, variant, *partner, &axis);
-        // With no bits to check it against, a side effect or rewritten arithmetic is too little.
-        const auto is_direct = [&](const std::string& mechanism) {
-          return !is_circumstantial(mechanism) &&
-                 (contains(axis.mechanisms, mechanism) || variant.chosen(axis).umbrella);
-        };
-        if (!experiment.mechanisms.empty() && is_direct(experiment.mechanisms.front()) &&
-            named.emplace(variant.compiler().id, experiment.choice()).second) {
-          found.push_back(std::move(experiment));
-        }
-      });
+  for_each_choice(variants, [&](const Configuration& variant, const plan::Axis& axis,
+                                const Configuration* partner) {
+    const Seen& with = subject.seen.at(variant);
+    if (partner == nullptr || !with.result.empty() || !with.code ||
+        !subject.seen.at(*partner).code ||
+        (!axis.needs.empty() && !subject.uses.contains(axis.needs))) {
+      return;
+    }
+    Experiment experiment = examine(subject, variant, *partner, &axis);
+    // With no bits to check it against, a side effect or rewritten arithmetic is too little.
+    const auto is_direct = [&](const std::string& mechanism) {
+      return !is_circumstantial(mechanism) &&
+             (contains(axis.mechanisms, mechanism) || variant.chosen(axis).umbrella);
+    };
+    if (!experiment.mechanisms.empty() && is_direct(experiment.mechanisms.front()) &&
+        named.emplace(variant.compiler().id, experiment.choice()).second) {
+      found.push_back(std::move(experiment));
+    }
+  });
   return found;
 }
 
