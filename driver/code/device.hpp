@@ -13,6 +13,9 @@ Listing parse_sass(std::string_view text);
 void classify_ptx(Instruction& instruction);
 void classify_sass(Instruction& instruction);
 
+/// Sets `internal` on the PTX of libdevice routines, as far as it can be recognised.
+void mark_inlined_routines(Instructions& code);
+
 /// The bits of each lane of a PTX type, such as "bf16x2"; 0 unless it is floating-point.
 int ptx_format_bits(std::string_view type);
 

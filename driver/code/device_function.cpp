@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "driver/code/device.hpp"
 #include "driver/code/reader.hpp"
 #include "driver/code/syntax.hpp"

@@ -74,7 +74,7 @@ class PtxReader {
       ++depth_;
     } else if (take_prefix(line, "}")) {
       if (--depth_ == 0 && !symbol_.empty()) {
-        listing_.functions[symbol_] = function_.finish(symbol_);
+        mark_inlined_routines(listing_.functions[symbol_] = function_.finish(symbol_));
         symbol_.clear();
       }
     } else if (const std::size_t end = line.find_first_of(": \t.");

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "driver/code/trace.hpp"
 #include "driver/support/digest.hpp"

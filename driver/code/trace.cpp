@@ -230,7 +230,7 @@ std::vector<Function> functions_of(const Instructions& code) {
   std::vector<Function> functions;
   std::size_t begin = 0;
   for (std::size_t at = 1; at <= code.size(); ++at) {
-    if (at < code.size() && !code[at].entry) continue;
+    if (at < code.size() && !code[at].entry && code[at].view == code[begin].view) continue;
     functions.push_back(Function(code).subspan(begin, at - begin));
     begin = at;
   }

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "driver/code/syntax.hpp"
 #include "driver/code/x86.hpp"
 

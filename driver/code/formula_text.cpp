@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <tuple>
+
+#include "driver/code/formula.hpp"
+
+namespace fpmatrix::code {
+namespace {
+
+/// A repeated part that is longer than this gets a name.
+constexpr std::size_t longest_repeat = 20;
+
+/// A node's text, with its sign apart, so that a sum can show it as a subtraction.
+struct Written {
+  std::string text;
+  bool negative = false;
+  int rank = 0;  ///< In a sum, variables come first and constants last.
+  [[nodiscard]] std::string signed_text() const { return negative ? "-" + text : text; }
+};
+
+bool precedes(const Written& a, const Written& b) {
+  return std::tuple(a.rank, a.text.size(), a.text) < std::tuple(b.rank, b.text.size(), b.text);
+}
+
+class FormulaWriter {
+ public:
+  FormulaWriter(const Formula& formula, Format plain)
+      : formula_(formula), uses_(formula.nodes.size()), fusible_(uses_.size()), plain_(plain) {
+    for (const int result : formula.results) ++uses_[result];
+    for (const Node& node : formula.nodes) {
+      for (int operand : node.operands) {
+        ++uses_[operand];
+        if (formula.nodes[operand].kind == Kind::negate)
+          operand = formula.nodes[operand].operands[0];
+        if (node.kind == Kind::add && node.may_fuse && formula.nodes[operand].may_fuse)
+          fusible_[operand] = true;
+      }
+    }
+  }
+
+  Strings write(const Strings& targets) {
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      const std::string text = node(formula_.results[at]).signed_text();
+      assignments_.push_back(fmt::format("{} = {}", targets[at], text));
+    }
+    append(temporaries_, assignments_);
+    return temporaries_;
+  }
+
+ private:
+  Written node(int number) {
+    if (const auto known = written_.find(number); known != written_.end()) return known->second;
+    Written written = spell(number);
+    const Node& own = formula_.nodes[number];
+    if (uses_[number] > 1 && !own.operands.empty() && written.text.size() > longest_repeat) {
+      const std::string name = fmt::format("t{}", temporaries_.size() + 1);
+      temporaries_.push_back(fmt::format("{} = {}", name, written.text));
+      written.text = name;
+    }
+    return written_[number] = written;
+  }
+
+  /// "rn", or with the format's width where it is not that of the data.
+  [[nodiscard]] std::string rounding(std::string name, int number) const {
+    const Node& own = formula_.nodes[number];
+    if (own.format != plain_) {
+      name += own.format == Format::brain
+                  ? "bf16"
+                  : std::to_string(own.format == Format::extended ? 80 : 8 * bytes_in(own.format));
+    }
+    if (own.flushes) name += ".ftz";
+    return own.kind == Kind::multiply && fusible_[number] ? name + "?" : name;
+  }
+
+  Written spell(int number) {
+    const Node& own = formula_.nodes[number];
+    std::vector<Written> operands;
+    for (const int operand : own.operands) operands.push_back(node(operand));
+    const auto rounded = [&](const std::string& text) {
+      return Written{fmt::format("{}({})", rounding("rn", number), text)};
+    };
+    switch (own.kind) {
+      case Kind::constant:
+        return {constant_text(own.format, std::abs(own.value)), std::signbit(own.value), 1};
+      case Kind::negate:
+        return {operands[0].text, !operands[0].negative, operands[0].rank};
+      case Kind::absolute:
+        return {fmt::format("|{}|", operands[0].text)};
+      case Kind::add:
+        return rounded(sum(operands[0], operands[1]));
+      case Kind::multiply:
+        return rounded(product(operands[0], operands[1], "*"));
+      case Kind::fused:
+        return {fmt::format("{}({}, {})", rounding("fma", number),
+                            product(operands[0], operands[1], ", "), operands[2].signed_text())};
+      case Kind::divide:
+        return rounded(operands[0].signed_text() + "/" + operands[1].signed_text());
+      case Kind::square_root:
+        return rounded("sqrt(" + operands[0].signed_text() + ")");
+      case Kind::round:
+        return rounded(operands[0].signed_text());
+      case Kind::call: {
+        Strings arguments;
+        for (const Written& operand : operands) arguments.push_back(operand.signed_text());
+        return {
+            fmt::format("{}{}({})", own.name, own.flushes ? ".ftz" : "", join(arguments, ", "))};
+      }
+      default:
+        return {own.name, false, own.kind == Kind::merged ? -1 : 0};
+    }
+  }
+
+  // Operands that commute are put in one order, so that equal arithmetic reads the same.
+  static std::string sum(Written a, Written b) {
+    if (a.negative != b.negative ? a.negative : precedes(b, a)) std::swap(a, b);
+    return a.signed_text() + (b.negative ? " - " : " + ") + b.text;
+  }
+
+  static std::string product(Written a, Written b, std::string_view separator) {
+    const bool calls = has_text(a.text, "(") || has_text(b.text, "(");
+    if (calls && a.text.size() != b.text.size() ? a.text.size() < b.text.size() : b.text < a.text)
+      std::swap(a, b);
+    return fmt::format("{}{}{}{}", a.negative != b.negative ? "-" : "", a.text, separator, b.text);
+  }
+
+  const Formula& formula_;
+  std::vector<int> uses_;
+  std::vector<bool> fusible_;  ///< Feeds a sum with which ptxas may fuse it.
+  Format plain_;
+  std::map<int, Written> written_;
+  Strings temporaries_;
+  Strings assignments_;
+};
+
+}  // namespace
+
+Strings write_formula(const Formula& formula, const Strings& targets, Format plain) {
+  return FormulaWriter(formula, plain).write(targets);
+}
+
+}  // namespace fpmatrix::code
