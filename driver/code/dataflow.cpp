@@ -30,8 +30,8 @@ void walk(TermId start, Visit visit) {
 
 }  // namespace
 
-Dataflow::Dataflow(Function function, const std::vector<Parameter>& parameters)
-    : trace(trace_function(function)), parameters_(parameters), first_(function[0]) {
+Dataflow::Dataflow(Function function, const std::vector<Parameter>& parameters, Modes modes)
+    : trace(trace_function(function)), parameters_(parameters), function_(function), modes_(modes) {
   for (const Result& result : trace.results) {
     for (TermId operand : terms[result.value].operands) {
       while (terms[operand].kind == Kind::negate || terms[operand].kind == Kind::absolute)
@@ -87,10 +87,43 @@ std::optional<TermId> Dataflow::next_value(TermId merged) {
   return values[0];
 }
 
+TermId Dataflow::without_error_path(TermId value) {
+  const auto paths = terms[value].kind == Kind::merged ? incoming(value) : std::nullopt;
+  if (!paths || paths->forward.size() != 2 || !paths->backward.empty()) return value;
+  const auto root_by = [&](TermId root, Operation operation) {
+    if (terms[root].kind == Kind::round) root = terms[root].operands[0];
+    return terms[root].kind == Kind::square_root &&
+           std::any_of(trace.results.begin(), trace.results.end(), [&](const Result& result) {
+             return result.value == root && function_[result.instruction].operation == operation;
+           });
+  };
+  for (const int own : {0, 1}) {
+    if (root_by(paths->forward[own], Operation::square_root) &&
+        root_by(paths->forward[1 - own], Operation::math_call) &&
+        !root_by(paths->forward[1 - own], Operation::square_root)) {
+      return paths->forward[own];
+    }
+  }
+  return value;
+}
+
+void Dataflow::apply_modes(Node& node) const {
+  if (node.kind < Kind::add || node.kind > Kind::round || function_[0].view != View::x86) return;
+  if (node.format == Format::extended) {
+    const unsigned precision = modes_.x87 >> 8 & 3;
+    node.significand_bits = precision == 0 ? 24 : precision == 2 ? 53 : 0;
+  } else if (node.kind != Kind::round ||
+             std::none_of(function_.begin(), function_.end(),
+                          [](const Instruction& one) { return one.spill; })) {
+    node.flushes = (modes_.mxcsr & 0x8040) != 0;
+  }
+}
+
 std::optional<std::set<TermId>> Dataflow::alternatives(TermId value) {
   std::set<TermId> found;
   bool known = true;
   walk(value, [&](TermId id, TermIds& pending) {
+    id = without_error_path(id);
     if (terms[id].kind != Kind::merged) {
       found.insert(id);
     } else if (const auto paths = incoming(id); paths && paths->backward.empty()) {
@@ -130,13 +163,13 @@ Format Dataflow::format_of(TermId word) const {
 }
 
 int Dataflow::element_bytes(Format format) const {
-  return format == Format::extended && !first_.i386 ? 16 : bytes_in(format);
+  return format == Format::extended && !function_[0].i386 ? 16 : bytes_in(format);
 }
 
 int Dataflow::parameter_of(TermId base) const {
   const Term& term = terms[base];
   if (term.kind != Kind::parameter) return -1;
-  if (first_.view != View::sass) return static_cast<int>(term.number);
+  if (function_[0].view != View::sass) return static_cast<int>(term.number);
   // SASS knows a parameter by its offset.
   int offset = 0;
   for (std::size_t at = 0; at < parameters_.size(); ++at) {

@@ -159,10 +159,18 @@ class FormulaFinder {
 
   /// Whether each instruction that computes a number has a result in some formula.
   [[nodiscard]] bool covers_all() const {
+    const auto is_root = [](const Instruction& one) {
+      return one.operation == Operation::square_root;
+    };
+    const bool has_own_root =
+        std::any_of(flow_.function().begin(), flow_.function().end(), is_root);
     std::map<std::size_t, bool> shown;
     for (const Result& result : flow_.trace.results) {
-      shown[result.instruction] |=
-          covered_.contains(result.value) || terms_[result.value].name == "compare";
+      const Instruction& instruction = flow_.function()[result.instruction];
+      const bool sets_errno = terms_[result.value].kind == Kind::square_root &&
+                              instruction.operation == Operation::math_call && has_own_root;
+      shown[result.instruction] |= covered_.contains(result.value) ||
+                                   instruction.operation == Operation::compare || sets_errno;
     }
     return std::all_of(shown.begin(), shown.end(), [](const auto& entry) { return entry.second; });
   }
@@ -176,10 +184,17 @@ class FormulaFinder {
 
 }  // namespace
 
-Formulas derive_formulas(const Instructions& code, const std::vector<Parameter>& parameters) {
+std::vector<Parameter> entry_parameters(const Strings& arrays) {
+  std::vector<Parameter> parameters{{"items", 4}, {"n", 4}};
+  for (const std::string& name : arrays) parameters.push_back({name});
+  return parameters;
+}
+
+Formulas derive_formulas(const Instructions& code, const std::vector<Parameter>& parameters,
+                         Modes modes) {
   if (code.empty()) return {};
   const Function function = functions_of(code)[0];
-  Dataflow flow(function, parameters);
+  Dataflow flow(function, parameters, modes);
   Formulas formulas = FormulaFinder(flow).find();
   const auto computes = [](const Instruction& instruction) {
     return instruction.operation > Operation::move;

@@ -15,6 +15,15 @@ struct Parameter {
   int bytes = 8;
 };
 
+/// The parameters of a study's entry point: two counts, then these arrays.
+std::vector<Parameter> entry_parameters(const Strings& arrays);
+
+/// The control words that x86 code runs under.
+struct Modes {
+  unsigned mxcsr = 0x1f80;
+  unsigned x87 = 0x37f;
+};
+
 /// An operation, a `constant`, an array `element`, or a `merged` variable: one that a loop
 /// carries, or in a store what a loop left.
 struct Node {
@@ -25,6 +34,7 @@ struct Node {
   long double value = 0;      ///< Of a constant.
   int source = -1;            ///< The parameter that holds an element, or the number of a variable.
   int offset = 0;             ///< In elements, from the first that the formula uses of that array.
+  int significand_bits = 0;   ///< Where the x87 control word asks for fewer than the format has.
   bool flushes = false;
   bool may_fuse = false;
 };
@@ -44,7 +54,11 @@ struct Formulas {
 };
 
 /// For the first function in `code`. Parameters beyond those given get neutral names.
-Formulas derive_formulas(const Instructions& code, const std::vector<Parameter>& parameters = {});
+Formulas derive_formulas(const Instructions& code, const std::vector<Parameter>& parameters = {},
+                         Modes modes = {});
+
+/// All the lines, with a remark where a loop has copies or some arithmetic is missing.
+Strings formula_lines(const Formulas& formulas);
 
 /// Assignments to `targets`, one for each result, after any for repeated parts. A rounding
 /// names its format unless that is `plain`.

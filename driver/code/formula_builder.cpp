@@ -61,13 +61,15 @@ bool FormulaBuilder::add(TermId id, std::size_t depth) {
   } else if (term.kind == Kind::merged || (!formula_.recurs && loop_results_->contains(id))) {
     if (!name_variable(id, node)) return false;
   } else if (term.kind != Kind::element) {
-    for (const TermId operand : term.operands) {
+    for (TermId operand : term.operands) {
+      operand = flow_.without_error_path(operand);
       if (!add(operand, depth + 1)) return false;
       node.operands.push_back(nodes[operand]);
     }
     // A call whose arguments could not be followed.
     if (node.operands.empty()) return false;
   }
+  flow_.apply_modes(node);
   nodes[id] = static_cast<int>(formula_.nodes.size());
   formula_.nodes.push_back(std::move(node));
   return true;

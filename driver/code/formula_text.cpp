@@ -69,6 +69,7 @@ class FormulaWriter {
                   ? "bf16"
                   : std::to_string(own.format == Format::extended ? 80 : 8 * bytes_in(own.format));
     }
+    if (own.significand_bits != 0) name += fmt::format(".p{}", own.significand_bits);
     if (own.flushes) name += ".ftz";
     return own.kind == Kind::multiply && fusible_[number] ? name + "?" : name;
   }
@@ -134,6 +135,16 @@ class FormulaWriter {
 };
 
 }  // namespace
+
+Strings formula_lines(const Formulas& formulas) {
+  Strings lines;
+  for (const Formula& formula : formulas.formulas) {
+    append(lines, formula.lines);
+    if (formula.copies > 1) lines.back() += fmt::format("   in {} separate copies", formula.copies);
+  }
+  if (!lines.empty() && !formulas.complete) lines.emplace_back("and steps that have no formula");
+  return lines;
+}
 
 Strings write_formula(const Formula& formula, const Strings& targets, Format plain) {
   return FormulaWriter(formula, plain).write(targets);

@@ -38,6 +38,7 @@ struct LineUse {
   std::set<const Instruction*> marks;
   int polynomial_steps = 0;
   bool works_on_bits = false;
+  bool names_table = false;  ///< Of libdevice's coefficients.
 };
 
 void mark_routine(const LineUse& line) {
@@ -88,6 +89,10 @@ void mark_inlined_routines(Instructions& code) {
       line.works_on_bits = true;
     }
     constants[operands[0]] = instruction.mnemonic.starts_with("mov") ? operands[1] : "";
+    line.names_table |= operands[1].starts_with("__cudart_");
+    if (line.names_table && instruction.mnemonic.starts_with("ld.global.nc")) {
+      for (const std::string_view member : members_of(operands[0])) constants[member] = "0";
+    }
   }
   for (const auto& [source, line] : lines) {
     if (line.works_on_bits && line.polynomial_steps >= 3) mark_routine(line);

@@ -9,12 +9,6 @@ Format ptx_format(std::string_view type) {
   return type == "bf16" ? Format::brain : format_of_bits(ptx_format_bits(type));
 }
 
-/// The registers of "{%f1, %f2}" or "%r1|%p1", or the operand itself.
-Words members_of(std::string_view operand) {
-  if (take_prefix(operand, "{") && take_suffix(operand, "}")) return split_operands(operand);
-  return split(operand, '|');
-}
-
 class PtxStepper : public DeviceStepper {
  public:
   using DeviceStepper::DeviceStepper;

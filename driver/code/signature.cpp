@@ -173,6 +173,8 @@ std::string literals_of(const Terms& terms, const Instruction& instruction, Term
     const bool subtracted =
         has_text(lower_case(instruction.mnemonic), "sub") && operation.kind == Kind::add;
     const long double number = terms.value_of(operand);
+    // The first copy of an unrolled sum adds to 0, and should fold with the others.
+    if (number == 0 && (operation.kind == Kind::add || operation.kind == Kind::fused)) continue;
     literals.push_back(
         constant_text(terms[operand].format, subtracted ? std::abs(number) : number));
   }

@@ -84,6 +84,11 @@ Words operands_of(const Instruction& instruction) {
   return split_operands(text);
 }
 
+Words members_of(std::string_view operand) {
+  if (take_prefix(operand, "{") && take_suffix(operand, "}")) return split_operands(operand);
+  return split(operand, '|');
+}
+
 std::string_view guard_of(const Instruction& instruction) {
   std::string_view text = instruction.text;
   return take_prefix(text, "@") ? take_word(text) : std::string_view();

@@ -33,6 +33,8 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 /// Splits at the commas that no bracket encloses.
 Words split_operands(std::string_view text);
 Words operands_of(const Instruction& instruction);
+/// The registers of "{%f1, %f2}" or "%r1|%p1", or the operand itself.
+Words members_of(std::string_view operand);
 /// The predicate of a PTX or SASS instruction, such as "!P0"; or nothing.
 std::string_view guard_of(const Instruction& instruction);
 /// Whether a dotted mnemonic has this part after its first: "ftz" in "mul.ftz.f32".

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "driver/code/control_flow.hpp"
-#include "driver/support/text.hpp"
+#include "driver/code/syntax.hpp"
 
 namespace fpmatrix::code {
 namespace {
@@ -26,6 +26,11 @@ struct Block {
   State entry;  ///< Kept for the head of a loop.
   State exit;
 };
+
+bool is_computed_jump(const Instruction& instruction) {
+  return instruction.flow == Flow::leave && instruction.callee.empty() &&
+         starts_with_any(instruction.mnemonic, {"jmp", "brx", "BRX"});
+}
 
 std::vector<Block> find_blocks(Function code) {
   std::map<std::size_t, int> numbers;
@@ -78,10 +83,16 @@ class Tracer {
     stepper_ = view == View::x86   ? x86_stepper(machine_, code)
                : view == View::ptx ? ptx_stepper(machine_)
                                    : sass_stepper(machine_, code);
+    // Without a jump table, what no branch reaches is padding or a handler: it does not rejoin.
+    const bool has_table = std::any_of(code.begin(), code.end(), is_computed_jump);
     std::vector<bool> done(blocks_.size());
+    std::vector<bool> reached(blocks_.size());
+    reached[0] = true;
     for (const int id : order_) {
       done[id] = true;
       for (const int next : blocks_[id].successors) {
+        if (reached[next] && !reached[id] && !has_table) continue;
+        if (reached[id]) reached[next] = true;
         (done[next] ? blocks_[next].backward : blocks_[next].forward).push_back(id);
       }
     }

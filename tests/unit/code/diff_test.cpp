@@ -62,7 +62,7 @@ TEST(Signature, IsBlindToAllButTheArithmetic) {
   const std::uint64_t left = signature(built("-O0", "left"));
   EXPECT_EQ(left, signature(built("-O2", "commuted")));
   EXPECT_EQ(signature(built("-O0", "cube")), signature(built("-O3 -mavx2", "cube")));
-  EXPECT_EQ(signature(built("-O0", "dot")), signature(built("-O2", "dot")));
+  EXPECT_EQ(signature(built("-O0", "dot")), signature(built("-O1", "dot")));
   EXPECT_NE(left, signature(built("-O0", "right")));
   EXPECT_NE(signature(built("-O2", "dot")), signature(built("-O3 -ffast-math", "dot")));
 }
@@ -130,6 +130,14 @@ TEST(Formula, ShowsEveryRounding) {
   EXPECT_THAT(written("-O2 -mfma", "cube"), ElementsAre("out = fma(rn(a*a), a, a)"));
   EXPECT_THAT(written("-O2 -mfpmath=387", "scale"), ElementsAre("out = rn(rn80(a/49))"));
   EXPECT_THAT(written("-O2", "right"), ElementsAre("out = rn(a[0] + rn(a[1] + a[2]))"));
+}
+
+TEST(Formula, ShowsWhatTheControlWordsChange) {
+  const auto lines = [](const std::string& flags, Modes modes) {
+    return formula_lines(derive_formulas(built(flags, "scale"), {}, modes));
+  };
+  EXPECT_THAT(lines("-O2", {.mxcsr = 0x9fc0}), ElementsAre("p3 = rn.ftz(p1/49)"));
+  EXPECT_THAT(lines("-O2 -mfpmath=387", {0x9fc0, 0x7f}), ElementsAre("p3 = rn(rn80.p24(p1/49))"));
 }
 
 TEST(Formula, ShowsALoopAsOneTrip) {

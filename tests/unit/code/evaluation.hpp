@@ -43,6 +43,14 @@ inline long double operated(const Node& node, Kind kind, const Numbers& x) {
   if (kind == Kind::negate) return -x[0];
   if (kind == Kind::absolute) return std::abs(x[0]);
   if (kind == Kind::call) return called(node.name, x[0]);
+  if (node.significand_bits == 53) {
+    unsigned short control = 0x27f;
+    asm volatile("fldcw %0" : : "m"(control) : "memory");
+    const volatile long double result = applied<long double>(kind, x);
+    control = 0x37f;
+    asm volatile("fldcw %0" : : "m"(control) : "memory");
+    return result;
+  }
   if (node.format == Format::single) return applied<float>(kind, x);
   if (node.format == Format::binary64) return applied<double>(kind, x);
   return rounded_to(node.format, applied<long double>(kind, x));
