@@ -8,12 +8,14 @@ namespace fpmatrix::cli {
 
 Subcommand study_command();
 Subcommand explain_command();
+Subcommand diff_command();
 Subcommand doctor_command();
 
 inline std::vector<Subcommand> subcommands() {
   return {
       study_command(),
       explain_command(),
+      diff_command(),
       doctor_command(),
   };
 }

@@ -30,7 +30,8 @@ struct SavedCode {
   [[nodiscard]] bool on_device() const { return variant->at("backend") == "cuda"; }
 };
 
-const Json& entry_named(const Json& list, const char* key, const std::string& name, std::string_view what) {
+const Json& entry_named(const Json& list, const char* key, const std::string& name,
+                        std::string_view what) {
   Strings known;
   for (const Json& entry : list) {
     if (entry.at(key) == name) return entry;
@@ -55,7 +56,8 @@ const Json& variant_named(const Json& variants, const std::string& id) {
 code::Modes modes_of(const Json& variant) {
   if (!variant.contains("control")) return {};
   const auto word = [&](const char* name) {
-    return static_cast<unsigned>(std::strtoul(variant["control"].at(name).get<std::string>().c_str(), nullptr, 16));
+    return static_cast<unsigned>(
+        std::strtoul(variant["control"].at(name).get<std::string>().c_str(), nullptr, 16));
   };
   return {word("mxcsr"), word("x87")};
 }
@@ -63,28 +65,41 @@ code::Modes modes_of(const Json& variant) {
 class DiffPrinter {
  public:
   DiffPrinter(const DiffArguments& arguments, const Json& document, Painter paint)
-      : arguments_(arguments), document_(document), paint_(paint),
+      : arguments_(arguments),
+        document_(document),
+        paint_(paint),
         kernel_(entry_named(document.at("kernels"), "name", arguments.kernel, "kernel")),
-        source_(kernel_.at("source")), source_lines_(split_lines(source_)) {
+        source_(kernel_.at("source")),
+        source_lines_(split_lines(source_)) {
     for (std::size_t side = 0; side < 2; ++side) {
       const Json& variant = variant_named(document.at("variants"), arguments.variants[side]);
       const Json& status = variant.at("status");
       if (status == "rejected" || status == "ignored" || status == "failed") {
-        throw Error("{} has no code: its status is {}: {}", variant.at("id").get<std::string>(), status.get<std::string>(), variant.value("reason", ""));
+        throw Error("{} has no code: its status is {}: {}", variant.at("id").get<std::string>(),
+                    status.get<std::string>(), variant.value("reason", ""));
       }
       sides_[side].variant = &variant;
+    }
+    const bool device = sides_[0].on_device() || sides_[1].on_device();
+    if (!arguments.view.empty() && device == (arguments.view == "x86")) {
+      throw Error("--view {} does not apply: {}", arguments.view,
+                  device ? "a CUDA variant has ptx and sass" : "host variants have only x86");
     }
   }
 
   void print() {
     choose_case();
-    fmt::print("{}\n", paint_(Ink::bold, fmt::format("{} {}: {}", arguments_.kernel, case_->at("precision").get<std::string>(), outcome(*case_))));
+    fmt::print("{}\n", paint_(Ink::bold, fmt::format("{} {}: {}", arguments_.kernel,
+                                                     case_->at("precision").get<std::string>(),
+                                                     outcome(*case_))));
     print_variant(sides_[0], Ink::red, "---");
     print_variant(sides_[1], Ink::green, "+++");
-    if (!sides_[0].on_device() && !sides_[1].on_device()) return print_views(code::View::x86, code::View::x86);
+    if (!sides_[0].on_device() && !sides_[1].on_device())
+      return print_views(code::View::x86, code::View::x86);
     for (const code::View view : {code::View::ptx, code::View::sass}) {
       if (!arguments_.view.empty() && arguments_.view != code::view_name(view)) continue;
-      print_views(sides_[0].on_device() ? view : code::View::x86, sides_[1].on_device() ? view : code::View::x86);
+      print_views(sides_[0].on_device() ? view : code::View::x86,
+                  sides_[1].on_device() ? view : code::View::x86);
     }
   }
 
@@ -105,7 +120,8 @@ class DiffPrinter {
 
   [[nodiscard]] std::string outcome(const Json& instance) const {
     for (const SavedCode& side : sides_) {
-      if (result_of(instance, side).empty()) return side.id() + " was not run, so only the code is compared";
+      if (result_of(instance, side).empty())
+        return side.id() + " was not run, so only the code is compared";
     }
     return results_differ(instance) ? "the results differ" : "the results are the same";
   }
@@ -117,18 +133,23 @@ class DiffPrinter {
     for (const Json& instance : document_.at("cases")) {
       if (instance.at("kernel") != arguments_.kernel) continue;
       own.push_back({{"precision", instance.at("precision")}});
-      if (arguments_.precision.empty() || instance.at("precision") == arguments_.precision) candidates.push_back(&instance);
+      if (arguments_.precision.empty() || instance.at("precision") == arguments_.precision)
+        candidates.push_back(&instance);
     }
     if (candidates.empty()) entry_named(own, "precision", arguments_.precision, "precision");
-    std::stable_partition(candidates.begin(), candidates.end(), [&](const Json* instance) { return results_differ(*instance); });
+    std::stable_partition(candidates.begin(), candidates.end(),
+                          [&](const Json* instance) { return results_differ(*instance); });
     for (const Json* instance : candidates) {
       case_ = instance;
       if (load(sides_[0]) && load(sides_[1])) return;
     }
     case_ = candidates.front();
     const SavedCode& lacking = sides_[load(sides_[0]) ? 1 : 0];
-    throw Error("{} was not built for {} {}{}", lacking.id(), arguments_.kernel, case_->at("precision").get<std::string>(),
-                lacking.variant->at("role") == "follow-up" ? "; to add it, run the study again with --variant " + lacking.id() : "");
+    throw Error("{} was not built for {} {}{}", lacking.id(), arguments_.kernel,
+                case_->at("precision").get<std::string>(),
+                lacking.variant->at("role") == "follow-up"
+                    ? "; to add it, run the study again with --variant " + lacking.id()
+                    : "");
   }
 
   /// False if the variant's listings show that it was not built for the case.
@@ -138,10 +159,13 @@ class DiffPrinter {
     const Json listings = side.variant->value("listings", Json::object());
     for (const code::View view : {code::View::x86, code::View::ptx, code::View::sass}) {
       for (const Json& name : listings.value(code::view_name(view), Json::array())) {
-        const fs::path file = results::results_file(arguments_.folder).parent_path() / name.get<std::string>();
+        const fs::path file =
+            results::results_file(arguments_.folder).parent_path() / name.get<std::string>();
         const code::Listing listing = code::parse_listing(view, read_file(file));
-        if (listing.functions.empty()) throw Error("{}: holds no code; run the study again", file.string());
-        if (listing.functions.contains(symbol)) side.views[view] = code::with_callees(listing, symbol);
+        if (listing.functions.empty())
+          throw Error("{}: holds no code; run the study again", file.string());
+        if (listing.functions.contains(symbol))
+          side.views[view] = code::with_callees(listing, symbol);
       }
     }
     if (side.views.contains(code::View::sass) && side.views.contains(code::View::ptx)) {
@@ -154,8 +178,10 @@ class DiffPrinter {
     const code::Modes modes = modes_of(*side.variant);
     std::string details = shell_join(side.variant->at("flags").get<Strings>());
     if (modes.mxcsr != code::Modes{}.mxcsr) details += fmt::format("; MXCSR {:#06x}", modes.mxcsr);
-    if (modes.x87 != code::Modes{}.x87) details += fmt::format("; x87 control word {:#06x}", modes.x87);
-    fmt::print("{}  {}\n", paint_(ink, fmt::format("{} {}", mark, side.id())), paint_(Ink::faint, details));
+    if (modes.x87 != code::Modes{}.x87)
+      details += fmt::format("; x87 control word {:#06x}", modes.x87);
+    fmt::print("{}  {}\n", paint_(ink, fmt::format("{} {}", mark, side.id())),
+               paint_(Ink::faint, details));
   }
 
   /// The study may have run in another place: its kernels are known by the end of their path.
@@ -165,27 +191,42 @@ class DiffPrinter {
   }
 
   void print_views(code::View view_a, code::View view_b) const {
-    const std::string title = view_a == view_b ? code::view_name(view_a) : fmt::format("{} against {}", code::view_name(view_a), code::view_name(view_b));
+    const std::string title =
+        view_a == view_b
+            ? code::view_name(view_a)
+            : fmt::format("{} against {}", code::view_name(view_a), code::view_name(view_b));
     fmt::print("\n{}\n", paint_(Ink::bold, title));
-    for (const auto& [side, view] : {std::pair(&sides_[0], view_a), std::pair(&sides_[1], view_b)}) {
+    for (const auto& [side, view] :
+         {std::pair(&sides_[0], view_a), std::pair(&sides_[1], view_b)}) {
       if (side->views.contains(view)) continue;
       const Json missing = document_.at("machine").value("missing_views", Json::object());
       fmt::print("  not shown: the study kept no {}{}\n", code::view_name(view),
-                 missing.contains(code::view_name(view)) ? fmt::format(", as {} was not installed", missing[code::view_name(view)].get<std::string>()) : " of " + side->id());
+                 missing.contains(code::view_name(view))
+                     ? fmt::format(", as {} was not installed",
+                                   missing[code::view_name(view)].get<std::string>())
+                     : " of " + side->id());
       return;
     }
-    const code::Diff diff = code::diff_instructions(sides_[0].views.at(view_a), sides_[1].views.at(view_b),
+    const code::Diff diff = code::diff_instructions(
+        sides_[0].views.at(view_a), sides_[1].views.at(view_b),
         {[&](const std::string& file) { return is_kernel_file(file); }, arguments_.all});
     const code::SourceText source_text = [&](const code::SourceLine& at) {
-      return std::string(at.line > 0 && at.line <= std::ssize(source_lines_) ? source_lines_[at.line - 1] : "");
+      return std::string(
+          at.line > 0 && at.line <= std::ssize(source_lines_) ? source_lines_[at.line - 1] : "");
     };
-    fmt::print("{}", code::render_diff(diff, {.paint = paint_, .source_text = source_text, .side_by_side = arguments_.side_by_side, .indent = "  "}));
-    if (!diff.changed()) fmt::print("  no {}instruction changed\n", arguments_.all ? "" : "floating-point ");
+    fmt::print("{}", code::render_diff(diff, {.paint = paint_,
+                                              .source_text = source_text,
+                                              .side_by_side = arguments_.side_by_side,
+                                              .indent = "  "}));
+    if (!diff.changed())
+      fmt::print("  no {}instruction changed\n", arguments_.all ? "" : "floating-point ");
     print_formulas(formulas(sides_[0], view_a), formulas(sides_[1], view_b));
   }
 
   [[nodiscard]] Strings formulas(const SavedCode& side, code::View view) const {
-    return code::formula_lines(code::derive_formulas(side.views.at(view), code::entry_parameters(case_->at("parameters")), modes_of(*side.variant)));
+    return code::formula_lines(
+        code::derive_formulas(side.views.at(view), code::entry_parameters(case_->at("parameters")),
+                              modes_of(*side.variant)));
   }
 
   void print_formulas(const Strings& a, const Strings& b) const {
@@ -196,8 +237,10 @@ class DiffPrinter {
       return;
     }
     const Strings none{"(no formula)"};
-    for (const std::string& line : a.empty() ? none : a) fmt::print("    {}\n", paint_(Ink::red, "- " + line));
-    for (const std::string& line : b.empty() ? none : b) fmt::print("    {}\n", paint_(Ink::green, "+ " + line));
+    for (const std::string& line : a.empty() ? none : a)
+      fmt::print("    {}\n", paint_(Ink::red, "- " + line));
+    for (const std::string& line : b.empty() ? none : b)
+      fmt::print("    {}\n", paint_(Ink::green, "+ " + line));
   }
 
   const DiffArguments& arguments_;
@@ -215,7 +258,8 @@ int run_diff(const DiffArguments& arguments, const Context& context) {
   try {
     DiffPrinter(arguments, document, context.paint).print();
   } catch (const Json::exception& error) {
-    throw Error("{}: not as a study of kernels writes it: {}", results::results_file(arguments.folder).string(), error.what());
+    throw Error("{}: not as a study of kernels writes it: {}",
+                results::results_file(arguments.folder).string(), error.what());
   }
   return 0;
 }
@@ -224,13 +268,19 @@ int run_diff(const DiffArguments& arguments, const Context& context) {
 
 Subcommand diff_command() {
   const auto arguments = std::make_shared<DiffArguments>();
-  return {"diff", "Show how two variants' code for a kernel differs",
+  return {"diff",
+          "Show how two variants' code for a kernel differs",
           {{"DIR", &arguments->folder, "A study's output folder", "", {}, true},
            {"KERNEL", &arguments->kernel, "The kernel's name", "", {}, true},
            {"A", &arguments->variants[0], "A variant's id, such as gcc-12,opt=O2", "", {}, true},
            {"B", &arguments->variants[1], "The variant to compare it with", "", {}, true},
-           {"--precision", &arguments->precision, "Default: the first in which the results differ", "NAME"},
-           {"--view", &arguments->view, "Default: every view that applies", "VIEW", {"x86", "ptx", "sass"}},
+           {"--precision", &arguments->precision, "Default: the first in which the results differ",
+            "NAME"},
+           {"--view",
+            &arguments->view,
+            "Default: every view that applies",
+            "VIEW",
+            {"x86", "ptx", "sass"}},
            {"--side-by-side", &arguments->side_by_side, "Two columns in place of one"},
            {"--all", &arguments->all, "Every instruction, as the disassembler lists it"}},
           [arguments](const Context& context) { return run_diff(*arguments, context); }};

@@ -4,6 +4,7 @@
 
 #include "driver/attribute/effects.hpp"
 #include "driver/code/diff_json.hpp"
+#include "driver/code/formula.hpp"
 #include "driver/study/case_json.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/parallel.hpp"
@@ -23,6 +24,13 @@ code::View telling_view(const attribute::Code& with, const attribute::Code& with
   const bool both =
       with.views.contains(code::View::sass) && without.views.contains(code::View::sass);
   return both && fused_late && fused(with) == fused(without) ? code::View::sass : code::View::ptx;
+}
+
+/// Code and the control words that it runs under: all that a diff depends on.
+using Build = std::tuple<const attribute::Code*, unsigned, unsigned>;
+
+Build build_of(const attribute::Seen& seen) {
+  return {seen.code.get(), seen.control.mxcsr, seen.control.x87};
 }
 
 /// Writes the findings of one case.
@@ -71,12 +79,12 @@ class FindingWriter {
                  {"evidence", step.evidence},
                  {"lines", Json::array()},
                  {"diff", nullptr}};
-    const auto& with = study_.subject.seen.at(step.with).code;
-    const auto& without = study_.subject.seen.at(step.without).code;
-    if (!with || !without) return json;
-    auto [known, is_new] = diff_ids_.try_emplace({with.get(), without.get()});
+    const attribute::Seen& with = study_.subject.seen.at(step.with);
+    const attribute::Seen& without = study_.subject.seen.at(step.without);
+    if (!with.code || !without.code) return json;
+    auto [known, is_new] = diff_ids_.try_emplace({build_of(with), build_of(without)});
     if (is_new) {
-      Json made = diff(*with, *without);
+      Json made = diff(with, without);
       known->second = Digest().add(dump_json(made)).hex();
       diffs_[known->second] = std::move(made);
     }
@@ -88,7 +96,19 @@ class FindingWriter {
     return json;
   }
 
-  [[nodiscard]] Json diff(const attribute::Code& with, const attribute::Code& without) const {
+  const Strings& formulas(const attribute::Seen& side, code::View view) {
+    const auto [known, is_new] = formulas_.try_emplace({build_of(side), view});
+    if (is_new) {
+      known->second = code::formula_lines(code::derive_formulas(
+          side.code->views.at(view), code::entry_parameters(parameter_names(*study_.instance)),
+          {side.control.mxcsr, side.control.x87}));
+    }
+    return known->second;
+  }
+
+  Json diff(const attribute::Seen& seen_with, const attribute::Seen& seen_without) {
+    const attribute::Code& with = *seen_with.code;
+    const attribute::Code& without = *seen_without.code;
     const code::View view = telling_view(with, without);
     const code::View other = without.views.contains(view) ? view : without.views.begin()->first;
     const auto is_kernel = [&](const std::string& file) {
@@ -102,8 +122,12 @@ class FindingWriter {
           return std::string(at.line <= std::ssize(lines) ? trim(lines[at.line - 1]) : "");
         });
     for (Json& hunk : hunks) hunk["file"] = kernel_.shown_path();
-    return {
+    Json json = {
         {"a_view", code::view_name(other)}, {"b_view", code::view_name(view)}, {"hunks", hunks}};
+    const Strings& a = formulas(seen_without, other);
+    const Strings& b = formulas(seen_with, view);
+    if (!a.empty() && !b.empty()) json["formulas"] = {{"a", a}, {"b", b}};
+    return json;
   }
 
   [[nodiscard]] std::string reproduction(const plan::Configuration& variant) const {
@@ -125,7 +149,8 @@ class FindingWriter {
   const CaseStudy& study_;
   const kernel::KernelFile& kernel_;
   const Request& request_;
-  std::map<std::pair<const attribute::Code*, const attribute::Code*>, std::string> diff_ids_;
+  std::map<std::pair<Build, Build>, std::string> diff_ids_;
+  std::map<std::pair<Build, code::View>, Strings> formulas_;
   std::map<std::string, Json> diffs_;
 };
 

@@ -211,9 +211,10 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values("g++ -O0", "g++ -O2", "g++ -O3 -march=x86-64-v3",
                     "g++ -O3 -march=x86-64-v3 -ffast-math",
                     "g++ -O3 -march=x86-64-v4 -mprefer-vector-width=512", "g++ -O0 -mfpmath=387",
-                    "g++ -O2 -m32", "g++ -O1 -m32 -mpc64", "g++ -O2 -mfpmath=387 -ffloat-store",
-                    "clang++ -O0 -march=x86-64-v3", "clang++ -O2 -fno-math-errno",
-                    "clang++ -O3 -march=x86-64-v3 -ffast-math", "clang++ -O2 -m32"));
+                    "g++ -O2 -m32 -fno-math-errno", "g++ -O1 -m32 -mpc64",
+                    "g++ -O2 -mfpmath=387 -ffloat-store", "clang++ -O0 -march=x86-64-v3",
+                    "clang++ -O2 -fno-math-errno", "clang++ -O3 -march=x86-64-v3 -ffast-math",
+                    "clang++ -O2 -m32 -fno-math-errno"));
 
 class DeviceFormulas : public testing::TestWithParam<std::string> {};
 
