@@ -6,6 +6,7 @@
 #include "driver/code/formula.hpp"
 #include "driver/code/reader.hpp"
 #include "driver/results/document.hpp"
+#include "driver/support/digest.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::cli {
@@ -51,6 +52,15 @@ const Json& variant_named(const Json& variants, const std::string& id) {
     if (choices(variant.at("id").get_ref<const std::string&>()) == choices(id)) return variant;
   }
   return entry_named(variants, "id", id, "variant");
+}
+
+/// A study names each listing after its digest.
+code::Listing saved_listing(code::View view, const fs::path& file) {
+  const std::string text = read_file(file);
+  if (Digest().add(text).hex() != file.stem())
+    throw Error("{}: changed since the study wrote it; delete it and run the study again",
+                file.string());
+  return code::parse_listing(view, text);
 }
 
 code::Modes modes_of(const Json& variant) {
@@ -161,9 +171,7 @@ class DiffPrinter {
       for (const Json& name : listings.value(code::view_name(view), Json::array())) {
         const fs::path file =
             results::results_file(arguments_.folder).parent_path() / name.get<std::string>();
-        const code::Listing listing = code::parse_listing(view, read_file(file));
-        if (listing.functions.empty())
-          throw Error("{}: holds no code; run the study again", file.string());
+        const code::Listing listing = saved_listing(view, file);
         if (listing.functions.contains(symbol))
           side.views[view] = code::with_callees(listing, symbol);
       }

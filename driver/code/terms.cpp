@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::int32_t sign_bit = std::numeric_limits<std::int32_t>::min();
 
+bool is_base(Kind kind) {
+  return kind >= Kind::parameter && kind <= Kind::frame;
+}
+
 long double decode_half(std::uint32_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 31);
   const std::uint32_t fraction = bits & 1023;
@@ -60,6 +64,7 @@ std::string constant_text(Format format, long double value) {
 TermId Terms::make(Term term) {
   std::uint64_t digest = mix(static_cast<int>(term.kind), term.number);
   for (const TermId operand : term.operands) digest = mix(digest, operand);
+  for (const std::int32_t factor : term.factors) digest = mix(digest, factor);
   for (const char letter : term.name) digest = mix(digest, letter);
   for (auto [at, end] = by_digest_.equal_range(digest); at != end; ++at) {
     if (terms_[at->second] == term) return at->second;
@@ -138,12 +143,15 @@ TermId Terms::bitwise(const std::string& operation, TermId a, TermId b) {
 }
 
 Pointer Terms::pointer(TermId address) {
-  const Term parts = as_linear(address);
+  if (const Kind kind = terms_[address].kind; kind != Kind::linear) {
+    return {is_base(kind) ? address : junk, address, 0};
+  }
+
+  const Term& parts = terms_[address];
   Pointer result{junk, plus(address, -parts.number), static_cast<int>(parts.number)};
   int candidates = 0;
   for (std::size_t at = 0; at < parts.operands.size(); ++at) {
-    const Kind kind = terms_[parts.operands[at]].kind;
-    if (parts.factors[at] == 1 && kind >= Kind::parameter && kind <= Kind::frame) {
+    if (parts.factors[at] == 1 && is_base(terms_[parts.operands[at]].kind)) {
       result.base = ++candidates == 1 ? parts.operands[at] : junk;
     }
   }

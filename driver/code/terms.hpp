@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 // Symbolic values. Registers and memory hold 32-bit words, so that moves, shuffles and stack
@@ -106,7 +107,7 @@ class Terms {
   [[nodiscard]] bool spells(Kind kind, Format format, std::span<const TermId> words);
 
   std::deque<Term> terms_;  ///< References stay valid.
-  std::multimap<std::uint64_t, TermId> by_digest_;
+  std::unordered_multimap<std::uint64_t, TermId> by_digest_;
 };
 
 /// The shortest decimal that gives the constant back, with "f" if only as a float.

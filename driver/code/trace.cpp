@@ -207,7 +207,9 @@ class Tracer {
   bool weaken(Block& block, Location location, TermId before, TermId after) {
     const auto known = block.carried.find(location);
     if (known == block.carried.end() && before == after) return false;
-    const auto step = terms_.as_integer(terms_.sum(after, before, -1));
+    if (known != block.carried.end() && known->second.variation == Variation::freely) return false;
+    const bool counts = terms_[before].kind == Kind::linear || terms_[after].kind == Kind::linear;
+    const auto step = counts ? terms_.as_integer(terms_.sum(after, before, -1)) : std::nullopt;
     if (step && known == block.carried.end()) {
       block.carried[location] = {Variation::by_step, *step};
       return true;

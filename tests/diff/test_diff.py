@@ -139,7 +139,7 @@ def test_damaged_results_are_named(diff, host, tmp_path):
     study = host.copy(tmp_path / "damaged")
     listing = study.folder / study.document["variants"][0]["listings"]["x86"][0]
     listing.write_text("not a listing")
-    assert f"{listing}: holds no code" in diff(",opt=O2", folder=study.folder, status=2)
+    assert f"{listing}: changed since" in diff(",opt=O2", folder=study.folder, status=2)
     listing.unlink()
     assert listing.name in diff(",opt=O2", folder=study.folder, status=2)
     del study.document["kernels"][0]["source"]
