@@ -24,12 +24,12 @@ explain::Request explain_request(const ExplainOptions& options, const Context& c
                            .jobs = context.jobs};
   const bool cuda = request.program.has(program::Language::cuda);
   if (!options.a.empty() && !options.b.empty()) {
-    request.a = program::parse_build(options.a);
-    request.b = program::parse_build(options.b);
+    request.a.build = program::parse_build(options.a);
+    request.b.build = program::parse_build(options.b);
   } else if (cuda || !options.a.empty() || !options.b.empty()) {
     const std::string named = options.a + options.b;
-    request.b = program::parse_build(named.empty() ? "nvcc" : named);
-    request.a = explain::strict_twin(request.b, request.program);
+    request.b.build = program::parse_build(named.empty() ? "nvcc" : named);
+    request.a.build = explain::strict_twin(request.b.build, request.program);
     request.host_against_device = cuda;
   } else {
     throw Error("name the builds to compare, as in --a 'gcc -O2' --b 'gcc -O3 -ffast-math'");

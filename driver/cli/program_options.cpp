@@ -1,5 +1,7 @@
 #include "driver/cli/program_options.hpp"
 
+#include <fmt/format.h>
+
 namespace fpmatrix::cli {
 
 std::vector<Option> ProgramOptions::options() {
@@ -13,7 +15,26 @@ std::vector<Option> ProgramOptions::options() {
       {"--output-file", &output_files, "A file that the program writes, to compare too", "FILE"},
       {"--ignore", &leniency.ignore, "Leave out the lines of output that match", "REGEX"},
       {"--tolerance", &leniency.tolerance, "Numbers this close, relatively, are the same", "X"},
-      {"--timeout", &timeout, "A run that takes longer hangs; 0 adapts to the program", "SECONDS"}};
+      {"--timeout",
+       &timeout,
+       "For one run; by default 10 for a kernel, and fitted to a program",
+       "SECONDS",
+       {},
+       false,
+       0.01}};
+}
+
+Strings ProgramOptions::words() const {
+  Strings typed;
+  ProgramOptions copy = *this;
+  for (const Option& option : copy.options()) {
+    if (Strings* const* values = std::get_if<Strings*>(&option.value)) {
+      for (const std::string& value : **values) append(typed, {option.names, value});
+    }
+  }
+  if (!standard_input.empty()) append(typed, {"--stdin", standard_input});
+  if (leniency.tolerance > 0) append(typed, {"--tolerance", fmt::to_string(leniency.tolerance)});
+  return typed;
 }
 
 program::Program ProgramOptions::program(const Strings& inputs, const Context& context) const {

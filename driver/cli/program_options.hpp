@@ -22,6 +22,8 @@ struct ProgramOptions {
 
   /// They point into this object.
   std::vector<Option> options();
+  /// As they would be typed, but for the timeout.
+  [[nodiscard]] Strings words() const;
   /// Throws Error for what cannot be used.
   [[nodiscard]] program::Program program(const Strings& inputs, const Context& context) const;
 };

@@ -69,7 +69,10 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
     if (program::language_of(source) != program::Language::cuda) continue;
     build::Step step{.name = "x.ptx",
                      .command = session_.workshop().compile_words(recipe.build),
+                     .inputs = {program.folder / source},
+                     .tool_identity = recipe.build.compiler.identity,
                      .folder = program.folder};
+    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::output_word});
     append(step.command, {"-lineinfo", "-ptx", source, "-o", build::output_word});
     listings.emplace_back(code::View::ptx, builder.add(step));
   }

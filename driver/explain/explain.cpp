@@ -82,7 +82,7 @@ class Inquiry {
       bool only_appends = true;
       for (const Suspect& suspect : rounding_) {
         append(flags, suspect.cause.fix.flags);
-        only_appends &= suspect.cause.fix.drop.empty() && suspect.cause.fix.link_flags.empty();
+        only_appends &= suspect.cause.fix.only_appends();
       }
       if (only_appends) result_.agreement = Agreement{{}, flags};
     }
@@ -159,8 +159,8 @@ Explanation explain(const Request& request, const fs::path& scratch) {
     result = Inquiry(session, code, mirrors).run();
     if (result.differences.count == 0 || !session.find_more_noise()) break;
   }
-  result.a = request.a;
-  result.b = request.b;
+  result.a = request.a.build;
+  result.b = request.b.build;
   result.masked = session.describe_noise(session.noise().incidental);
   append(result.notes, notes_on_runs(session, code));
   result.builds = session.workshop().builds();

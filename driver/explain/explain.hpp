@@ -1,13 +1,14 @@
 #pragma once
 
 #include "driver/explain/explanation.hpp"
+#include "driver/program/workshop.hpp"
 
 namespace fpmatrix::explain {
 
 struct Request {
   program::Program program;
-  program::Build a;
-  program::Build b;
+  program::Recipe a;
+  program::Recipe b;
   program::Leniency leniency;
   /// The user named one build, whose host and device disagree; A is its strict twin.
   bool host_against_device = false;

@@ -35,9 +35,8 @@ struct Fix {
   std::string patch_summary;
   Strings patch_flags;  ///< Other causes' flags, if the patch works only together with them.
 
-  [[nodiscard]] bool has_flags() const {
-    return !flags.empty() || !drop.empty() || !link_flags.empty();
-  }
+  [[nodiscard]] bool only_appends() const { return drop.empty() && link_flags.empty(); }
+  [[nodiscard]] bool has_flags() const { return !flags.empty() || !only_appends(); }
 };
 
 struct Cause {
@@ -50,8 +49,9 @@ struct Cause {
   Outputs outputs;
   Strings files;
   std::vector<BlamedLine> lines;
-  std::string line_proof;              ///< The experiment that confirmed the lines.
-  code::Diff instructions;             ///< Of the lines, from A to B.
+  std::string line_proof;   ///< The experiment that confirmed the lines.
+  code::Diff instructions;  ///< Of the lines, from A to B.
+  code::View view = code::View::x86;
   bool instructions_isolated = false;  ///< They are of A with `flags` instead of B.
   Fix fix;
 };

@@ -12,18 +12,6 @@ Json build_json(const program::Build& build) {
           {"flags", build.flags}};
 }
 
-Json outputs_json(const Outputs& outputs) {
-  Json first = Json::array();
-  for (const program::Difference& one : outputs.first) {
-    Json& entry = first.emplace_back(Json{{"stream", one.stream}});
-    if (one.place.line > 0) entry["line"] = one.place.line;
-    if (one.place.line > 0 && one.place.field >= 0) entry["number"] = one.place.field + 1;
-    entry["a"] = one.reference;
-    entry["b"] = one.other;
-  }
-  return {{"count", outputs.count}, {"first", first}};
-}
-
 Json fix_json(const Fix& fix) {
   Json json{{"flags", fix.flags}};
   if (!fix.drop.empty()) json["drop"] = fix.drop;
@@ -55,6 +43,7 @@ Json cause_json(const Cause& cause) {
             {"line_proof", cause.line_proof},
             {"instructions",
              {{"against", cause.instructions_isolated ? "flags" : "b"},
+              {"view", code::view_name(cause.view)},
               {"hunks", code::diff_to_json(cause.instructions)}}},
             {"fix", fix_json(cause.fix)}};
   if (!cause.drop.empty()) json["drop"] = cause.drop;
@@ -62,6 +51,18 @@ Json cause_json(const Cause& cause) {
 }
 
 }  // namespace
+
+Json outputs_json(const Outputs& outputs) {
+  Json first = Json::array();
+  for (const program::Difference& one : outputs.first) {
+    Json& entry = first.emplace_back(Json{{"stream", one.stream}});
+    if (one.place.line > 0) entry["line"] = one.place.line;
+    if (one.place.line > 0 && one.place.field >= 0) entry["number"] = one.place.field + 1;
+    entry["a"] = one.reference;
+    entry["b"] = one.other;
+  }
+  return {{"count", outputs.count}, {"first", first}};
+}
 
 Json explanation_json(const Explanation& explanation) {
   Json json{{"schema", 1},

@@ -5,6 +5,8 @@
 
 namespace fpmatrix::explain {
 
+Json outputs_json(const Outputs& outputs);
+
 /// As schemas/explain.schema.json describes it.
 Json explanation_json(const Explanation& explanation);
 

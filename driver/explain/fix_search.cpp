@@ -90,15 +90,19 @@ void set_fix_flags(Fix& fix, Choices choices) {
 /// The suspects' fixes but one, one after the other as a user would append them.
 Recipe with_fixes(const Session& session, const Suspects& suspects, const Suspect* but = nullptr) {
   Recipe recipe = session.b();
-  Strings link_flags;
+  Strings linking = recipe.linking();
+  Strings link_only;
   for (const Suspect& suspect : suspects) {
     if (&suspect == but) continue;
     const Fix& fix = suspect.cause.fix;
     recipe.build.flags = without_flags(recipe.build.flags, fix.drop, session.rules(recipe));
     append(recipe.build.flags, fix.flags);
-    append(link_flags, fix.link_flags);
+    linking = without_flags(linking, fix.drop, session.rules(recipe));
+    append(linking, fix.flags);
+    append(link_only, fix.link_flags);
   }
-  recipe.link_flags = recipe.build.with(link_flags).flags;
+  append(linking, link_only);
+  recipe.link_flags = linking;
   return recipe;
 }
 
@@ -162,9 +166,9 @@ bool try_patch(Session& session, Mirrors& mirrors, const Suspects& suspects, con
   if (suspects.size() == 1 || !suspect.cause.in_b) return false;
   const Recipe others = with_fixes(session, suspects, &suspect);
   const Strings& flags = others.build.flags;
-  const bool only_appends =
-      flags == others.linking() && flags.size() > loose.build.flags.size() &&
-      std::equal(loose.build.flags.begin(), loose.build.flags.end(), flags.begin());
+  const bool only_appends = std::all_of(suspects.begin(), suspects.end(), [](const Suspect& any) {
+    return any.cause.fix.only_appends();
+  });
   if (!only_appends || session.agree(others, strict)) return false;
   if (!session.agree(mirrors.patched(others, patch), strict)) return false;
   fix.patch_flags.assign(flags.begin() + std::ssize(loose.build.flags), flags.end());

@@ -210,6 +210,9 @@ void report_lines(Session& session, CodeView& code, Suspect& suspect) {
   Cause& cause = suspect.cause;
   const pin::Lines listed = code.as_listed(suspect.with, suspect.without, lines);
   cause.instructions = code.instruction_diff(session.a(), suspect.with, listed);
+  for (const code::Instruction& one : code.side(suspect.with, listed).instructions) {
+    cause.view = std::max(cause.view, one.view);
+  }
   cause.instructions_isolated = !suspect.trigger.empty() && cause.instructions.changed();
   if (!cause.instructions_isolated) {
     cause.instructions = code.instruction_diff(session.a(), session.b(), listed);

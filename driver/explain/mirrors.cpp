@@ -61,12 +61,22 @@ pin::Side Mirrors::side_of(const Recipe& recipe) const {
   return side;
 }
 
-Recipe Mirrors::on_mirror(Recipe recipe, const pin::Mirror& mirror, const Strings& identity) const {
+Recipe Mirrors::on_mirror(Recipe recipe, const pin::Mirror& mirror,
+                          const std::set<fs::path>& changed, const Strings& identity) const {
+  const program::Built original = session_.built(recipe);
   recipe.overlay = {.id = Digest().add(identity).hex(), .link_inputs = mirror.link_flags};
   for (const fs::path& source : session_.program().sources) {
     recipe.overlay.sources.push_back({source, {}});
   }
   for (std::size_t unit = 0; unit < sources_.size(); ++unit) {
+    const fs::path source =
+        fs::canonical(session_.program().folder / session_.program().sources[sources_[unit]]);
+    // The others keep the objects that they have. Pinned device code is linked in another way.
+    const bool touched = !original.ok() || mirror.units[unit].language == pin::Language::cuda ||
+                         std::any_of(changed.begin(), changed.end(), [&](const fs::path& file) {
+                           return file == source || original.may_read(sources_[unit], file);
+                         });
+    if (!touched) continue;
     recipe.overlay.sources[sources_[unit]] = {mirror.units[unit].source, mirror.units[unit].flags};
   }
   return recipe;
@@ -74,8 +84,13 @@ Recipe Mirrors::on_mirror(Recipe recipe, const pin::Mirror& mirror, const String
 
 Recipe Mirrors::patched(const Recipe& recipe, const pin::Patch& patch) {
   Strings identity;
-  for (const auto& [file, text] : patch.files) append(identity, {file, text});
-  return on_mirror(recipe, pinner_->write(session_.scratch() / "patched", patch), identity);
+  std::set<fs::path> changed;
+  for (const auto& [file, text] : patch.files) {
+    append(identity, {file, text});
+    changed.insert(file);
+  }
+  return on_mirror(recipe, pinner_->write(session_.scratch() / "patched", patch), changed,
+                   identity);
 }
 
 std::optional<pin::Lines> Mirrors::lines_to_pin(const Recipe& loose, const Recipe& strict,
@@ -97,8 +112,13 @@ std::optional<pin::Lines> Mirrors::lines_to_pin(const Recipe& loose, const Recip
     pin::Lines all = fixed;
     all.insert(more.begin(), more.end());
     Strings identity{strict.key(), std::to_string(surrenders_)};
-    for (const auto& [file, line] : all) append(identity, {file, std::to_string(line)});
-    Recipe recipe = on_mirror(loose, pinner_->write(session_.scratch() / folder, all), identity);
+    std::set<fs::path> changed;
+    for (const auto& [file, line] : all) {
+      append(identity, {file, std::to_string(line)});
+      changed.insert(file);
+    }
+    Recipe recipe =
+        on_mirror(loose, pinner_->write(session_.scratch() / folder, all), changed, identity);
     append(recipe.overlay.link_inputs, runtime);
     return recipe;
   };

@@ -28,7 +28,7 @@ class Mirrors {
  private:
   [[nodiscard]] pin::Side side_of(const Recipe& recipe) const;
   [[nodiscard]] Recipe on_mirror(Recipe recipe, const pin::Mirror& mirror,
-                                 const Strings& identity) const;
+                                 const std::set<fs::path>& changed, const Strings& identity) const;
 
   Session& session_;
   bool scanned_ = false;

@@ -25,9 +25,18 @@ Finished ask_macros(const Build& build, const program::Program& program) {
              {"-w", "-dM", "-E", "-x", cxx ? "c++" : "c", "/dev/null"}, program.folder);
 }
 
-Configuration configuration_of(const Build& build, bool flushes, const program::Program& program) {
+Configuration configuration_of(const Recipe& recipe, bool flushes,
+                               const program::Program& program) {
+  const Build& build = recipe.build;
   const FlagRules& rules = rules_for(build, program);
-  Configuration configuration{build.flags, resolve(build.flags, rules), {}, {}, flushes};
+  // A flag that is there to link in flush-to-zero says nothing of how the code was compiled.
+  Strings words = build.flags;
+  for (const std::string& flag : recipe.linking()) {
+    const bool flushing = std::any_of(rules.flush_off.begin(), rules.flush_off.end(),
+                                      [&](const auto& entry) { return entry.first == flag; });
+    if (!flushing && !contains(words, flag)) words.push_back(flag);
+  }
+  Configuration configuration{recipe.linking(), resolve(words, rules), {}, {}, flushes};
   if (build.compiler.family == "nvcc") return configuration;
   configuration.macros = parse_macros(ask_macros(build, program).out);
   std::string level = configuration.settings.at(level_setting);
@@ -88,21 +97,21 @@ Choices choices_towards(Session& session, CodeView& code, const Recipe& from, co
   const program::Program& program = session.program();
   const bool from_flushes = (code.control_words(from).mxcsr & flush_bit) != 0;
   const bool to_flushes = (code.control_words(to).mxcsr & flush_bit) != 0;
-  const auto between = [&](const Build& start, const Build& end) {
-    const bool host = start.compiler.family != "nvcc";
+  const auto between = [&](const Recipe& start, const Recipe& end) {
+    const bool host = start.build.compiler.family != "nvcc";
     return choices_between(configuration_of(start, host && from_flushes, program),
                            configuration_of(end, host && to_flushes, program),
-                           rules_for(start, program));
+                           session.rules(start));
   };
   const bool same_compiler = from.build.compiler.identity == to.build.compiler.identity;
   if (from.build.compiler.family != "nvcc") {
-    return between(from.build,
-                   same_compiler ? to.build : translated(to.build, from.build, session));
+    return between(from, same_compiler ? to : Recipe{translated(to.build, from.build, session)});
   }
   if (to.build.compiler.family != "nvcc") return {};
-  Choices device = between(from.build, to.build);
+  Choices device = between(from, to);
   std::erase_if(device, [](const Choice& choice) { return has_text(choice.flag, host_prefix); });
-  return device + host_choices(between(host_of(from.build, program), host_of(to.build, program)));
+  return device +
+         host_choices(between({host_of(from.build, program)}, {host_of(to.build, program)}));
 }
 
 Choices undo_choices(const Session& session, const Recipe& recipe, const std::string& mechanism,

@@ -72,8 +72,8 @@ const FlagRules& rules_for(const Build& build, const program::Program& program) 
 Session::Session(const Request& request, const fs::path& scratch)
     : request_(request),
       scratch_(scratch),
-      a_{request.a},
-      b_{request.b},
+      a_(request.a),
+      b_(request.b),
       workshop_(request.program, scratch / "build", request.jobs, rules(a_).compile_only),
       runner_(request.program, scratch / "runs") {
   const auto sides = build_all({a_, b_});
@@ -174,6 +174,24 @@ const Session::Observation* Session::observe(const Recipe& recipe, const Recipe*
     observed_[result.executable] = {std::move(run), std::move(changes)};
   }
   return &observed_.at(result.executable);
+}
+
+void Session::observe_all(const std::vector<Recipe>& recipes) {
+  std::vector<fs::path> fresh;
+  for (const program::Built& result : workshop_.build(recipes, "matrix")) {
+    if (result.ok() && observed_.try_emplace(result.executable).second) {
+      fresh.push_back(result.executable);
+    }
+  }
+  const Limits limits = program().timeout_seconds > 0 ? Limits{program().timeout_seconds}
+                                                      : program::limits_from(pace_, 100, 2);
+  Progress running("running", fresh.size());
+  parallel_for(fresh.size(), request_.jobs, [&](std::size_t i) {
+    Observation& observation = observed_.at(fresh[i]);
+    observation.run = runner_.run(fresh[i], limits);
+    observation.changes = comparison_->changes(observation.run);
+    running.advance();
+  });
 }
 
 std::optional<Changes> Session::changes(const Recipe& recipe, const Recipe* next) {

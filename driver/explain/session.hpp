@@ -37,6 +37,8 @@ class Session {
   [[nodiscard]] Recipe edit(const Recipe& recipe, const Choices& choices) const;
 
   program::Built built(const Recipe& recipe);
+  /// Builds and runs them side by side, ahead of the questions below.
+  void observe_all(const std::vector<Recipe>& recipes);
   /// Without noise and what is set aside; nothing if it does not build. `next` is built alongside
   /// if a core is spare.
   std::optional<Changes> changes(const Recipe& recipe, const Recipe* next = nullptr);

@@ -106,8 +106,10 @@ Diagnostics UndefinedCheck::punning(int loosest_level) {
       append(command, flags);
       append(command, {"-O2", "-fsyntax-only", fmt::format("-Wstrict-aliasing={}", level), source});
       if (b.language(source) == program::Language::fortran) continue;
-      checks.push_back(
-          builder.add({.name = "x.check", .command = command, .folder = program.folder}));
+      checks.push_back(builder.add({.name = "x.check",
+                                    .command = command,
+                                    .inputs = {session_.built(session_.a()).executable},
+                                    .folder = program.folder}));
     }
     builder.build("");
     std::string log;

@@ -24,6 +24,7 @@ struct Program {
   Strings arguments;
   fs::path standard_input;     ///< Empty: none.
   Strings data;                ///< Files and folders that every run must find.
+  fs::path not_data;           ///< A folder that no run gets a copy of: where results go. Absolute.
   Strings output_files;        ///< Compared, beside stdout.
   double timeout_seconds = 0;  ///< 0: chosen from the time that the program takes.
 

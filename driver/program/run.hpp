@@ -19,6 +19,7 @@ struct Run {
   double seconds = 0;
   double cpu_seconds = 0;
   bool timed_out = false;
+  bool crashed = false;
 };
 
 }  // namespace fpmatrix::program

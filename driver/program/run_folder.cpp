@@ -24,11 +24,13 @@ bool is_system_path(const fs::path& path) {
 }
 
 /// Adds a file, or a folder breadth first. False if the allowance left something out.
-bool gather(const fs::path& start, Allowance allowance, std::set<fs::path>& found) {
+bool gather(const fs::path& start, const fs::path& but, Allowance allowance,
+            std::set<fs::path>& found) {
   bool complete = true;
   std::error_code unreadable;
   for (std::deque<fs::path> queue{start}; !queue.empty(); queue.pop_front()) {
     const fs::path path = queue.front();
+    if (path == but) continue;
     if (allowance.entries-- == 0) return false;
     if (fs::is_regular_file(path, unreadable)) {
       const std::uintmax_t size = fs::file_size(path, unreadable);
@@ -76,7 +78,7 @@ DataFiles find_data_files(const Program& program) {
   const auto add = [&](const std::string& name, Allowance allowance) {
     const fs::path path = (program.folder / name).lexically_normal();
     if (name.empty() || !path.has_relative_path() || is_system_path(path)) return;
-    gather(path.has_filename() ? path : path.parent_path(), allowance, found);
+    gather(path.has_filename() ? path : path.parent_path(), program.not_data, allowance, found);
   };
   for (const std::string& name : program.data) add(name, unlimited);
   for (const std::string& argument : program.arguments) {
@@ -93,7 +95,7 @@ DataFiles find_data_files(const Program& program) {
       add(name, for_mentioned_files);
     }
   }
-  const bool complete = gather(program.folder, for_unnamed_files, found);
+  const bool complete = gather(program.folder, program.not_data, for_unnamed_files, found);
   return {{found.begin(), found.end()}, complete};
 }
 

@@ -105,7 +105,8 @@ Run Runner::run(const fs::path& executable, const Limits& limits, const Strings&
           .errors = finished.err.substr(0, 1 << 18),
           .seconds = finished.seconds,
           .cpu_seconds = finished.cpu_seconds,
-          .timed_out = finished.ending == Ending::timed_out};
+          .timed_out = finished.ending == Ending::timed_out,
+          .crashed = finished.ending == Ending::signalled};
   if (run.finished) {
     run.streams[0] = std::move(finished.out);
     for (std::size_t i = 0; i < outputs.size(); ++i) {

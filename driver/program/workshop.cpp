@@ -67,6 +67,12 @@ std::string Recipe::key() const {
   return digest.hex();
 }
 
+bool Built::may_read(std::size_t source, const fs::path& file) const {
+  const std::string name = file.filename();
+  const bool escaped = name.find_first_of(" $#\\:") != std::string::npos;
+  return escaped || !fs::exists(depfiles.at(source)) || has_text(read_file(depfiles[source]), name);
+}
+
 std::string Built::failure() const {
   return fmt::format("  {}\n{}", shell_join(outcome.command), trim(outcome.log));
 }
@@ -136,6 +142,9 @@ build::Step Workshop::link_step(const Recipe& recipe, const Built& compiled) con
   append(step.command, recipe.overlay.link_inputs);
   append(step.command, flags);
   append(step.command, program_.link_inputs);
+  for (const std::string& input : program_.link_inputs) {
+    if (!input.starts_with('-')) step.inputs.emplace_back(input);
+  }
   append(step.command, {"-lm", "-Xlinker", "--trace", "-o", build::output_word});
   return step;
 }
@@ -164,7 +173,9 @@ void Workshop::compile(const std::vector<Recipe>& recipes, const std::string& la
     Built& built = built_[recipes[i].key()];
     for (const fs::path& object : outputs[i]) {
       built.outcome = steps.outcome(object);
+      built.commands.push_back(built.outcome.command);
       if (!built.ok()) break;
+      built.depfiles.emplace_back(object.string() + ".d");
       built.warnings += built.outcome.log;
       built.objects.push_back(keep_by_content(object));
     }
@@ -181,6 +192,7 @@ void Workshop::link(const std::vector<Recipe>& recipes, const std::string& label
   steps.build(label);
   for (const auto& [built, output] : links) {
     built->outcome = steps.outcome(output);
+    built->commands.push_back(built->outcome.command);
     built->linked = take_trace(built->outcome.log);
     if (built->ok()) built->executable = keep_by_content(output);
   }

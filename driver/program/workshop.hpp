@@ -37,13 +37,17 @@ struct Recipe {
 };
 
 struct Built {
-  build::Outcome outcome;         ///< Of the step that failed, if one did.
-  std::vector<fs::path> objects;  ///< One for each source. Equal content has one path.
-  fs::path executable;            ///< Likewise.
+  build::Outcome outcome;          ///< Of the step that failed, if one did.
+  std::vector<fs::path> objects;   ///< One for each source. Equal content has one path.
+  fs::path executable;             ///< Likewise.
+  std::vector<fs::path> depfiles;  ///< One for each source; not written for Fortran.
+  std::vector<Strings> commands;
   std::string warnings;
   std::set<std::string> linked;  ///< The files that the linker read: "/usr/.../crtfastmath.o".
 
   [[nodiscard]] bool ok() const { return outcome.ok; }
+  /// Whether the source is, or may include, a file of that name.
+  [[nodiscard]] bool may_read(std::size_t source, const fs::path& file) const;
   /// The failed command and what it printed.
   [[nodiscard]] std::string failure() const;
 };

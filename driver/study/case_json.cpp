@@ -114,26 +114,6 @@ Json failures_json(const CaseStudy& study, const Lab& lab) {
 }
 
 /// By toolchain and choice: [what it did, pairs whose bits differ, pairs].
-Json effects_json(const CaseStudy& study, const Lab& lab) {
-  Json json = Json::object();
-  for (const attribute::Effect& effect :
-       attribute::measure_effects(study.subject, study.variants)) {
-    const auto refusal = [&](const plan::Configuration& variant) {
-      const backend::FlagVerdict* verdict = lab.variant(variant).refusal;
-      return verdict != nullptr && verdict->compiler == effect.compiler &&
-             verdict->axis + "=" + verdict->value == effect.choice;
-    };
-    std::string status = effect.bits_changed > 0 ? "effect" : "no-effect";
-    if (effect.pairs == 0) {
-      const auto refused = std::find_if(study.variants.begin(), study.variants.end(), refusal);
-      status =
-          refused != study.variants.end() ? lab.variant(*refused).refusal->kind_name() : "not-run";
-    }
-    json[effect.compiler][effect.choice] = {status, effect.bits_changed, effect.pairs};
-  }
-  return json;
-}
-
 Json sweep_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner) {
   Json json;
   for (const kernel::Case* point : study.sweep) {
@@ -169,11 +149,32 @@ Strings parameter_names(const kernel::Case& instance) {
   return names;
 }
 
+Json effects_json(const attribute::Subject& subject, const std::vector<plan::Configuration>& plan,
+                  const RefusalOf& refusal_of) {
+  Json json = Json::object();
+  for (const attribute::Effect& effect : attribute::measure_effects(subject, plan)) {
+    const auto refusal = [&](const plan::Configuration& variant) {
+      const backend::FlagVerdict* verdict = refusal_of(variant);
+      return verdict != nullptr && verdict->compiler == effect.compiler &&
+             verdict->axis + "=" + verdict->value == effect.choice;
+    };
+    std::string status = effect.bits_changed > 0 ? "effect" : "no-effect";
+    if (effect.pairs == 0) {
+      const auto refused = std::find_if(plan.begin(), plan.end(), refusal);
+      status = refused != plan.end() ? refusal_of(*refused)->kind_name() : "not-run";
+    }
+    json[effect.compiler][effect.choice] = {status, effect.bits_changed, effect.pairs};
+  }
+  return json;
+}
+
 Json case_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner) {
   Json json = describe(study);
   add_timings(json, study, add_results(json, study, runner), lab);
   json["failures"] = failures_json(study, lab);
-  json["effects"] = effects_json(study, lab);
+  json["effects"] = effects_json(
+      study.subject, study.variants,
+      [&](const plan::Configuration& variant) { return lab.variant(variant).refusal; });
   if (!study.sweep.empty()) json["sweep"] = sweep_json(study, lab, runner);
   return json;
 }
