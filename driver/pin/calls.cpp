@@ -40,7 +40,7 @@ class CallWriter {
     for (const Span leaf : expression.leaves) {
       const bool target = stores && arguments.empty();
       std::string text = write(leaf);
-      if (!text.starts_with('{')) text = (target ? "FPM_TARGET(" : "(") + text + ")";
+      if (!text.starts_with('{')) text = fmt::format("{}({})", target ? "FPM_TARGET" : "", text);
       text.insert(0, line_breaks({at, leaf.begin}));
       at = leaf.end;
       if (expression.ordered) {

@@ -13,7 +13,6 @@
 // "A" is only the side to imitate. Pinning works best towards the stricter side, so if pinning
 // every line of B does not give A's output, exchange the two.
 
-#include <compare>
 #include <map>
 #include <memory>
 #include <set>

@@ -5,7 +5,6 @@
 namespace fpmatrix::pin {
 namespace {
 
-using testing::ElementsAre;
 using testing::IsEmpty;
 
 const std::string fast = " -O3 -mavx2 -mfma -ffast-math -Wall -Werror -Wno-unknown-warning-option";
@@ -16,8 +15,8 @@ struct Sides {
   std::string b;
 };
 
-void PrintTo(const Sides& sides, std::ostream* out) {
-  *out << sides.a << " against " << sides.b;
+std::ostream& operator<<(std::ostream& out, const Sides& sides) {
+  return out << sides.a << " against " << sides.b;
 }
 
 class EveryForm : public PinTest, public testing::WithParamInterface<Sides> {};

@@ -12,8 +12,8 @@ struct Example {
   std::string edited;  ///< By the first candidate that gives A's output.
 };
 
-void PrintTo(const Example& example, std::ostream* out) {
-  *out << example.statement;
+std::ostream& operator<<(std::ostream& out, const Example& example) {
+  return out << example.statement;
 }
 
 class Patches : public PinTest, public testing::WithParamInterface<Example> {};
