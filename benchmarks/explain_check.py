@@ -112,30 +112,62 @@ def named_lines(subject: Subject, cause: Json) -> set[tuple[str, int]]:
     }
 
 
-def trigger_faults(subject: Subject, flags: list[str], output_a: str) -> Iterator[str]:
-    triggered = output_of(subject, subject.a, flags)
+def without(command: str, flags: Sequence[str]) -> str:
+    return " ".join(word for word in command.split() if word not in flags)
+
+
+def trigger_faults(subject: Subject, cause: Json, output_a: str) -> Iterator[str]:
+    flags, command = cause["flags"], without(subject.a, cause.get("drop", []))
+    triggered = output_of(subject, command, flags)
     if triggered == output_a:
         yield f"A with {flags} prints what A prints"
         return
     for index, flag in enumerate(flags):
         try:
-            if output_of(subject, subject.a, flags[:index] + flags[index + 1 :]) == triggered:
+            if output_of(subject, command, flags[:index] + flags[index + 1 :]) == triggered:
                 yield f"{flag} is not needed among {flags}"
         except BuildError:
             continue  # The others need it.
 
 
-def patched_output(subject: Subject, patches: list[str]) -> str:
+def fix_faults(subject: Subject, fixes: list[Json], output_a: str) -> Iterator[str]:
+    flags, drop, link = (
+        [flag for fix in fixes for flag in fix.get(key, [])]
+        for key in ("flags", "drop", "link_flags")
+    )
+    if (flags or drop or link) and linked_output(
+        subject, [*without(subject.b, drop).split(), *flags], link
+    ) != output_a:
+        yield f"B with {flags + link} and without {drop} does not print what A prints"
+    for fix in fixes:
+        # Alone, one of several causes' patches brings back only its own outputs.
+        stands_alone = len(fixes) == 1 or "patch_flags" in fix
+        if "patch" in fix and stands_alone and patched_output(subject, fix) != output_a:
+            yield "B with the patch does not print what A prints"
+
+
+def linked_output(subject: Subject, command: list[str], link_flags: list[str]) -> str:
+    if not link_flags:
+        return output_of(subject, " ".join(command))
+    options = [word for word in subject.inputs if word.startswith("-")]
     with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(
-            subject.folder, Path(scratch) / "copy", copy_function=shutil.copyfile
-        )
-        for patch in patches:
-            command = ["patch", "-p1", "--batch"]
-            applied = subprocess.run(command, cwd=copy, input=patch, capture_output=True, text=True)
-            if applied.returncode:
-                raise BuildError(f"the patch does not apply: {applied.stdout}")
-        return output_of(replace(subject, folder=copy), subject.b)
+        objects: list[str] = []
+        for source in (word for word in subject.inputs if word not in options):
+            objects.append(f"{scratch}/{len(objects)}.o")
+            words = [*command, *options, "-c", source, "-o", objects[-1]]
+            subprocess.run(words, cwd=subject.folder, check=True, capture_output=True)
+        return output_of(replace(subject, inputs=tuple(objects)), " ".join(command), link_flags)
+
+
+def patched_output(subject: Subject, fix: Json) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch) / "copy"
+        shutil.copytree(subject.folder, copy, copy_function=shutil.copyfile)
+        command = ["patch", "-p1", "--batch"]
+        ran = subprocess.run(command, cwd=copy, input=fix["patch"], capture_output=True, text=True)
+        if ran.returncode:
+            raise BuildError(f"the patch does not apply: {ran.stdout}")
+        return output_of(replace(subject, folder=copy), subject.b, fix.get("patch_flags", []))
 
 
 def claim_faults(subject: Subject, answer: Answer) -> list[str]:
@@ -146,17 +178,19 @@ def claim_faults(subject: Subject, answer: Answer) -> list[str]:
     faults: list[str] = []
     try:
         for cause in answer.causes:
-            if cause["flags"]:
-                faults += trigger_faults(subject, cause["flags"], output_a)
-        fix = [flag for cause in answer.causes for flag in cause["fix"]["flags"]]
-        if fix and output_of(subject, subject.b, fix) != output_a:
-            faults.append(f"B with {fix} does not print what A prints")
-        patches = [cause["fix"].get("patch") for cause in answer.causes]
-        if len(patches) == 1 and patches[0] and patched_output(subject, patches) != output_a:
-            faults.append("B with the patch does not print what A prints")
+            if cause["flags"] or "drop" in cause:
+                faults += trigger_faults(subject, cause, output_a)
+        for fault in fix_faults(subject, [cause["fix"] for cause in answer.causes], output_a):
+            faults.append(fault)
     except BuildError as error:
         faults.append(str(error))
     return faults
+
+
+def has_confirmed_lines(cause: Json) -> bool:
+    return (
+        cause["confirmed"] and bool(cause["lines"]) and all(x["confirmed"] for x in cause["lines"])
+    )
 
 
 def label_faults(case: Case, answer: Answer) -> list[str]:
@@ -172,8 +206,10 @@ def label_faults(case: Case, answer: Answer) -> list[str]:
         lines = {f"{file}:{line}" for file, line in named_lines(case.subject, cause)}
         if not lines or not lines <= set(truth["lines"]):
             faults.append(f"{cause['mechanism']} at {sorted(lines)}")
-        if verdict == "explained" and not (cause["confirmed"] and cause["fix"]["flags"]):
-            faults.append(f"{cause['mechanism']} is not confirmed with a fix")
+        if verdict == "explained" and not has_confirmed_lines(cause):
+            faults.append(f"{cause['mechanism']} has no confirmed line")
+    if verdict == "explained" and not any(cause["fix"]["flags"] for cause in answer.causes):
+        faults.append("no flags to fix it")
     return faults
 
 

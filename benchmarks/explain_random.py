@@ -8,7 +8,15 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from explain_check import Answer, Subject, claim_faults, explain, named_lines, output_of
+from explain_check import (
+    Answer,
+    Subject,
+    claim_faults,
+    explain,
+    has_confirmed_lines,
+    named_lines,
+    output_of,
+)
 from explain_generator import Program, generate
 
 TARGET = 0.98
@@ -50,7 +58,7 @@ def score(tool: Path, seed: int, folder: Path) -> Score | None:
     answer = explain(tool, subject)
     faults = claim_faults(subject, answer)
     explained = answer.document["verdict"] == "explained"
-    has_line = explained and all(cause["confirmed"] and cause["lines"] for cause in answer.causes)
+    has_line = explained and all(map(has_confirmed_lines, answer.causes))
     if answer.document["verdict"] not in ("explained", "unexplained"):
         faults.append(f"verdict {answer.document['verdict']}")
     if has_line:
