@@ -1,6 +1,7 @@
 """Runs `fpmatrix explain` on labelled cases, checks each answer, and reports time and builds."""
 
 import argparse
+import re
 import statistics
 from pathlib import Path
 
@@ -11,11 +12,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fpmatrix", type=Path)
     parser.add_argument("--cases", type=Path, default=CORPUS, help="a folder of cases")
-    parser.add_argument("--only", nargs="+", default=[""], help="cases whose names begin so")
+    parser.add_argument("--only", nargs="+", default=[""], help="patterns for the names of cases")
     options = parser.parse_args()
     answers, failed = [], 0
     for case in cases_under(options.cases):
-        if not case.name.startswith(tuple(options.only)):
+        if not any(re.match(pattern, case.name) for pattern in options.only):
             continue
         if reason := reason_to_skip(case):
             print(f"skipped {case.name:42}{reason}")
