@@ -9,6 +9,7 @@ namespace fpmatrix::cli {
 Subcommand study_command();
 Subcommand explain_command();
 Subcommand diff_command();
+Subcommand report_command();
 Subcommand doctor_command();
 
 inline std::vector<Subcommand> subcommands() {
@@ -16,6 +17,7 @@ inline std::vector<Subcommand> subcommands() {
       study_command(),
       explain_command(),
       diff_command(),
+      report_command(),
       doctor_command(),
   };
 }

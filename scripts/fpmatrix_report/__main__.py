@@ -1,6 +1,7 @@
 """python -m fpmatrix_report RESULTS: what `fpmatrix study` and `fpmatrix report` run."""
 
 import argparse
+import gc
 import math
 import sys
 from contextlib import suppress
@@ -8,18 +9,17 @@ from pathlib import Path
 
 from .figures import sheets
 from .files import ReportError, exit_status, write_files
-from .findings import finding_view, static_view
+from .findings import all_views
 from .loading import opened_study
 from .markdown_report import markdown_report
 from .page import page
 from .spreadsheets import spreadsheets
-from .study import Study, case_name, fastest_within
+from .study import DEFAULT_ULP_BUDGET, Study, case_name, fastest_within
 from .wording import amount, timing
 
 
 def render(study: Study, budget: float) -> dict[str, str | bytes]:
-    views = [finding_view(study, finding) for finding in study.findings]
-    views += [static_view(study, finding) for finding in study.document["static_findings"]]
+    views = all_views(study)
     images = sheets(study)
     return {
         **{f"figures/{name}.png": image for name, image in images.items()},
@@ -55,7 +55,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path)
     parser.add_argument("--ulp-budget")
     options = parser.parse_args()
-    budget = _budget(options.ulp_budget or "4")
+    gc.set_threshold(200_000)  # Or the collector walks the whole document again and again.
+    budget = DEFAULT_ULP_BUDGET if options.ulp_budget is None else _budget(options.ulp_budget)
     with opened_study(options.results) as study:
         files = render(study, budget)
         lines = [] if options.ulp_budget is None else _fastest(study, budget)

@@ -78,7 +78,9 @@ def _causes(study: Study) -> Phrase:
     if not causes:
         return ["No cause was found. ", _proof(study.summary["findings"])]
     opening = "Most widely, " if len(causes) > 4 else "It is "
-    return [opening, *listed(causes, most=3), ". ", _proof(study.summary["findings"])]
+    rest = f" {len(causes) - 3} more mechanisms are listed below." if len(causes) > 4 else ""
+    shown = listed(causes[:3] if rest else causes)
+    return [opening, *shown, f".{rest} ", _proof(study.summary["findings"])]
 
 
 def _closest(study: Study) -> Phrase:
@@ -127,11 +129,9 @@ def _agreement(study: Study) -> Phrase:
             title = in_sentence(study.titles([name])) if name else "something unexplained"
             kernels[title][obstacle["kernel"]] = None
     if kernels:
-        obstacles = [
-            [f"{title} (", *listed(map(Code, names), most=2), ")"]
-            for title, names in kernels.items()
-        ]
-        text += [". No flag removes what prevents the rest: ", *listed(obstacles)]
+        text += [". No flag removes what prevents the rest"]
+        for index, (title, names) in enumerate(kernels.items()):
+            text += ["; " if index else ": ", f"{title} in ", *listed(map(Code, names), most=2)]
     return [*text, "."]
 
 

@@ -33,7 +33,8 @@ def columns(study: Study) -> list[tuple[str, str]]:
         for choice in choices
     }
     tried |= {key for key, probe in study.probes.items() if probe["status"] != "works"}
-    backends = {each["id"]: each["backend"] for each in study.document["compilers"]}
+    compilers = sorted(study.document["compilers"], key=lambda each: each["backend"] != "host")
+    backends = {each["id"]: each["backend"] for each in compilers}
     order = [
         (toolchain, f"{axis['name']}={value}")
         for toolchain, backend in backends.items()

@@ -15,9 +15,9 @@ def _mechanism_figure(study: Study, titled: bool) -> Figure | None:
     if not rows:
         return None
     top = 0.45 if titled else 0.1
-    height = 0.7 + top + 0.3 * len(rows)
+    height = 0.7 + top + 0.27 * len(rows)
     figure = Figure(figsize=(8.6, height))
-    axes = figure.add_axes((0.26, 0.7 / height, 0.72, 1 - (0.7 + top) / height))
+    axes = figure.add_axes((0.28, 0.7 / height, 0.7, 1 - (0.7 + top) / height))
     draw_mechanisms(axes, study, rows)
     if titled:
         axes.set_title(CAPTIONS["mechanisms"][0])
@@ -36,17 +36,14 @@ def case_svgs(study: Study) -> list[dict[str, str]]:
     """For each case, its charts by name."""
     found: list[dict[str, str]] = [{} for _ in study.cases]
     with figure_style():
-        for name, (applies, draw) in CASE_CHARTS.items():
-            # Making axes and their ticks costs more than drawing, so one set serves every case.
-            figure = Figure(figsize=_PANEL)
-            axes = figure.add_axes((0.16, 0.15, 0.81, 0.82))
-            axes.xaxis.set_label_coords(0.5, -0.11)
-            axes.yaxis.set_label_coords(-0.145, 0.5)
-            for case, charts in zip(study.cases, found, strict=True):
+        figure = Figure(figsize=_PANEL)  # Costly to make, so one serves every chart.
+        axes = figure.add_axes((0.16, 0.15, 0.81, 0.82))
+        for case, charts in zip(study.cases, found, strict=True):
+            for name, (applies, draw) in CASE_CHARTS.items():
                 if applies(case):
                     draw(axes, study, case)
                     charts[name] = page_svg(figure)
-                    for artist in (*axes.lines, *axes.collections, *axes.texts):
+                    for artist in (*axes.lines, *axes.patches, *axes.texts):
                         artist.remove()
     return found
 
@@ -58,14 +55,19 @@ def featured(cases: list[Json]) -> list[Json]:
     return sorted(ranked, key=lambda case: firsts[case["kernel"]] is not case)
 
 
+def sheet_cases(study: Study, chart: str) -> list[Json]:
+    applies, _ = CASE_CHARTS[chart]
+    return featured([case for case in study.cases if applies(case)])[:_SHEET_PANELS]
+
+
 def sheets(study: Study) -> dict[str, bytes]:
     """PNG images by name; a kind of chart that no case has is left out."""
     images = {}
     with figure_style():
         if overview := _mechanism_figure(study, titled=True):
             images["mechanisms"] = png(overview)
-        for name, (applies, draw) in CASE_CHARTS.items():
-            cases = featured([case for case in study.cases if applies(case)])[:_SHEET_PANELS]
+        for name, (_, draw) in CASE_CHARTS.items():
+            cases = sheet_cases(study, name)
             if not cases:
                 continue
             columns = min(len(cases), _SHEET_COLUMNS)

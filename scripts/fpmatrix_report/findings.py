@@ -82,7 +82,7 @@ def _diff(study: Study, experiment: Json) -> Json | None:
 def _step(study: Study, experiment: Json) -> Step:
     sides, diff = [experiment["without"], experiment["with"]], _diff(study, experiment)
     return Step(
-        flags=study.spelling([experiment["choice"]], study.variants[sides[1]]["toolchain"]),
+        flags=study.flag(experiment["choice"], study.variants[sides[1]]["toolchain"]),
         without=study.build(sides[0]),
         with_it=study.build(sides[1]),
         evidence="; ".join(experiment["evidence"] or ["the bits differ"]) + ".",
@@ -209,3 +209,10 @@ def static_view(study: Study, experiment: Json) -> FindingView:
         "experiments": [experiment],
     }
     return _view(study, finding, "not run")
+
+
+def all_views(study: Study) -> list[FindingView]:
+    """The findings in their order, and then the static ones."""
+    return [finding_view(study, finding) for finding in study.findings] + [
+        static_view(study, experiment) for experiment in study.document["static_findings"]
+    ]

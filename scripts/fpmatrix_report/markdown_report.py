@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from . import markdown as md
 from .answers import STATUS_WORDS, answers, headline, notices, setup
-from .charts import CAPTIONS
+from .charts import CAPTIONS, shown_results
 from .effects import STATUSES, columns, tally
+from .figures import sheet_cases
 from .findings import CAVEATS, FindingView
 from .markdown_finding import finding_block
-from .study import Study, case_name, fastest_within, frontier
-from .wording import Code, Phrase, Strong, amount, counted, timing
+from .study import Study, case_name, fastest_within, frontier, result_label
+from .wording import Code, Phrase, Strong, amount, counted, listed, timing
 
 GITHUB_LIMIT = 65_536
 Rows = Sequence[Sequence[str | Phrase]]
@@ -90,9 +91,8 @@ def _static(views: list[FindingView], most: int) -> str:
     return md.folded(title, md.blocks(CAVEATS["static"], table)) if views else ""
 
 
-def effect_table(study: Study) -> tuple[list[str], Rows]:
+def effect_table(study: Study, tried: list[tuple[str, str]]) -> tuple[list[str], Rows]:
     """Compiler × choice: in how many kernels it changed the bits, or why it could not."""
-    tried = columns(study)
     toolchains = list(dict.fromkeys(toolchain for toolchain, _ in tried))
 
     def cell(toolchain: str, choice: str) -> str:
@@ -105,11 +105,17 @@ def effect_table(study: Study) -> tuple[list[str], Rows]:
             return Strong(STATUSES["effect"])
         return Strong(f"{len(total.changed)} of {counted(len(total.measured), 'kernel')}")
 
-    rows = [
-        [Code(choice), *(cell(toolchain, choice) for toolchain in toolchains)]
+    def flags(choice: str) -> Phrase:
+        spellings = (
+            study.spelling([choice], name) for name in toolchains if (name, choice) in tried
+        )
+        return [part for each in dict.fromkeys(spellings) for part in (" or ", Code(each))][1:]
+
+    rows: Rows = [
+        [Code(choice), flags(choice), *(cell(toolchain, choice) for toolchain in toolchains)]
         for choice in dict.fromkeys(choice for _, choice in tried)
     ]
-    return ["Choice", *toolchains], rows
+    return ["Choice", "Flags", *toolchains], rows
 
 
 def _speed(study: Study, budget: float, most: int) -> str:
@@ -138,13 +144,32 @@ def _absent(study: Study, most: int) -> str:
     return md.folded(f"{counted(len(rows), 'variant')} without a full set of results", table)
 
 
+def _result_key(study: Study, chart: str) -> str:
+    """What the letters in a sheet of charts stand for."""
+    rows = []
+    for case in sheet_cases(study, chart):
+        names: list[list[str]] = []
+        for index, result in enumerate(case["results"]):
+            if chart == "ulp" and index in shown_results(case):
+                causes = (study.titles(f["mechanisms"]) for f in study.findings_of(case, result))
+                names.append([Strong(result_label(index)), " ", next(causes, "baseline")])
+            for variant in case.get("frontier", []) if chart == "tradeoff" else []:
+                if variant in result["variants"]:
+                    names.append([Strong(result_label(index)), " ", Code(variant)])
+        rows.append([Code(case_name(case)), ": ", *listed(names)])
+    return md.bullets(rows)
+
+
+def picture(study: Study, chart: str) -> str:
+    title, caption = CAPTIONS[chart]
+    key = _result_key(study, chart) if chart in ("ulp", "tradeoff") else ""
+    return md.blocks(md.image(title, f"figures/{chart}.png"), caption, key)
+
+
 def _report(
     study: Study, views: list[FindingView], figures: list[str], budget: float, most: int
 ) -> str:
-    pictures = {
-        name: md.blocks(md.image(CAPTIONS[name][0], f"figures/{name}.png"), CAPTIONS[name][1])
-        for name in figures
-    }
+    pictures = {name: picture(study, name) for name in figures}
     reach = pictures.pop("mechanisms", "")
     measured = len(study.findings)
     return md.blocks(
@@ -158,12 +183,16 @@ def _report(
         md.section(
             "Choices, accuracy and speed",
             md.blocks(
-                md.folded("What each choice did", _capped(*effect_table(study), most)),
-                *(md.folded(CAPTIONS[name][0], picture) for name, picture in pictures.items()),
+                md.folded(
+                    "What each choice did", _capped(*effect_table(study, columns(study)), most)
+                ),
+                *(md.folded(CAPTIONS[name][0], body) for name, body in pictures.items()),
                 _speed(study, budget, most),
             ),
         ),
-        md.section("Setup", md.blocks(md.table(["", ""], setup(study)), _absent(study, most))),
+        md.section(
+            "Setup", md.blocks(md.table(["Part", "Version"], setup(study)), _absent(study, most))
+        ),
     )
 
 

@@ -3,9 +3,12 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 Json = dict[str, Any]
+
+DEFAULT_ULP_BUDGET = 4.0
 
 
 def case_key(entry: Json) -> tuple[str, str]:
@@ -40,6 +43,10 @@ def fastest_within(case: Json, budget: float) -> tuple[str, float] | None:
     return next((point for point in frontier(case) if point[1] <= budget), None)
 
 
+def _at_link(flags: str) -> str:
+    return f"{flags} (at link)"
+
+
 class Study:
     def __init__(self, document: Json) -> None:
         self.document = document
@@ -50,7 +57,7 @@ class Study:
         self.is_program: bool = document["study"]["input"] == "program"
         self.variants: dict[str, Json] = {each["id"]: each for each in document["variants"]}
         self.matrix = [each for each in document["variants"] if each["role"] == "matrix"]
-        self.families = {each["id"]: each["family"] for each in document["compilers"]}
+        self.toolchains = [each["id"] for each in document["compilers"]]
         self.probes = {(each["toolchain"], each["choice"]): each for each in document["probes"]}
         self._cases = {case_key(case): case for case in self.cases}
         self._findings: dict[tuple[str, str, str], list[Json]] = defaultdict(list)
@@ -63,6 +70,23 @@ class Study:
             for flag in self.probes.get((variant["toolchain"], choice), {}).get("flags", [])
             if flag in variant["link_flags"] and flag not in variant["flags"]
         }
+
+    @cached_property
+    def _implied(self) -> dict[tuple[str, str], set[str]]:
+        """The further choices that each choice brings with it, as flags of their own."""
+        implied: dict[tuple[str, str], set[str]] = {}
+        for name, variant in self.variants.items():
+            toolchain, own = variant["toolchain"], choices_of(name)
+            others = {f"{axis}={value}" for axis, value in variant["axes"].items()} - set(own)
+            spelt = {
+                choice
+                for choice in others
+                if (flags := self.probes.get((toolchain, choice), {}).get("flags"))
+                and set(flags) <= set(variant["flags"])
+            }
+            for choice in own:
+                implied[toolchain, choice] = implied.get((toolchain, choice), spelt) & spelt
+        return implied
 
     def case_of(self, finding: Json) -> Json:
         return self._cases[case_key(finding)]
@@ -78,26 +102,39 @@ class Study:
 
     def flags(self, variant_id: str) -> str:
         variant = self.variants[variant_id]
-        link = [flag for flag in variant["link_flags"] if flag not in variant["flags"]]
-        return shlex.join(variant["flags"]) + (f" (link: {shlex.join(link)})" if link else "")
+        link = [_at_link(flag) for flag in variant["link_flags"] if flag not in variant["flags"]]
+        return " ".join([*map(shlex.quote, variant["flags"]), *link])
 
     def build(self, variant_id: str) -> str:
         """A variant as a person would type it: its compiler and flags."""
         return f"{self.variants[variant_id]['toolchain']} {self.flags(variant_id)}".strip()
 
+    def _speaker(self, choice: str, toolchain: str) -> str:
+        """This toolchain if it has flags for the choice, or else the first that has."""
+        able = (
+            t
+            for t in (toolchain, *self.toolchains)
+            if self.probes.get((t, choice), {}).get("flags")
+        )
+        return next(able, "")
+
+    def flag(self, choice: str, toolchain: str) -> str:
+        """One choice in a compiler's words, or in its own where it is no compiler's flag."""
+        toolchain = self._speaker(choice, toolchain)
+        flags = shlex.join(self.probes[toolchain, choice]["flags"]) if toolchain else ""
+        if not flags or flags.startswith("-DFPMATRIX_"):
+            return choice.removeprefix("compiler=")
+        return _at_link(flags) if (toolchain, choice) in self._link_only else flags
+
     def spelling(self, choices: Iterable[str], toolchain: str = "") -> str:
-        """Choices as flags, in the words of this toolchain or else of the first that has them."""
+        """All that one must type to make these choices."""
         words = []
         for choice in choices:
             if choice.startswith("compiler="):
                 toolchain = choice.removeprefix("compiler=")
-                words.append(toolchain)
-                continue
-            keys = [(each, choice) for each in (toolchain, *self.families)]
-            key = next((key for key in keys if self.probes.get(key, {}).get("flags")), None)
-            flags = shlex.join(self.probes[key]["flags"]) if key else choice
-            words.append(f"(link: {flags})" if key in self._link_only else flags)
-        return " ".join(words)
+            implied = self._implied.get((self._speaker(choice, toolchain), choice), ())
+            words += [self.flag(each, toolchain) for each in (*sorted(implied), choice)]
+        return " ".join(dict.fromkeys(words))
 
     def mechanism(self, name: str) -> Json:
         unknown = {"title": name, "summary": "", "explanation": "", "turn_off": {}}

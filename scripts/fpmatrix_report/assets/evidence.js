@@ -53,7 +53,8 @@ function diffView(step, diff) {
   const side = (change, word, view, build) =>
     element(`div.${change}`, element("small", word, view && ` · ${VIEW_NAMES[view] ?? view}`), code(build));
   const hunks = diff?.hunks ?? [];
-  const first = hunks.filter((hunk) => hunk.changed).slice(0, 6);
+  const changed = hunks.filter((hunk) => hunk.changed);
+  const first = changed.length ? changed.slice(0, 6) : hunks.slice(0, 3);
   const lines = element("div", first.map(hunkView));
   const showAll = button(`Show all ${counted(hunks.length, "line")} with arithmetic`, () => {
     fill(lines, hunks.map(hunkView));

@@ -29,7 +29,7 @@ function variantList(data, indices) {
 
 function findingBody(data, finding) {
   const mechanisms = finding.mechanisms.map((name) => data.mechanisms.get(name));
-  const ways = (list) => list.map(([who, how]) => element("div", element("span.muted", `${who} `), code(how)));
+  const ways = (list) => list.map(([who, how]) => element("div", element("span.muted", `${who}: `), code(how)));
   return [
     finding.caveat && element("p.notice", finding.caveat),
     factList({
@@ -37,7 +37,9 @@ function findingBody(data, finding) {
       "Minimal choices": finding.causes.length > 0 && causesView(finding.causes),
       "Source": finding.lines.length > 0 && sourceLines(finding.lines),
       "Baseline": finding.baseline && code(finding.baseline),
-      "Reversal": finding.reversal && ["the baseline's bits come back with ", code(finding.reversal)],
+      "Reversal": finding.reversal && (finding.reversal === finding.baseline
+        ? "undoing the choice brings the baseline's bits back"
+        : ["the baseline's bits come back with ", code(finding.reversal)]),
       "Fix": ways(finding.fixes),
       "To turn it off": ways(finding.turn_off),
       "Notes": finding.notes.map((note) => element("div", note)),
@@ -66,7 +68,7 @@ function findingRow(data, finding) {
     element("span.rank", finding.rank),
     element("span", element("b", finding.kernel), " ", element("span.muted", finding.precision)),
     element("span", finding.title, finding.causes.length > 0 && code(finding.causes[0])),
-    element("span", finding.impact),
+    element("span", finding.impact.split("; ").map((part, i) => element(i ? "small" : "div", part))),
     element("span", { class: `badge ${finding.status}` }, finding.status),
   ], () => findingBody(data, finding));
   row.id = `finding-${finding.rank}`;

@@ -29,7 +29,7 @@ function groupHead(data, { result, rows }, has, showFindings) {
     element("th", { scope: "rowgroup" }, element("span.letter", result.label),
       result.baseline && element("span.badge", "baseline"),
       result.closest && element("span.badge.best", "★ closest to exact"),
-      separated(causes, ", or "), element("span.impact", facts.filter(Boolean).join(" · "))),
+      separated(causes, ", or "), " ", element("span.impact", facts.filter(Boolean).join(" · "))),
     has.accuracy && [
       number("Max ULP", amount(result.max)),
       number("Mean ULP", amount(result.mean)),

@@ -29,16 +29,17 @@ function speedSection(section, data, showCase) {
       { title: "Fastest variant" },
       { title: "Max ULP", number: true, key: (row) => row.point.ulp },
       { title: "Time (range)", number: true, key: (row) => row.point.time[1] },
-      { title: "Over no budget", number: true, key: (row) => row.cost },
+      { title: "Cost", number: true, key: (row) => row.cost },
     ],
     rows: () => (budget.valueAsNumber >= 0 ? timed : [])
-      .filter((each) => [each.precision, ""].includes(precision.value)).map(answer),
+      .filter((each) => [each.precision, ""].includes(precision.value)).map(answer)
+      .sort((a, b) => !a.within - !b.within),
     cells: ({ subject, within, point, cost }) => [
-      element("th", { scope: "row" }, button(subject.name, () => showCase(subject))),
+      element("th.name", { scope: "row" }, button(subject.name, () => showCase(subject))),
       element(within ? "td" : "td.muted", !within && "None fits. The nearest is ", code(buildOf(data.variants[point.variant]))),
       number("Max ULP", amount(point.ulp)),
       number("Time", timing(point.time)),
-      number("Over no budget", `${cost.toFixed(1)}×`),
+      number("Cost", `${cost.toFixed(1)}×`),
     ],
     describe: (rows) => (budget.valueAsNumber >= 0
       ? `met in ${rows.filter((row) => row.within).length} of ${counted(rows.length, "case")}`

@@ -1,0 +1,1 @@
+"""The published reference study, in reports/."""

@@ -1,0 +1,74 @@
+"""Writes the reference study from a finished study that ran on a GPU."""
+
+import argparse
+import gzip
+import json
+import re
+import sys
+from pathlib import Path
+
+from ..figures import sheets
+from ..files import ReportError, exit_status, write_files
+from ..findings import all_views
+from ..loading import opened_study
+from ..page import page
+from ..study import DEFAULT_ULP_BUDGET, Study
+from .mechanism_page import mechanism_page
+from .overview import flags_page, front_page
+from .paths import without_paths
+
+_CHECKOUT = Path(__file__).resolve().parents[3]
+_DATA = "results.json.gz"
+_MOST_BYTES = 4_000_000  # reports/ may hold 5 MB, and problems/ needs one of them.
+
+
+def _check(study: Study, path: Path) -> None:
+    if study.is_program:
+        raise ReportError(f"{path}: a study of a program; the reference study is of kernels")
+    results = (result for case in study.cases for result in case["results"])
+    ran = any(study.on_gpu(variant) for result in results for variant in result["variants"])
+    if not ran or not study.machine["gpu"]:
+        why = study.machine.get("why_no_gpu", "it has no GPU variant that gave a result")
+        raise ReportError(f"{path}: the reference study needs a real GPU run, but {why}")
+    for name in study.document["mechanisms"]:
+        if not re.fullmatch(r"[a-z0-9-]+", name):
+            raise ReportError(f"{path}: damaged: {name!r} is not a mechanism's id")
+
+
+def _render(study: Study, has_problems: bool) -> dict[str, bytes]:
+    images = sheets(study)
+    pages = {
+        "README.md": front_page(study, list(images), has_problems),
+        "flags.md": flags_page(study),
+        "report.html": page(study, all_views(study), DEFAULT_ULP_BUDGET),
+        **{f"mechanisms/{n}.md": mechanism_page(study, n) for n in study.document["mechanisms"]},
+    }
+    data = json.dumps(study.document, separators=(",", ":"))
+    return {
+        _DATA: gzip.compress(data.encode(), mtime=0),
+        **{f"figures/{name}.png": image for name, image in images.items()},
+        **{name: f"{text}\n".encode() for name, text in pages.items()},
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/publish", description=__doc__)
+    parser.add_argument("study", type=Path, help=f"a folder with results.json or {_DATA}")
+    parser.add_argument("-o", "--output", type=Path, default=_CHECKOUT / "reports")
+    options = parser.parse_args()
+    path, folder = options.study, options.output
+    if path.is_dir():
+        path = path / _DATA if (path / _DATA).exists() else path / "results.json"
+    with opened_study(path) as study:
+        _check(study, path)
+        public = Study(without_paths(study.document, str(_CHECKOUT)))
+        files = _render(public, (folder / "problems").is_dir())
+    size = sum(map(len, files.values()))
+    if size > _MOST_BYTES:
+        raise ReportError(f"{path}: it would take {size:,} bytes; the limit is {_MOST_BYTES:,}")
+    write_files(folder, files)
+    print(f"Published {len(files)} files, {size / 1e6:.1f} MB: {folder / 'README.md'}")
+
+
+if __name__ == "__main__":
+    sys.exit(exit_status(main))

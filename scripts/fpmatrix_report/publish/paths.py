@@ -1,0 +1,35 @@
+"""Takes the paths of the machine that ran a study out of its document."""
+
+import re
+import shlex
+from typing import Any
+
+from ..study import Json
+
+# The study may come from another machine, so its own commands say where things were.
+_PLACES = (
+    re.compile(r"(/.+)/work/[0-9a-f]{16}\.[\w.]+"),
+    re.compile(r"(?:-I)?(/.+)/kernels/include"),
+    re.compile(r"(?:-I)?(/.+)/share/fpmatrix/kernels/include"),
+)
+
+
+def _private_folders(document: Json) -> set[str]:
+    commands = (command for variant in document["variants"] for command in variant["commands"])
+    words = {word for command in commands for word in shlex.split(command)}
+    return {found[1] for word in words for place in _PLACES if (found := place.fullmatch(word))}
+
+
+def without_paths(document: Json, checkout: str) -> Json:
+    """Paths become relative to the study's folder, the checkout or the installation."""
+    folders = sorted(_private_folders(document) | {checkout}, key=len, reverse=True)
+    prefix = re.compile(rf"(?:(?<![\w./-])|(?<=-I))(?:{'|'.join(map(re.escape, folders))})/")
+
+    def strip(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: strip(member) for key, member in value.items()}
+        if isinstance(value, list):
+            return [strip(entry) for entry in value]
+        return prefix.sub("", value) if isinstance(value, str) and "/" in value else value
+
+    return {key: strip(member) for key, member in document.items()}
