@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(fpmatrix VERSION 0.1.0 LANGUAGES CXX)
 
 option(FPMATRIX_TESTS "Build the tests" OFF)
+option(FPMATRIX_BENCHMARKS "Build the benchmarks" OFF)
 option(FPMATRIX_WERROR "Treat warnings as errors" OFF)
 
 find_package(CLI11 REQUIRED)
@@ -20,4 +21,8 @@ include(cmake/Studies.cmake)
 if(FPMATRIX_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(FPMATRIX_BENCHMARKS)
+  add_subdirectory(benchmarks)
 endif()

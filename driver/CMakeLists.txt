@@ -2,6 +2,8 @@
 fpmatrix_library(support support)
 fpmatrix_library(build build USES support)
 fpmatrix_library(verdict verdict USES linear)
+fpmatrix_library(arrays arrays USES linear)
+fpmatrix_library(compare compare USES arrays verdict)
 fpmatrix_library(probe probe USES build)
 fpmatrix_library(pin pin USES probe)
 add_subdirectory(sites)
@@ -20,6 +22,7 @@ fpmatrix_library(report report USES support)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11
+  fpmatrix_compare
   fpmatrix_study
   fpmatrix_report
 )

@@ -46,6 +46,7 @@ study jinja2         jinja2>=3
 study pygments       pygments>=2.14
 test  pytest         pytest>=7
 test  jsonschema     jsonschema>=4.18
+test  numpy          numpy
 test  playwright     playwright
 lint  ruff           ruff==0.17.8
 lint  mypy           mypy==2.5.0

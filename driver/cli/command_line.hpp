@@ -21,7 +21,8 @@ struct Option {
   std::string placeholder;  ///< "DIR", "FILE", ...
   Strings choices;
   bool required = false;
-  double least = 0;  ///< For numbers.
+  double least = 0;            ///< For numbers.
+  bool takes_several = false;  ///< For a list: "--input A B" as well as "--input A --input B".
 };
 
 /// What every command is given.

@@ -10,6 +10,7 @@ Subcommand study_command();
 Subcommand explain_command();
 Subcommand diff_command();
 Subcommand report_command();
+Subcommand compare_command();
 Subcommand doctor_command();
 
 inline std::vector<Subcommand> subcommands() {
@@ -18,6 +19,7 @@ inline std::vector<Subcommand> subcommands() {
       explain_command(),
       diff_command(),
       report_command(),
+      compare_command(),
       doctor_command(),
   };
 }

@@ -29,7 +29,7 @@ void declare(CLI::App& app, const Option& option) {
       CLI::Option* added = app.add_option(option.names, *value, option.help);
       if constexpr (std::is_same_v<Value, Strings>) {
         // One value each time, or "-I include main.c" would swallow the source.
-        if (option.names.starts_with('-')) added->allow_extra_args(false);
+        if (option.names.starts_with('-')) added->allow_extra_args(option.takes_several);
       } else {
         added->capture_default_str();
       }

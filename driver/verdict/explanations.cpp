@@ -68,6 +68,15 @@ void try_all(const Trial& trial, const Candidates& candidates, std::vector<Match
   }
 }
 
+/// The data tell against a model that leaves far more than another. A fitted number must earn its
+/// place.
+bool beats(const Match& rival, const Match& match) {
+  const int extra = rival.candidate.parameters - match.candidate.parameters;
+  const double margin = extra > 0 ? 8 : extra < 0 ? 0.2 : 2;
+  return rival.fit.gain > margin * match.fit.gain &&
+         rival.fit.residual * margin <= match.fit.residual;
+}
+
 /// A layout fault that accounts for most of the worst error may hide a maths mode.
 Candidates narrowed_faults(const Trial& trial, const Candidates& faults) {
   const std::size_t worst = trial.sample.front();
@@ -101,17 +110,12 @@ Candidates explanations(const Trial& trial) {
     if (is_open()) try_all(trial, narrowed_faults(trial, faults), matches);
     if (is_open() && many) try_all(trial, oddly_narrowed_inputs(product, trial.precision), matches);
   }
-  // The data tell against a model that leaves far more than another does. A fitted number is
-  // worth a factor of its own.
-  const auto merit = [](const Match& match) {
-    return match.fit.gain / (match.candidate.parameters > 0 ? 4 : 1);
-  };
   Candidates kept;
   for (const Match& match : matches) {
-    const bool beaten = std::any_of(matches.begin(), matches.end(), [&](const Match& rival) {
-      return (many || match.fit.residual > 1) && merit(rival) > 2 * merit(match);
-    });
-    if (!beaten) kept.push_back(match.candidate);
+    const auto wins = [&](const Match& rival) { return beats(rival, match); };
+    const bool judged = many || match.fit.residual > 1;
+    if (!judged || std::none_of(matches.begin(), matches.end(), wins))
+      kept.push_back(match.candidate);
   }
   std::stable_sort(kept.begin(), kept.end(),
                    [](const Candidate& a, const Candidate& b) { return a.changes < b.changes; });

@@ -1,0 +1,5 @@
+find_package(benchmark REQUIRED)
+
+add_executable(benchmark_exact_accumulator exact_accumulator.cpp)
+target_link_libraries(benchmark_exact_accumulator PRIVATE
+  fpmatrix_linear fpmatrix_reference benchmark::benchmark_main)

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "driver/arrays/array.hpp"
+#include "driver/support/json.hpp"
+#include "driver/support/terminal.hpp"
+#include "driver/verdict/difference.hpp"
+#include "driver/verdict/verdict.hpp"
+
+namespace fpmatrix::compare {
+
+/// The options of `fpmatrix compare`, as typed. An empty string is one that was not given.
+struct Request {
+  Strings files;
+  std::string operation;
+  Strings inputs;
+  std::string precision;
+  std::string types;
+  std::string shape;
+  std::string order = "row";
+  std::string threshold;
+  int jobs = 1;
+};
+
+struct Side {
+  arrays::Array array;
+  host_ref::Format precision;
+  std::optional<verdict::Verdict> verdict;
+};
+
+/// What becomes of the test `value <= threshold`. Indices count along rows.
+struct Decisions {
+  double threshold = 0;
+  std::vector<std::size_t> flipped;  ///< The two files decide differently.
+  /// Given the operation: where rounding can decide, and the flips that it cannot explain.
+  std::optional<std::vector<std::size_t>> unsafe;
+  std::vector<std::size_t> flipped_outside_bound;
+};
+
+struct Comparison {
+  std::array<Side, 2> sides;
+  std::string operation;
+  std::vector<arrays::Array> inputs;
+  Strings notes;
+
+  verdict::Difference difference;
+  std::vector<verdict::Pattern> patterns;
+  std::optional<Decisions> decisions;
+
+  /// The narrower side's, in which ULPs and bits are counted.
+  [[nodiscard]] const host_ref::Format& precision() const;
+  /// "identical", "same-digits" or "different".
+  [[nodiscard]] const char* agreement() const;
+};
+
+/// Reads the files, and gives each its shape and precision. Nothing is measured yet.
+Comparison load_files(const Request& request);
+Comparison compare_files(const Request& request);
+
+/// As schemas/compare.schema.json describes.
+Json to_json(const Comparison& comparison);
+std::string to_text(const Comparison& comparison, const Painter& paint);
+
+}  // namespace fpmatrix::compare
