@@ -29,9 +29,6 @@ std::vector<Effect> measure_effects(const Subject& subject,
     if (partner == nullptr) return;
     const Seen& with = subject.seen.at(variant);
     const Seen& without = subject.seen.at(*partner);
-    if (with.code && without.code && with.code->signature != without.code->signature) {
-      ++effect.code_changed;
-    }
     if (with.result.empty() || without.result.empty()) return;
     ++effect.pairs;
     if (with.result != without.result) ++effect.bits_changed;

@@ -12,7 +12,6 @@ struct Effect {
   std::string choice;
   int pairs = 0;         ///< In which both sides ran.
   int bits_changed = 0;  ///< Of those.
-  int code_changed = 0;  ///< Of the pairs in which both sides were built.
 };
 
 /// One for each choice that some variant makes, whether or not it has a pair.

@@ -38,7 +38,10 @@ struct Pair {
     return count(with, wanted) - count(without, wanted);
   }
   [[nodiscard]] bool arithmetic_differs() const {
-    return code::signature(with.instructions) != code::signature(without.instructions);
+    const auto of = [](const Side& side) {
+      return side.signature ? side.signature() : code::signature(side.instructions);
+    };
+    return of(with) != of(without);
   }
   /// "3 fused instructions (vfmadd132sd), against none".
   [[nodiscard]] std::string tally(std::string_view noun, const Predicate& wanted,
@@ -97,20 +100,37 @@ bool has_wider_x87(const Pair& pair) {
   return x87_bits(pair.with) >= pair.significand_bits && pair.significand_bits < 64;
 }
 
+/// One operation, rounded first to 2p + 2 bits or more and then to p, is still correctly rounded.
+bool second_rounding_is_harmless(const Pair& pair) {
+  return pair.significand_bits > 0 && x87_bits(pair.with) >= 2 * pair.significand_bits + 2;
+}
+
 Evidence excess_precision(const Pair& pair) {
   const Predicate unrounded = [](const Instruction& i) { return i.uses_unrounded; };
   const Predicate extended_call = [](const Instruction& i) { return i.callee.ends_with("xc3"); };
   if (!has_wider_x87(pair)) return {};
   if (pair.gain(extended_call) > 0)
     return pair.tally("call", extended_call, " to an 80-bit routine");
-  if (Pair::count(pair.with, unrounded) == 0) return {};
+  if (Pair::count(pair.with, unrounded) == 0) {
+    const Predicate returns_in_x87 = [](const Instruction& i) {
+      return i.i386 && i.operation == Operation::math_call;
+    };
+    if (!second_rounding_is_harmless(pair) || pair.gain(is_x87_arithmetic) <= 0 ||
+        Pair::count(pair.with, returns_in_x87) == 0) {
+      return {};
+    }
+    return fmt::format("x87 arithmetic beside {}, whose result comes back in an 80-bit register",
+                       Pair::names(pair.with, returns_in_x87));
+  }
   if (pair.gain(unrounded) == 0 && !pair.arithmetic_differs()) return {};
   return pair.tally("x87 instruction", unrounded, " using a value that no store has rounded");
 }
 
 Evidence double_rounding(const Pair& pair) {
-  if (!has_wider_x87(pair) || pair.gain(is_x87_arithmetic) <= 0 || excess_precision(pair))
+  if (!has_wider_x87(pair) || second_rounding_is_harmless(pair) ||
+      pair.gain(is_x87_arithmetic) <= 0 || excess_precision(pair)) {
     return {};
+  }
   return pair.tally("x87 operation", is_x87_arithmetic,
                     fmt::format(" rounded to {} bits and again when stored", x87_bits(pair.with)));
 }
@@ -141,7 +161,12 @@ Evidence precision(const Pair& pair) {
 Strings operations(const Side& side) {
   Strings mnemonics;
   for (const Instruction& i : side.instructions) {
-    if (is_arithmetic(i)) mnemonics.push_back(i.mnemonic);
+    // On the x87 stack, the order of the loads is the order of the operands.
+    if (i.x87 && i.data.empty()) {
+      mnemonics.push_back(i.text);
+    } else if (is_arithmetic(i)) {
+      mnemonics.push_back(i.mnemonic);
+    }
   }
   return mnemonics;
 }
@@ -152,7 +177,7 @@ Evidence reassociation(const Pair& pair) {
   };
   const Predicate packed = [&](const Instruction& i) { return sums(i) && i.lanes > 1; };
   // The signature does not follow values through memory; the order of operations shows those.
-  if (!pair.arithmetic_differs() && operations(pair.with) == operations(pair.without)) return {};
+  if (operations(pair.with) == operations(pair.without) && !pair.arithmetic_differs()) return {};
   if (pair.gain(packed) > 0) return pair.tally("packed addition", packed);
   if (pair.gain(sums) != 0) return pair.tally("addition", sums);
   if (Pair::count(pair.without, is_arithmetic) == 0) return {};
@@ -237,8 +262,11 @@ Evidence math_library(const Pair& pair) {
       Pair::count(pair.with, [](auto& i) { return i.view != code::View::x86; }) > 0;
   if (pair.with.math_library != pair.without.math_library &&
       (on_device ? pair.arithmetic_differs() : Pair::count(pair.with, calls) > 0)) {
-    return fmt::format("{} from {}, against {}",
+    const bool all_complex =
+        !on_device && Pair::count(pair.with, is_complex_call) == Pair::count(pair.with, calls);
+    return fmt::format("{} from {}{}, against {}",
                        on_device ? "functions" : Pair::names(pair.with, calls),
+                       all_complex ? "the compiler's run-time library for " : "",
                        pair.with.math_library, pair.without.math_library);
   }
   const std::set<std::string> theirs = library_calls(pair.without);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,7 @@ struct Side {
   ControlWords control;
   std::string math_library;  ///< Sides that name different libraries may differ in any call.
   bool sass_known = false;   ///< The instructions include the fusions that ptxas made.
+  std::function<std::uint64_t()> signature;  ///< Of the instructions, if someone remembers it.
 };
 
 /// What shows `mechanism` at work in `with` and not in `without`, as a sentence; or nothing.

@@ -1,19 +1,23 @@
 #include "driver/attribute/experiment.hpp"
 
+#include <atomic>
+
+#include "driver/code/signature.hpp"
+
 namespace fpmatrix::attribute {
 namespace {
 
 Side side_of(const Seen& seen) {
   if (!seen.code) return {{}, seen.control, seen.math_library};
   return {seen.code->executed(), seen.control, seen.math_library,
-          seen.code->views.contains(code::View::sass)};
+          seen.code->views.contains(code::View::sass), [&seen] { return seen.code->signature(); }};
 }
 
-bool uses_estimates(const Seen* seen) {
+template <class Test>
+bool has_instruction(const Seen* seen, Test test) {
   if (seen == nullptr || !seen->code) return false;
   const code::Instructions& instructions = seen->code->views.begin()->second;
-  return std::any_of(instructions.begin(), instructions.end(),
-                     [](const code::Instruction& instruction) { return instruction.approximate; });
+  return std::any_of(instructions.begin(), instructions.end(), test);
 }
 
 /// Whether a choice is in force whose main purpose is to permit the mechanism.
@@ -33,6 +37,12 @@ code::Instructions Code::executed() const {
   return all;
 }
 
+std::uint64_t Code::signature() const {
+  const std::atomic_ref known(known_signature);
+  if (known == 0) known = code::signature(executed());
+  return known;
+}
+
 const std::string& Subject::neutral(const Configuration& configuration,
                                     const plan::Axis& axis) const {
   const bool same_backend = &configuration.axis_set() == &baseline.axis_set();
@@ -41,7 +51,13 @@ const std::string& Subject::neutral(const Configuration& configuration,
 
 bool Subject::is_choice(const Configuration& configuration, const plan::Axis& axis) const {
   if (configuration.value(axis) == neutral(configuration, axis)) return false;
-  if (axis.needs == "estimates") return uses_estimates(find(configuration));
+  if (axis.needs == "estimates") {
+    return has_instruction(find(configuration), [](auto& i) { return i.approximate; });
+  }
+  if (axis.needs == "fusions") {
+    return has_instruction(find(configuration),
+                           [](auto& i) { return i.operation == code::Operation::fused; });
+  }
   return axis.needs.empty() || uses.contains(axis.needs);
 }
 

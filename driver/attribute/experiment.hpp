@@ -15,10 +15,12 @@ using plan::Configuration;
 struct Code {
   std::map<code::View, code::Instructions> views;
   code::Instructions late_fusions;  ///< The FMAs that ptxas made where the PTX has none.
-  std::uint64_t signature = 0;
+  mutable std::uint64_t known_signature = 0;
 
   /// The floating-point work: the x86, or the PTX with the late fusions.
   [[nodiscard]] code::Instructions executed() const;
+  /// Traced when first asked for: that is slow, and most code is never in question.
+  [[nodiscard]] std::uint64_t signature() const;
 };
 
 /// What is known of one case in one configuration.

@@ -116,9 +116,9 @@ class Investigation {
     const int whole_weight = weight(whole).first;
     for (const Configuration& part : by_result_.at(result(whole))) {
       const auto& other = subject_.seen.at(part).code;
-      if (code && other && code->signature == other->signature &&
-          &part.compiler() == &whole.compiler() && is_part(part, whole) &&
-          weight(part).first < whole_weight) {
+      if (code && other && &part.compiler() == &whole.compiler() && is_part(part, whole) &&
+          weight(part).first < whole_weight &&
+          (code == other || code->signature() == other->signature())) {
         return &part;
       }
     }

@@ -210,12 +210,13 @@ class Tracer {
     if (known != block.carried.end() && known->second.variation == Variation::freely) return false;
     const bool counts = terms_[before].kind == Kind::linear || terms_[after].kind == Kind::linear;
     const auto step = counts ? terms_.as_integer(terms_.sum(after, before, -1)) : std::nullopt;
+    const auto stride = step.value_or(0);
     if (step && known == block.carried.end()) {
-      block.carried[location] = {Variation::by_step, *step};
+      block.carried[location] = {Variation::by_step, stride};
       return true;
     }
     Carried& carried = block.carried[location];
-    if (carried.variation == Variation::by_step && step == carried.step) return false;
+    if (carried.variation == Variation::by_step && step && stride == carried.step) return false;
     const bool stays = terms_.pointer(before).base == terms_.pointer(after).base;
     const Variation needed = stays ? Variation::within_array : Variation::freely;
     if (carried.variation >= needed) return false;

@@ -117,19 +117,26 @@ Json list_at(const Json& json, const std::string& key) {
   return list;
 }
 
+std::vector<Block> read_blocks(const Json& json, const std::string& key, const Catalog& known) {
+  std::vector<Block> blocks;
+  for (const Json& block : list_at(json, key)) {
+    blocks.push_back(read_block(block, fmt::format("{}[{}]", key, blocks.size()), known));
+  }
+  return blocks;
+}
+
 }  // namespace
 
 Matrix parse_matrix(const Json& json, const Catalog& known) {
-  require_keys(json, {"$schema", "schema", "about", "blocks", "exclude"}, "top level");
+  require_keys(json, {"$schema", "schema", "about", "blocks", "other_versions", "exclude"},
+               "top level");
   if (json.value("schema", Json(matrix_schema)) != matrix_schema) {
     throw Error("schema: this fpmatrix reads schema {}, not {}", matrix_schema,
                 json["schema"].dump());
   }
   Matrix matrix;
-  for (const Json& block : list_at(json, "blocks")) {
-    matrix.blocks.push_back(
-        read_block(block, fmt::format("blocks[{}]", matrix.blocks.size()), known));
-  }
+  matrix.blocks = read_blocks(json, "blocks", known);
+  matrix.other_versions = read_blocks(json, "other_versions", known);
   if (matrix.blocks.empty()) throw Error("blocks: a matrix needs at least one block");
   for (const Json& entry : list_at(json, "exclude")) {
     const std::string place = fmt::format("exclude[{}]", matrix.exclude.size());

@@ -23,6 +23,8 @@ struct Block {
 struct Matrix {
   std::string name;
   std::vector<Block> blocks;
+  /// If there are any, they replace `blocks` for a family's further versions.
+  std::vector<Block> other_versions;
   std::vector<ValueSets> exclude;  ///< A configuration that matches all of one entry is left out.
 };
 

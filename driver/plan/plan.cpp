@@ -54,20 +54,28 @@ void refuse_if_huge(std::size_t count, const Matrix& matrix) {
               max_configurations);
 }
 
+const std::vector<Block>& blocks_for(const probe::Compiler& compiler, const Matrix& matrix,
+                                     const Selection& selection,
+                                     const std::vector<probe::Compiler>& compilers) {
+  const auto first = std::find_if(compilers.begin(), compilers.end(),
+                                  [&](auto& other) { return other.family == compiler.family; });
+  const bool in_full = &*first == &compiler || contains(selection.compilers, compiler.id);
+  return in_full || matrix.other_versions.empty() ? matrix.blocks : matrix.other_versions;
+}
+
 /// Each configuration with its blocks' precisions, where "*" is all.
 PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
                        const std::vector<probe::Compiler>& compilers, const Catalog& known) {
   PrecisionLimits found;
-  for (const Block& block : matrix.blocks) {
-    refuse_if_huge(block_size(block), matrix);
-    const std::vector<Choices> product = expand(block);
-    for (const probe::Compiler& compiler : compilers) {
+  for (const probe::Compiler& compiler : compilers) {
+    for (const Block& block : blocks_for(compiler, matrix, selection, compilers)) {
+      refuse_if_huge(block_size(block), matrix);
       const AxisSet& set = known.axes_of(compiler.family);
       if (!is_named(compiler, block.compilers) || !is_named(compiler, selection.compilers) ||
           !has_axes(set, block.axes) || !has_axes(set, block.each)) {
         continue;
       }
-      for (const Choices& choices : product) {
+      for (const Choices& choices : expand(block)) {
         const Configuration configuration(set, compiler, choices);
         const auto excludes = [&](const ValueSets& entry) { return matches(configuration, entry); };
         if (matches(configuration, selection.axes) &&

@@ -1,7 +1,6 @@
 #include "driver/study/code_store.hpp"
 
 #include "driver/code/reader.hpp"
-#include "driver/code/signature.hpp"
 #include "driver/support/digest.hpp"
 
 namespace fpmatrix::study {
@@ -34,7 +33,6 @@ attribute::Code analysed(Views views) {
     code::settle_with_ptx(views.at(code::View::ptx), sass);
   }
   analysis.views = std::move(views);
-  analysis.signature = code::signature(analysis.executed());
   return analysis;
 }
 

@@ -39,7 +39,7 @@ Seen seen_from(const Behaviour& behaviour) {
        .operation = behaviour.fused ? code::Operation::fused : code::Operation::add,
        .x87 = behaviour.x87,
        .uses_unrounded = behaviour.x87});
-  made->signature = (behaviour.fused ? 1 : 0) + (behaviour.x87 ? 2 : 0);
+  made->known_signature = 4 + (behaviour.fused ? 1 : 0) + (behaviour.x87 ? 2 : 0);
   return {behaviour.result, made, {behaviour.flushes ? 0x9fc0U : 0x1f80U}};
 }
 
