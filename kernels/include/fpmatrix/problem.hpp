@@ -49,6 +49,18 @@ constexpr Output decision(const char* name) {
   return {name, 1, true};
 }
 
+/// Says that a kernel is a standard routine, so that libraries can compute it too, and each result
+/// gets a verdict. The inputs are the left matrix, with a row of `n` for each row of the result,
+/// and, but for `sum` and `gram`, the right one, by rows. Item i is element i of the result, by
+/// rows. A real result may be followed by the decision `result <= 0`.
+struct Standard {
+  enum Kind { none, sum, dot, gemv, gemm, gram };
+  Kind kind = none;
+  int columns = 1;            ///< Of the result.
+  bool column_major = false;  ///< The left matrix of a gemv.
+  bool is_complex = false;    ///< A gemm of interleaved real and imaginary parts.
+};
+
 constexpr int max_arrays = 8;
 
 struct Problem {
@@ -57,6 +69,7 @@ struct Problem {
   int n = 1;      ///< Passed to `run`: the length of a sum, the number of steps.
   Input inputs[max_arrays];
   Output outputs[max_arrays];
+  Standard routine;
 };
 
 template <class T>
