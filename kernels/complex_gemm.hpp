@@ -8,7 +8,8 @@ struct FPMATRIX_KERNEL {
             .items = 4 * 4,
             .n = n,
             .inputs = {{"a", 2 * 4 * n, uniform(-1, 1)}, {"b", 2 * 4 * n, uniform(-1, 1)}},
-            .outputs = {{"re"}, {"im"}}};
+            .outputs = {{"re"}, {"im"}},
+            .routine = {.kind = Standard::gemm, .columns = 4, .is_complex = true}};
   }
 
   template <class T>

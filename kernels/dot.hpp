@@ -8,7 +8,8 @@ struct FPMATRIX_KERNEL {
             .items = 32,
             .n = n,
             .inputs = {{"x", 32 * n, uniform(-1, 1)}, {"y", n, uniform(-1, 1)}},
-            .outputs = {{"dot"}}};
+            .outputs = {{"dot"}},
+            .routine = {Standard::dot}};
   }
 
   template <class T, class Accumulator>

@@ -8,7 +8,8 @@ struct FPMATRIX_KERNEL {
             .items = 6 * 6,
             .n = n,
             .inputs = {{"x", 6 * n, uniform(-1, 1)}},
-            .outputs = {{"g"}}};
+            .outputs = {{"g"}},
+            .routine = {.kind = Standard::gram, .columns = 6}};
   }
 
   template <class T, class Accumulator>

@@ -10,7 +10,8 @@ struct FPMATRIX_KERNEL {
             .items = columns,
             .n = n,
             .inputs = {{"a", columns * n, uniform(-1, 1)}, {"x", n, uniform(-1, 1)}},
-            .outputs = {{"dot"}, decision("dot <= 0")}};
+            .outputs = {{"dot"}, decision("dot <= 0")},
+            .routine = {.kind = Standard::gemv, .column_major = true}};
   }
 
   template <class T, class Accumulator>

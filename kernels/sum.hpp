@@ -8,7 +8,8 @@ struct FPMATRIX_KERNEL {
             .items = 32,
             .n = n,
             .inputs = {{"x", 32 * n, cancelling()}},
-            .outputs = {{"sum"}}};
+            .outputs = {{"sum"}},
+            .routine = {Standard::sum}};
   }
 
   template <class T, class Accumulator>

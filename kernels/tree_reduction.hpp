@@ -8,7 +8,8 @@ struct FPMATRIX_KERNEL {
             .items = 16,
             .n = n,
             .inputs = {{"x", 16 * n, uniform(0, 1)}},
-            .outputs = {{"sum"}}};
+            .outputs = {{"sum"}},
+            .routine = {Standard::sum}};
   }
 
   template <class T, class Accumulator>

@@ -8,7 +8,7 @@ namespace fpmatrix::attribute {
 namespace {
 
 Side side_of(const Seen& seen) {
-  if (!seen.code) return {{}, seen.control, seen.math_library};
+  if (!seen.code) return {seen.arithmetic, seen.control, seen.math_library};
   return {seen.code->executed(), seen.control, seen.math_library,
           seen.code->views.contains(code::View::sass), [&seen] { return seen.code->signature(); }};
 }
@@ -27,6 +27,24 @@ bool permits(const Configuration& configuration, const std::string& mechanism) {
     return !configuration.is_default(axis) && !axis.mechanisms.empty() &&
            axis.mechanisms.front() == mechanism;
   });
+}
+
+/// Takes the mechanisms from models of both sides, if there are models that give their bits.
+bool examine_by_replay(const Subject& subject, Experiment& experiment) {
+  const auto& ours = subject.seen.at(experiment.with).model;
+  const auto& theirs = subject.seen.at(experiment.without).model;
+  if (!ours || !theirs || !ours->is_complete() || !theirs->is_complete()) return false;
+  // An order that a compiler's flag changes is that compiler's regrouping of the source.
+  const bool by_compiler = experiment.axis != nullptr &&
+                           contains(experiment.with.axis_set().side_effects, "reassociation") &&
+                           !contains(experiment.axis->mechanisms, "summation-order");
+  for (const auto& [mechanism, evidence] : order::differences(*ours, *theirs)) {
+    const bool regrouped = by_compiler && mechanism == "summation-order";
+    experiment.mechanisms.push_back(regrouped ? "reassociation" : mechanism);
+    experiment.evidence.push_back(evidence);
+  }
+  experiment.replayed = !experiment.mechanisms.empty();
+  return true;
 }
 
 }  // namespace
@@ -68,6 +86,9 @@ std::string Experiment::choice() const {
 Experiment examine(const Subject& subject, const Configuration& with, const Configuration& without,
                    const plan::Axis* axis) {
   Experiment experiment{with, without, axis};
+  if (with.axis_set().replayed && (examine_by_replay(subject, experiment) || axis == nullptr)) {
+    return experiment;
+  }
   const Side ours = side_of(subject.seen.at(with));
   const Side theirs = side_of(subject.seen.at(without));
   const auto look_for = [&](const std::string& mechanism) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "driver/attribute/evidence.hpp"
+#include "driver/order/model.hpp"
 #include "driver/plan/configuration.hpp"
 
 namespace fpmatrix::attribute {
@@ -29,6 +30,8 @@ struct Seen {
   std::shared_ptr<const Code> code;  ///< Null if it was not built.
   ControlWords control;
   std::string math_library;
+  std::shared_ptr<const order::Model> model;  ///< Null unless its order was looked for.
+  code::Instructions arithmetic;  ///< In place of `code`, from a back end without listings.
 };
 
 /// One case, and every configuration that has been tried on it.
@@ -56,6 +59,8 @@ struct Experiment {
   const plan::Axis* axis = nullptr;  ///< Null for the compiler.
   Strings mechanisms;
   Strings evidence;  ///< One sentence for each mechanism.
+  /// Models of both sides give their bits, so the mechanisms are all there is, however many.
+  bool replayed = false;
 
   /// "contract=fast", or "compiler=clang-14".
   [[nodiscard]] std::string choice() const;

@@ -132,8 +132,22 @@ class Investigation {
     Trail whole = *rest;
     if (result(from) != result(next)) {
       whole.steps.insert(whole.steps.begin(), examine(subject_, from, next, axis));
+      whole.net_mechanisms.clear();
+      if (from.axis_set().replayed) whole.net_mechanisms = net_mechanisms(from, whole.mechanisms());
     }
     return whole;
+  }
+
+  /// Only the steps can tell whether it was a library or a compiler that changed the order.
+  [[nodiscard]] Strings net_mechanisms(const Configuration& from, const Strings& of_steps) const {
+    std::set<std::string> net;
+    for (const std::string& found :
+         examine(subject_, from, subject_.baseline, nullptr).mechanisms) {
+      const bool regrouped = found == "summation-order" && contains(of_steps, "reassociation");
+      if (regrouped) net.insert("reassociation");
+      if (!regrouped || contains(of_steps, found)) net.insert(found);
+    }
+    return {net.begin(), net.end()};
   }
 
   std::optional<Trail> follow(const Configuration& from) {
@@ -206,6 +220,7 @@ void add_causes(Finding& finding, Investigation& investigation) {
 }  // namespace
 
 Strings Trail::mechanisms() const {
+  if (!net_mechanisms.empty()) return net_mechanisms;
   std::set<std::string> all;
   for (const Experiment& step : steps) all.insert(step.mechanisms.begin(), step.mechanisms.end());
   return {all.begin(), all.end()};
@@ -213,7 +228,9 @@ Strings Trail::mechanisms() const {
 
 Standing Trail::standing() const {
   if (mechanisms().empty()) return Standing::unexplained;
-  const auto is_clear = [](const Experiment& step) { return step.mechanisms.size() == 1; };
+  const auto is_clear = [](const Experiment& step) {
+    return step.replayed || step.mechanisms.size() == 1;
+  };
   return reversal && std::all_of(steps.begin(), steps.end(), is_clear) ? Standing::confirmed
                                                                        : Standing::suspected;
 }

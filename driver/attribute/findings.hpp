@@ -14,9 +14,12 @@ enum class Standing { confirmed, suspected, unexplained };
 struct Trail {
   std::vector<Experiment> steps;          ///< Only those that changed the bits.
   std::optional<Configuration> reversal;  ///< Where the baseline's bits came back, if they did.
+  /// What a replay of its two ends shows, if anything. Steps can cancel: a library may fuse by
+  /// default, and not with the choice that the trail starts from.
+  Strings net_mechanisms;
 
   [[nodiscard]] Strings mechanisms() const;
-  /// Confirmed if it ends in a reversal, and each step shows exactly one mechanism.
+  /// Confirmed if it ends in a reversal, and each step shows one mechanism or is replayed.
   [[nodiscard]] Standing standing() const;
 };
 

@@ -9,6 +9,7 @@
 #include "driver/plan/configuration.hpp"
 #include "driver/probe/machine.hpp"
 #include "host_ref/format.hpp"
+#include "kernels/libraries/library.hpp"
 
 namespace fpmatrix::backend {
 
@@ -24,6 +25,10 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual bool has(const host_ref::Precision& precision) const = 0;
+  /// Whether it can compute a kernel that declares this routine, or none.
+  [[nodiscard]] virtual bool serves(const Standard& /*routine*/) const { return true; }
+  /// If so, its run times mean nothing and are not taken.
+  [[nodiscard]] virtual bool is_emulated() const { return false; }
   /// The variant's flags, as they are passed on this machine.
   [[nodiscard]] virtual plan::Flags flags(const plan::Configuration& configuration) const {
     return configuration.flags();
@@ -49,12 +54,25 @@ class Backend {
   virtual Product finish(build::Builder& builder, const plan::Configuration& configuration,
                          const fs::path& compiled) const = 0;
 
+  /// Of a back end whose products have no listings: enough of a function to serve as evidence.
+  [[nodiscard]] virtual code::Instructions arithmetic(const fs::path& /*compiled*/,
+                                                      const std::string& /*symbol*/) const {
+    return {};
+  }
+
   /// The command that serves jobs for the program. Programs with the same command share a process.
   [[nodiscard]] virtual Strings runner(const fs::path& program) const = 0;
 };
 
 std::unique_ptr<Backend> make_host_backend(const probe::Machine& machine);
 std::unique_ptr<Backend> make_cuda_backend(const probe::Machine& machine);
+std::unique_ptr<Backend> make_aarch64_backend(const probe::Machine& machine);
+std::unique_ptr<Backend> make_fortran_backend(const probe::Machine& machine);
+
+using BackendsByName = std::map<std::string, std::unique_ptr<Backend>>;
+void add_library_backends(const probe::Machine& machine, BackendsByName& backends);
+/// What runner::open_library needs for a variant of BLAS, cuBLAS, OpenCL or CLBlast.
+runner::Settings library_settings(const plan::Configuration& configuration);
 
 /// The back ends that variants/axes.json names.
 class Backends {
@@ -62,13 +80,16 @@ class Backends {
   explicit Backends(const probe::Machine& machine) {
     by_name_["host"] = make_host_backend(machine);
     by_name_["cuda"] = make_cuda_backend(machine);
+    by_name_["aarch64"] = make_aarch64_backend(machine);
+    by_name_["gfortran"] = make_fortran_backend(machine);
+    add_library_backends(machine, by_name_);
   }
   [[nodiscard]] const Backend& of(const plan::Configuration& configuration) const {
     return *by_name_.at(configuration.axis_set().backend);
   }
 
  private:
-  std::map<std::string, std::unique_ptr<Backend>> by_name_;
+  BackendsByName by_name_;
 };
 
 }  // namespace fpmatrix::backend

@@ -7,8 +7,6 @@ namespace fpmatrix::backend {
 namespace {
 
 constexpr std::string_view arch_flag = "-arch=sm_";
-/// What "native" means without a GPU: toolkits 11 to 13 all have it.
-constexpr int stand_in_architecture = 80;
 
 class CudaBackend : public Backend {
  public:
@@ -19,7 +17,7 @@ class CudaBackend : public Backend {
   }
 
   [[nodiscard]] plan::Flags flags(const plan::Configuration& configuration) const override {
-    const int native = machine_.gpu ? machine_.gpu->architecture : stand_in_architecture;
+    const int native = native_sm(machine_);
     plan::Flags flags = configuration.flags();
     for (std::string& flag : flags.compile)
       flag = replace_all(flag, "{gpu}", std::to_string(native));

@@ -15,12 +15,7 @@ class HostBackend : public Backend {
   }
 
   [[nodiscard]] std::string obstacle(const plan::Configuration& configuration) const override {
-    for (const plan::Axis& axis : configuration.axis_set().axes) {
-      for (const std::string& feature : configuration.chosen(axis).cpu_features) {
-        if (!machine_.cpu_features.contains(feature)) return "this CPU lacks " + feature;
-      }
-    }
-    return {};
+    return missing_cpu_feature(machine_, configuration);
   }
 
   [[nodiscard]] std::string math_library(const plan::Configuration& configuration) const override {
@@ -59,14 +54,7 @@ class HostBackend : public Backend {
 
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& compiled) const override {
-    Strings command = {configuration.compiler().path};
-    append(command, configuration.flags().link);
-    command.insert(command.end(), compiled.begin(), compiled.end());
-    append(command, {"-Wl,--as-needed", "-o", build::output_word});
-    return {.name = configuration.id() + ".exe",
-            .command = command,
-            .inputs = compiled,
-            .tool_identity = configuration.compiler().identity};
+    return link_step(configuration, compiled, {"-Wl,--as-needed"});
   }
 
   Product finish(build::Builder& builder, const plan::Configuration& configuration,

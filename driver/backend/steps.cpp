@@ -18,6 +18,29 @@ build::Step compile_step(const probe::Compiler& compiler, const Strings& flags,
           .tool_identity = compiler.identity};
 }
 
+build::Step link_step(const plan::Configuration& configuration,
+                      const std::vector<fs::path>& compiled, const Strings& more) {
+  Strings command = {configuration.compiler().path};
+  append(command, configuration.flags().link);
+  command.insert(command.end(), compiled.begin(), compiled.end());
+  append(command, more);
+  append(command, {"-o", build::output_word});
+  return {.name = configuration.id() + ".exe",
+          .command = command,
+          .inputs = compiled,
+          .tool_identity = configuration.compiler().identity};
+}
+
+std::string missing_cpu_feature(const probe::Machine& machine,
+                                const plan::Configuration& configuration) {
+  for (const plan::Axis& axis : configuration.axis_set().axes) {
+    for (const std::string& feature : configuration.chosen(axis).cpu_features) {
+      if (!machine.cpu_features.contains(feature)) return "this CPU lacks " + feature;
+    }
+  }
+  return {};
+}
+
 void add_listing(build::Builder& builder, code::View view, const fs::path& binary,
                  Product& product) {
   if (const auto command = code::disassembly_command(view, binary)) {

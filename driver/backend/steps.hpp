@@ -8,6 +8,19 @@ namespace fpmatrix::backend {
 build::Step compile_step(const probe::Compiler& compiler, const Strings& flags,
                          const fs::path& source, std::string name);
 
+/// `compiler LINK-FLAGS COMPILED MORE -o OUTPUT`.
+build::Step link_step(const plan::Configuration& configuration,
+                      const std::vector<fs::path>& compiled, const Strings& more);
+
+/// Why this CPU cannot run the configuration, or nothing.
+std::string missing_cpu_feature(const probe::Machine& machine,
+                                const plan::Configuration& configuration);
+
+/// The GPU's architecture, as in sm_90; without a GPU, one that toolkits 11 to 13 all have.
+inline int native_sm(const probe::Machine& machine) {
+  return machine.gpu ? machine.gpu->architecture : 80;
+}
+
 /// Adds the view to the product, if its disassembler is installed.
 void add_listing(build::Builder& builder, code::View view, const fs::path& binary,
                  Product& product);

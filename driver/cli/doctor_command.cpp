@@ -5,7 +5,9 @@
 #include "driver/backend/flag_prober.hpp"
 #include "driver/cli/commands.hpp"
 #include "driver/plan/plan.hpp"
+#include "driver/probe/optional.hpp"
 #include "driver/report/python.hpp"
+#include "driver/support/error.hpp"
 #include "driver/support/resources.hpp"
 
 namespace fpmatrix::cli {
@@ -51,6 +53,20 @@ std::vector<Need> needs(const probe::Machine& machine,
       {"Python", python_problem.empty() ? report::python_program() : "", "reports",
        python_problem + "; scripts/study installs what it needs"},
   };
+}
+
+std::vector<Need> optional_needs(const std::vector<probe::Compiler>& compilers) {
+  std::vector<Need> all;
+  for (const probe::OptionalFamily& family : probe::optional_families()) {
+    try {
+      for (const probe::Compiler& found : family.find(compilers)) {
+        all.push_back({family.name, fmt::format("{}: {}", found.id, found.banner)});
+      }
+    } catch (const Error& error) {
+      all.push_back({family.name, "", family.purpose, error.what() + ("; " + family.remedy)});
+    }
+  }
+  return all;
 }
 
 void print_needs(const std::vector<Need>& all, const Painter& paint) {
@@ -103,6 +119,8 @@ int run_doctor(const Context& context) {
   fmt::print("{}\n  {}, {}, {}\n", context.paint(Ink::bold, "This machine"), machine.cpu,
              machine.system, machine.libc);
   print_needs(needs(machine, compilers), context.paint);
+  fmt::print("\n{}\n", context.paint(Ink::bold, "Back ends that a matrix or a variant may name"));
+  print_needs(optional_needs(compilers), context.paint);
   std::fflush(stdout);
   const bool has_host_compiler = std::any_of(
       compilers.begin(), compilers.end(), [](auto& compiler) { return compiler.family != "nvcc"; });

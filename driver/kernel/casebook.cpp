@@ -56,6 +56,9 @@ Shape read_shape(const Json& json) {
     }
   }
   check_count("the number of output elements", shape.output_count());
+  const Json& routine = json["routine"];
+  shape.routine = {routine[0], routine[1], routine[2], routine[3]};
+  check_routine(shape);
   return shape;
 }
 

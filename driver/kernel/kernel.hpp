@@ -9,7 +9,7 @@
 #include "driver/support/files.hpp"
 #include "driver/support/text.hpp"
 #include "host_ref/error_measures.hpp"
-#include "kernels/include/fpmatrix/problem.hpp"
+#include "kernels/libraries/operands.hpp"
 
 namespace fpmatrix::kernel {
 
@@ -42,9 +42,19 @@ struct Shape {
   std::vector<InputArray> inputs;
   Strings output_names;  ///< One for each element of an item.
   host_ref::DecisionMask decisions;
+  Standard routine;
 
   [[nodiscard]] long output_count() const { return items * std::ssize(output_names); }
+  // For a standard routine.
+  [[nodiscard]] runner::Operands operands() const { return {routine, items / routine.columns, n}; }
+  /// From one number of its result to the next: 2 if decisions lie between.
+  [[nodiscard]] long output_step() const { return output_count() / operands().result_count(); }
 };
+
+/// In the order of Standard::Kind.
+const Strings& routine_names();
+/// Throws Error unless the inputs and outputs are those of the routine that the shape declares.
+void check_routine(const Shape& shape);
 
 /// One kernel in one precision at one size, with its inputs and its exact result.
 struct Case {

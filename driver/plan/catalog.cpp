@@ -50,6 +50,19 @@ Axis read_axis(const std::string& name, const Json& json) {
   return axis;
 }
 
+/// Those of the back end that it extends, then its own. Its "probe" replaces that of every value.
+Json all_axes(const Json& backend, const Json& backends) {
+  Json axes = Json::object();
+  if (backend.contains("extends"))
+    axes = backends.at(backend["extends"].get<std::string>())["axes"];
+  axes.update(backend.at("axes"));
+  if (!backend.contains("probe")) return axes;
+  for (Json& axis : axes) {
+    for (Json& value : axis.at("values")) value["probe"] = backend["probe"];
+  }
+  return axes;
+}
+
 void check_references(const Axis& axis, const AxisSet& set, const Catalog& known) {
   for (const std::string& mechanism : axis.mechanisms) {
     if (!known.mechanisms.contains(mechanism)) throw Error("unknown mechanism '{}'", mechanism);
@@ -131,9 +144,15 @@ Catalog load_catalog(const fs::path& folder) {
     }
     for (const auto& entry : backends.items()) {
       place = "axes.json: " + entry.key();
+      const Json& json = entry.value();
       AxisSet& set = loaded.backends.emplace_back(
-          AxisSet{entry.key(), entry.value().at("compilers"), entry.value().at("side_effects")});
-      for (const auto& axis : entry.value().at("axes").items()) {
+          AxisSet{.backend = entry.key(),
+                  .families = json.at("compilers"),
+                  .side_effects = json.value("side_effects", Strings{}),
+                  .optional = json.value("optional", false),
+                  .replayed = json.value("replayed", false)});
+      const Json axes = all_axes(json, backends);
+      for (const auto& axis : axes.items()) {
         place = fmt::format("axes.json: {}.{}", set.backend, axis.key());
         set.axes.push_back(read_axis(axis.key(), axis.value()));
       }

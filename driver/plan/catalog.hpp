@@ -57,6 +57,8 @@ struct AxisSet {
   Strings families;
   Strings side_effects;  ///< Mechanisms that any of its axes may set off.
   std::vector<Axis> axes;
+  bool optional = false;  ///< Takes part only where it is named.
+  bool replayed = false;  ///< Its code is not read: the evidence is a replay of its arithmetic.
 
   [[nodiscard]] const Axis* find(const std::string& name) const;
 };

@@ -95,7 +95,11 @@ Block read_block(const Json& json, const std::string& place, const Catalog& know
   }
   if (json.contains("precisions"))
     block.precisions = read_precisions(json["precisions"], place + ".precisions");
-  if (!json.contains("compilers")) return block;
+  if (!json.contains("compilers")) {
+    const auto first = std::find_if(known.backends.begin(), known.backends.end(), has_axes);
+    if (!first->optional) return block;
+    throw Error("{}: these axes need \"compilers\": [\"{}\"]", place, first->families.front());
+  }
   for (const std::string& written : names_in(json["compilers"], place + ".compilers")) {
     const std::string name =
         replace_all(replace_all(lower_case(written), "clang++", "clang"), "g++", "gcc");

@@ -71,6 +71,7 @@ PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
     for (const Block& block : blocks_for(compiler, matrix, selection, compilers)) {
       refuse_if_huge(block_size(block), matrix);
       const AxisSet& set = known.axes_of(compiler.family);
+      if (set.optional && block.compilers.empty()) continue;
       if (!is_named(compiler, block.compilers) || !is_named(compiler, selection.compilers) ||
           !has_axes(set, block.axes) || !has_axes(set, block.each)) {
         continue;

@@ -25,6 +25,9 @@ std::string flags_of(const Json& document, const Json& id) {
 }
 
 std::string variant_counts(const Json& summary) {
+  std::size_t width = 5;
+  for (const auto& backend : summary["variants"].items())
+    width = std::max(width, backend.key().size());
   std::string text;
   for (const auto& backend : summary["variants"].items()) {
     Strings counts;
@@ -33,7 +36,7 @@ std::string variant_counts(const Json& summary) {
       counts.insert(name == "ran" ? counts.begin() : counts.end(),
                     text_of(status.value()) + " " + name);
     }
-    text += fmt::format("  {:<5} {}\n", backend.key(), join(counts, ", "));
+    text += fmt::format("  {:<{}} {}\n", backend.key(), width, join(counts, ", "));
   }
   return text;
 }

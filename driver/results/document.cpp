@@ -43,9 +43,13 @@ Json compilers_json(const std::vector<plan::Configuration>& plan) {
   return list;
 }
 
-Json axes_json() {
+Json axes_json(const std::vector<plan::Configuration>& plan) {
   Json list = Json::array();
   for (const plan::AxisSet& set : plan::catalog().backends) {
+    const auto is_of_set = [&](const plan::Configuration& each) {
+      return &each.axis_set() == &set;
+    };
+    if (set.optional && std::none_of(plan.begin(), plan.end(), is_of_set)) continue;
     for (const plan::Axis& axis : set.axes) {
       list.push_back({{"backend", set.backend},
                       {"name", axis.name},
@@ -109,7 +113,7 @@ Json begin_document(Json study, const probe::Machine& machine,
                    {"summary", nullptr},
                    {"machine", machine_json(machine)},
                    {"compilers", compilers_json(plan)},
-                   {"axes", axes_json()},
+                   {"axes", axes_json(plan)},
                    {"mechanisms", mechanisms_json()},
                    {"probes", probes_json(probes)}};
   for (const std::string& key : list_keys) document[key] = Json::array();

@@ -28,7 +28,10 @@ std::string job_line(const Job& job, const fs::path& output_file, int timings) {
       timings, instance.shape.output_count(), instance.shape.inputs.size());
   for (const kernel::InputArray& input : instance.shape.inputs)
     line += fmt::format(" {}", input.count);
-  return line + "\n";
+  const Standard& routine = instance.shape.routine;
+  return line + fmt::format(" {} {} {:d} {:d} {} {}\n", static_cast<int>(routine.kind),
+                            routine.columns, routine.column_major, routine.is_complex,
+                            job.trials.empty() ? "-" : job.trials.filename().string(), job.watched);
 }
 
 /// The finished jobs of one binary on one machine.
@@ -135,7 +138,9 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
 
 void JobRunner::serve(const std::vector<Job*>& jobs, int timings) const {
   const auto key_of = [&](const Job& job) {
-    return Digest().add(job_line({.instance = job.instance}, "", timings)).hex();
+    return Digest()
+        .add(job_line({{}, {}, job.instance, job.trials, job.watched}, "", timings))
+        .hex();
   };
   std::map<fs::path, Journal> journals;
   std::map<std::pair<fs::path, std::string>, Job*> first_of_kind;

@@ -25,6 +25,8 @@ struct Job {
   Strings runner;
   fs::path program;
   const kernel::Case* instance = nullptr;
+  fs::path trials;    ///< If any: edited inputs to run in turn, as kernels/runners/job.hpp says.
+  long watched = -1;  ///< The one output to keep of each run, or -1 for all.
   Observation observation;
 };
 
@@ -41,6 +43,7 @@ class JobRunner {
 
   [[nodiscard]] std::vector<long double> output(const kernel::Case& instance,
                                                 const std::string& result) const;
+  [[nodiscard]] int processes() const { return processes_; }
 
  private:
   void run_all(std::vector<Job>& jobs, int timings) const;

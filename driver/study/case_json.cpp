@@ -2,6 +2,7 @@
 
 #include "driver/attribute/effects.hpp"
 #include "driver/study/result_json.hpp"
+#include "driver/study/routine_json.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -84,6 +85,7 @@ void add_timings(Json& json, const CaseStudy& study, const Accuracies& accuracie
   for (const Group& group : study.groups) {
     for (const plan::Configuration& variant : group.variants) {
       const std::vector<long>& times = observation_of(lab, variant, study.instance)->nanoseconds;
+      if (times.empty()) continue;
       const long median = times.at(times.size() / 2);
       json["nanoseconds"][variant.id()] = {times.front(), median, times.back()};
       by_median.emplace(median, std::pair(variant.id(), &accuracies.at(group.result)));
@@ -171,6 +173,7 @@ Json effects_json(const attribute::Subject& subject, const std::vector<plan::Con
 Json case_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner) {
   Json json = describe(study);
   add_timings(json, study, add_results(json, study, runner), lab);
+  add_routine(json, study, runner);
   json["failures"] = failures_json(study, lab);
   json["effects"] = effects_json(
       study.subject, study.variants,

@@ -75,6 +75,7 @@ class KernelStudy {
     }
     lab_.observe(requests, "matrix");
     lab_.time(requests);
+    lab_.replay(requests, plan_.front());
     for (const kernel::Case* instance : cases) studies_.push_back(begin_case(*instance));
     attribute_findings();
     sweep_sizes();
@@ -82,13 +83,37 @@ class KernelStudy {
   }
 
  private:
+  /// Whether every variant but the baseline is a library's.
+  [[nodiscard]] bool has_only_routines() const {
+    const auto is_library = [&](auto& planned) {
+      return !setting_.backends.of(planned).serves({});
+    };
+    return setting_.plan.size() > 1 &&
+           std::all_of(setting_.plan.begin() + 1, setting_.plan.end(), is_library);
+  }
+
+  /// Among libraries, a case that the baseline alone would run is left out.
+  bool is_compared(const kernel::KernelFile& kernel, const host_ref::Precision& precision) {
+    return !has_only_routines() ||
+           std::any_of(setting_.plan.begin() + 1, setting_.plan.end(), [&](auto& planned) {
+             const backend::Backend& backend = setting_.backends.of(planned);
+             return backend.has(precision) &&
+                    backend.serves(casebook_.shape(kernel, request_.size).routine);
+           });
+  }
+
   kernel::Cases make_cases() {
     std::vector<kernel::Casebook::Wanted> wanted;
     for (const kernel::KernelFile& kernel : kernels_) {
       for (const host_ref::Precision* precision : precisions_) {
         if (precision->is_mixed() && !casebook_.shape(kernel, request_.size).accumulates) continue;
-        wanted.push_back({&kernel, precision, request_.size});
+        if (is_compared(kernel, *precision)) wanted.push_back({&kernel, precision, request_.size});
       }
+    }
+    if (wanted.empty() && has_only_routines()) {
+      throw Error(
+          "the plan's back ends have none of these kernels: they compute only standard "
+          "routines, such as gemv, in f32 and f64");
     }
     if (wanted.empty())
       throw Error("f32-acc64 needs a kernel whose run() takes an accumulator type");
@@ -140,6 +165,7 @@ class KernelStudy {
         for (const auto& wanted : answers[k].wanted) requests[wanted].push_back(open[k]->instance);
       }
       lab_.observe(requests, "follow-up experiments");
+      lab_.replay(requests, plan_.front());
       std::vector<CaseStudy*> still_open;
       for (std::size_t k = 0; k < open.size(); ++k) {
         open[k]->findings = std::move(answers[k].findings);

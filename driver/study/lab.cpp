@@ -1,11 +1,18 @@
 #include "driver/study/lab.hpp"
 
 #include "driver/kernel/sources.hpp"
+#include "driver/study/order_finder.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {
+
+/// Beyond this many terms, recovering every variant's order would take minutes.
+constexpr int longest_replay = 2048;
+constexpr int replay_check_inputs = 7;
+
+const run::Observation varying{run::Status::nondeterministic, "two runs gave different bits"};
 
 /// What is known without running: that the case cannot be run, and why.
 std::optional<run::Observation> hindrance(const Variant& variant, const kernel::Case& instance,
@@ -115,7 +122,8 @@ void Lab::observe(const Requests& requests, const std::string& label) {
             .first->second;
     kernel::Cases& fresh = work.emplace_back(&variant, cases).second;
     std::erase_if(fresh, [&](const kernel::Case* instance) {
-      return !backends_.of(variant.configuration).has(*instance->precision) ||
+      const backend::Backend& backend = backends_.of(variant.configuration);
+      return !backend.has(*instance->precision) || !backend.serves(instance->shape.routine) ||
              variant.observations.contains(instance);
     });
     if (variant.refusal == nullptr) queue_compiles(variant, fresh, pending);
@@ -145,6 +153,7 @@ void Lab::time(const Requests& requests) {
   std::vector<run::Job> jobs;
   std::vector<run::Observation*> firsts;
   for (const auto& [configuration, cases] : requests) {
+    if (backends_.of(configuration).is_emulated()) continue;
     Variant& variant = variants_.at(configuration.id());
     for (const kernel::Case* instance : cases) {
       const auto first = variant.observations.find(instance);
@@ -157,9 +166,39 @@ void Lab::time(const Requests& requests) {
   for (std::size_t k = 0; k < jobs.size(); ++k) {
     const run::Observation& second = jobs[k].observation;
     const bool moved = second.status == run::Status::ran && second.result != firsts[k]->result;
-    *firsts[k] =
-        moved ? run::Observation{run::Status::nondeterministic, "two runs gave different bits"}
-              : second;
+    *firsts[k] = moved ? varying : second;
+  }
+}
+
+void Lab::replay(const Requests& requests, const plan::Configuration& baseline) {
+  std::vector<OrderInquiry> inquiries;
+  std::vector<Variant*> owners;
+  const auto inquire = [&](Variant& variant, const kernel::Case* instance) {
+    const auto seen = variant.observations.find(instance);
+    if (seen == variant.observations.end() || seen->second.status != run::Status::ran) return false;
+    const auto [model, is_new] = variant.models.try_emplace(instance);
+    if (instance->shape.n * instance->shape.operands().parts() > longest_replay) {
+      model->second = std::make_shared<order::Model>(order::Model{
+          .outputs = 1,
+          .trouble = fmt::format("a study replays sums of up to {} terms", longest_replay)});
+    } else if (is_new) {
+      inquiries.push_back({job(variant, *instance)});
+      owners.push_back(&variant);
+    }
+    return true;
+  };
+  for (const auto& [configuration, cases] : requests) {
+    if (!configuration.axis_set().replayed) continue;
+    for (const kernel::Case* instance : cases) {
+      if (inquire(variants_.at(configuration.id()), instance)) {
+        inquire(variants_.at(baseline.id()), instance);
+      }
+    }
+  }
+  find_orders(inquiries, runner_, replay_check_inputs);
+  for (std::size_t k = 0; k < inquiries.size(); ++k) {
+    owners[k]->models[inquiries[k].job.instance] = inquiries[k].model;
+    if (inquiries[k].varies) owners[k]->observations[inquiries[k].job.instance] = varying;
   }
 }
 
@@ -172,9 +211,12 @@ std::optional<attribute::Seen> Lab::seen(const plan::Configuration& configuratio
   const run::Observation& observation = found->second;
   attribute::Seen seen{.result = observation.result,
                        .math_library = backends_.of(configuration).math_library(configuration)};
+  if (variant->second.models.contains(&instance)) seen.model = variant->second.models.at(&instance);
   if (observation.mxcsr != 0) seen.control = {observation.mxcsr, observation.x87_control};
   if (observation.status == run::Status::ran || observation.status == run::Status::built) {
-    seen.code = code_.find(variant->second.binary_of(instance)->product.program, instance.symbol());
+    const Binary& binary = *variant->second.binary_of(instance);
+    seen.code = code_.find(binary.product.program, instance.symbol());
+    seen.arithmetic = backends_.of(configuration).arithmetic(binary.compiled, instance.symbol());
   }
   return seen;
 }

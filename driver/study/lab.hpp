@@ -24,6 +24,7 @@ struct Variant {
   const backend::FlagVerdict* refusal = nullptr;
   std::deque<Binary> binaries;
   std::map<const kernel::Case*, run::Observation> observations;
+  std::map<const kernel::Case*, std::shared_ptr<const order::Model>> models;
 
   [[nodiscard]] const Binary* binary_of(const kernel::Case& instance) const;
 };
@@ -42,6 +43,9 @@ class Lab {
   void observe(const Requests& requests, const std::string& label);
   /// Times cases that ran. One whose bits change on the way is marked nondeterministic.
   void time(const Requests& requests);
+  /// For back ends whose code is not read: recovers the order of each case that ran, and the
+  /// baseline's. One whose bits change on the way is marked nondeterministic.
+  void replay(const Requests& requests, const plan::Configuration& baseline);
 
   [[nodiscard]] const Variant& variant(const plan::Configuration& configuration) const {
     return variants_.at(configuration.id());
@@ -50,13 +54,14 @@ class Lab {
   /// Nothing if the case was not asked of the configuration.
   [[nodiscard]] std::optional<attribute::Seen> seen(const plan::Configuration& configuration,
                                                     const kernel::Case& instance) const;
+  /// The variant must have been built for the case.
+  [[nodiscard]] run::Job job(const Variant& variant, const kernel::Case& instance) const;
 
  private:
   using Pending = std::vector<std::pair<Variant*, Binary*>>;
   void queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& pending);
   void finish(const Pending& pending, const std::string& label);
   void note_failures(const Pending& pending);
-  [[nodiscard]] run::Job job(const Variant& variant, const kernel::Case& instance) const;
 
   const backend::Backends& backends_;
   backend::FlagProber& prober_;

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "driver/probe/optional.hpp"
+#include "driver/support/error.hpp"
+
 namespace fpmatrix::study {
 namespace {
 
@@ -10,15 +13,38 @@ std::string resolve_compiler(const std::string& name, std::vector<probe::Compile
   for (const probe::Compiler& known : compilers) {
     if (known.family == lower_case(name) || known.id == lower_case(name)) return lower_case(name);
   }
-  probe::Compiler named = probe::identify_compiler(name);
+  const bool is_blas = probe::names_library(name);
+  probe::Compiler named = is_blas ? probe::identify_blas(name) : probe::identify_compiler(name);
   for (const probe::Compiler& known : compilers) {
     if (known.identity == named.identity) return known.id;
   }
   const auto taken = [&](const probe::Compiler& known) { return known.id == named.id; };
+  const std::string first_id = named.id;
   for (int copy = 2; std::any_of(compilers.begin(), compilers.end(), taken); ++copy) {
-    named.id = fmt::format("{}-{}-{}", named.family, named.major(), copy);
+    named.id = fmt::format("{}-{}", first_id, copy);
   }
-  return compilers.emplace_back(named).id;
+  // A variant that says just "blas" means the one that was named.
+  const auto is_kin = [&](const probe::Compiler& known) {
+    return is_blas && known.family == "blas";
+  };
+  return compilers.insert(std::find_if(compilers.begin(), compilers.end(), is_kin), named)->id;
+}
+
+/// Looks for the optional back ends that the request names, or else that its matrix does. Only one
+/// that a matrix names may be missing.
+void add_optional_backends(const Request& request, const plan::Matrix& matrix,
+                           std::vector<probe::Compiler>& compilers) {
+  Strings names = listed(request.compilers);
+  const bool names_blas = std::any_of(names.begin(), names.end(), probe::names_library);
+  append(names, request.variants);
+  const bool required = !names.empty() && !names_blas;
+  if (names.empty()) {
+    for (const plan::Block& block : matrix.blocks) append(names, block.compilers);
+  }
+  for (const std::string& missing : probe::add_optional(names, compilers)) {
+    if (required) throw Error("{}", missing);
+    fmt::print(stderr, "fpmatrix: note: {}\n", missing);
+  }
 }
 
 }  // namespace
@@ -28,6 +54,7 @@ Setting::Setting(const Request& request) : backends(machine) {
   plan::Selection selection{.axes = plan::parse_axis_filters(request.axes, plan::catalog()),
                             .variants = request.variants};
   compilers = probe::discover_compilers();
+  add_optional_backends(request, matrix, compilers);
   for (const std::string& name : listed(request.compilers)) {
     selection.compilers.push_back(resolve_compiler(name, compilers));
   }

@@ -12,7 +12,7 @@ namespace {
 /// The worst that happened to any of its cases.
 void add_status(Json& json, const Variant& variant) {
   const kernel::Case* culprit = nullptr;
-  run::Observation worst{run::Status::built, "it has none of the precisions studied"};
+  run::Observation worst{run::Status::built, "it has none of the cases studied"};
   for (const auto& [instance, observation] : variant.observations) {
     if (culprit == nullptr || std::pair(observation.status, culprit->symbol()) >
                                   std::pair(worst.status, instance->symbol())) {
@@ -41,7 +41,10 @@ Json variant_json(const Variant& variant, bool planned, const backend::Backend& 
   json["commands"] = Json::array();
   json["listings"] = Json::object();
   for (const Binary& binary : variant.binaries) {
-    for (const Strings& command : binary.commands) json["commands"].push_back(shell_join(command));
+    for (const Strings& command : binary.commands) {
+      const Json line = shell_join(command);
+      if (!contains(json["commands"], line)) json["commands"].push_back(line);
+    }
     if (!binary.failure.empty()) json["log"] = fmt::format("{:.4000}", binary.failure);
     for (const auto& [view, file] : binary.product.listings) {
       json["listings"][code::view_name(view)].push_back(listings.keep(view, file));

@@ -18,6 +18,9 @@ Json describe(const ReferenceKernel& kernel, int size) {
                {"items", problem.items},
                {"n", problem.n},
                {"accumulates", kernel.run_mixed != nullptr},
+               {"routine",
+                {problem.routine.kind, problem.routine.columns, problem.routine.column_major,
+                 problem.routine.is_complex}},
                {"inputs", Json::array()},
                {"outputs", Json::array()}};
   for (const Input& input : problem.inputs) {

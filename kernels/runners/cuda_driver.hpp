@@ -2,30 +2,23 @@
 // toolkit and starts with no GPU.
 #pragma once
 
-#include <dlfcn.h>
-
 #include <cstdint>
 #include <stdexcept>
 #include <string>
 
+#include "shared_library.hpp"
+
 namespace fpmatrix::runner {
 
-using Handle = void*;
 using DevicePointer = std::uint64_t;
 
 class CudaDriver {
  public:
-  CudaDriver() : library_(dlopen("libcuda.so.1", RTLD_NOW)) {
-    if (library_ == nullptr) throw std::runtime_error("no NVIDIA driver is installed");
-    call("cuInit", 0U);
-  }
+  CudaDriver() : library_("libcuda.so.1", "no NVIDIA driver is installed") { call("cuInit", 0U); }
 
-  /// The arguments' types must be those of the function's declaration in cuda.h.
   template <class... Arguments>
   int status_of(const char* name, Arguments... arguments) const {
-    const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
-    if (function == nullptr) throw std::runtime_error(std::string("the driver lacks ") + name);
-    return function(arguments...);
+    return library_.call<int>(name, arguments...);
   }
 
   template <class... Arguments>
@@ -37,13 +30,22 @@ class CudaDriver {
     throw std::runtime_error(std::string(name) + ": " + (text != nullptr ? text : "unknown error"));
   }
 
+  /// The first GPU's primary context, which is also the one that CUDA's libraries use.
+  void enter_context() const {
+    int device = 0;
+    Handle context = nullptr;
+    call("cuDeviceGet", &device, 0);
+    call("cuDevicePrimaryCtxRetain", &context, device);
+    call("cuCtxSetCurrent", context);
+  }
+
   static constexpr int not_ready = 600;
   static constexpr int compute_capability_major = 75;
   static constexpr int compute_capability_minor = 76;
   static constexpr unsigned host_alloc_device_map = 2;
 
  private:
-  void* library_;
+  SharedLibrary library_;
 };
 
 }  // namespace fpmatrix::runner

@@ -67,9 +67,7 @@ class Device {
   }
 
   void serve() {
-    Handle context = nullptr;
-    cuda_.call("cuDevicePrimaryCtxRetain", &context, device_);
-    cuda_.call("cuCtxSetCurrent", context);
+    cuda_.enter_context();
     for (Handle& event : events_) cuda_.call("cuEventCreate", &event, 0U);
     for (Job job{}; read_job(job);) run(job);
   }
@@ -100,24 +98,23 @@ class Device {
     return {static_cast<Mailbox*>(memory), threads};
   }
 
-  DevicePointer upload(const char* data, std::size_t bytes) const {
-    DevicePointer array = 0;
-    cuda_.call("cuMemAlloc_v2", &array, bytes);
-    cuda_.call("cuMemcpyHtoD_v2", array, data, bytes);
-    return array;
+  /// One for each input, then the output's.
+  std::vector<DevicePointer> allocate_arrays(const Job& job) const {
+    std::vector<DevicePointer> arrays(job.inputs + 1);
+    for (int k = 0; k <= job.inputs; ++k) {
+      const std::size_t count = k < job.inputs ? job.input_counts[k] : job.output_count;
+      cuda_.call("cuMemAlloc_v2", &arrays[k], count * job.element_bytes);
+    }
+    return arrays;
   }
 
-  std::vector<DevicePointer> upload_inputs(const Job& job) const {
-    std::vector<DevicePointer> arrays;
-    char* data = read_inputs(job);
-    const char* next = data;
+  void upload_inputs(const Job& job, const char* data,
+                     const std::vector<DevicePointer>& arrays) const {
     for (int k = 0; k < job.inputs; ++k) {
       const std::size_t bytes = job.input_counts[k] * job.element_bytes;
-      arrays.push_back(upload(next, bytes));
-      next += bytes;
+      cuda_.call("cuMemcpyHtoD_v2", arrays[k], data, bytes);
+      data += bytes;
     }
-    free(data);
-    return arrays;
   }
 
   void run(Job& job) {
@@ -125,8 +122,8 @@ class Device {
     Handle function = nullptr;
     cuda_.call("cuModuleGetFunction", &function, module_, job.symbol);
     std::vector<char> output(job.output_count * job.element_bytes);
-    std::vector<DevicePointer> arrays = upload_inputs(job);
-    arrays.push_back(upload(output.data(), output.size()));
+    std::vector<DevicePointer> arrays = allocate_arrays(job);
+    cuda_.call("cuMemcpyHtoD_v2", arrays.back(), output.data(), output.size());
     std::vector<void*> arguments = {&job.items, &job.n};
     for (DevicePointer& array : arrays) arguments.push_back(&array);
 
@@ -150,10 +147,15 @@ class Device {
       cuda_.call("cuEventElapsedTime", &milliseconds, events_[0], events_[1]);
       return std::llround(milliseconds * 1e6);
     };
-    time_calls(1);
-    cuda_.call("cuMemcpyDtoH_v2", output.data(), arrays.back(), output.size());
-    write_output(job, output.data());
-    report(job, 0, 0, time_calls);
+    char* inputs = read_inputs(job);
+    write_outputs(job, inputs, [&] {
+      upload_inputs(job, inputs, arrays);
+      time_calls(1);
+      cuda_.call("cuMemcpyDtoH_v2", output.data(), arrays.back(), output.size());
+      return output.data();
+    });
+    free(inputs);
+    report(job, {}, time_calls);
     for (const DevicePointer array : arrays) cuda_.call("cuMemFree_v2", array);
     if (!mailboxes.empty()) cuda_.call("cuMemFreeHost", mailboxes.data());
   }

@@ -1,6 +1,5 @@
 // The main of every host variant. It is compiled apart, with strict flags.
 #include <string.h>
-#include <time.h>
 
 #include "job.hpp"
 
@@ -38,23 +37,12 @@ void copy_elements(char* to, size_t to_bytes, const char* from, size_t from_byte
   for (long k = 0; k < count; ++k) memcpy(to + k * to_bytes, from + k * from_bytes, 10);
 }
 
-long long nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
 void run_job(const Job& job) {
   // A long double takes 16 bytes in the files, but 12 in a 32-bit process.
   const size_t native_bytes = job.element_bytes == 16 ? sizeof(long double) : job.element_bytes;
   char* data = read_inputs(job);
   char* arrays[max_inputs + 1] = {};
-  const char* next = data;
-  for (int k = 0; k < job.inputs; ++k) {
-    arrays[k] = zeroed_array(job.input_counts[k], native_bytes);
-    copy_elements(arrays[k], native_bytes, next, job.element_bytes, job.input_counts[k]);
-    next += job.input_counts[k] * job.element_bytes;
-  }
+  for (int k = 0; k < job.inputs; ++k) arrays[k] = zeroed_array(job.input_counts[k], native_bytes);
   arrays[job.inputs] = zeroed_array(job.output_count, native_bytes);
   const Entry entry = find_entry(job.symbol);
   const auto time_calls = [&](long long calls) {
@@ -66,16 +54,19 @@ void run_job(const Job& job) {
     return nanoseconds() - start;
   };
 
-  unsigned mxcsr = 0;
-  unsigned short x87 = 0;
-  asm volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(mxcsr), "=m"(x87));
-  constexpr unsigned exception_flags = 0x3f;
-
-  time_calls(1);
+  const Modes modes = read_modes();
   char* output = zeroed_array(job.output_count, job.element_bytes);
-  copy_elements(output, job.element_bytes, arrays[job.inputs], native_bytes, job.output_count);
-  write_output(job, output);
-  report(job, mxcsr & ~exception_flags, x87, time_calls);
+  write_outputs(job, data, [&] {
+    const char* next = data;
+    for (int k = 0; k < job.inputs; ++k) {
+      copy_elements(arrays[k], native_bytes, next, job.element_bytes, job.input_counts[k]);
+      next += job.input_counts[k] * job.element_bytes;
+    }
+    time_calls(1);
+    copy_elements(output, job.element_bytes, arrays[job.inputs], native_bytes, job.output_count);
+    return output;
+  });
+  report(job, modes, time_calls);
   free(output);
   free(data);
   for (char* array : arrays) free(array);

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
+
+#include "../include/fpmatrix/problem.hpp"
 
 namespace fpmatrix::runner {
 
@@ -26,6 +29,11 @@ struct Job {
   long output_count;
   int inputs;
   long input_counts[max_inputs];
+  Standard routine;
+  /// "-" for one run on the inputs as they are. Otherwise a list of runs: for each an int32 count
+  /// of edits, then each edit's int32 offset and new element. Edits stay for the runs that follow.
+  char trials_file[256];
+  long watched;  ///< The one output to write of each run, or -1 for all.
 };
 
 inline bool read_job(Job& job) {
@@ -37,6 +45,12 @@ inline bool read_job(Job& job) {
   for (int k = 0; k < job.inputs; ++k) {
     if (scanf("%ld", &job.input_counts[k]) != 1) return false;
   }
+  int fields[4] = {};
+  if (scanf("%d %d %d %d %255s %ld", &fields[0], &fields[1], &fields[2], &fields[3],
+            job.trials_file, &job.watched) != 6) {
+    return false;
+  }
+  job.routine = {static_cast<Standard::Kind>(fields[0]), fields[1], fields[2] != 0, fields[3] != 0};
   return true;
 }
 
@@ -59,23 +73,70 @@ inline char* read_inputs(const Job& job) {
   return data;
 }
 
-inline void write_output(const Job& job, const void* data) {
+/// Makes the next trial's edits. False if no trial is left.
+inline bool edit_inputs(const Job& job, FILE* trials, char* inputs) {
+  int edits = 0;
+  if (fread(&edits, sizeof edits, 1, trials) != 1) return false;
+  for (int offset = 0; edits > 0; --edits) {
+    require(fread(&offset, sizeof offset, 1, trials) == 1 &&
+                fread(inputs + static_cast<size_t>(offset) * job.element_bytes, job.element_bytes,
+                      1, trials) == 1,
+            job.trials_file);
+  }
+  return true;
+}
+
+/// `compute()` runs the routine on `inputs` as they then are, and returns its output.
+template <class Compute>
+void write_outputs(const Job& job, char* inputs, Compute compute) {
   FILE* file = fopen(job.output_file, "wb");
-  const size_t count = job.output_count;
-  require(
-      file != nullptr && fwrite(data, job.element_bytes, count, file) == count && fclose(file) == 0,
-      job.output_file);
+  require(file != nullptr, job.output_file);
+  const size_t count = job.watched < 0 ? job.output_count : 1;
+  const size_t skipped = job.watched < 0 ? 0 : job.watched * job.element_bytes;
+  const auto run = [&] {
+    require(fwrite(compute() + skipped, job.element_bytes, count, file) == count, job.output_file);
+  };
+  if (job.trials_file[0] == '-') {
+    run();
+  } else {
+    FILE* trials = fopen(job.trials_file, "rb");
+    require(trials != nullptr, job.trials_file);
+    while (edit_inputs(job, trials, inputs)) run();
+    fclose(trials);
+  }
+  require(fclose(file) == 0, job.output_file);
+}
+
+inline long long nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+/// x86's floating-point modes, without the exception flags. Zero on other processors.
+struct Modes {
+  unsigned mxcsr = 0;
+  unsigned short x87 = 0;
+};
+
+inline Modes read_modes() {
+  Modes modes;
+#if defined(__x86_64__) || defined(__i386__)
+  asm volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(modes.mxcsr), "=m"(modes.x87));
+  modes.mxcsr &= ~0x3fU;
+#endif
+  return modes;
 }
 
 /// Prints the done line. `time_calls(k)` gives the nanoseconds that k calls take. All is in
 /// integers, as this process may have its precision cut or its subnormals flushed.
 template <class Timer>
-void report(const Job& job, unsigned mxcsr, unsigned x87, Timer time_calls) {
+void report(const Job& job, Modes modes, Timer time_calls) {
   constexpr long long shortest_sample = 20000;
   long long samples[16] = {};
   const long long calls = job.timings > 0 ? shortest_sample / (time_calls(1) + 1) + 1 : 1;
   for (int k = 0; k < job.timings; ++k) samples[k] = time_calls(calls) / calls;
-  printf("\n%s %u %u", done_mark, mxcsr, x87);
+  printf("\n%s %u %u", done_mark, modes.mxcsr, modes.x87);
   for (int k = 0; k < job.timings; ++k) printf(" %lld", samples[k]);
   printf("\n");
   fflush(stdout);
