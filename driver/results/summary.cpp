@@ -33,10 +33,12 @@ Json count_findings(const Json& document) {
   return counts;
 }
 
-/// The most widespread first. Each comes with the choices that most often cause it alone.
+/// First the one that changes the most results of single variants. Each comes with the choices that
+/// most often cause it alone.
 Json rank_mechanisms(const Json& document) {
   struct Reach {
     int findings = 0;
+    std::size_t results = 0;
     std::set<std::string> kernels;
     std::map<std::pair<bool, Strings>, int> causes;
   };
@@ -45,6 +47,7 @@ Json rank_mechanisms(const Json& document) {
     for (const Json& mechanism : finding["mechanisms"]) {
       Reach& entry = reach[mechanism];
       ++entry.findings;
+      entry.results += finding["variants"].size();
       entry.kernels.insert(finding["kernel"].get<std::string>());
       const bool is_plain =
           finding["mechanisms"].size() == 1 && finding["baseline"] == document["variants"][0]["id"];
@@ -70,8 +73,8 @@ Json rank_mechanisms(const Json& document) {
                     {"kernels", entry.kernels},
                     {"choices", commonest}});
   }
-  std::stable_sort(list.begin(), list.end(), [](const Json& a, const Json& b) {
-    return a["kernels"].size() > b["kernels"].size();
+  std::stable_sort(list.begin(), list.end(), [&](const Json& a, const Json& b) {
+    return reach.at(a["mechanism"]).results > reach.at(b["mechanism"]).results;
   });
   return list;
 }

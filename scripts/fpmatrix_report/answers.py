@@ -34,7 +34,7 @@ def headline(study: Study) -> str:
     if len(study.cases) == 1:
         return f"{builds:,} builds give {summary['distinct_results']:,} different results"
     return (
-        f"{builds:,} builds disagree in {summary['cases_that_differ']} of {len(study.cases)} cases"
+        f"{builds:,} builds disagree in {summary['cases_that_differ']} of {summary['cases']} cases"
     )
 
 
@@ -49,7 +49,7 @@ def _distinct(study: Study) -> Phrase:
             text += [" The baseline is ", Code(study.build(case["baseline"]))]
             text += [f", whose result comes from {same}."]
         return text
-    text = [results, f" over {counted(len(study.cases), 'case')} (a kernel in one precision)."]
+    text = [results, f" over {counted(summary['cases'], 'case')} (a kernel in one precision)."]
     if summary["cases_that_differ"] and (most := summary["most_results"]):
         text += [" ", Code(case_name(most)), f" alone has {most['results']}."]
         if steady := sum(len(case["results"]) == 1 for case in study.cases):
