@@ -130,7 +130,8 @@ def trigger_faults(subject: Subject, cause: Json, output_a: str) -> Iterator[str
             continue  # The others need it.
 
 
-def fix_faults(subject: Subject, fixes: list[Json], output_a: str) -> Iterator[str]:
+def fix_faults(subject: Subject, causes: list[Json], output_a: str) -> Iterator[str]:
+    fixes = [cause["fix"] for cause in causes]
     flags, drop, link = (
         [flag for fix in fixes for flag in fix.get(key, [])]
         for key in ("flags", "drop", "link_flags")
@@ -139,11 +140,13 @@ def fix_faults(subject: Subject, fixes: list[Json], output_a: str) -> Iterator[s
         subject, [*without(subject.b, drop).split(), *flags], link
     ) != output_a:
         yield f"B with {flags + link} and without {drop} does not print what A prints"
-    for fix in fixes:
+    for cause, fix in zip(causes, fixes, strict=True):
         # Alone, one of several causes' patches brings back only its own outputs.
-        stands_alone = len(fixes) == 1 or "patch_flags" in fix
-        if "patch" in fix and stands_alone and patched_output(subject, fix) != output_a:
-            yield "B with the patch does not print what A prints"
+        if "patch" not in fix or (len(fixes) > 1 and "patch_flags" not in fix):
+            continue
+        sides = replace(subject, a=subject.b, b=subject.a) if cause.get("side") == "a" else subject
+        if patched_output(sides, fix) != output_of(sides, sides.a):
+            yield "the side with the patch does not print what the other prints"
 
 
 def linked_output(subject: Subject, command: list[str], link_flags: list[str]) -> str:
@@ -180,7 +183,7 @@ def claim_faults(subject: Subject, answer: Answer) -> list[str]:
         for cause in answer.causes:
             if cause["flags"] or "drop" in cause:
                 faults += trigger_faults(subject, cause, output_a)
-        for fault in fix_faults(subject, [cause["fix"] for cause in answer.causes], output_a):
+        for fault in fix_faults(subject, answer.causes, output_a):
             faults.append(fault)
     except BuildError as error:
         faults.append(str(error))

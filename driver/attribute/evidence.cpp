@@ -1,75 +1,11 @@
 #include "driver/attribute/evidence.hpp"
 
-#include <fmt/format.h>
-
-#include <functional>
 #include <set>
 
-#include "driver/code/signature.hpp"
-#include "driver/support/text.hpp"
+#include "driver/attribute/width_evidence.hpp"
 
 namespace fpmatrix::attribute {
 namespace {
-
-using code::Instruction;
-using code::Operation;
-using Evidence = std::optional<std::string>;
-using Predicate = std::function<bool(const Instruction&)>;
-
-Predicate does(Operation operation) {
-  return [operation](const Instruction& i) { return i.operation == operation && !i.internal; };
-}
-
-bool is_arithmetic(const Instruction& i) {
-  return i.operation >= Operation::add && i.operation <= Operation::elementary;
-}
-
-/// The two sides of an experiment, and the questions that the detectors ask of them.
-struct Pair {
-  const Side& with;
-  const Side& without;
-  int significand_bits;
-
-  static long count(const Side& side, const Predicate& wanted) {
-    return std::count_if(side.instructions.begin(), side.instructions.end(), wanted);
-  }
-  /// Above 0 if `with` has more of them.
-  [[nodiscard]] long gain(const Predicate& wanted) const {
-    return count(with, wanted) - count(without, wanted);
-  }
-  [[nodiscard]] bool arithmetic_differs() const {
-    const auto of = [](const Side& side) {
-      return side.signature ? side.signature() : code::signature(side.instructions);
-    };
-    return of(with) != of(without);
-  }
-  /// "3 fused instructions (vfmadd132sd), against none".
-  [[nodiscard]] std::string tally(std::string_view noun, const Predicate& wanted,
-                                  std::string_view detail = {}) const {
-    const long others = count(without, wanted);
-    const std::string examples = names(with, wanted);
-    return fmt::format("{}{}{}, against {}", counted(count(with, wanted), noun),
-                       examples.empty() ? "" : " (" + examples + ")", detail,
-                       others == 0 ? "none" : std::to_string(others));
-  }
-  static std::string names(const Side& side, const Predicate& wanted) {
-    Strings found;
-    for (const Instruction& i : side.instructions) {
-      const std::string& name = i.callee.empty() ? i.mnemonic : i.callee;
-      if (found.size() < 4 && wanted(i) && !contains(found, name)) found.push_back(name);
-    }
-    return join(found, ", ");
-  }
-};
-
-int x87_bits(const Side& side) {
-  constexpr std::array bits = {24, 64, 53, 64};
-  return bits.at(side.control.x87 >> 8 & 3);
-}
-
-bool is_x87_arithmetic(const Instruction& i) {
-  return i.x87 && is_arithmetic(i);
-}
 
 bool is_complex_call(const Instruction& i) {
   return i.operation == Operation::math_call && i.callee.ends_with("c3");
@@ -91,69 +27,6 @@ Evidence contraction(const Pair& pair) {
       Pair::count(pair.with, does(Operation::multiply)) > 0 &&
       Pair::count(pair.with, does(Operation::add)) > 0) {
     return pair.tally("PTX operation", fusable, " that ptxas is free to fuse");
-  }
-  return {};
-}
-
-/// x87 code that rounds as the declared type does, but for the moment at which it happens.
-bool has_wider_x87(const Pair& pair) {
-  return x87_bits(pair.with) >= pair.significand_bits && pair.significand_bits < 64;
-}
-
-/// One operation, rounded first to 2p + 2 bits or more and then to p, is still correctly rounded.
-bool second_rounding_is_harmless(const Pair& pair) {
-  return pair.significand_bits > 0 && x87_bits(pair.with) >= 2 * pair.significand_bits + 2;
-}
-
-Evidence excess_precision(const Pair& pair) {
-  const Predicate unrounded = [](const Instruction& i) { return i.uses_unrounded; };
-  const Predicate extended_call = [](const Instruction& i) { return i.callee.ends_with("xc3"); };
-  if (!has_wider_x87(pair)) return {};
-  if (pair.gain(extended_call) > 0)
-    return pair.tally("call", extended_call, " to an 80-bit routine");
-  if (Pair::count(pair.with, unrounded) == 0) {
-    const Predicate returns_in_x87 = [](const Instruction& i) {
-      return i.i386 && i.operation == Operation::math_call;
-    };
-    if (!second_rounding_is_harmless(pair) || pair.gain(is_x87_arithmetic) <= 0 ||
-        Pair::count(pair.with, returns_in_x87) == 0) {
-      return {};
-    }
-    return fmt::format("x87 arithmetic beside {}, whose result comes back in an 80-bit register",
-                       Pair::names(pair.with, returns_in_x87));
-  }
-  if (pair.gain(unrounded) == 0 && !pair.arithmetic_differs()) return {};
-  return pair.tally("x87 instruction", unrounded, " using a value that no store has rounded");
-}
-
-Evidence double_rounding(const Pair& pair) {
-  if (!has_wider_x87(pair) || second_rounding_is_harmless(pair) ||
-      pair.gain(is_x87_arithmetic) <= 0 || excess_precision(pair)) {
-    return {};
-  }
-  return pair.tally("x87 operation", is_x87_arithmetic,
-                    fmt::format(" rounded to {} bits and again when stored", x87_bits(pair.with)));
-}
-
-Evidence precision(const Pair& pair) {
-  const bool uses_x87 = Pair::count(pair.with, is_x87_arithmetic) > 0;
-  const bool may_use_x87 = uses_x87 || Pair::count(pair.with, does(Operation::math_call)) > 0;
-  if (may_use_x87 && x87_bits(pair.with) != x87_bits(pair.without)) {
-    return fmt::format("the x87 control word is {:#06x} ({} bits) against {:#06x} ({} bits)",
-                       pair.with.control.x87, x87_bits(pair.with), pair.without.control.x87,
-                       x87_bits(pair.without));
-  }
-  if (pair.gain(is_x87_arithmetic) > 0 && x87_bits(pair.with) < pair.significand_bits) {
-    return pair.tally("x87 operation", is_x87_arithmetic,
-                      fmt::format(" under a control word that keeps {} bits", x87_bits(pair.with)));
-  }
-  const auto in_format = [](int bits) -> Predicate {
-    return [bits](const Instruction& i) {
-      return is_arithmetic(i) && !i.x87 && i.format_bits == bits;
-    };
-  };
-  if (pair.gain(in_format(32)) * pair.gain(in_format(64)) < 0) {
-    return pair.tally("single-precision operation", in_format(32));
   }
   return {};
 }

@@ -146,27 +146,38 @@ pin::Lines CodeView::lines_of(const Recipe& recipe) {
   return lines;
 }
 
-bool CodeView::differs(const Recipe& one, const Recipe& other, const pin::Line& line) {
-  const auto operations = [&](const Recipe& recipe) {
-    std::multiset<std::tuple<code::Operation, int, std::string>> all;
-    for (const code::Instruction& instruction : side(recipe, {line}).instructions) {
-      if (computes(instruction)) {
-        all.emplace(instruction.operation, instruction.lanes, instruction.callee);
-      }
+CodeView::Operations CodeView::operations(const Recipe& recipe, const pin::Line& line) {
+  Operations all;
+  for (const code::Instruction& instruction : side(recipe, {line}).instructions) {
+    if (computes(instruction)) {
+      all.emplace(instruction.operation, instruction.lanes, instruction.callee);
     }
-    return all;
-  };
-  return operations(one) != operations(other);
+  }
+  return all;
+}
+
+bool CodeView::differs(const Recipe& one, const Recipe& other, const pin::Line& line) {
+  return operations(one, line) != operations(other, line);
 }
 
 pin::Lines CodeView::as_listed(const Recipe& one, const Recipe& other, const pin::Lines& lines) {
   constexpr int reach = 20;
   pin::Lines listed = lines;
   for (const pin::Line& line : lines) {
-    if (lines_of(one).contains(line) || lines_of(other).contains(line)) continue;
-    for (pin::Line later = line; ++later.line <= line.line + reach;) {
-      if (!differs(one, other, later)) continue;
-      listed.insert(later);
+    const std::size_t ours = operations(one, line).size();
+    const std::size_t theirs = operations(other, line).size();
+    if (ours == theirs && ours > 0) continue;
+    const auto took_over = [&](const pin::Line& near) {
+      if (ours == theirs) return differs(one, other, near);
+      const Operations lacking = operations(ours < theirs ? one : other, near);
+      const Operations whole = operations(ours < theirs ? other : one, near);
+      return !std::includes(whole.begin(), whole.end(), lacking.begin(), lacking.end());
+    };
+    // The next line, the one before, the next but one, and so on.
+    for (int distance = 1; distance <= reach; distance = (distance < 0 ? 1 : 0) - distance) {
+      const pin::Line near{line.file, line.line + distance};
+      if (!took_over(near)) continue;
+      listed.insert(near);
       break;
     }
   }

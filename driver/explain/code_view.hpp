@@ -31,8 +31,8 @@ class CodeView {
   pin::Lines lines_of(const Recipe& recipe);
   /// Whether the line has other floating-point operations in one than in the other.
   bool differs(const Recipe& one, const Recipe& other, const pin::Line& line);
-  /// The lines, and for one that has no code, the next line whose code differs between the two. gcc
-  /// often lists a statement's instructions under the later one that uses its result.
+  /// The lines, and for one that lacks code on a side, the nearest that has gained some there.
+  /// Compilers list instructions under the statement that uses their result, or gave an operand.
   pin::Lines as_listed(const Recipe& one, const Recipe& other, const pin::Lines& lines);
   /// The maths routines that the lines call.
   std::set<std::string> calls(const Recipe& recipe, const pin::Lines& lines);
@@ -40,6 +40,8 @@ class CodeView {
   attribute::ControlWords control_words(const Recipe& recipe);
 
  private:
+  using Operations = std::multiset<std::tuple<code::Operation, int, std::string>>;
+  Operations operations(const Recipe& recipe, const pin::Line& line);
   struct Code {
     attribute::Side whole;
     std::map<pin::Line, code::Instructions> by_line;

@@ -77,6 +77,7 @@ class Inquiry {
       result_.agreement = find_agreement(session_, code_, rounding_);
       return result_.agreement.has_value();
     }
+    note_fix_at_link();
     if (session_.a().build.compiler.identity != session_.b().build.compiler.identity) {
       Strings flags;
       bool only_appends = true;
@@ -87,6 +88,20 @@ class Inquiry {
       if (only_appends) result_.agreement = Agreement{{}, flags};
     }
     return true;
+  }
+
+  /// The flags that keep flush-to-zero out would also slow the code that they compile.
+  void note_fix_at_link() {
+    const Cause& cause = rounding_.front().cause;
+    if (rounding_.size() > 1 || cause.mechanism != "flush-to-zero") return;
+    if (session_.b().build.compiler.family == "nvcc" || cause.fix.flags.empty()) return;
+    Recipe relinked = session_.b();
+    relinked.link_flags = relinked.linking();
+    append(*relinked.link_flags, cause.fix.flags);
+    if (!session_.agree(relinked, session_.a())) return;
+    result_.notes.push_back(fmt::format(
+        "{} is needed only when linking, which leaves B's compiled code as it is (verified)",
+        shell_join(cause.fix.flags)));
   }
 
   void conclude(bool restored) {

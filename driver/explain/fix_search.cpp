@@ -76,7 +76,12 @@ std::optional<Choices> search_fix(Session& session, CodeView& code, const Suspec
   Choices all = at_link;
   add_new(all, rungs);
   add_new(all, back);
-  return all == back ? std::nullopt : fewest_that_restore(session, all);
+  auto fix = all == back ? std::nullopt : fewest_that_restore(session, all);
+  // Flags that one command can take are preferred, though they change the compiled code too.
+  if (fix && session.changes(session.edit(session.b(), in_both_phases(*fix))) == Changes()) {
+    return in_both_phases(*fix);
+  }
+  return fix;
 }
 
 void set_fix_flags(Fix& fix, Choices choices) {

@@ -208,7 +208,8 @@ void report_lines(Session& session, CodeView& code, Suspect& suspect) {
   }
   if (lines.empty()) return;
   Cause& cause = suspect.cause;
-  const pin::Lines listed = code.as_listed(suspect.with, suspect.without, lines);
+  pin::Lines listed = suspect.listed_under;
+  listed.insert(lines.begin(), lines.end());
   cause.instructions = code.instruction_diff(session.a(), suspect.with, listed);
   for (const code::Instruction& one : code.side(suspect.with, listed).instructions) {
     cause.view = std::max(cause.view, one.view);

@@ -181,7 +181,7 @@ class Page {
            counted(explanation.masked.count, "number"), where(first),
            printable(trim(first.reference_line)));
     }
-    if (explanation.unstable.count > 0)
+    if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour)
       line("{} --ignore leaves out lines that are no results", note);
     for (const std::string& text : explanation.notes) line("{} {}", note, text);
     const bool good = explanation.verdict == "identical" || explanation.verdict == "explained";

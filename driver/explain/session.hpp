@@ -54,6 +54,7 @@ class Session {
   /// Runs A and B again. True if more outputs turn out to be noise.
   bool find_more_noise();
   [[nodiscard]] const program::Noise& noise() const { return noise_; }
+  [[nodiscard]] bool uses_threads() const { return habits_.uses_threads; }
   /// Leaves these outputs out of `changes`, in place of those set aside before.
   void set_aside(Places places) { aside_ = std::move(places); }
 

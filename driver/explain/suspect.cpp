@@ -59,6 +59,13 @@ void weigh_candidates(Session& session, CodeView& code, Suspect& suspect) {
   if (const Choice* key = key_of(suspect.trigger)) {
     suspect.candidates = mechanisms_of(suspect.trigger);
     suspect.cause.in_b = key->loosens;
+    // A flag such as -ffp-contract=on can also allow less than A had.
+    const std::string& likeliest = suspect.candidates.front();
+    if (!attribute::is_circumstantial(likeliest) &&
+        !code.evidence(likeliest, suspect.loose(), suspect.strict()) &&
+        code.evidence(likeliest, suspect.strict(), suspect.loose())) {
+      suspect.cause.in_b = !key->loosens;
+    }
     return;
   }
   const Strings hinted = mechanisms_of(suspect.trigger);
@@ -95,6 +102,31 @@ std::vector<Reading> readings_of(CodeView& code, const Suspect& suspect, const p
       if (evidence) readings.push_back({mechanism, suspect.cause.in_b != turned, *evidence});
       if (evidence || suspect.has_switch()) break;
     }
+  }
+  return readings;
+}
+
+/// A fusion is listed under the addition's line and an estimate under its operand's, which leaves
+/// the confirmed line looking as if it had been folded away.
+std::vector<Reading> readings_on_lines(CodeView& code, Suspect& suspect) {
+  const auto can_move = [](const Reading& reading) {
+    return reading.mechanism == "fma-contraction" || reading.mechanism == "approximate-instruction";
+  };
+  std::vector<Reading> readings = readings_of(code, suspect, suspect.lines);
+  if (!suspect.lines.empty() && std::none_of(readings.begin(), readings.end(), can_move)) {
+    const pin::Lines wider = code.as_listed(suspect.with, suspect.without, suspect.lines);
+    const std::vector<Reading> around = readings_of(code, suspect, wider);
+    if (readings.empty() || std::any_of(around.begin(), around.end(), can_move)) {
+      readings = around;
+      suspect.listed_under = wider;
+    }
+  }
+  // An estimate removes the division too.
+  if (std::any_of(readings.begin(), readings.end(),
+                  [](auto& reading) { return reading.mechanism == "approximate-instruction"; }) &&
+      !suspect.lines.empty()) {
+    std::erase_if(readings,
+                  [](const Reading& reading) { return reading.mechanism == "reciprocal"; });
   }
   return readings;
 }
@@ -167,8 +199,7 @@ Suspects find_suspects(Session& session, CodeView& code) {
 }
 
 void name_mechanism(Session& session, CodeView& code, Suspect& suspect) {
-  std::vector<Reading> readings =
-      readings_of(code, suspect, code.as_listed(suspect.with, suspect.without, suspect.lines));
+  std::vector<Reading> readings = readings_on_lines(code, suspect);
   const bool on_lines = !readings.empty() && !suspect.lines.empty();
   if (readings.empty()) readings = readings_of(code, suspect, {});
   auto chosen = readings.begin();
@@ -211,6 +242,7 @@ void merge_alike(Suspects& suspects) {
     if (alike->lines.empty()) alike->cause.line_proof = suspect.cause.line_proof;
     alike->moved.merge(suspect.moved);
     alike->lines.merge(suspect.lines);
+    alike->listed_under.merge(suspect.listed_under);
   }
   suspects = std::move(distinct);
 }

@@ -13,6 +13,7 @@ struct Suspect {
   Strings candidates;  ///< Mechanisms, the likeliest first.
   pin::Lines lines;    ///< Confirmed ones.
   Cause cause;
+  pin::Lines listed_under;  ///< With the neighbours that the line table gives their work to.
 
   /// The one of the two in which the mechanism is at work, and the other.
   [[nodiscard]] const Recipe& loose() const { return cause.in_b ? with : without; }

@@ -240,18 +240,22 @@ std::optional<Cause> UndefinedCheck::behind_noise() {
       return unstable.contains(at);
     });
   };
-  const Recipe& side = moves(session_.a()) ? session_.a() : session_.b();
+  const bool a_moves = moves(session_.a());
+  const Recipe& side = a_moves ? session_.a() : session_.b();
   const auto settles = [&](const Recipe& recipe) { return !moves(recipe); };
-  // A seed from the clock also stands still for a moment, so a warning has to agree.
   Suspect suspect{side, side};
-  if (warned_variables(suspect).empty() || !settles(defined(side, {uninitialised})) ||
-      !moves(side)) {
-    return std::nullopt;
+  // A seed from the clock moves both builds, and also stands still for a moment.
+  const bool one_build_alone = !session_.uses_threads() && a_moves != moves(session_.b());
+  if ((one_build_alone || !warned_variables(suspect).empty()) &&
+      settles(defined(side, {uninitialised})) && moves(side)) {
+    locate_uninitialised(
+        suspect, [&](const pin::Patch& patch) { return settles(mirrors_.patched(side, patch)); });
+    suspect.cause.evidence += "; with all variables initialised, the results stop moving";
+    suspect.cause.confirmed = true;
+  } else if (one_build_alone) {
+    try_sanitizers(suspect);
   }
-  locate_uninitialised(
-      suspect, [&](const pin::Patch& patch) { return settles(mirrors_.patched(side, patch)); });
-  suspect.cause.evidence += "; with all variables initialised, the results stop moving";
-  suspect.cause.confirmed = true;
+  if (!suspect.is_undefined()) return std::nullopt;
   suspect.cause.outputs = session_.describe_noise(unstable);
   return suspect.cause;
 }

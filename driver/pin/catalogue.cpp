@@ -97,6 +97,12 @@ bool Pin::has(Kind kind) const {
                      [&](const Operation& operation) { return operation.kind == kind; });
 }
 
+bool Pin::is_library() const {
+  return expression.form == Form::library ||
+         std::any_of(expression.operations.begin(), expression.operations.end(),
+                     [](const Operation& each) { return each.type.starts_with("std::complex"); });
+}
+
 std::vector<Pin> catalogue(const Program& program) {
   std::vector<Candidate> candidates = candidates_of(program);
   // Whole expressions are preferred; single operations fill in where instantiations disagree.

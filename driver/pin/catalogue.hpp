@@ -20,7 +20,8 @@ struct Pin {
 
   [[nodiscard]] Line place() const { return {expression.file, expression.line}; }
   [[nodiscard]] bool has(Kind kind) const;
-  [[nodiscard]] bool is_library() const { return expression.form == Form::library; }
+  /// Whether some instantiation of it calls into the C++ library.
+  [[nodiscard]] bool is_library() const;
   [[nodiscard]] bool calls_maths() const { return has(Kind::maths_call) || has(Kind::classify); }
   [[nodiscard]] const std::vector<Signature>& signatures(Language language) const {
     return language == Language::c ? c_signatures : cxx_signatures;

@@ -325,4 +325,25 @@ std::optional<Outline> outline(const Node& call, const LibraryCall& library) {
   return placed(found, call, call.file->line_at((infix ? call.children[1] : call).span.begin));
 }
 
+bool make_single_operation(pin::Expression& call) {
+  const pin::Operation& operation = call.operations.front();
+  if (!operation.type.starts_with("std::complex") || operation.kind == Kind::library) return false;
+  pin::Signature& signature = call.signature;
+  const auto by_value = [](std::string& type) {
+    if (type.starts_with("const ")) type.erase(0, std::string_view("const ").size());
+    if (type.ends_with(" &")) type.resize(type.size() - 2);
+  };
+  std::for_each(signature.parameters.begin(), signature.parameters.end(), by_value);
+  by_value(signature.result);
+  const bool updates = operation.kind != Kind::compare && operation.name.ends_with('=');
+  call.form = updates ? Form::update : Form::value;
+  call.generic = signature.body;
+  if (updates) {
+    const char symbol = operation.name[operation.name.size() - 2];
+    signature.body = fmt::format("p0 {} p1", symbol);
+    call.generic = fmt::format("p0 {}= p1", symbol);
+  }
+  return true;
+}
+
 }  // namespace fpmatrix::sites

@@ -33,4 +33,8 @@ bool is_operation(const Node& node);
 std::optional<Outline> outline(const Node& root, const OutlineOptions& options);
 std::optional<Outline> outline(const Node& call, const LibraryCall& library);
 
+/// Gives a call on std::complex the shape of the same operation on plain numbers, so that one pin
+/// serves a template that is instantiated with both. False for any other library call.
+bool make_single_operation(pin::Expression& call);
+
 }  // namespace fpmatrix::sites

@@ -196,7 +196,8 @@ class Walker {
     if (!found || std::any_of(shared_.begin(), shared_.end(), is_part)) return false;
     found->expression.scope = scope_;
     found->expression.ordered = found->expression.ordered && scope_.in_function;
-    if (!single_ || found->expression.form != pin::Form::library) {
+    if (!single_ || found->expression.form != pin::Form::library ||
+        make_single_operation(found->expression)) {
       scan_.expressions.push_back(found->expression);
     }
     for (const Node* leaf : found->leaves) visit(*leaf);

@@ -38,6 +38,24 @@ TEST_F(PinTest, APinChangesOnlyItsLine) {
   EXPECT_EQ(bench.output_pinned({bench.line("main.c", 5)}), "0x1p-54\n0x1p+0\n");
 }
 
+TEST_F(PinTest, OneLineServesComplexRealAndIntegerInstantiations) {
+  Workbench bench({{"main.cpp", R"(#include <complex>
+#include <cstdio>
+template <class T> void show(T a, T b) {
+  T c = a / b;
+  a /= b;
+  std::printf("%a %a\n", double(std::real(c)), double(std::real(a)));
+}
+int main() {
+  volatile double tiny = 1e-170;
+  show<std::complex<double>>({tiny, 0}, {tiny, tiny});
+  show<double>(49, 49);
+  show<int>(7, 2);
+})"}},
+                  "g++ -O1", "g++ -O1 -ffast-math");
+  expect_pins_give_a(bench);
+}
+
 TEST_F(PinTest, SitesSayWhatIsComputed) {
   const Workbench bench({{"main.c",
                           "#include <math.h>\n#define HALF(x) ((x) / 2)\n"
