@@ -58,6 +58,7 @@ void Builder::build(const std::string& label) {
   if (!finished.ok() && !has_text(finished.out, "FAILED: ")) {
     throw Error("ninja failed in {}: {}", folder_.string(), trim(finished.out + finished.err));
   }
+  for (const fs::path& output : written) anchor_depfile(steps_.at(output), output);
 }
 
 Outcome Builder::outcome(const fs::path& output) const {

@@ -71,5 +71,26 @@ TEST_F(Building, OnlyARememberedFailureIsNotTriedAgain) {
   EXPECT_EQ(outcome.log, "no\n");
 }
 
+TEST(Builder, AStepInAnotherFolderIsRedoneOnlyWhenItsHeaderChanges) {
+  const ScratchFolder scratch;
+  const fs::path sources = scratch.path() / "my $ources";
+  write_file(sources / "a.c", "#include \"sub dir/a.h\"\n");
+  write_file(sources / "sub dir/a.h", "int a;\n");
+  const auto compilations = [&] {
+    Builder builder(scratch.path() / "work", 1);
+    builder.add({.name = "a.o",
+                 .command = {"gcc", "-MD", "-MF", depfile_word, "-MT", output_word, "-c", "a.c",
+                             "-o", output_word},
+                 .folder = sources});
+    builder.build("");
+    return builder.commands_run().size();
+  };
+  EXPECT_EQ(compilations(), 1);
+  EXPECT_EQ(compilations(), 0);
+  fs::last_write_time(sources / "sub dir/a.h",
+                      fs::file_time_type::clock::now() + std::chrono::seconds(5));
+  EXPECT_EQ(compilations(), 1);
+}
+
 }  // namespace
 }  // namespace fpmatrix::build
