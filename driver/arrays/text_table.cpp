@@ -51,6 +51,11 @@ char settle_lone_commas(const Lines& lines, Strings& notes) {
     const Cells cells = split_cells(line.text, ',');
     if (count_labels(cells) > 0) continue;
     const std::string_view text = trim(line.text);
+    // A spreadsheet writes a whole number with no comma. On the last line it may be a cut row.
+    if (text.find_first_not_of("-0123456789") == std::string_view::npos) {
+      decimal |= &line != &lines.back();
+      continue;
+    }
     if (cells.size() != 2 || text.find_first_of(".\" ") != std::string_view::npos ||
         !parse_number(text)) {
       return ',';
@@ -58,7 +63,10 @@ char settle_lone_commas(const Lines& lines, Strings& notes) {
     decimal |= cells[0] == "-0" || (cells[1].size() > 1 && cells[1].starts_with('0'));
     if (cells[1].size() >= cells[0].size() + 2) doubtful = &line;
   }
-  if (decimal) return ' ';
+  if (decimal) {
+    notes.emplace_back("read as one column with decimal commas");
+    return ' ';
+  }
   if (doubtful != nullptr) {
     throw Error(
         "line {}: '{}' may be two integers or have a decimal comma: write decimal points, or put a "

@@ -48,7 +48,8 @@ Compiler identify_compiler(const std::string& program) {
   static const std::vector<std::pair<std::string, std::regex>> banners = {
       {"nvcc", std::regex(R"((Cuda compilation tools.* V([0-9.]+)))")},
       {"clang", std::regex(R"((.*clang version ([0-9.]+).*))")},
-      {"gcc", std::regex(R"((.*?\) ([0-9]+\.[0-9.]+).*)\n.*Free Software Foundation)")}};
+      // Other GNU programs begin alike, but word their licence differently.
+      {"gcc", std::regex(R"((.*?\) ([0-9]+\.[0-9.]+).*)\n.*\n.*; see the source for copying)")}};
   for (const auto& [family, banner] : banners) {
     std::smatch match;
     if (!std::regex_search(answer.out, match, banner)) continue;

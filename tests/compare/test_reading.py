@@ -82,6 +82,7 @@ def test_small_files(compare, text, values):
         ("", "empty"),
         ("a,b,c\n", "not a number"),
         ("1.5,-0.25,3\n4,1250\n", "line 2 has 2 columns, but line 1 has 3: it is cut off"),
+        ("1,2\n3,4\n5\n", "it is cut off"),
         ("1.5000 -0.2500 3.0000\n4.0000 1250.0000 -0.12", "cut off"),
         ("[[1.5 -0.25 3.]\n [4. 1250.", "cut off"),
         ("1.5,oops,3\n4,1250,-0.125\n", "line 1, column 2: 'oops'"),

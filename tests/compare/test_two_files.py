@@ -46,9 +46,11 @@ def test_a_print_agrees_with_its_array_and_with_no_other(compare, random, form, 
 
 def test_enough_digits_give_the_bits_back(compare, random):
     a = random.normal(size=50).astype("f4")
-    for text in (printed(a, "%.9g"), printed(a, "%.18e"), "\n".join(map(str, a))):
+    for text in (printed(a, "%.9g"), printed(a, "%.18e")):
         answer = compare(a, text)
         assert (answer["agreement"], answer["sides"][1]["precision"]) == ("identical", "f32")
+    # The shortest text that reads back looks like 8 digits, which two floats can share.
+    assert compare(a, "\n".join(map(str, a)))["agreement"] == "same-digits"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 GRAM = {
-    name: Path(__file__).parent / f"reported/gram-{name}.csv" for name in ("cpu", "gpu", "input")
+    name: Path(__file__).parents[2] / f"kernels/problems/gram-{name}.csv" for name in ("cpu", "gpu", "input")
 }
 
 
@@ -27,7 +27,7 @@ def test_the_reported_gram_matrix(compare, options):
 
 
 def test_the_gram_model_must_match_every_entry(compare):
-    altered = GRAM["gpu"].read_text().replace("0.999493", "0.999499")
+    altered = GRAM["gpu"].read_text().replace("0.999792", "0.999799")
     gpu = compare(GRAM["cpu"], altered, op="gram", inputs=[GRAM["input"]])["sides"][1]
     assert gpu["hypotheses"] == []
 
