@@ -25,6 +25,12 @@ std::string run_of(const std::vector<int>& terms, const char* sign) {
   return join(words, sign);
 }
 
+std::string repetition(std::size_t times, long distance) {
+  return fmt::format("the same{} {} {}",
+                     times > 1 ? fmt::format(" {} more times, each", times) : ",",
+                     counted(std::abs(distance), "term"), distance > 0 ? "on" : "back");
+}
+
 class Artist {
  public:
   explicit Artist(const Tree& tree) : tree_(tree), sizes_(tree.sizes()) {}
@@ -64,6 +70,34 @@ class Artist {
     return terms == others && subtree(tree_, node) == subtree(tree_, next) ? distance : 0;
   }
 
+  /// The terms of each step, if the node is one running sum that takes in several at a time.
+  [[nodiscard]] std::vector<std::vector<int>> batches_of(int node) const {
+    std::vector<std::vector<int>> batches;
+    while (!tree_.is_term(node)) {
+      const std::vector<int>& addends = tree_.addends(node);
+      std::vector<int>& batch = batches.emplace_back(addends);
+      if (std::erase_if(batch, [&](int each) { return !tree_.is_term(each); }) > 1) return {};
+      node = *std::max_element(addends.begin(), addends.end());
+    }
+    return {batches.rbegin(), batches.rend()};
+  }
+
+  void draw_batches(const std::vector<std::vector<int>>& batches, const std::string& indent) {
+    const auto follows = [&](std::size_t k) {
+      const int step = static_cast<int>(batches[k - 1].size());
+      return std::equal(batches[k - 1].begin(), batches[k - 1].end(), batches[k].begin(),
+                        batches[k].end(),
+                        [&](int before, int term) { return term == before + step; });
+    };
+    for (std::size_t k = 0, end = 1; k < batches.size(); k = end++) {
+      const bool repeats = k > 0 && follows(k);
+      while (repeats && end < batches.size() && follows(end)) ++end;
+      lines_.push_back(
+          indent + (end == batches.size() ? "└─ " : "├─ ") +
+          (repeats ? repetition(end - k, std::ssize(batches[k])) : run_of(batches[k], ", ")));
+    }
+  }
+
   void draw(int node, const std::string& lead, const std::string& indent) {
     if (lines_.size() > most_lines) return;
     const std::vector<int> steps = tree_.is_term(node) ? std::vector{node} : steps_of(node);
@@ -71,6 +105,10 @@ class Artist {
     if (std::ssize(steps) == sizes_[node]) {
       lines_.push_back(lead + (at_once ? "at once: " + run_of(steps, ", ") : run_of(steps, " + ")));
       return;
+    }
+    if (const auto batches = batches_of(node); at_once && !batches.empty()) {
+      lines_.push_back(lead + "+ in turn, each line at once");
+      return draw_batches(batches, indent);
     }
     lines_.push_back(lead + (at_once ? "+ at once" : steps.size() > 2 ? "+ in turn" : "+"));
     for (std::size_t k = 0; k < steps.size();) k = draw_step(steps, k, indent);
@@ -86,10 +124,7 @@ class Artist {
       lines_.push_back(lead() + run_of({&steps[k], steps.data() + end}, ", "));
     } else if (distance != 0) {
       while (end < steps.size() && shift(steps[end - 1], steps[end]) == distance) ++end;
-      const std::string times = end - k > 1 ? fmt::format(" {} more times, each", end - k) : ",";
-      lines_.push_back(fmt::format("{}the same{} {} {}", lead(), times,
-                                   counted(std::abs(distance), "term"),
-                                   distance > 0 ? "on" : "back"));
+      lines_.push_back(lead() + repetition(end - k, distance));
     } else {
       draw(steps[k], lead(), indent + (end == steps.size() ? "   " : "│  "));
     }

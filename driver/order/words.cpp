@@ -55,6 +55,23 @@ Words with_tail(const Tree& tree, int level) {
                      tail == 1 ? "term" : fmt::format("{} in turn", tail));
 }
 
+/// Whether the words for the first group are true of the others. Two terms fit any words.
+bool are_alike(const Tree& tree, const std::vector<int>& group_of, int first, int level) {
+  const std::vector<int> lowest = tree.lowest_terms();
+  const std::vector<int> sizes = tree.sizes();
+  std::vector<int> group_sizes(tree.terms);
+  for (const int group : group_of) ++group_sizes[group];
+  const Tree model = subtree(tree, first);
+  const std::string words = phrase(model, level);
+  for (int node = tree.terms; node < tree.root(); ++node) {
+    const int whole = group_sizes[group_of[lowest[node]]];
+    if (sizes[node] != whole || whole <= 2) continue;
+    const Tree group = subtree(tree, node);
+    if (group != model && phrase(group, level) != words) return false;
+  }
+  return true;
+}
+
 /// Lanes take every so-manyth term, and blocks take neighbours. `first` is the group of term 0.
 Words as_groups(const Tree& tree, int first, int period, bool lanes, int level) {
   const int groups = lanes ? period : (tree.terms + period - 1) / period;
@@ -63,7 +80,7 @@ Words as_groups(const Tree& tree, int first, int period, bool lanes, int level) 
   for (int term = 0; term < tree.terms; ++term)
     group_of[term] = lanes ? term % period : term / period;
   const std::optional<Tree> top = collapse(tree, group_of, groups);
-  if (!top) return {};
+  if (!top || !are_alike(tree, group_of, first, level + 1)) return {};
   const std::string inner = phrase(subtree(tree, first), level + 1);
   const std::string outer = phrase(*top, level + 1);
   return fmt::format("{}{}, then {}",
@@ -110,11 +127,16 @@ std::string phrase(const Tree& tree, int level) {
   Words words = as_chain(tree);
   if (!words) words = as_pairwise(tree);
   if (level < deepest_phrase) {
-    if (!words) words = as_lanes_or_blocks(tree, level);
     if (!words) words = with_tail(tree, level);
+    if (!words) words = as_lanes_or_blocks(tree, level);
     if (!words) words = as_two_ranges(tree, level);
   }
-  return words ? *words : fmt::format("an irregular tree, {} additions deep", height_of(tree));
+  if (words) return *words;
+  const auto starts = std::count_if(tree.sums.begin(), tree.sums.end(), [&](const auto& sum) {
+    return std::all_of(sum.begin(), sum.end(), [&](int node) { return tree.is_term(node); });
+  });
+  return fmt::format("{} running sums in no simple pattern, {} additions deep", starts,
+                     height_of(tree));
 }
 
 }  // namespace
