@@ -7,6 +7,7 @@
 #include <random>
 #include <vector>
 
+#include "driver/support/parallel.hpp"
 #include "host_ref/linear/product.hpp"
 
 namespace fpmatrix::linear {
@@ -94,8 +95,8 @@ void square_product(benchmark::State& state) {
 void products_to_time(benchmark::internal::Benchmark* benchmark) {
   benchmark->ArgNames({"n", "columns", "column_major", "threads"})
       ->ArgsProduct({{4000}, {1}, {0, 1}, {1}})
-      ->ArgsProduct({{300}, {300}, {0}, {1, 2}})
-      ->MeasureProcessCPUTime();
+      ->ArgsProduct({{600}, {600}, {0}, {1, available_cores()}})
+      ->UseRealTime();
 }
 
 BENCHMARK(one_output<float>)

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "driver/support/error.hpp"
 #include "driver/support/interrupt.hpp"
+#include "driver/support/parallel.hpp"
 #include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
 #include "host_ref/linear/replay.hpp"
@@ -21,7 +23,7 @@ class Replayer {
       : trial_(trial),
         product_(trial.reference.product),
         outputs_(spread_outputs(product_.outputs(),
-                                std::max<std::size_t>(64, (1 << 24) / product_.depth))) {}
+                                std::max<std::size_t>(64, (1 << 22) / product_.depth))) {}
 
   /// A compiler may fuse the real and the imaginary part in different ways.
   [[nodiscard]] bool reproduces(const Forms& forms, Loop::Width width, int lanes = 1) const {
@@ -34,21 +36,20 @@ class Replayer {
 
   [[nodiscard]] std::size_t outputs() const { return outputs_.size(); }
 
-  /// Stops counting at `enough`.
+  /// Stops counting at `enough`. Most loops miss at once, so threads start only after a few.
   [[nodiscard]] int misses(const Loop& loop, int part, int enough) const {
-    const bool floats = trial_.precision.significand_bits == 24;
-    int count = 0;
-    for (const std::size_t output : outputs_) {
-      if (product_.place_of(output).part != part) continue;
+    std::atomic<int> count = 0;
+    const auto check = [&](std::size_t k) {
+      if (count >= enough || product_.place_of(outputs_[k]).part != part) return;
       check_interrupt();
-      const double bits =
-          replay(product_, output, floats ? linear::Scalar::f32 : linear::Scalar::f64, loop);
-      const double value = trial_.value(output);
-      const bool same = bits == value || (std::isnan(bits) && std::isnan(value)) ||
-                        std::abs(bits - value) <= trial_.gap(output).slack;
-      if (!same && ++count == enough) break;
-    }
-    return count;
+      if (!gives(loop, outputs_[k])) ++count;
+    };
+    const std::size_t alone = std::min<std::size_t>(outputs_.size(), 16);
+    for (std::size_t k = 0; k < alone; ++k) check(k);
+    if (count >= enough) return enough;
+    parallel_for(outputs_.size() - alone, trial_.reference.jobs,
+                 [&](std::size_t k) { check(alone + k); });
+    return std::min<int>(count, enough);
   }
 
   [[nodiscard]] std::string claim(std::string_view loop, int lanes = 1) const {
@@ -62,6 +63,15 @@ class Replayer {
   }
 
  private:
+  [[nodiscard]] bool gives(const Loop& loop, std::size_t output) const {
+    const bool floats = trial_.precision.significand_bits == 24;
+    const double bits =
+        replay(product_, output, floats ? linear::Scalar::f32 : linear::Scalar::f64, loop);
+    const double value = trial_.value(output);
+    return bits == value || (std::isnan(bits) && std::isnan(value)) ||
+           std::abs(bits - value) <= trial_.gap(output).slack;
+  }
+
   const Trial& trial_;
   const linear::Product& product_;
   Outputs outputs_;
