@@ -29,7 +29,8 @@ struct Array {
   bool fits_f32 = false;  ///< Text that floats could have printed.
   /// Whether the text was evidently cut to `view.digits`. "0.5 0.25" is more likely exact.
   bool looks_rounded = false;
-  Strings notes;  ///< Lines skipped, and the like.
+  Strings headings;  ///< The cells of the line above a text table, if it was skipped.
+  Strings notes;     ///< Lines skipped, and the like.
 
   [[nodiscard]] bool is_vector() const { return shape.size() <= 1; }
   /// "3×4", or "12 elements".

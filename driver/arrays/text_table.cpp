@@ -158,6 +158,7 @@ class TableReader {
       const std::size_t column = count_labels(cells) - 1;
       refuse_cell(line.number, column, cells[column]);
     }
+    if (as_wide && index + 1 == first_) array_.headings.assign(cells.begin(), cells.end());
     if (++titles_ <= 3) {
       array_.notes.push_back(fmt::format("line {} is skipped as a title or header", line.number));
     }

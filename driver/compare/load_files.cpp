@@ -147,6 +147,11 @@ void check_alike(const Array& a, const Array& b) {
     throw Error("the shapes differ: {} has {} and {} has {}{}", a.name, a.describe_shape(), b.name,
                 b.describe_shape(), hint);
   }
+  if (a.headings != b.headings && std::is_permutation(a.headings.begin(), a.headings.end(),
+                                                      b.headings.begin(), b.headings.end())) {
+    throw Error("the columns are in different orders: {} has {}, and {} has {}", a.name,
+                join(a.headings, ", "), b.name, join(b.headings, ", "));
+  }
   if (a.view.is_complex() != b.view.is_complex()) {
     throw Error("{} is complex and {} is real", (a.view.is_complex() ? a : b).name,
                 (a.view.is_complex() ? b : a).name);

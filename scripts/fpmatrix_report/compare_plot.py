@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from .files import ReportError, exit_status, write_files
+from .log_ticks import name_powers
 from .style import BLUE, GRID, INK, MUTED, ORANGE, figure_style
 
 Json = dict[str, Any]
@@ -33,7 +34,7 @@ def _draw_ulps(axes: Axes, answer: Json) -> None:
     bars = axes.bar(labels, counts, color=[BLUE] + [ORANGE] * (len(counts) - 1), log=True)
     axes.bar_label(bars, [f"{count:,}" if count else "" for count in counts], fontsize=7.5)
     axes.set_ylim(0.6, 4 * max(*counts, 3))
-    axes.minorticks_off()
+    name_powers(axes.yaxis)
     axes.tick_params("x", labelrotation=45)
     axes.grid(False, axis="x")
     axes.set(title="How far apart", xlabel=f"ULPs of {answer['precision']}", ylabel="numbers")
@@ -97,7 +98,7 @@ def _draw_errors(axes: Axes, letter: str, side: Json) -> None:
     axes.plot(places, shares("probabilistic_bound"), style, color=MUTED, label="probabilistic")
     axes.plot(places, shares("error"), "o", color=colour, markersize=3)
     axes.set_yscale("log")
-    axes.minorticks_off()
+    name_powers(axes.yaxis)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.set_title(textwrap.fill(f"{letter}: {_verdict_words(side)}", 60), fontsize=9)
     nearby = " (worst nearby)" if len(profile) < side["outputs"] else ""

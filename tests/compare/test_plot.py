@@ -11,6 +11,7 @@ def test_the_command_writes_a_plot_of_the_verdicts(fpmatrix, save, random, tmp_p
     picture = (tmp_path / "p.svg").read_text()
     assert "B: not rounding (swapped-operands, transposed)" in picture
     assert "cost $x$.npy" in picture
+    assert "mathdefault" not in picture
 
 
 def test_special_values_get_a_bar_of_their_own(compare):

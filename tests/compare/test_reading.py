@@ -101,6 +101,11 @@ def test_bad_text_is_refused_with_its_cause(refusal, text, cause):
     assert cause in refusal(TABLE, text)
 
 
+def test_the_same_headings_in_another_order_are_refused(compare, refusal):
+    assert "different orders" in refusal("x,y\n1.5,2.5\n", "y,x\n2.5,1.5\n")
+    assert compare("x,y\n1.5,2.5\n", "u,v\n1.5,2.5\n")["difference"]["differing"] == 0
+
+
 def test_utf16_is_named(refusal):
     assert "UTF-16" in refusal(TABLE, PLAIN.encode("utf-16"), "--type", "f32")
 

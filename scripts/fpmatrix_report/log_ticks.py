@@ -1,0 +1,13 @@
+"""Labels for matplotlib's own logarithmic axes."""
+
+from matplotlib.axis import Axis
+from matplotlib.ticker import NullLocator
+
+from .scales import power
+
+
+def name_powers(*axes: Axis) -> None:
+    """The default labels are mathtext, which figure_style turns off to keep users' text as text."""
+    for axis in axes:
+        axis.set_major_formatter(lambda value, _: power(value))
+        axis.set_minor_locator(NullLocator())
