@@ -72,6 +72,26 @@ std::string mechanism_table(const Json& summary, const Painter& paint) {
   return text;
 }
 
+/// Results of standard routines that rounding in their precision does not account for.
+std::string verdicts(const Json& document, const Painter& paint) {
+  constexpr int most_shown = 5;
+  std::string text;
+  int count = 0;
+  for (const Json& instance : document["cases"]) {
+    for (const Json& result : instance["results"]) {
+      if (!result.contains("verdict") || result["verdict"]["kind"] == "rounding") continue;
+      if (++count > most_shown) continue;
+      const Json& verdict = result["verdict"];
+      const std::string names = join(verdict["hypotheses"], " or ");
+      text += fmt::format("  {} {}, {}: {}{}\n", text_of(instance["kernel"]),
+                          text_of(instance["precision"]), text_of(result["variants"][0]),
+                          text_of(verdict["kind"]), names.empty() ? "" : " (" + names + ")");
+    }
+  }
+  if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);
+  return count == 0 ? "" : paint(Ink::bold, "More than rounding") + "\n" + text + "\n";
+}
+
 std::string agreement(const Json& document) {
   const Json& summary = document["summary"];
   const Json& comparison = summary["cpu_gpu"];
@@ -111,7 +131,7 @@ std::string terminal_summary(const Json& document, const Painter& paint) {
                       counted(summary["distinct_results"], "distinct result"),
                       text_of(findings["confirmed"]), text_of(findings["suspected"]),
                       text_of(findings["unexplained"]));
-  text += mechanism_table(summary, paint) + "\n";
+  text += mechanism_table(summary, paint) + "\n" + verdicts(document, paint);
   if (const Json& closest = summary["closest"]; !closest.is_null()) {
     text += fmt::format("Closest to exact in {} of those {} cases (the baseline in {}):\n  {}\n",
                         text_of(closest["cases"]), text_of(closest["of"]),
