@@ -34,3 +34,5 @@ if(TARGET fpmatrix-sites)
 endif()
 set_target_properties(fpmatrix PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS fpmatrix RUNTIME DESTINATION bin)
+
+add_subdirectory(problems)

@@ -66,6 +66,16 @@ Values replacement(Distribution distribution) {
   return distribution == Distribution::wide ? wide(0.4) : Values{distribution};
 }
 
+std::string given_in_place_of(const std::string& drawn, const std::vector<double>& given,
+                              const Case& made) {
+  std::string elements;
+  for (const double value : given) made.precision->data.encode(value, elements);
+  if (elements.size() != drawn.size()) {
+    throw Error("kernel {} does not take {} inputs", made.kernel->name, given.size());
+  }
+  return elements;
+}
+
 std::string paths_of(const std::vector<const KernelFile*>& kernels) {
   return kernels.size() == 1 ? kernels.front()->path : kernels.front()->path.parent_path();
 }
@@ -149,6 +159,7 @@ void Casebook::draw_inputs(Case& made) const {
     earlier_names.push_back(input.name);
     elements += host_ref::make_input(made.precision->data, input.values, input.count, seed.value());
   }
+  if (!options_.given.empty()) elements = given_in_place_of(elements, options_.given, made);
   made.input_file = folder_ / (Digest().add(elements).hex() + ".in");
   if (!fs::exists(made.input_file)) write_file(made.input_file, elements);
 }

@@ -17,6 +17,8 @@ struct InputOptions {
   int seed = 1;
   std::optional<Distribution> distribution;  ///< Replaces the kernels' own.
   double timeout_seconds = 0;                ///< That of a variant; a reference is given more.
+  /// If any: all of a kernel's inputs, end to end, in place of drawn ones.
+  std::vector<double> given;
 };
 
 /// Makes cases: asks kernels for their shapes, draws their inputs and evaluates their references.

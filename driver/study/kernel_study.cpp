@@ -19,7 +19,9 @@ kernel::InputOptions input_options(const Request& request) {
   if (request.size > kernel::max_size) {
     throw Error("--size {} is past the limit of {}", request.size, kernel::max_size);
   }
-  kernel::InputOptions options{.seed = request.seed, .timeout_seconds = request.timeout_seconds};
+  kernel::InputOptions options{.seed = request.seed,
+                               .timeout_seconds = request.timeout_seconds,
+                               .given = request.given_inputs};
   const Strings& names = kernel::distribution_names();
   if (const auto name = std::find(names.begin(), names.end(), request.distribution);
       name != names.end()) {
@@ -78,7 +80,7 @@ class KernelStudy {
     lab_.replay(requests, plan_.front());
     for (const kernel::Case* instance : cases) studies_.push_back(begin_case(*instance));
     attribute_findings();
-    sweep_sizes();
+    if (request_.given_inputs.empty()) sweep_sizes();
     return save();
   }
 

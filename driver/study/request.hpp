@@ -22,6 +22,7 @@ struct Request {
   double timeout_seconds = 10;
   std::string output = "fpmatrix-results";
   int jobs = 1;
+  std::vector<double> given_inputs;  ///< No option sets it: see kernel::InputOptions.
 
   /// Builds, inputs and outputs, kept for the next run. It is safe to delete.
   [[nodiscard]] fs::path work_folder() const { return fs::path(output) / "work"; }

@@ -63,7 +63,22 @@ void add_order(Json& result, const CaseStudy& study, const Group& group) {
   }
 }
 
-}  // namespace
+/// A case that is a standard routine, with its inputs, as the verdict library sees it.
+class RoutineCase {
+ public:
+  explicit RoutineCase(const kernel::Case& instance);
+  RoutineCase(const RoutineCase&) = delete;
+  RoutineCase& operator=(const RoutineCase&) = delete;
+
+  [[nodiscard]] const verdict::Reference& reference() const { return reference_; }
+  /// Of the case's whole output, decisions included.
+  [[nodiscard]] verdict::Verdict judge(const std::vector<long double>& output) const;
+
+ private:
+  const kernel::Case& instance_;
+  std::string inputs_;
+  verdict::Reference reference_;
+};
 
 RoutineCase::RoutineCase(const kernel::Case& instance)
     : instance_(instance),
@@ -79,6 +94,8 @@ verdict::Verdict RoutineCase::judge(const std::vector<long double>& output) cons
       view_of(instance_, bytes.data(), at.rows, at.columns(), step * at.columns(), step),
       instance_.precision->data);
 }
+
+}  // namespace
 
 Json brief_json(const verdict::Verdict& verdict) {
   Json json = {{"kind", name_of(verdict.kind)},

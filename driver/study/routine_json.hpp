@@ -7,23 +7,6 @@
 
 namespace fpmatrix::study {
 
-/// A case that is a standard routine, with its inputs, as the verdict library sees it.
-class RoutineCase {
- public:
-  explicit RoutineCase(const kernel::Case& instance);
-  RoutineCase(const RoutineCase&) = delete;
-  RoutineCase& operator=(const RoutineCase&) = delete;
-
-  [[nodiscard]] const verdict::Reference& reference() const { return reference_; }
-  /// Of the case's whole output, decisions included.
-  [[nodiscard]] verdict::Verdict judge(const std::vector<long double>& output) const;
-
- private:
-  const kernel::Case& instance_;
-  std::string inputs_;
-  verdict::Reference reference_;
-};
-
 /// The fields of a verdict that results keep: not the profile, which only a plot needs.
 Json brief_json(const verdict::Verdict& verdict);
 

@@ -1,0 +1,13 @@
+# The GEMV sweep loads the libraries into its own process, so this is no part of the driver.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fpmatrix-problems ${sources})
+# Beside the driver, where its data and helpers are found. It is not installed.
+set_target_properties(fpmatrix-problems PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_link_libraries(fpmatrix-problems PRIVATE
+  fpmatrix_study fpmatrix_compare fpmatrix_report fpmatrix_libraries)
+target_precompile_headers(fpmatrix-problems REUSE_FROM fpmatrix_precompiled)
+add_dependencies(fpmatrix-problems fpmatrix)
+
+add_custom_target(problems
+  COMMAND fpmatrix-problems reports/latest/problems
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" USES_TERMINAL VERBATIM)

@@ -1,0 +1,1 @@
+"""Pages for the five reported problems, from what fpmatrix-problems measured."""
