@@ -92,7 +92,7 @@ def _static(views: list[FindingView], most: int) -> str:
 
 
 def effect_table(study: Study, tried: list[tuple[str, str]]) -> tuple[list[str], Rows]:
-    """Compiler × choice: in how many kernels it changed the bits, or why it could not."""
+    """For each compiler and choice: how many kernels it changed, or why it could not."""
     toolchains = list(dict.fromkeys(toolchain for toolchain, _ in tried))
 
     def cell(toolchain: str, choice: str) -> str:

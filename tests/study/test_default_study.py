@@ -97,7 +97,7 @@ def test_contraction_needs_three_choices_on_gcc_and_two_on_clang(default_study):
 
 
 def test_two_mechanisms_at_once(default_study):
-    finding = default_study.finding("gemv", "f32", "gcc,opt=O3,isa=avx2,fast-math=on")
+    finding = default_study.finding("gemv", "f32", "clang,opt=O3,isa=avx2,fast-math=on")
     assert finding["mechanisms"] == ["fma-contraction", "reassociation"]
     assert "fast-math=on" not in finding["causes"][0]["choices"]
 

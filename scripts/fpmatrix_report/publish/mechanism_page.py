@@ -61,8 +61,9 @@ def _effect(study: Study, findings: list[Json]) -> str:
     header = ["Case", "Against the baseline", "Baseline's mean error (ULP)", "With it"]
     return md.section(
         "Measured effect",
-        f"Of {counted(len(findings), 'finding')} in {counted(len(worst), 'kernel')}, the mean error "
-        f"against the exact result is lower than the baseline's in {sum(b < a for a, b in errors)} "
+        f"Of {counted(len(findings), 'finding')} in {counted(len(worst), 'kernel')}, the mean "
+        "error against the exact result is lower than the baseline's "
+        f"in {sum(b < a for a, b in errors)} "
         f"and higher in {sum(b > a for a, b in errors)}. The table has each kernel's worst "
         "finding, in float or double where there is one.",
         md.table(header, rows, right=[2, 3]),

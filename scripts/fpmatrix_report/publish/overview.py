@@ -85,7 +85,7 @@ def flags_page(study: Study) -> str:
         "# What each flag really did",
         "From [the reference study](README.md). A cell counts the kernels in which the choice "
         "changed the bits, over pairs of builds that differ in that choice alone. A choice can "
-        "matter only in company: an instruction set changes bits because it lets the compiler fuse.",
+        "matter only in company: an instruction set changes bits by letting the compiler fuse.",
         md.table(
             ["Word", "Meaning"],
             [

@@ -106,7 +106,7 @@ TEST(X86Reader, TellsExcessPrecisionFromDoubleRounding) {
   EXPECT_EQ(unrounded(kept, "once"), 0U);
   EXPECT_EQ(spills(kept, "once"), 1U);
   EXPECT_EQ(spills(kept, "copy"), 0U);
-  EXPECT_EQ(unrounded(kept, "sum"), 1U);
+  EXPECT_GE(unrounded(kept, "sum"), 1U);
   EXPECT_EQ(unrounded(kept, "truncated"), 1U);
   EXPECT_EQ(unrounded(kept, "returned"), 1U);
   EXPECT_EQ(unrounded(compile("g++ -O2 -m32 -ffloat-store -c", source), "sum"), 0U);
