@@ -89,7 +89,8 @@ def output_of(subject: Subject, command: str, extra: Sequence[str] = ()) -> str:
     kept = [
         x for x in ran.stdout.splitlines() if not (subject.noise and re.match(subject.noise, x))
     ]
-    return "\n".join([*kept, f"status {ran.returncode}"])
+    # A NaN's sign has no meaning, and follows the order of the operands.
+    return "\n".join([*kept, f"status {ran.returncode}"]).replace("-nan", "nan")
 
 
 def explain(tool: Path, subject: Subject) -> Answer:

@@ -55,12 +55,32 @@ Choices way_back(Session& session, CodeView& code, const Suspects& suspects) {
   return back;
 }
 
+std::size_t negative_nans(const program::Run& run) {
+  std::size_t count = 0;
+  for (const std::string& stream : run.streams) {
+    for (std::size_t at = 0; (at = stream.find("-nan", at)) != std::string::npos; ++at) ++count;
+  }
+  return count;
+}
+
+/// All NaNs are one value here, but not to diff, so a fix that keeps their signs is preferred.
 std::optional<Choices> fewest_that_restore(Session& session, const Choices& among) {
-  return minimal_items(among, [&](const Choices& now, const Choices* next) {
+  const auto same_signs = [&](const Choices& fix) {
+    return negative_nans(session.run_of(session.edit(session.b(), fix))) ==
+           negative_nans(session.run_of(session.a()));
+  };
+  const auto restores = [&](const Choices& now, const Choices* next) {
     const Recipe later = next != nullptr ? session.edit(session.b(), *next) : Recipe();
     return session.changes(session.edit(session.b(), now), next != nullptr ? &later : nullptr) ==
            Changes();
-  });
+  };
+  auto fix = minimal_items(among, restores);
+  if (!fix || same_signs(*fix)) return fix;
+  return minimal_items(among,
+                       [&](const Choices& now, const Choices* next) {
+                         return restores(now, next) && same_signs(now);
+                       })
+      .value_or(*fix);
 }
 
 std::optional<Choices> search_fix(Session& session, CodeView& code, const Suspects& suspects,
