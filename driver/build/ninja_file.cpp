@@ -49,8 +49,11 @@ std::string shell_script(const Step& step, const fs::path& output) {
   script += fmt::format(" && mv {} {}", quoted(partial), quoted(output));
   if (step.remember_failure) {
     // Statuses from 126 come from the shell or a signal, not from the tool's judgement.
-    script += fmt::format(" || {{ [ $? -lt 126 ] && [ -s {} ] && touch {} {}; }}", log,
-                          quoted(refusal_path(output)), quoted(output));
+    // A compiler that refuses a flag writes no depfile, and without one Ninja would ask again.
+    script +=
+        fmt::format(" || {{ [ $? -lt 126 ] && [ -s {0} ] && touch {1} {2} && echo {3}: >>{4}; }}",
+                    log, quoted(refusal_path(output)), quoted(output), output.filename().string(),
+                    quoted(with_suffix(output, ".d")));
   }
   return script;
 }

@@ -63,7 +63,7 @@ TEST_F(Building, AFailureCostsOnlyTheStepsThatNeedIt) {
 }
 
 TEST_F(Building, OnlyARememberedFailureIsNotTriedAgain) {
-  Step refused{"probe.o", {"sh", "-c", "echo no >&2; exit 1"}};
+  Step refused{"probe.o", {"sh", "-c", "echo no >&2; exit 1", depfile_word}};
   EXPECT_EQ(build_afresh(refused) + build_afresh(refused), 2);
   refused.remember_failure = true;
   EXPECT_EQ(build_afresh(refused) + build_afresh(refused), 1);
