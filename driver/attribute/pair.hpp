@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <cstring>
 #include <functional>
+#include <set>
 
 #include "driver/attribute/evidence.hpp"
 #include "driver/code/signature.hpp"
@@ -21,6 +24,19 @@ inline Predicate does(Operation operation) {
 
 inline bool is_arithmetic(const Instruction& i) {
   return i.operation >= Operation::add && i.operation <= Operation::elementary;
+}
+
+/// The normal numbers that instructions in this format read from read-only data.
+template <class Real>
+std::set<Real> constants_of(const Side& side) {
+  std::set<Real> constants;
+  for (const Instruction& i : side.instructions) {
+    Real value = 0;
+    if (i.constant.size() < sizeof value || (i.format_bits == 32) != (sizeof value == 4)) continue;
+    std::memcpy(&value, i.constant.data(), sizeof value);
+    if (std::isnormal(value)) constants.insert(value);
+  }
+  return constants;
 }
 
 /// The two sides of an experiment, and the questions that the detectors ask of them.

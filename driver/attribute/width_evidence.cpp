@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <set>
 
 namespace fpmatrix::attribute {
@@ -27,22 +26,11 @@ bool second_rounding_is_harmless(const Pair& pair) {
   return pair.significand_bits > 0 && x87_bits(pair.with) >= 2 * pair.significand_bits + 2;
 }
 
-std::set<double> double_constants(const Side& side) {
-  std::set<double> constants;
-  for (const Instruction& i : side.instructions) {
-    double value = 0;
-    if (i.constant.size() < sizeof value || i.format_bits == 32) continue;
-    std::memcpy(&value, i.constant.data(), sizeof value);
-    if (std::isnormal(value)) constants.insert(value);
-  }
-  return constants;
-}
-
 /// A constant that fits a float, where the other side has one nearby that does not.
 Evidence shortened_constant(const Pair& pair) {
   const auto fits_float = [](double value) { return static_cast<float>(value) == value; };
-  const std::set<double> ours = double_constants(pair.with);
-  for (const double full : double_constants(pair.without)) {
+  const std::set<double> ours = constants_of<double>(pair.with);
+  for (const double full : constants_of<double>(pair.without)) {
     if (fits_float(full) || ours.contains(full)) continue;
     for (const double cut : ours) {
       if (fits_float(cut) && std::abs(cut - full) < 0x1p-20 * std::abs(full)) {
@@ -61,17 +49,7 @@ Evidence excess_precision(const Pair& pair) {
   if (!has_wider_x87(pair)) return {};
   if (pair.gain(extended_call) > 0)
     return pair.tally("call", extended_call, " to an 80-bit routine");
-  if (Pair::count(pair.with, unrounded) == 0) {
-    const Predicate returns_in_x87 = [](const Instruction& i) {
-      return i.i386 && i.operation == Operation::math_call;
-    };
-    if (!second_rounding_is_harmless(pair) || pair.gain(is_x87_arithmetic) <= 0 ||
-        Pair::count(pair.with, returns_in_x87) == 0) {
-      return {};
-    }
-    return fmt::format("x87 arithmetic beside {}, whose result comes back in an 80-bit register",
-                       Pair::names(pair.with, returns_in_x87));
-  }
+  if (Pair::count(pair.with, unrounded) == 0) return {};
   if (pair.gain(unrounded) == 0 && !pair.arithmetic_differs()) return {};
   return pair.tally("x87 instruction", unrounded, " using a value that no store has rounded");
 }

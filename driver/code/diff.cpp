@@ -120,6 +120,14 @@ std::pair<int, int> copies_of_line(const LineCode& a, const LineCode& b) {
     for (const Entry& entry : line.entries) common = std::gcd(common, entry.cell.count);
     return std::max(common, 1);
   };
+  // Two products and two sums against a product, a sum and an FMA is one copy on each side.
+  const auto work = [](const LineCode& line) {
+    int operations = 0;
+    for (const Entry& entry : line.entries)
+      operations += entry.cell.count * (contains(entry.cell.tags, "fused") ? 2 : 1);
+    return operations;
+  };
+  if (work(a) == work(b)) return {1, 1};
   const int in_a = copies(a);
   const int in_b = copies(b);
   if (in_a % in_b == 0 || in_b % in_a == 0 || a.shapes == b.shapes) {

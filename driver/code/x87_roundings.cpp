@@ -21,6 +21,14 @@ Width width_of(int bits) {
   return bits <= 32 ? as_float : bits == 64 ? as_double : as_extended;
 }
 
+/// The 32-bit maths library leaves its results in st(0) as they were computed. It takes care to
+/// round sqrt, and the others here are exact.
+bool returns_all_bits(const Instruction& call) {
+  return call.i386 && call.operation == Operation::math_call && call.callee != "sqrt" &&
+         !starts_with_any(call.callee, {"fabs", "floor", "ceil", "trunc", "round", "fmod", "fmin",
+                                        "fmax", "copysign"});
+}
+
 class RoundingTracer {
  public:
   RoundingTracer(Instructions& code, const std::set<std::string>& unrounded_returns)
@@ -47,7 +55,9 @@ class RoundingTracer {
       // The ABI empties the stack for a call; a value returned in st(0) is all there can be.
       const bool keeps = instruction.callee.starts_with("__x86.get_pc") || instruction.jump == 1 ||
                          instruction.flow == Flow::branch;
-      if (!keeps) stack = {unrounded_returns_.contains(instruction.callee) ? unrounded : as_double};
+      const bool whole =
+          unrounded_returns_.contains(instruction.callee) || returns_all_bits(instruction);
+      if (!keeps) stack = {whole ? unrounded : as_double};
     }
     if (instruction.flow == Flow::leave) returns_unrounded_ |= stack.get(0) == unrounded;
     if (!instruction.x87) return;

@@ -134,7 +134,7 @@ class Study:
                 toolchain = choice.removeprefix("compiler=")
             implied = self._implied.get((self._speaker(choice, toolchain), choice), ())
             words += [self.flag(each, toolchain) for each in (*sorted(implied), choice)]
-        return " ".join(dict.fromkeys(words))
+        return " ".join(w for w in dict.fromkeys(words) if w not in map(_at_link, words))
 
     def mechanism(self, name: str) -> Json:
         unknown = {"title": name, "summary": "", "explanation": "", "turn_off": {}}

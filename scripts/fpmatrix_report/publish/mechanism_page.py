@@ -12,6 +12,11 @@ from ..wording import Code, Phrase, amount, counted, listed
 from .costs import slowdowns
 
 _MOST_CAUSES = 4
+# What no compiler flag does to a correct kernel is measured apart.
+_ELSEWHERE = {
+    "reduced-precision-input": " [The Gram matrix](../problems/gram.md) measures it in cuBLAS.",
+    "undefined-behaviour": " [`fpmatrix explain`](../../docs/explain.md) finds it in programs.",
+}
 
 
 def _triggers(study: Study, findings: list[Json]) -> str:
@@ -126,7 +131,7 @@ def mechanism_page(study: Study, name: str) -> str:
     elif seen:
         scope = "It was only suspected in this study, so there are no figures."
     else:
-        scope = "No kernel of this study shows it, so nothing was measured."
+        scope = "No kernel of this study shows it." + _ELSEWHERE.get(name, "")
     findings = alone or confirmed
     ways = [[who, Code(how)] for who, how in turn_off(study, [name], list(mechanism["turn_off"]))]
     return md.blocks(

@@ -93,6 +93,7 @@ def flags_page(study: Study) -> str:
                 ["ignored", "The compiler took the flag and did nothing with it"],
                 ["rejected", "The compiler, as installed, refused the flag"],
                 ["not run", "No pair gave results, so nothing is known"],
+                ["blank", "The matrix does not try it on this further version of a compiler"],
             ],
         ),
         *parts,

@@ -35,6 +35,7 @@ extern "C" void escapes(int, const double* a, const double*, double* out) {
   change(&x);
   *out = x + 1;
 }
+EACH(cross, (a[i] * b[i] + a[i + 1] * b[i + 1]) + b[i + 2])
 )";
 
 Instructions built(const std::string& flags, const std::string& symbol) {
@@ -81,6 +82,11 @@ TEST(Diff, IsBlindToRegistersEncodingsAndStackTraffic) {
                      .changed())
         << symbol;
   }
+}
+
+TEST(Diff, DoesNotTakeTwoProductsAndTwoSumsForAnUnrolledLoop) {
+  const Diff diff = diff_instructions(built("-O2", "cross"), built("-O2 -mfma", "cross"));
+  EXPECT_THAT(render_diff(diff, {}), HasSubstr("- mulsd"));
 }
 
 TEST(Diff, ShowsConstantsAndClasses) {
