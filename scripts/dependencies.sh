@@ -28,13 +28,13 @@ study optional libclang-rt-dev     has_file "/usr/lib/llvm-*/lib/clang/*/lib/lin
 test  required libgtest-dev        has_header gtest/gtest-message.h
 test  required libgmock-dev        has_header gmock/internal/gmock-port.h
 test  required patch               has patch
-test  optional gfortran            has gfortran
-test  optional libopenblas0        has_library libopenblas.so.0
-test  optional pocl-opencl-icd     has_file "/etc/OpenCL/vendors/pocl.icd"
-test  optional libclblast1         has_library libclblast.so.1
-test  optional qemu-user           has qemu-aarch64
-test  optional binutils-aarch64-linux-gnu   has aarch64-linux-gnu-ld
-test  optional libstdc++-12-dev-arm64-cross has_file "/usr/lib/gcc-cross/aarch64-linux-gnu/*/libstdc++.a"
+libs  optional gfortran            has gfortran
+libs  optional libopenblas0        has_library libopenblas.so.0
+libs  optional pocl-opencl-icd     has_file "/etc/OpenCL/vendors/pocl.icd"
+libs  optional libclblast1         has_library libclblast.so.1
+libs  optional qemu-user           has qemu-aarch64
+libs  optional binutils-aarch64-linux-gnu   has aarch64-linux-gnu-ld
+libs  optional libstdc++-12-dev-arm64-cross has_file "/usr/lib/gcc-cross/aarch64-linux-gnu/*/libstdc++.a"
 test  optional chromium            has chromium || [[ $ID != debian ]]
 test  optional fonts-dejavu-core   has_file "/usr/share/fonts/*/dejavu*"
 lint  required clang-format-14     has clang-format-14

@@ -55,6 +55,7 @@ Compiler identify_compiler(const std::string& program) {
     if (!std::regex_search(answer.out, match, banner)) continue;
     Compiler compiler{.family = family, .version = match[2], .banner = match[1], .path = *path};
     compiler.id = fmt::format("{}-{}", family, compiler.major());
+    compiler.on_gpu = family == "nvcc";
     const auto changed_at = fs::last_write_time(*path).time_since_epoch().count();
     compiler.identity = Digest().add(answer.out).add(std::to_string(changed_at)).hex();
     return compiler;

@@ -14,6 +14,7 @@ struct Compiler {
   std::string banner;    ///< The line of `--version` that holds the version.
   fs::path path;         ///< As found: clang and ccache act on the name that they are called by.
   std::string identity;  ///< Changes when the program does.
+  bool on_gpu = false;   ///< Where what it builds runs.
 
   [[nodiscard]] int major() const { return std::stoi(version); }
 };

@@ -28,14 +28,14 @@ Compilers describe_library(const std::string& family, const std::string& file) {
   if (!answer.ok()) throw Error("{}", answer.err.empty() ? answer.describe() : trim(answer.err));
   const auto lines = split_lines(answer.out);
   Compilers found;
-  for (std::size_t k = 0; k + 3 < lines.size(); k += 4) {
+  for (std::size_t k = 0; k + 4 < lines.size(); k += 5) {
     const fs::path path = fs::absolute(lines[k + 3]);
     const auto changed_at = fs::last_write_time(path).time_since_epoch().count();
     Digest identity;
     identity.add(lines[k + 1]).add(lines[k + 2]).add(std::to_string(changed_at));
     found.push_back({family + "-" + (lines[k].empty() ? library_stem(path) : std::string(lines[k])),
                      family, std::string(lines[k + 1]), std::string(lines[k + 2]), path,
-                     identity.add(fs::canonical(path).string()).hex()});
+                     identity.add(fs::canonical(path).string()).hex(), lines[k + 4] == "gpu"});
   }
   return found;
 }

@@ -127,6 +127,7 @@ Json begin_variant(const plan::Configuration& configuration, const plan::Flags& 
           {"compiler", configuration.compiler().family},
           {"toolchain", configuration.compiler().id},
           {"backend", configuration.axis_set().backend},
+          {"on_gpu", configuration.compiler().on_gpu},
           {"role", planned ? "matrix" : "follow-up"},
           {"axes", configuration.all_values()},
           {"flags", flags.compile},

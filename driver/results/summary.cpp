@@ -127,7 +127,7 @@ Json cpu_against_gpu(const Json& document) {
   Json best;
   for (const Json* variant : planned) {
     const auto [agreed, compared] = agreed_of_compared[variant->at("id")];
-    if (variant->at("backend") != "cuda" || compared == 0) continue;
+    if (!variant->value("on_gpu", false) || compared == 0) continue;
     devices.push_back({{"variant", variant->at("id")}, {"agree", agreed}, {"of", compared}});
     if (is_flags_alone(*variant) && (best.is_null() || best["agree"] < agreed))
       best = devices.back();

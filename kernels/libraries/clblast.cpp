@@ -51,7 +51,7 @@ std::vector<Installation> describe_clblast(const std::string& file) {
   for (Installation& platform : found) {
     platform = {platform.name, version,
                 "CLBlast " + version + ", " + platform.banner + ", driver " + platform.version,
-                path};
+                path, platform.on_gpu};
   }
   return found;
 }

@@ -110,7 +110,7 @@ std::vector<Installation> describe_cublas(const std::string& file) {
     version += (property > 0 ? "." : "") + std::to_string(number);
   }
   return {{version.substr(0, version.find('.')), version, "cuBLAS " + version,
-           cublas.file_of("cublasGetProperty")}};
+           cublas.file_of("cublasGetProperty"), true}};
 }
 
 }  // namespace fpmatrix::runner

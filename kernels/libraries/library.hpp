@@ -78,6 +78,7 @@ struct Installation {
   std::string version;
   std::string banner;
   std::string file;
+  bool on_gpu = false;
 };
 
 /// Throws for a family that is not one of the functions below.

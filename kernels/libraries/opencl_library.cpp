@@ -8,6 +8,8 @@ namespace {
 
 // The values in CL/cl.h.
 constexpr unsigned platform_name = 0x0902;
+constexpr unsigned device_type = 0x1000;
+constexpr std::uint64_t gpu_device = 4;
 constexpr unsigned device_name = 0x102B;
 constexpr unsigned driver_version = 0x102D;
 constexpr std::uint64_t any_device = 0xFFFFFFFF;
@@ -46,9 +48,11 @@ std::vector<Platform> platforms_of(const SharedLibrary& opencl) {
       continue;
     }
     const std::string name = text_of(opencl, "clGetPlatformInfo", handles[k], platform_name);
+    std::uint64_t type = 0;
+    opencl.check("clGetDeviceInfo", device, device_type, sizeof type, &type, nullptr);
     found.push_back({{short_name(name), text_of(opencl, "clGetDeviceInfo", device, driver_version),
                       name + " on " + text_of(opencl, "clGetDeviceInfo", device, device_name),
-                      opencl.file_of("clGetPlatformIDs")},
+                      opencl.file_of("clGetPlatformIDs"), (type & gpu_device) != 0},
                      device});
   }
   return found;

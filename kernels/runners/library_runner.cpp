@@ -1,7 +1,7 @@
 // fpmatrix-library-runner FAMILY
 //   serves jobs. A job's program is a cubin, or a variant's settings: see read_settings.
 // fpmatrix-library-runner FAMILY --describe FILE
-//   prints the name, version, banner and file of each installation, a line each.
+//   prints the name, version, banner, file and device of each installation, a line each.
 #include <fstream>
 #include <map>
 
@@ -30,8 +30,8 @@ void describe(const std::string& family, const std::string& file) {
       {"opencl", describe_opencl},
       {"clblast", describe_clblast}};
   for (const Installation& found : describers.at(family)(file)) {
-    printf("%s\n%s\n%s\n%s\n", found.name.c_str(), found.version.c_str(), found.banner.c_str(),
-           found.file.c_str());
+    printf("%s\n%s\n%s\n%s\n%s\n", found.name.c_str(), found.version.c_str(), found.banner.c_str(),
+           found.file.c_str(), found.on_gpu ? "gpu" : "cpu");
   }
 }
 

@@ -92,6 +92,11 @@ def validate():
 
 
 @pytest.fixture(scope="session")
+def real_gemm():
+    return Path(__file__).parent / "programs/real_gemm.hpp"
+
+
+@pytest.fixture(scope="session")
 def gpu():
     if not shutil.which("nvidia-smi"):
         pytest.skip("needs an NVIDIA GPU")

@@ -21,7 +21,7 @@ void cblas_sgemv(int layout, int flip, int m, int n, float alpha, const float* a
 
 
 @pytest.fixture(scope="module")
-def libraries(study_of):
+def libraries(study_of, real_gemm):
     blocks = [
         {"compilers": ["blas"], "each": {"core": "nehalem", "threads": "2"}},
         {"compilers": ["opencl"], "each": {"fp-contract": "on"}},
@@ -29,7 +29,7 @@ def libraries(study_of):
         {"compilers": ["cublas", "cudagemm"]},
     ]
     kernels = "sum,dot,gemv,strided_dot,gram,complex_gemm"
-    return study_of(blocks, "--kernel", kernels, "--size", 1024)
+    return study_of(blocks, "--kernel", kernels, "--size", 1024, real_gemm)
 
 
 @pytest.fixture
@@ -78,6 +78,12 @@ def test_fortran_loops_are_the_baseline_until_an_axis_moves_them(libraries):
 def test_cuda_libraries_without_a_gpu_are_built_and_not_run(libraries):
     expected = "ran" if libraries.data["machine"]["gpu"] else "built"
     assert [libraries.variant(name)["status"] for name in ("cublas", "cudagemm")] == [expected] * 2
+
+
+def test_each_variant_says_where_it_runs(libraries):
+    for variant in libraries.data["variants"]:
+        if variant["compiler"] != "opencl" or variant["toolchain"] == "opencl-pocl":
+            assert variant["on_gpu"] == (variant["compiler"] in ("cublas", "cudagemm"))
 
 
 def test_arm_fuses_unless_told_not_to_and_is_not_timed(study_of, fpmatrix):

@@ -4,17 +4,23 @@ import pytest
 
 
 @pytest.fixture(scope="module")
-def on_gpu(gpu, study_of):
+def on_gpu(gpu, study_of, real_gemm):
     blocks = [
         {"compilers": ["cublas"], "each": {"math": "*", "compute": ["pedantic", "tf32"]}},
         {"compilers": ["cudagemm"], "each": {"fmad": "on", "combine": ["tree", "atomic"]}},
     ]
-    return study_of(blocks, "--kernel", "gemv,gram", "--precision", "f32")
+    return study_of(blocks, "--kernel", "gemv,gram", "--precision", "f32", real_gemm)
 
 
 @pytest.mark.parametrize("name", ["cublas", "cublas,math=pedantic", "cublas,compute=pedantic"])
 def test_full_precision_modes_are_rounding(on_gpu, name):
-    assert on_gpu.result(name, "gram")["verdict"]["kind"] == "rounding"
+    for kernel in ("gemv", "gram", "real_gemm"):
+        assert on_gpu.result(name, kernel)["verdict"]["kind"] == "rounding"
+
+
+def test_the_summary_finds_the_gpu_variant_with_the_hosts_bits(on_gpu):
+    best = on_gpu.data["summary"]["cpu_gpu"]["best"]
+    assert best == {"variant": on_gpu.variant("cudagemm")["id"], "agree": 3, "of": 3}
 
 
 @pytest.mark.parametrize("name", ["cublas,math=tf32", "cublas,compute=tf32"])
