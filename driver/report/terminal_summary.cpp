@@ -83,9 +83,12 @@ std::string verdicts(const Json& document, const Painter& paint) {
       if (++count > most_shown) continue;
       const Json& verdict = result["verdict"];
       const std::string names = join(verdict["hypotheses"], " or ");
+      const std::string kind = verdict.contains("significand_bits")
+                                   ? text_of(verdict["significand_bits"]) + " bits"
+                                   : "not rounding";
       text += fmt::format("  {} {}, {}: {}{}\n", text_of(instance["kernel"]),
-                          text_of(instance["precision"]), text_of(result["variants"][0]),
-                          text_of(verdict["kind"]), names.empty() ? "" : " (" + names + ")");
+                          text_of(instance["precision"]), text_of(result["variants"][0]), kind,
+                          names.empty() ? "" : " (" + names + ")");
     }
   }
   if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);

@@ -234,6 +234,11 @@ void keep_variants_for(const program::Program& program, std::vector<plan::Config
 }
 
 Json study_program(const Request& request, const Setting& setting, ProgramInput input) {
+  for (const plan::Configuration& variant : setting.plan) {
+    if (!variant.axis_set().optional) continue;
+    throw Error("{} runs kernels, and cannot build a program; choose another --matrix or --variant",
+                variant.compiler().id);
+  }
   return ProgramStudy(request, setting, std::move(input)).run();
 }
 

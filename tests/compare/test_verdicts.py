@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 GRAM = {
-    name: Path(__file__).parents[2] / f"kernels/problems/gram-{name}.csv" for name in ("cpu", "gpu", "input")
+    name: Path(__file__).parents[2] / f"kernels/problems/gram-{name}.csv"
+    for name in ("cpu", "gpu", "input")
 }
 
 

@@ -107,7 +107,7 @@ def test_a_faulty_cblas_named_by_path_is_caught(study_of, shared_library):
     verdict = study.result("blas-mine", "strided_dot")["verdict"]
     assert (verdict["kind"], verdict["hypotheses"]) == ("not-rounding", ["transposed"])
     assert [finding["status"] for finding in study.data["findings"]] == ["unexplained"]
-    assert "strided_dot f32, blas-mine: not-rounding (transposed)" in study.run.stdout
+    assert "strided_dot f32, blas-mine: not rounding (transposed)" in study.run.stdout
 
 
 def test_a_library_that_is_no_cblas_is_refused(fpmatrix, shared_library, tmp_path):
@@ -125,6 +125,15 @@ def test_a_missing_back_end_is_an_error_only_if_it_was_asked_for(fpmatrix, tmp_p
     assert "note: no opencl" in listing.stderr and "opencl" not in listing.stdout
     refusal = fpmatrix("study", "--variant", "opencl", "--list", env=no_platforms, status=2)
     assert "apt install pocl-opencl-icd" in refusal.stderr
+
+
+@pytest.mark.parametrize("variant", ["aarch64", "blas"])
+def test_a_program_is_not_passed_off_as_built_by_an_optional_back_end(fpmatrix, tmp_path, variant):
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }")
+    done = fpmatrix("study", "main.c", "--variant", variant, cwd=tmp_path, status=2)
+    if "(apt install" in done.stderr:
+        pytest.skip(done.stderr)
+    assert "cannot build a program" in done.stderr
 
 
 def test_the_default_matrix_has_no_optional_back_end(fpmatrix):
