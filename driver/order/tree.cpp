@@ -95,8 +95,8 @@ std::optional<Tree> collapse(const Tree& tree, const std::vector<int>& group_of,
   std::vector<int> renamed = group_of;
   std::vector<bool> used(groups);
   for (const std::vector<int>& sum : tree.sums) {
-    std::vector<int> addends;
-    for (const int addend : sum) addends.push_back(renamed[addend]);
+    std::vector<int> addends = sum;
+    for (int& addend : addends) addend = renamed[addend];
     if (std::count(addends.begin(), addends.end(), addends[0]) == std::ssize(addends)) {
       renamed.push_back(addends[0]);
       continue;

@@ -94,8 +94,8 @@ std::string layout(const Json& document) {
                       dump_json(entry.value()));
     }
     std::string body = join(lines, ",\n");
-    if (value.is_array()) body = "[\n" + body + "\n]";
-    if (value.is_object()) body = "{\n" + body + "\n}";
+    if (value.is_array()) body = fmt::format("[\n{}\n]", body);
+    if (value.is_object()) body = fmt::format("{{\n{}\n}}", body);
     members.push_back(dump_json(member.key()) + ":" + body);
   }
   return "{" + join(members, ",\n") + "}\n";
