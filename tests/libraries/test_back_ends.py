@@ -58,7 +58,8 @@ def test_every_library_is_right_and_every_difference_is_confirmed(libraries, val
 @pytest.mark.parametrize("precision", ["f32", "f64"])
 def test_a_blas_core_without_fma_is_blamed_for_its_order_alone(libraries, precision):
     assert libraries.mechanisms("blas,core=nehalem", "gemv", precision) == ["summation-order"]
-    assert "lanes" in libraries.result("blas,core=nehalem", "gemv", precision)["order"]["words"]
+    words = libraries.result("blas,core=nehalem", "gemv", precision)["order"]["words"]
+    assert words.endswith("each operation rounded once") and not words.startswith("first to last")
 
 
 @pytest.mark.skipif(not HAS_FMA, reason="this CPU has no FMA")
