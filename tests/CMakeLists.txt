@@ -25,3 +25,5 @@ foreach(area IN LISTS scripts)
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${area} PROPERTIES ENVIRONMENT "FPMATRIX=$<TARGET_FILE:fpmatrix>")
 endforeach()
+# The longest start first, so that no core is left idle at the end.
+set_tests_properties(study corpus explain PROPERTIES COST 100)

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <set>
 
+#include "driver/build/depfile.hpp"
 #include "driver/build/ninja_file.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/error.hpp"
@@ -58,7 +59,10 @@ void Builder::build(const std::string& label) {
   if (!finished.ok() && !has_text(finished.out, "FAILED: ")) {
     throw Error("ninja failed in {}: {}", folder_.string(), trim(finished.out + finished.err));
   }
-  for (const fs::path& output : written) anchor_depfile(steps_.at(output), output);
+  for (const fs::path& output : written) {
+    const fs::path depfile = output.string() + ".d";
+    if (fs::exists(depfile)) make_depfile_plain(depfile, folder_ / steps_.at(output).folder);
+  }
 }
 
 Outcome Builder::outcome(const fs::path& output) const {

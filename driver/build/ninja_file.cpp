@@ -80,21 +80,6 @@ Strings command_writing(const Step& step, const fs::path& output, const fs::path
   return words;
 }
 
-void anchor_depfile(const Step& step, const fs::path& output) {
-  const fs::path depfile = with_suffix(output, ".d");
-  if (step.folder.empty() || !fs::exists(depfile)) return;
-  std::string folder = replace_all((step.folder / "").string(), "$", "$$");
-  folder = replace_all(replace_all(folder, " ", "\\ "), "#", "\\#");
-  const std::string rule = replace_all(read_file(depfile), "\\\n", "");
-  std::string anchored;
-  for (std::size_t at = 0; at < rule.size(); ++at) {
-    const bool begins_name = at > 1 && rule[at - 1] == ' ' && rule[at - 2] != '\\';
-    if (begins_name && !has_text("/: \n", rule.substr(at, 1))) anchored += folder;
-    anchored += rule[at];
-  }
-  write_if_changed(depfile, anchored);
-}
-
 std::string ninja_edge(const Step& step, const fs::path& output) {
   const std::string name = output.filename();
   std::string edge = fmt::format("build {}: step", name);

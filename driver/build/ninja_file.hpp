@@ -16,8 +16,4 @@ Strings command_writing(const Step& step, const fs::path& output, const fs::path
 /// The Ninja rule and edge that make `output`.
 std::string ninja_edge(const Step& step, const fs::path& output);
 
-/// A compiler names headers relative to the step's folder. Ninja would look for them in its own,
-/// miss them, and run the step again every time.
-void anchor_depfile(const Step& step, const fs::path& output);
-
 }  // namespace fpmatrix::build

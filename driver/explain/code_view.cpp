@@ -10,6 +10,16 @@ bool computes(const code::Instruction& instruction) {
          instruction.operation != code::Operation::move;
 }
 
+/// Whether only the SASS can tell if a product is fused.
+bool leaves_fusion_open(const code::Listing& listing) {
+  const auto open = [](const code::Instruction& instruction) {
+    return instruction.may_fuse && instruction.operation == code::Operation::add;
+  };
+  return std::any_of(listing.functions.begin(), listing.functions.end(), [&](auto& function) {
+    return std::any_of(function.second.begin(), function.second.end(), open);
+  });
+}
+
 /// Which maths libraries the linker took.
 std::string math_library_of(const program::Built& built) {
   static const std::regex name(R"((lib(\w*libm|m|imf|svml|sleef\w*))(-[0-9.]+)?\.(a|so).*)");
@@ -81,6 +91,24 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
   return listings;
 }
 
+std::optional<code::Listing> CodeView::sass_of(const Recipe& recipe, const fs::path& ptx) {
+  build::Builder builder = session_.workshop().builder();
+  build::Step step{.name = "x.cubin",
+                   .command = {recipe.build.compiler.path},
+                   .inputs = {ptx},
+                   .tool_identity = recipe.build.compiler.identity,
+                   .bare_names = true};
+  append(step.command, recipe.build.flags);
+  append(step.command, {"-lineinfo", "-cubin", ptx, "-o", build::output_word});
+  const fs::path cubin = builder.add(step);
+  const auto command = code::disassembly_command(code::View::sass, cubin);
+  if (!command) return std::nullopt;
+  const fs::path listing = builder.add({.name = "x.sass", .command = *command, .inputs = {cubin}});
+  builder.build("");
+  if (!builder.outcome(listing).ok) return std::nullopt;
+  return code::parse_listing(code::View::sass, read_file(listing));
+}
+
 std::optional<pin::Line> CodeView::user_line(const code::Instruction& instruction) {
   for (const auto& [file, line] : instruction.lines) {
     const auto [entry, fresh] = resolved_.try_emplace(file);
@@ -102,7 +130,13 @@ const CodeView::Code& CodeView::code_of(const Recipe& recipe) {
   code::Instructions& all = code.whole.instructions;
   for (const auto& [view, file] : write_listings(recipe)) {
     const code::Listing listing = code::parse_listing(view, read_file(file));
-    for (const auto& [symbol, instructions] : listing.functions) append(all, instructions);
+    const auto sass = leaves_fusion_open(listing) ? sass_of(recipe, file) : std::nullopt;
+    code.whole.sass_known = code.whole.sass_known || sass.has_value();
+    for (const auto& [symbol, instructions] : listing.functions) {
+      append(all, instructions);
+      if (!sass || !sass->functions.contains(symbol)) continue;
+      append(all, code::late_fusions(instructions, sass->functions.at(symbol)));
+    }
   }
   std::map<pin::Line, int> parts;
   code::Instructions by_part = all;
@@ -122,7 +156,9 @@ const CodeView::Code& CodeView::code_of(const Recipe& recipe) {
 attribute::Side CodeView::side(const Recipe& recipe, const pin::Lines& lines) {
   const Code& code = code_of(recipe);
   if (lines.empty()) return code.whole;
-  attribute::Side part{.control = code.whole.control, .math_library = code.whole.math_library};
+  attribute::Side part{.control = code.whole.control,
+                       .math_library = code.whole.math_library,
+                       .sass_known = code.whole.sass_known};
   for (const pin::Line& line : lines) {
     const auto found = code.by_line.find(line);
     if (found != code.by_line.end()) append(part.instructions, found->second);

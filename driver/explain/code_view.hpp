@@ -42,6 +42,7 @@ class CodeView {
  private:
   using Operations = std::multiset<std::tuple<code::Operation, int, std::string>>;
   Operations operations(const Recipe& recipe, const pin::Line& line);
+  std::optional<code::Listing> sass_of(const Recipe& recipe, const fs::path& ptx);
   struct Code {
     attribute::Side whole;
     std::map<pin::Line, code::Instructions> by_line;

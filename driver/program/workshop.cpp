@@ -1,5 +1,6 @@
 #include "driver/program/workshop.hpp"
 
+#include "driver/build/depfile.hpp"
 #include "driver/program/fortran.hpp"
 #include "driver/support/digest.hpp"
 
@@ -68,9 +69,13 @@ std::string Recipe::key() const {
 }
 
 bool Built::may_read(std::size_t source, const fs::path& file) const {
-  const std::string name = file.filename();
-  const bool escaped = name.find_first_of(" $#\\:") != std::string::npos;
-  return escaped || !fs::exists(depfiles.at(source)) || has_text(read_file(depfiles[source]), name);
+  const fs::path& depfile = depfiles.at(source);
+  if (!fs::exists(depfile)) return true;
+  const Strings names = build::read_depfile(depfile);
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    const fs::path read = depfile.parent_path() / name;
+    return !fs::exists(read) || fs::equivalent(read, file);
+  });
 }
 
 std::string Built::failure() const {

@@ -46,7 +46,7 @@ struct Built {
   std::set<std::string> linked;  ///< The files that the linker read: "/usr/.../crtfastmath.o".
 
   [[nodiscard]] bool ok() const { return outcome.ok; }
-  /// Whether the source is, or may include, a file of that name.
+  /// Whether the source is, or may include, the file.
   [[nodiscard]] bool may_read(std::size_t source, const fs::path& file) const;
   /// The failed command and what it printed.
   [[nodiscard]] std::string failure() const;

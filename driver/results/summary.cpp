@@ -112,6 +112,7 @@ bool is_flags_alone(const Json& variant) {
 
 Json cpu_against_gpu(const Json& document) {
   const auto planned = planned_variants(document);
+  if (planned.front()->value("on_gpu", false)) return nullptr;  // A CUDA program's baseline.
   const Json& host = planned.front()->at("id");
   std::map<std::string, std::pair<int, int>> agreed_of_compared;
   for (const Json& instance : document["cases"]) {

@@ -5,7 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from .answers import missing_view
-from .measures import Outputs, Worst, differing_outputs, error_table, impact, worst_element
+from .measures import (
+    Outputs,
+    Worst,
+    differing_outputs,
+    error_table,
+    impact,
+    routine_notes,
+    worst_element,
+)
 from .study import Json, Study, case_name
 
 CAVEATS = {
@@ -191,6 +199,7 @@ def finding_view(study: Study, finding: Json) -> FindingView:
     view.baseline = study.build(finding["baseline"])
     view.reversal = study.build(finding["reversal"]) if finding["reversal"] else ""
     view.reproduce = finding["reproduce"]
+    view.notes = routine_notes(result)
     if "difference" in result:
         view.worst = worst_element(case, result["difference"]["worst"])
     if "outputs" in result:

@@ -32,6 +32,21 @@ class Outputs:
     more: int
 
 
+def routine_notes(result: Json) -> list[str]:
+    """For a sum or a product: what is more than rounding, and the order if it was replayed."""
+    notes = []
+    verdict, order = result.get("verdict", {}), result.get("order", {})
+    if verdict.get("kind") == "lower-precision":
+        notes.append(f"As accurate as {verdict['significand_bits']}-bit arithmetic.")
+    elif verdict.get("kind") == "not-rounding":
+        notes.append("Further from the exact result than rounding allows.")
+    if notes and verdict["hypotheses"]:
+        notes.append(f"Reproduced by: {', '.join(verdict['hypotheses'])}.")
+    if order.get("replayed"):
+        notes.append(f"Replayed bit for bit: {order['words']}.")
+    return notes
+
+
 def binary_fields(bits: str, layout: Json | None) -> str:
     """Sign, exponent and significand, with a space between."""
     digits = f"{int(bits, 16):0{4 * (len(bits) - 2)}b}"

@@ -20,7 +20,7 @@ _MEASURES = (
 )
 _VARIANT_COLUMNS = (
     *("kernel", "precision", "variant", "build", "status", "reason", "result", "mechanisms"),
-    *("is_baseline", "is_closest", *_MEASURES, *_TIMES, "on_frontier"),
+    *("is_baseline", "is_closest", *_MEASURES, *_TIMES, "on_frontier", "verdict", "order"),
 )
 _FINDING_COLUMNS = (
     *("rank", "kernel", "precision", "status", "mechanisms", "choices", "build", "lines"),
@@ -43,7 +43,7 @@ def _table(columns: tuple[str, ...], rows: Iterable[Row]) -> str:
 
 
 def _measures(result: Json) -> Json:
-    row = {}
+    row: Json = {}
     if accuracy := result.get("accuracy"):
         row |= {key: accuracy[key] for key in _ACCURACY}
         row |= {f"wrong_{name}": accuracy["classes"][name] for name in _CLASSES}
@@ -58,6 +58,8 @@ def _variant_rows(study: Study, case: Json) -> Iterator[Json]:
     for index, result in enumerate(case["results"]):
         shared = _measures(result) | {"status": "ran", "result": result_label(index)}
         shared["is_baseline"] = int(result["is_baseline"])
+        shared["verdict"] = result.get("verdict", {}).get("kind", "")
+        shared["order"] = result.get("order", {}).get("words", "")
         if "closest" in case:
             shared["is_closest"] = int(result["id"] == case["closest"])
         mechanisms = {

@@ -59,7 +59,7 @@ class Study:
         self.matrix = [each for each in document["variants"] if each["role"] == "matrix"]
         self.toolchains = [each["id"] for each in document["compilers"]]
         self.probes = {(each["toolchain"], each["choice"]): each for each in document["probes"]}
-        self._cases = {case_key(case): case for case in self.cases}
+        self._cases: dict[tuple[str, str], Json] = {case_key(case): case for case in self.cases}
         self._findings: dict[tuple[str, str, str], list[Json]] = defaultdict(list)
         for finding in self.findings:
             self._findings[*case_key(finding), finding["result"]].append(finding)
@@ -92,13 +92,14 @@ class Study:
         return self._cases[case_key(finding)]
 
     def result_of(self, finding: Json) -> Json:
-        return {each["id"]: each for each in self.case_of(finding)["results"]}[finding["result"]]
+        results: dict[str, Json] = {each["id"]: each for each in self.case_of(finding)["results"]}
+        return results[finding["result"]]
 
     def findings_of(self, case: Json, result: Json) -> list[Json]:
         return self._findings.get((*case_key(case), result["id"]), [])
 
     def on_gpu(self, variant_id: str) -> bool:
-        return bool(self.variants[variant_id]["backend"] != "host")
+        return bool(self.variants[variant_id]["on_gpu"])
 
     def flags(self, variant_id: str) -> str:
         variant = self.variants[variant_id]

@@ -43,8 +43,10 @@ def figure_style() -> Iterator[None]:
         matplotlib.rc("axes", titley=1.0)  # A fixed place spares measuring every tick label.
         matplotlib.rc("axes.spines", top=False, right=False)
         matplotlib.rc("grid", color=GRID, linewidth=0.8)
-        matplotlib.rc(("xtick", "ytick"), color=FAINT, labelcolor=MUTED, labelsize=8.5)
-        matplotlib.rc(("xtick.major", "ytick.major"), size=0, pad=4)
+        matplotlib.rc("xtick", color=FAINT, labelcolor=MUTED, labelsize=8.5)
+        matplotlib.rc("ytick", color=FAINT, labelcolor=MUTED, labelsize=8.5)
+        matplotlib.rc("xtick.major", size=0, pad=4)
+        matplotlib.rc("ytick.major", size=0, pad=4)
         matplotlib.rc("legend", frameon=False, fontsize=8.5)
         matplotlib.rc("svg", fonttype="none", hashsalt="fpmatrix")
         yield

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -57,6 +58,23 @@ def test_a_mismatch_between_host_and_device_needs_no_options(
     answer = explain("mismatch.cu", *defines, a=None, b=None, cwd=CUDA)
     assert answer["verdict"] == "explained"
     assert blame(answer) == {mechanism: marked("mismatch.cu", mark)}
+
+
+@needs_gpu
+@pytest.mark.parametrize("strict", ["nvcc -fmad=false", "nvcc -G"])
+def test_a_fusion_that_only_ptxas_makes(explain, strict):
+    answer = explain("determinant.cu", a=strict, b="nvcc", cwd=CUDA)
+    assert answer["verdict"] == "explained"
+    assert blame(answer) == {"fma-contraction": marked("determinant.cu", "determinant")}
+    assert "ptxas fused" in answer["causes"][0]["evidence"]
+
+
+@needs_gpu
+def test_a_study_of_a_cuda_program_has_no_cpu_side(fpmatrix, tmp_path):
+    fpmatrix("study", "determinant.cu", "--matrix", "quick", "-o", tmp_path, cwd=CUDA)
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert [finding["mechanisms"] for finding in results["findings"]] == [["fma-contraction"]]
+    assert results["summary"]["cpu_gpu"] is None
 
 
 @needs_gpu

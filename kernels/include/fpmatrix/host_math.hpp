@@ -16,6 +16,7 @@
 
 namespace fpmatrix {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 // clang-format off
 #define FPMATRIX_HOST_MATH(T, SUFFIX)                                                      \
   FPMATRIX_FUNCTION T abs(T x) { return __builtin_fabs##SUFFIX(x); }                       \
@@ -35,6 +36,7 @@ namespace fpmatrix {
     return {__real__ quotient, __imag__ quotient};                                         \
   }
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 FPMATRIX_HOST_MATH(float, f)
 FPMATRIX_HOST_MATH(double, )
 FPMATRIX_HOST_MATH(long double, l)

@@ -73,7 +73,7 @@ TEST_F(Building, OnlyARememberedFailureIsNotTriedAgain) {
 
 TEST(Builder, AStepInAnotherFolderIsRedoneOnlyWhenItsHeaderChanges) {
   const ScratchFolder scratch;
-  const fs::path sources = scratch.path() / "my $ources";
+  const fs::path sources = scratch.path() / "user's $ources";
   write_file(sources / "a.c", "#include \"sub dir/a.h\"\n");
   write_file(sources / "sub dir/a.h", "int a;\n");
   const auto compilations = [&] {
