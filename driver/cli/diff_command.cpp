@@ -41,7 +41,7 @@ const Json& entry_named(const Json& list, const char* key, const std::string& na
   throw Error("{}", unknown_name(what, name, known));
 }
 
-/// The order of an id's choices does not matter.
+/// The order of an id's choices does not matter, and without a version the first compiler is meant.
 const Json& variant_named(const Json& variants, const std::string& id) {
   const auto choices = [](std::string_view text) {
     std::set<std::string_view> parts;
@@ -49,7 +49,10 @@ const Json& variant_named(const Json& variants, const std::string& id) {
     return parts;
   };
   for (const Json& variant : variants) {
-    if (choices(variant.at("id").get_ref<const std::string&>()) == choices(id)) return variant;
+    const std::string& full = variant.at("id").get_ref<const std::string&>();
+    const std::string versionless = variant.at("compiler").get<std::string>() +
+                                    full.substr(std::min(full.find(','), full.size()));
+    if (choices(full) == choices(id) || choices(versionless) == choices(id)) return variant;
   }
   return entry_named(variants, "id", id, "variant");
 }

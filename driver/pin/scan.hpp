@@ -16,7 +16,7 @@ struct Span {
   unsigned begin = 0;
   unsigned end = 0;
 
-  auto operator<=>(const Span&) const = default;  // NOLINT(modernize-use-nullptr): misreads <=>.
+  auto operator<=>(const Span&) const = default;
   [[nodiscard]] bool holds(Span other) const { return begin <= other.begin && other.end <= end; }
   [[nodiscard]] bool overlaps(Span other) const { return begin < other.end && other.begin < end; }
   [[nodiscard]] std::string_view of(std::string_view text) const {

@@ -176,3 +176,7 @@ def test_a_missing_disassembler_costs_only_its_view(fpmatrix, device, tmp_path):
     text = fpmatrix("diff", study.folder, "cube", nvcc, nvcc + ",fmad=on").stdout
     assert "+ out = fma(rn(a*a), a, a)" in text
     assert "not shown: the study kept no sass, as nvdisasm was not installed" in text
+
+
+def test_the_version_may_be_left_out(fpmatrix, diff, host):
+    assert fpmatrix("diff", host.folder, "cube", "gcc", "gcc,ftz=on").stdout == diff(",ftz=on")

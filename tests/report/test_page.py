@@ -46,7 +46,7 @@ def test_a_finding_carries_its_whole_proof(open_page, reference):
         "Fused multiply-add",
         "Minimal choices",
         "kernels/cube.hpp:",
-        "vfmadd",
+        "fma.rn.f64",
         "rn(a + rn(rn(a*a)*a))",
         "fma(rn(a*a), a, a)",
         "Worst element",
@@ -59,6 +59,8 @@ def test_a_finding_carries_its_whole_proof(open_page, reference):
 
 def test_variants_can_be_filtered_and_sorted(open_page, reference):
     page = open_page(reference)
+    dot = page.locator("#results option", has_text=re.compile("^dot f32 ")).get_attribute("value")
+    page.select_option("#results [name=case]", dot)
     page.locator("#results thead").get_by_text("Max ULP").click()
     errors = page.locator("#results tr.group [data-label='Max ULP']").all_inner_texts()
     errors = [float(text.replace(",", "")) for text in errors]

@@ -49,10 +49,12 @@ struct ExactDouble : Exact {
 
 // A bare constant, as in 0.1 * x, keeps its own type's value.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): RESULT is a type.
 #define FPMATRIX_BINARY(RESULT, OP)                                                          \
   RESULT operator OP(const Exact& x, const Exact& y);                                        \
   template <Builtin N> RESULT operator OP(const Exact& x, N y) { return x OP Exact::unrounded(y); } \
   template <Builtin N> RESULT operator OP(N x, const Exact& y) { return Exact::unrounded(x) OP y; }
+// NOLINTEND(bugprone-macro-parentheses)
 #define FPMATRIX_ARITHMETIC(OP) \
   FPMATRIX_BINARY(Exact, OP)    \
   template <class Y> Exact& operator OP##=(Exact& x, const Y& y) { return x = x OP y; }

@@ -27,7 +27,7 @@ std::string random_expression(std::mt19937& random, int depth, int stride, bool 
     const char array = "abc"[pick(3)];
     return fmt::format("{}[{} * i + {}]", array, stride, pick(stride));
   }
-  const std::string left = random_expression(random, depth - 1, stride, narrow);
+  std::string left = random_expression(random, depth - 1, stride, narrow);
   const std::string right =
       random_expression(random, static_cast<int>(pick(depth)), stride, narrow);
   if (left == right) return left;
