@@ -28,6 +28,10 @@ study optional libclang-rt-dev     has_file "/usr/lib/llvm-*/lib/clang/*/lib/lin
 test  required libgtest-dev        has_header gtest/gtest-message.h
 test  required libgmock-dev        has_header gmock/internal/gmock-port.h
 test  required patch               has patch
+test  required make                has make
+test  required git                 has git
+test  required libeigen3-dev       has_file /usr/include/eigen3/Eigen/Dense
+test  required ccache              has ccache
 libs  optional gfortran            has gfortran
 libs  optional libopenblas0        has_library libopenblas.so.0
 libs  optional pocl-opencl-icd     has_file "/etc/OpenCL/vendors/pocl.icd"
