@@ -26,6 +26,8 @@ struct Step {
   bool remember_failure = false;
   /// Passes files in the builder's folder by name alone, for nvcc, which hands paths to a shell.
   bool bare_names = false;
+  /// Words put before the command when it runs, such as ccache. They do not change what it makes.
+  Strings launcher;
 };
 
 struct Outcome {

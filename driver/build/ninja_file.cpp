@@ -42,6 +42,7 @@ std::string shell_script(const Step& step, const fs::path& output) {
       word = fs::path(word).filename();
     }
   }
+  words.insert(words.begin(), step.launcher.begin(), step.launcher.end());
   script += shell_join(words);
   const std::string log = quoted(log_path(output));
   script += mentions(step, output_word) ? fmt::format(" >{} 2>&1", log)
