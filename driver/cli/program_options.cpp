@@ -15,6 +15,9 @@ std::vector<Option> ProgramOptions::options() {
       {"--output-file", &output_files, "A file that the program writes, to compare too", "FILE"},
       {"--ignore", &leniency.ignore, "Leave out the lines of output that match", "REGEX"},
       {"--tolerance", &leniency.tolerance, "Numbers this close, relatively, are the same", "X"},
+      {"--launcher", &launcher, "Put this before each run, as in 'srun -n1'", "COMMAND"},
+      {"--compiler-launcher", &compiler_launcher, "Put this before each compilation, as in ccache",
+       "COMMAND"},
       {"--timeout",
        &timeout,
        "For one run; by default 10 for a kernel, and fitted to a program",
@@ -40,6 +43,8 @@ Strings ProgramOptions::words() const {
 program::Program ProgramOptions::program(const Strings& inputs, const Context& context) const {
   program::Program result{.folder = fs::current_path(),
                           .arguments = context.program_arguments,
+                          .launcher = shell_split(launcher),
+                          .compiler_launcher = shell_split(compiler_launcher),
                           .standard_input = standard_input == "-" ? "/dev/stdin" : standard_input,
                           .data = data,
                           .output_files = output_files,

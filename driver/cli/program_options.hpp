@@ -19,6 +19,8 @@ struct ProgramOptions {
   Strings output_files;
   program::Leniency leniency;
   double timeout = 0;
+  std::string launcher;
+  std::string compiler_launcher;
 
   /// They point into this object.
   std::vector<Option> options();

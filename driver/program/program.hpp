@@ -22,6 +22,8 @@ struct Program {
   Strings compile_flags;  ///< -I and -D.
   Strings link_inputs;    ///< Objects, libraries, -L and -l.
   Strings arguments;
+  Strings launcher;            ///< Goes before each run.
+  Strings compiler_launcher;   ///< Goes before each compilation.
   fs::path standard_input;     ///< Empty: none.
   Strings data;                ///< Files and folders that every run must find.
   fs::path not_data;           ///< A folder that no run gets a copy of: where results go. Absolute.

@@ -81,7 +81,7 @@ Run Runner::run(const fs::path& executable, const Limits& limits, const Strings&
   }
   const fs::path program = folder->root() / "program";
   fs::create_hard_link(executable, program);
-  Command command{.words = launcher,
+  Command command{.words = program_.launcher,
                   .folder = folder->copy_of(program_.folder),
                   .input = input_,
                   .environment = environment_,
@@ -90,6 +90,7 @@ Run Runner::run(const fs::path& executable, const Limits& limits, const Strings&
                   .cpu_seconds_limit = limits.cpu_seconds,
                   .file_size_limit = file_limit};
   command.environment["PWD"] = command.folder;
+  append(command.words, launcher);
   command.words.push_back(program);
   for (const std::string& argument : program_.arguments) {
     command.words.push_back(relocated(argument, *folder));
