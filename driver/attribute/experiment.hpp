@@ -40,6 +40,7 @@ struct Subject {
   std::set<std::string> uses;  ///< Matched against Axis::needs.
   int significand_bits = 0;
   std::map<Configuration, Seen> seen;
+  std::set<Configuration> out_of_reach;  ///< Asked for, but it cannot be built or run for now.
 
   [[nodiscard]] const Seen* find(const Configuration& configuration) const {
     const auto found = seen.find(configuration);

@@ -106,8 +106,9 @@ class Investigation {
     return configuration.with(axis, subject_.neutral(configuration, axis));
   }
   bool is_tried(const Configuration& configuration) {
-    if (subject_.find(configuration) == nullptr) wanted_.insert(configuration);
-    return subject_.find(configuration) != nullptr;
+    if (subject_.find(configuration) != nullptr) return true;
+    if (!subject_.out_of_reach.contains(configuration)) wanted_.insert(configuration);
+    return false;
   }
 
   /// Equal bits are not an equal cause, but equal bits from equal arithmetic are.
@@ -200,8 +201,14 @@ class Investigation {
 /// The simplest variant is minimised at any cost; the others, where no further build is needed.
 void add_causes(Finding& finding, Investigation& investigation) {
   investigation.sort_simplest_first(finding.variants);
-  const auto first = investigation.minimise(finding.variants.front());
-  if (!first) return;
+  const Configuration& simplest = finding.variants.front();
+  const auto first = finding.pending ? std::nullopt : investigation.minimise(simplest);
+  if (!first) {
+    if (!finding.pending) finding.trail = *investigation.trail(simplest);
+    finding.pending = true;
+    finding.causes = {{simplest, investigation.choices(simplest)}};
+    return;
+  }
   std::vector<Configuration> minimal = {*first};
   for (const Configuration& variant : finding.variants) {
     const auto covers = [&](const Configuration& part) {
@@ -240,15 +247,18 @@ Attribution attribute_case(const Subject& subject, const std::vector<Configurati
   const Seen* baseline = subject.find(subject.baseline);
   if (baseline == nullptr || baseline->result.empty()) return attribution;
   Investigation investigation(subject, attribution.wanted);
-  std::map<std::tuple<std::string, Strings, Standing>, Finding> groups;
+  std::map<std::tuple<std::string, Strings, Standing, bool>, Finding> groups;
   for (const Configuration& variant : variants) {
     const Seen* seen = &subject.seen.at(variant);
     if (seen->result.empty() || seen->result == baseline->result) continue;
-    if (const Trail* trail = investigation.trail(variant)) {
-      Finding& finding = groups[{seen->result, trail->mechanisms(), trail->standing()}];
-      finding.result = seen->result;
-      finding.variants.push_back(variant);
-    }
+    const Trail* known = investigation.trail(variant);
+    const Trail none;
+    const Trail& trail = known != nullptr ? *known : none;
+    Finding& finding =
+        groups[{seen->result, trail.mechanisms(), trail.standing(), known == nullptr}];
+    finding.result = seen->result;
+    finding.variants.push_back(variant);
+    finding.pending = known == nullptr;
   }
   // The trails' experiments often turn out to be the ones that minimising would ask for.
   if (!attribution.wanted.empty()) return attribution;

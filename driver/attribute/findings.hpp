@@ -35,6 +35,9 @@ struct Finding {
   std::vector<Configuration> variants;
   std::vector<Cause> causes;  ///< Each is enough alone; the simplest is first.
   Trail trail;                ///< Of the first cause.
+  /// It needs a build that is out of reach. Until then its one cause is just its simplest variant,
+  /// and if the trail needs that build too, the trail is empty.
+  bool pending = false;
 };
 
 struct Attribution {

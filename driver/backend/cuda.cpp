@@ -25,8 +25,8 @@ class CudaBackend : public Backend {
   }
 
   [[nodiscard]] std::string obstacle(const plan::Configuration& configuration) const override {
-    if (!machine_.gpu) return "no GPU: " + machine_.why_no_gpu;
-    if (architecture(configuration) <= machine_.gpu->architecture) return {};
+    std::string missing = missing_gpu(machine_);
+    if (!missing.empty() || architecture(configuration) <= native_sm(machine_)) return missing;
     return fmt::format("this GPU is sm_{}", machine_.gpu->architecture);
   }
 
@@ -61,9 +61,11 @@ class CudaBackend : public Backend {
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& compiled) const override {
     Strings command = {configuration.compiler().path, "-cubin"};
+    const bool will_run = (machine_.gpu || machine_.target_sm != 0) &&
+                          architecture(configuration) <= native_sm(machine_);
     for (const std::string& flag : flags_with_lines(configuration)) {
-      if (flag.starts_with(arch_flag) && obstacle(configuration).empty()) {
-        command.push_back(fmt::format("{}{}", arch_flag, machine_.gpu->architecture));
+      if (flag.starts_with(arch_flag) && will_run) {
+        command.push_back(fmt::format("{}{}", arch_flag, native_sm(machine_)));
       } else if (!flag.starts_with("-D")) {
         command.push_back(flag);
       }

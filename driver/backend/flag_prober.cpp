@@ -13,6 +13,12 @@ struct Trial {
   fs::path without;  ///< Empty if being accepted is enough.
 };
 
+std::string verdict_key(const plan::Configuration& configuration, const plan::Axis& axis) {
+  const plan::AxisValue& value = configuration.chosen(axis);
+  return fmt::format("{} {}={} {}", configuration.compiler().id, axis.name, value.name,
+                     &configuration.spelling(axis) - value.spellings.data());
+}
+
 fs::path queue_probe(const Backend& backend, build::Builder& builder,
                      const plan::Configuration& configuration, bool link) {
   build::Step step =
@@ -45,10 +51,11 @@ void FlagProber::probe(const std::vector<plan::Configuration>& configurations) {
     for (const plan::Axis& axis : configuration.axis_set().axes) {
       const plan::AxisValue& value = configuration.chosen(axis);
       const plan::Spelling& spelling = configuration.spelling(axis);
-      const Key key{configuration.compiler().id, &spelling};
-      if (configuration.is_default(axis) || verdicts_.contains(key)) continue;
+      if (configuration.is_default(axis)) continue;
+      const std::string key = verdict_key(configuration, axis);
+      if (verdicts_.contains(key)) continue;
       FlagVerdict& verdict =
-          verdicts_[key] = {key.first, axis.name, value.name,
+          verdicts_[key] = {configuration.compiler().id, axis.name, value.name,
                             spelling.compile.empty() ? spelling.link : spelling.compile};
       if (value.probing == plan::Probing::none) continue;
 
@@ -72,8 +79,7 @@ void FlagProber::probe(const std::vector<plan::Configuration>& configurations) {
 const FlagVerdict* FlagProber::fault_of(const plan::Configuration& configuration,
                                         const plan::Axis& axis) const {
   if (configuration.is_default(axis)) return nullptr;
-  const FlagVerdict& verdict =
-      verdicts_.at({configuration.compiler().id, &configuration.spelling(axis)});
+  const FlagVerdict& verdict = verdicts_.at(verdict_key(configuration, axis));
   return verdict.kind == FlagVerdict::works ? nullptr : &verdict;
 }
 
@@ -102,6 +108,28 @@ std::vector<FlagVerdict> FlagProber::verdicts() const {
            std::tie(b.compiler, b.axis, b.value, b.flags);
   });
   return all;
+}
+
+bool FlagProber::has_probed(const plan::Configuration& configuration) const {
+  const std::vector<plan::Axis>& axes = configuration.axis_set().axes;
+  return std::all_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
+    return configuration.is_default(axis) || verdicts_.contains(verdict_key(configuration, axis));
+  });
+}
+
+Json FlagProber::saved() const {
+  Json json = Json::object();
+  for (const auto& [key, it] : verdicts_) {
+    json[key] = {it.compiler, it.axis, it.value, it.flags, it.kind, it.reason};
+  }
+  return json;
+}
+
+void FlagProber::restore(const Json& saved) {
+  for (const auto& entry : saved.items()) {
+    const Json& it = entry.value();
+    verdicts_[entry.key()] = {it.at(0), it.at(1), it.at(2), it.at(3), it.at(4), it.at(5)};
+  }
 }
 
 std::string first_complaint(const std::string& log) {

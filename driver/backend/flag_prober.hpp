@@ -41,15 +41,19 @@ class FlagProber {
   [[nodiscard]] plan::Configuration supported(plan::Configuration configuration) const;
 
   [[nodiscard]] std::vector<FlagVerdict> verdicts() const;
+  [[nodiscard]] bool has_probed(const plan::Configuration& configuration) const;
+
+  /// The verdicts, for a run on a machine that cannot probe.
+  [[nodiscard]] Json saved() const;
+  void restore(const Json& saved);
 
  private:
-  using Key = std::pair<std::string, const plan::Spelling*>;
   [[nodiscard]] const FlagVerdict* fault_of(const plan::Configuration& configuration,
                                             const plan::Axis& axis) const;
 
   const Backends& backends_;
   build::Builder& builder_;
-  std::map<Key, FlagVerdict> verdicts_;
+  std::map<std::string, FlagVerdict> verdicts_;
 };
 
 /// The line of a tool's output that best says why it failed.

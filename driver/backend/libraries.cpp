@@ -75,6 +75,10 @@ class CudaGemmBackend : public CublasBackend {
  public:
   using CublasBackend::CublasBackend;
 
+  [[nodiscard]] std::string obstacle(const plan::Configuration& /*unused*/) const override {
+    return missing_gpu(machine_);
+  }
+
   [[nodiscard]] build::Step compile(const plan::Configuration& configuration,
                                     const fs::path& /*source*/, bool /*lines*/) const override {
     Strings words = {"-std=c++20", "-cubin", fmt::format("-arch=sm_{}", native_sm(machine_))};

@@ -41,6 +41,13 @@ std::string missing_cpu_feature(const probe::Machine& machine,
   return {};
 }
 
+std::string missing_gpu(const probe::Machine& machine) {
+  if (!machine.gpu) return "no GPU: " + machine.why_no_gpu;
+  if (native_sm(machine) == machine.gpu->architecture) return {};
+  return fmt::format("built for sm_{0}, and this GPU is sm_{1}; build with --gpu sm_{1}",
+                     native_sm(machine), machine.gpu->architecture);
+}
+
 void add_listing(build::Builder& builder, code::View view, const fs::path& binary,
                  Product& product) {
   if (const auto command = code::disassembly_command(view, binary)) {

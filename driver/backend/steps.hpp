@@ -16,10 +16,15 @@ build::Step link_step(const plan::Configuration& configuration,
 std::string missing_cpu_feature(const probe::Machine& machine,
                                 const plan::Configuration& configuration);
 
-/// The GPU's architecture, as in sm_90; without a GPU, one that toolkits 11 to 13 all have.
+/// The architecture to build for, as in sm_90; with no GPU known, one that toolkits 11 to 13 all
+/// have.
 inline int native_sm(const probe::Machine& machine) {
+  if (machine.target_sm != 0) return machine.target_sm;
   return machine.gpu ? machine.gpu->architecture : 80;
 }
+
+/// Why this machine cannot run a cubin that is made for native_sm, or nothing.
+std::string missing_gpu(const probe::Machine& machine);
 
 /// Adds the view to the product, if its disassembler is installed.
 void add_listing(build::Builder& builder, code::View view, const fs::path& binary,

@@ -6,6 +6,7 @@
 #include "driver/build/depfile.hpp"
 #include "driver/build/ninja_file.hpp"
 #include "driver/support/digest.hpp"
+#include "driver/support/disk.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/process.hpp"
 #include "driver/support/terminal.hpp"
@@ -37,6 +38,8 @@ void Builder::build(const std::string& label) {
       return !steps_.contains(input) || written.contains(input) || outcome(input).ok;
     });
     if (!ready) continue;
+    // Ninja stops at a depfile that was cut off, as that of a killed step may be.
+    if (!fs::exists(output)) fs::remove(output.string() + ".d");
     manifest += ninja_edge(step, output);
     written.insert(output);
   }
@@ -56,8 +59,22 @@ void Builder::build(const std::string& label) {
     if (!label.empty()) progress.set(done, total, name);
   };
   const Finished finished = run_process(ninja);
-  if (!finished.ok() && !has_text(finished.out, "FAILED: ")) {
-    throw Error("ninja failed in {}: {}", folder_.string(), trim(finished.out + finished.err));
+  if (!finished.ok()) {
+    std::string messages = finished.err;
+    for (const fs::path& output : written) {
+      if (!fs::exists(output) && fs::exists(log_path(output))) {
+        messages += read_file(log_path(output));
+      }
+    }
+    for (const std::string_view line : split_lines(finished.out)) {
+      if (line.starts_with("ninja: ") || line.starts_with("/bin/sh: ")) (messages += line) += '\n';
+    }
+    require_room(folder_, messages);
+    // If it stopped for any other reason, the outputs that it did not reach may be stale.
+    if (!has_text(messages, "stopped: subcommand") && !has_text(messages, "previous errors")) {
+      throw Error("ninja failed in {} ({}): {:.2000}", folder_.string(), finished.describe(),
+                  trim(finished.out + finished.err));
+    }
   }
   for (const fs::path& output : written) {
     const fs::path depfile = output.string() + ".d";

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "driver/support/disk.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::build {
@@ -29,11 +30,16 @@ bool mentions(const Step& step, const std::string& word) {
                      [&](const std::string& argument) { return has_text(argument, word); });
 }
 
+/// Stands for the shell's process id. A word that holds it is always quoted.
+const std::string shell_id = "\x01";
+
 /// The output appears under its name only when it is whole, so a killed build leaves no bad file.
+/// A command that outlives its Ninja writes to a name of its own, and its output is not taken.
 std::string shell_script(const Step& step, const fs::path& output) {
   const auto quoted = [](const fs::path& path) { return shell_join({path}); };
   const fs::path partial =
-      output.parent_path() / (output.stem().string() + ".partial" + output.extension().string());
+      output.parent_path() /
+      fmt::format("{}.{}.partial{}", output.stem().string(), shell_id, output.extension().string());
   std::string script = fmt::format("rm -f {} {}; ", quoted(output), quoted(refusal_path(output)));
   if (!step.folder.empty()) script += fmt::format("cd {} && ", quoted(step.folder));
   Strings words = command_writing(step, output, partial);
@@ -43,20 +49,28 @@ std::string shell_script(const Step& step, const fs::path& output) {
     }
   }
   words.insert(words.begin(), step.launcher.begin(), step.launcher.end());
-  script += shell_join(words);
   const std::string log = quoted(log_path(output));
-  script += mentions(step, output_word) ? fmt::format(" >{} 2>&1", log)
-                                        : fmt::format(" >{} 2>{}", quoted(partial), log);
-  script += fmt::format(" && mv {} {}", quoted(partial), quoted(output));
-  if (step.remember_failure) {
-    // Statuses from 126 come from the shell or a signal, not from the tool's judgement.
-    // A compiler that refuses a flag writes no depfile, and without one Ninja would ask again.
-    script +=
-        fmt::format(" || {{ [ $? -lt 126 ] && [ -s {0} ] && touch {1} {2} && echo {3}: >>{4}; }}",
-                    log, quoted(refusal_path(output)), quoted(output), output.filename().string(),
-                    quoted(with_suffix(output, ".d")));
+  if (mentions(step, output_word)) {
+    script += fmt::format("{} >{} 2>&1", shell_join(words), log);
+  } else {
+    // objdump succeeds though its output did not fit on the disk; cat does not.
+    script += fmt::format(
+        "status=$({{ {{ {0} 2>{1} 3>&-; echo $? >&3; }} | cat >{2} 2>>{1} || echo 255 >&3; }} 3>&1)"
+        " && (exit ${{status##*[!0-9]}})",
+        shell_join(words), log, quoted(partial));
   }
-  return script;
+  script += fmt::format(" && kill -0 $PPID && mv {} {}", quoted(partial), quoted(output));
+  if (step.remember_failure) {
+    // Statuses from 126 come from the shell or a signal, not from the tool's judgement; nor does
+    // a lack of room or memory. A compiler that refuses a flag writes no depfile, and without one
+    // Ninja would ask again.
+    script += fmt::format(
+        " || {{ [ $? -lt 126 ] && kill -0 $PPID && [ -s {0} ] && ! grep -Eq '{5}|signal|memory' {0}"
+        " && echo {3}: >>{4} && touch {1} {2}; }}",
+        log, quoted(refusal_path(output)), quoted(output), output.filename().string(),
+        quoted(with_suffix(output, ".d")), no_room_messages);
+  }
+  return replace_all(script, shell_id, "'$$'");
 }
 
 }  // namespace

@@ -131,7 +131,15 @@ int run_doctor(const Context& context) {
 }  // namespace
 
 Subcommand doctor_command() {
-  return {"doctor", "Show what this machine can cover, and how to get the rest", {}, run_doctor};
+  auto machine_alone = std::make_shared<bool>();
+  return {"doctor",
+          "Show what this machine can cover, and how to get the rest",
+          {{"--machine", machine_alone.get(), "Print just its CPU, GPU and system, as JSON"}},
+          [machine_alone](const Context& context) {
+            if (!*machine_alone) return run_doctor(context);
+            fmt::print("{}\n", dump_json(probe::machine_facts(probe::probe_machine())));
+            return 0;
+          }};
 }
 
 }  // namespace fpmatrix::cli

@@ -3,27 +3,23 @@
 #include <memory>
 
 #include "driver/cli/commands.hpp"
-#include "driver/cli/program_options.hpp"
+#include "driver/cli/study_options.hpp"
 #include "driver/kernel/discovery.hpp"
 #include "driver/report/python.hpp"
 #include "driver/report/terminal_summary.hpp"
 #include "driver/results/document.hpp"
+#include "driver/results/output_folder.hpp"
 #include "driver/study/kernel_study.hpp"
 #include "driver/study/program_study.hpp"
+#include "driver/study/saved_study.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::cli {
 namespace {
 
-struct StudyOptions {
-  study::Request request;
-  ProgramOptions program;
-  bool list = false;
-  bool no_report = false;
-};
-
-void list_plan(const study::Setting& setting) {
-  for (const plan::Configuration& configuration : setting.plan) {
+void list_plan(const study::Setting& setting, const study::Shard& shard) {
+  const auto share = study::share_of(setting.plan, shard);
+  for (const plan::Configuration& configuration : share) {
     const backend::Backend& backend = setting.backends.of(configuration);
     const plan::Flags flags = backend.flags(configuration);
     const std::string obstacle = backend.obstacle(configuration);
@@ -32,10 +28,11 @@ void list_plan(const study::Setting& setting) {
                obstacle.empty() ? "" : "\t(will not run: " + obstacle + ")");
   }
   fmt::print(stderr, "{}; their flags are probed when the study runs\n",
-             counted(setting.plan.size(), "variant"));
+             counted(share.size(), "variant"));
 }
 
 bool names_a_program(const study::Request& request) {
+  if (request.is_resumed()) return !request.saved.at("work").contains("kernels");
   return !std::all_of(request.inputs.begin(), request.inputs.end(), kernel::is_kernel_file);
 }
 
@@ -62,7 +59,8 @@ Json study_inputs(const StudyOptions& options, const study::Setting& setting,
                                options.program.leniency, options.program.words()});
 }
 
-int run_study(StudyOptions& options, const Context& context) {
+/// Null if the study was only listed or built.
+Json carry_out(StudyOptions& options, const Context& context) {
   study::Request& request = options.request;
   request.jobs = context.jobs;
   if (options.program.timeout > 0) request.timeout_seconds = options.program.timeout;
@@ -70,50 +68,56 @@ int run_study(StudyOptions& options, const Context& context) {
   if (names_a_program(request))
     study::keep_variants_for(options.program.program(request.inputs, context), setting.plan);
   if (options.list) {
-    list_plan(setting);
+    list_plan(setting, request.shard);
+    return {};
+  }
+  return study_inputs(options, setting, context);
+}
+
+int run_study(StudyOptions& options, Context context) {
+  options.settle(context);
+  const study::Request& request = options.request;
+  const bool has_reports =
+      !options.no_report && !options.list && !options.build_only && request.shard.count == 0;
+  if (has_reports) results::refuse_foreign_reports(request.output);
+  const Json document = carry_out(options, context);
+  if (options.list) return 0;
+  if (options.build_only) {
+    fmt::print("Built, and not run. The folder can be moved. To run it:\n  {}\n",
+               shell_join({"fpmatrix", "study", "--resume", request.output}));
     return 0;
   }
-  const Json document = study_inputs(options, setting, context);
   const fs::path results = results::results_file(request.output);
   fmt::print("{}\nResults: {}\n", report::terminal_summary(document, context.paint),
              results.string());
   std::fflush(stdout);
-  if (!options.no_report) {
-    fmt::print("{}", report::run_report_module("fpmatrix_report", {"--", results}));
+  if (!has_reports) return 0;
+  // A compute node often has no Python, and its results are whole without it.
+  if (const std::string problem = request.is_resumed() ? report::python_problem() : "";
+      !problem.empty()) {
+    fmt::print("No reports, as {}. `fpmatrix report` writes them on any machine.\n", problem);
+    return 0;
   }
+  const results::OutputLock lock(request.output);
+  fmt::print("{}", report::run_report_module("fpmatrix_report", {"--", results}));
   return 0;
 }
 
 }  // namespace
 
+Json merge_shards(study::Gathered shards, const fs::path& output, Context context) {
+  StudyOptions options;
+  options.go_on_from(std::move(shards), context);
+  options.request.stage = study::Stage::merge;
+  options.request.output = output;
+  return carry_out(options, context);
+}
+
 Subcommand study_command() {
   auto options = std::make_shared<StudyOptions>();
-  study::Request& request = options->request;
-  Subcommand command{
-      "study",
-      "Build and run a matrix of variants, and attribute every difference",
-      {{"input", &request.inputs,
-        "Your kernel files, or your program's sources; without any, the built-in kernels", "FILE"},
-       {"--kernel", &request.kernels, "A built-in kernel to study", "NAME"},
-       {"--matrix", &request.matrix, "default, quick, full, libraries, or a matrix file",
-        "NAME|FILE"},
-       {"--compiler", &request.compilers, "Keep to this family, version, program or CBLAS",
-        "NAME|PATH"},
-       {"--axis", &request.axes, "Keep the variants with one of these values",
-        "AXIS=VALUE[,VALUE]"},
-       {"--variant", &request.variants, "Run this variant in place of a matrix", "ID"},
-       {"--precision", &request.precisions, "f32, f64, f80, f32-acc64, f16 or bf16", "NAME"},
-       {"--size", &request.size, "Scales each kernel's data", "N", {}, false, 1},
-       {"--seed", &request.seed, "Of the kernels' inputs", "N"},
-       {"--distribution", &request.distribution, "Replaces the kernels' own inputs", "NAME",
-        kernel::distribution_names()},
-
-       {"-o,--output", &request.output, "Where results and reports go", "DIR"},
-       {"--list", &options->list, "Print the plan, and build nothing"},
-       {"--no-report", &options->no_report, "Write results.json alone"}},
-      [options](const Context& context) { return run_study(*options, context); }};
-  append(command.options, options->program.options());
-  return command;
+  return {"study", "Build and run a matrix of variants, and attribute every difference",
+          options->options(),
+          [options](const Context& context) { return run_study(*options, context); }};
 }
 
 }  // namespace fpmatrix::cli

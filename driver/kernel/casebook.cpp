@@ -1,8 +1,10 @@
 #include "driver/kernel/casebook.hpp"
 
 #include "driver/backend/steps.hpp"
+#include "driver/build/depfile.hpp"
 #include "driver/kernel/sources.hpp"
 #include "driver/support/digest.hpp"
+#include "driver/support/disk.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/json.hpp"
 #include "driver/support/parallel.hpp"
@@ -83,17 +85,61 @@ std::string paths_of(const std::vector<const KernelFile*>& kernels) {
 }  // namespace
 
 Casebook::Casebook(const std::vector<KernelFile>& kernels, const probe::Compiler& compiler,
-                   build::Builder& builder, const InputOptions& options)
+                   build::Builder& builder, const InputOptions& options, const Json& saved)
     : folder_(builder.folder()), jobs_(builder.jobs()), options_(options) {
   const auto program = find_helper("fpmatrix-reference");
   if (!program) throw Error("fpmatrix-reference is not installed beside fpmatrix");
   program_ = *program;
   for (const KernelFile& kernel : kernels) libraries_[kernel.bundle].kernels.push_back(&kernel);
+  if (saved.is_null()) {
+    compile(compiler, builder);
+    return;
+  }
   for (auto& [bundle, library] : libraries_) {
-    library.path = builder.add(backend::compile_step(
+    const Json& entry = saved.at(std::to_string(bundle));
+    library.path = folder_ / entry.at(0).get<std::string>();
+    library.digest = entry.at(1);
+    library.source_digest = entry.at(2);
+  }
+}
+
+Json Casebook::saved() const {
+  Json json;
+  for (const auto& [bundle, library] : libraries_) {
+    json[std::to_string(bundle)] = {library.path.filename(), library.digest, library.source_digest};
+  }
+  return json;
+}
+
+std::string Casebook::source_digest(const KernelFile& kernel) const {
+  if (kernel.is_built_in()) return Digest().add(kernel.source).hex();
+  return libraries_.at(kernel.bundle).source_digest;
+}
+
+void Casebook::note_sources(Library& library) {
+  Digest own;
+  for (const std::string& name : build::read_depfile(library.path.string() + ".d")) {
+    const fs::path file = fs::canonical(folder_ / name);
+    if (file.parent_path() == folder_) continue;
+    const std::string& digest = sources_[file] = Digest().add(read_file(file)).hex();
+    const auto holds = [&](const char* ours) {
+      return file.string().starts_with(resource_path(ours).string());
+    };
+    if (!holds("kernels/include") && !holds("host_ref")) own.add(digest);
+  }
+  library.source_digest = own.hex();
+}
+
+void Casebook::compile(const probe::Compiler& compiler, build::Builder& builder) {
+  for (auto& [bundle, library] : libraries_) {
+    build::Step step = backend::compile_step(
         compiler,
         {"-std=gnu++20", "-O0", "-shared", "-fPIC", "-I", resource_path("host_ref/include")},
-        write_source(folder_, reference_source(library.kernels)), "reference.so"));
+        write_source(folder_, reference_source(library.kernels)), "reference.so");
+    // The system's headers are no part of a kernel, and differ between machines.
+    std::replace(step.command.begin(), step.command.end(), std::string("-MD"), std::string("-MMD"));
+    step.launcher = options_.compiler_launcher;
+    library.path = builder.add(step);
   }
   builder.build("compiling references");
   const std::string program_text = read_file(program_);
@@ -104,6 +150,7 @@ Casebook::Casebook(const std::vector<KernelFile>& kernels, const probe::Compiler
                   shell_join(outcome.command), trim(outcome.log));
     }
     library.digest = Digest().add(read_file(library.path)).add(program_text).hex();
+    note_sources(library);
   }
 }
 
@@ -115,6 +162,7 @@ std::string Casebook::ask(const Library& library, const Strings& arguments,
   append(command.words, arguments);
   const Finished finished = run_process(command);
   if (!finished.ok() || finished.out.empty()) {
+    require_room(folder_, finished.err + "\n" + finished.describe());
     throw Error(
         "{}: the kernel failed in exact arithmetic: {}. Does it stay within the counts that "
         "problem() declares?\n{:.2000}",
@@ -126,8 +174,12 @@ std::string Casebook::ask(const Library& library, const Strings& arguments,
 const Shape& Casebook::shape(const KernelFile& kernel, int size) {
   if (!shapes_.contains({&kernel, size})) {
     const Library& library = libraries_.at(kernel.bundle);
-    const Json problems =
-        Json::parse(ask(library, {std::to_string(size)}, paths_of(library.kernels)));
+    const fs::path file =
+        folder_ / (Digest().add(library.digest).add(std::to_string(size)).hex() + ".shapes");
+    if (!fs::exists(file)) {
+      write_file(file, ask(library, {std::to_string(size)}, paths_of(library.kernels)));
+    }
+    const Json problems = read_json(file);
     for (std::size_t k = 0; k < library.kernels.size(); ++k) {
       try {
         shapes_[{library.kernels[k], size}] = read_shape(problems.at(k));

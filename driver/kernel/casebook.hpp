@@ -6,6 +6,7 @@
 #include "driver/build/builder.hpp"
 #include "driver/kernel/kernel.hpp"
 #include "driver/probe/compiler.hpp"
+#include "driver/support/json.hpp"
 
 namespace fpmatrix::kernel {
 
@@ -19,15 +20,23 @@ struct InputOptions {
   double timeout_seconds = 0;                ///< That of a variant; a reference is given more.
   /// If any: all of a kernel's inputs, end to end, in place of drawn ones.
   std::vector<double> given;
+  Strings compiler_launcher;
 };
 
 /// Makes cases: asks kernels for their shapes, draws their inputs and evaluates their references.
 /// All of it is kept in the work folder.
 class Casebook {
  public:
-  /// Compiles the kernels as their own references. A bad kernel file throws Error.
+  /// Compiles the kernels as their own references, unless `saved` has them. A bad kernel file
+  /// throws Error.
   Casebook(const std::vector<KernelFile>& kernels, const probe::Compiler& compiler,
-           build::Builder& builder, const InputOptions& options);
+           build::Builder& builder, const InputOptions& options, const Json& saved = {});
+
+  [[nodiscard]] Json saved() const;
+  /// Of the kernel's text, with the headers of its own.
+  [[nodiscard]] std::string source_digest(const KernelFile& kernel) const;
+  /// The digest of each file that the kernels include, by path. Empty if they were not compiled.
+  [[nodiscard]] const std::map<std::string, std::string>& sources() const { return sources_; }
 
   [[nodiscard]] const Shape& shape(const KernelFile& kernel, int size);
   /// The shape's n, or nothing if the kernel has no valid shape at that size.
@@ -45,8 +54,11 @@ class Casebook {
   struct Library {
     fs::path path;
     std::string digest;
+    std::string source_digest;
     std::vector<const KernelFile*> kernels;
   };
+  void compile(const probe::Compiler& compiler, build::Builder& builder);
+  void note_sources(Library& library);
   void draw_inputs(Case& made) const;
   void evaluate_reference(Case& made) const;
   [[nodiscard]] std::string ask(const Library& library, const Strings& arguments,
@@ -57,6 +69,7 @@ class Casebook {
   InputOptions options_;
   fs::path program_;
   std::map<int, Library> libraries_;
+  std::map<std::string, std::string> sources_;
   std::map<std::pair<const KernelFile*, int>, Shape> shapes_;
   std::deque<Case> cases_;
 };

@@ -4,6 +4,9 @@
 #include <set>
 #include <string>
 
+#include "driver/support/json.hpp"
+#include "driver/support/text.hpp"
+
 namespace fpmatrix::probe {
 
 struct Gpu {
@@ -19,11 +22,21 @@ struct Machine {
   std::string libc;
   std::optional<Gpu> gpu;  ///< The first that CUDA_VISIBLE_DEVICES shows.
   std::string why_no_gpu;
+  int cores = 0;
+  Strings loader_settings;  ///< The variables that choose which libraries a program gets.
+  Strings launcher;         ///< Goes before each command that is to run there.
+  int copies = 1;           ///< Of a command, that the launcher starts.
+  int target_sm = 0;        ///< If not 0, CUDA code is made for this GPU, and not for `gpu`.
 
   /// Changes with anything here that could change a binary's output.
   [[nodiscard]] std::string identity() const;
 };
 
-Machine probe_machine();
+/// The machine on which the launcher runs commands; without one, this machine.
+Machine probe_machine(const Strings& launcher = {});
+
+/// As `fpmatrix doctor --machine` prints it.
+Json machine_facts(const Machine& machine);
+Machine machine_with(const Json& facts);
 
 }  // namespace fpmatrix::probe

@@ -140,7 +140,16 @@ std::string terminal_summary(const Json& document, const Painter& paint) {
                         text_of(closest["cases"]), text_of(closest["of"]),
                         text_of(closest["baseline_cases"]), flags_of(document, closest["variant"]));
   }
-  return text + agreement(document);
+  text += agreement(document);
+  const Json& study = document["study"];
+  if (study.contains("pending")) {
+    text += fmt::format("{} {}\n", paint(Ink::yellow, "Not finished:"), text_of(study["pending"]));
+  }
+  if (study.contains("shard")) {
+    text += fmt::format("This is shard {} of {} alone. `fpmatrix report DIR...` merges them all.\n",
+                        text_of(study["shard"]["index"]), text_of(study["shard"]["count"]));
+  }
+  return text;
 }
 
 }  // namespace fpmatrix::report

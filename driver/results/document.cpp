@@ -5,7 +5,6 @@
 #include "driver/code/reader.hpp"
 #include "driver/results/summary.hpp"
 #include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
 
 namespace fpmatrix::results {
 namespace {
@@ -13,18 +12,9 @@ namespace {
 const Strings list_keys = {"variants", "kernels", "cases", "findings", "static_findings"};
 
 Json machine_json(const probe::Machine& machine) {
-  Json json = {{"cpu", machine.cpu},       {"cores", available_cores()},
-               {"system", machine.system}, {"libc", machine.libc},
-               {"gpu", nullptr},           {"missing_views", Json::object()}};
-  if (machine.gpu) {
-    json["gpu"] = {{"name", machine.gpu->name},
-                   {"architecture", fmt::format("sm_{}", machine.gpu->architecture)},
-                   {"driver", machine.gpu->driver}};
-  } else {
-    json["why_no_gpu"] = machine.why_no_gpu;
-  }
-  if (!code::disassembly_command(code::View::x86, "")) json["missing_views"]["x86"] = "objdump";
-  if (!code::disassembly_command(code::View::sass, "")) json["missing_views"]["sass"] = "nvdisasm";
+  Json json = probe::machine_facts(machine);
+  for (const char* key : {"schema", "cpu_features", "loader_settings"}) json.erase(key);
+  json["missing_views"] = missing_views();
   return json;
 }
 
@@ -102,6 +92,13 @@ std::string layout(const Json& document) {
 }
 
 }  // namespace
+
+Json missing_views() {
+  Json tools = Json::object();
+  if (!code::disassembly_command(code::View::x86, "")) tools["x86"] = "objdump";
+  if (!code::disassembly_command(code::View::sass, "")) tools["sass"] = "nvdisasm";
+  return tools;
+}
 
 Json begin_document(Json study, const probe::Machine& machine,
                     const std::vector<plan::Configuration>& plan,

@@ -10,6 +10,9 @@ namespace fpmatrix::results {
 
 constexpr int schema = 1;
 
+/// By view, the disassemblers that are not installed here.
+Json missing_views();
+
 /// All that does not depend on what was studied: the machine, compilers, axes, mechanisms and
 /// flag probes. `study` says what was asked for. The lists that follow are left empty.
 Json begin_document(Json study, const probe::Machine& machine,

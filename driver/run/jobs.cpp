@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "driver/support/digest.hpp"
+#include "driver/support/disk.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/json.hpp"
 #include "driver/support/parallel.hpp"
@@ -77,12 +78,23 @@ const char* status_name(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-JobRunner::JobRunner(fs::path folder, std::string machine_identity, int processes,
+void merge_journal(const fs::path& from, const fs::path& to) {
+  Json entries = read_json(from);
+  if (fs::exists(to)) entries.update(read_json(to));
+  write_file(to, dump_json(entries));
+}
+
+JobRunner::JobRunner(fs::path folder, const probe::Machine& machine, int processes,
                      double timeout_seconds)
     : folder_(std::move(folder)),
-      machine_identity_(std::move(machine_identity)),
+      machine_identity_(machine.identity()),
+      launcher_(machine.launcher),
       processes_(processes),
-      timeout_seconds_(timeout_seconds) {}
+      timeout_seconds_(timeout_seconds) {
+  if (machine.copies == 1) return;
+  throw Error("the launcher `{}` starts {} copies of a command, and a kernel's runner needs one",
+              shell_join(launcher_), machine.copies);
+}
 
 fs::path JobRunner::result_file(const std::string& result) const {
   return folder_ / (result + ".out");
@@ -118,12 +130,14 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
     }
     write_file(scratch("jobs"), lines);
     std::size_t done = 0;
-    Command command{.words = jobs.front()->runner,
+    Command command{.words = launcher_,
                     .folder = folder_,
                     .input = scratch("jobs"),
                     .timeout_seconds = timeout_seconds_,
                     .line_restarts_timeout = true,
                     .output_limit = 1 << 24};
+    append(command.words, jobs.front()->runner);
+    if (!launcher_.empty()) command.start_mark = runner::ready_mark;
     command.on_line = [&](std::string_view line) {
       if (!line.starts_with(runner::done_mark) || done == jobs.size()) return;
       record(*jobs[done], line, scratch(std::to_string(done)));
@@ -131,7 +145,15 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
     };
     const Finished finished = run_process(command);
     fs::remove(scratch("jobs"));
-    if (done < jobs.size()) jobs[done++]->observation = failure(finished, timeout_seconds_);
+    if (done < jobs.size()) {
+      // Neither of these is the variant's fault.
+      require_room(folder_, finished.err + "\n" + finished.describe());
+      if (!has_text(finished.out, command.start_mark)) {
+        throw Error("the launcher did not start `{}`: {}\n{:.2000}", shell_join(command.words),
+                    finished.describe(), trim(finished.err));
+      }
+      jobs[done++]->observation = failure(finished, timeout_seconds_);
+    }
     jobs.erase(jobs.begin(), jobs.begin() + static_cast<long>(done));
   }
 }
@@ -153,7 +175,9 @@ void JobRunner::serve(const std::vector<Job*>& jobs, int timings) const {
     if (!first_of_kind.emplace(std::pair(job->program, key_of(*job)), job).second) continue;
     const bool known = journals.at(job->program).recall(key_of(*job), job->observation) &&
                        fs::exists(result_file(job->observation.result));
-    if (!known) unfinished.push_back(job);
+    if (known) continue;
+    job->observation = {Status::built, not_recalled};
+    if (!only_recalls_) unfinished.push_back(job);
   }
   serve_unfinished(unfinished, timings);
   for (const Job* job : unfinished) {

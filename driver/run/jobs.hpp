@@ -4,12 +4,16 @@
 #include <vector>
 
 #include "driver/kernel/kernel.hpp"
+#include "driver/probe/machine.hpp"
 
 namespace fpmatrix::run {
 
 enum class Status { ran, built, rejected, ignored, failed, crashed, timed_out, nondeterministic };
 /// As in results.json.
 const char* status_name(Status status);
+
+/// The reason of a job that was only to be recalled, and could not be.
+inline const std::string not_recalled = "no shard ran it";
 
 /// What came of one case in one binary.
 struct Observation {
@@ -34,7 +38,10 @@ struct Job {
 /// with the same binary and inputs, is not run again.
 class JobRunner {
  public:
-  JobRunner(fs::path folder, std::string machine_identity, int processes, double timeout_seconds);
+  JobRunner(fs::path folder, const probe::Machine& machine, int processes, double timeout_seconds);
+
+  /// From now on nothing is run: a job that has not been finished before stays `built`.
+  void only_recall() { only_recalls_ = true; }
 
   /// Fills in the observations. A crash or a hang costs that job alone.
   void run(std::vector<Job>& jobs) const;
@@ -54,8 +61,13 @@ class JobRunner {
 
   fs::path folder_;
   std::string machine_identity_;
+  Strings launcher_;
   int processes_;
   double timeout_seconds_;
+  bool only_recalls_ = false;
 };
+
+/// Adds the finished jobs of one journal (a work folder's *.runs) to another.
+void merge_journal(const fs::path& from, const fs::path& to);
 
 }  // namespace fpmatrix::run

@@ -41,6 +41,7 @@ Json describe(const CaseStudy& study) {
       {"n", instance.shape.n},
       {"elements", instance.shape.output_count()},
       {"inputs", inputs},
+      {"input_digest", instance.input_file.stem()},
       {"reference", {{"working_bits", instance.working_bits}, {"unsettled", instance.unsettled}}},
       {"ulp_bin_edges", host_ref::ulp_bin_edges},
       {"baseline", study.subject.baseline.id()},
@@ -124,11 +125,11 @@ Json sweep_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& ru
     json["bound"].push_back(
         rounded_measure(host_ref::normwise_bound(exact, point->shape.decisions)));
     for (const Group& group : study.groups) {
-      const run::Observation& observation = *observation_of(lab, group.variants.front(), point);
+      const run::Observation* observation = observation_of(lab, group.variants.front(), point);
       Json& error = json["errors"][group.variants.front().id()].emplace_back();
-      if (observation.status != run::Status::ran) continue;
+      if (observation == nullptr || observation->status != run::Status::ran) continue;
       error = rounded_measure(host_ref::measure_accuracy(point->precision->data,
-                                                         runner.output(*point, observation.result),
+                                                         runner.output(*point, observation->result),
                                                          exact, point->shape.decisions)
                                   .normwise);
     }

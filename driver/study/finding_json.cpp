@@ -55,6 +55,7 @@ class FindingWriter {
       json["experiments"].push_back(experiment(step));
     json["reversal"] = found.trail.reversal ? Json(found.trail.reversal->id()) : Json();
     json["reproduce"] = reproduction(found.causes.front().configuration);
+    if (found.pending) json["pending"] = true;
     return json;
   }
 

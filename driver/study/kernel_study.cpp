@@ -1,10 +1,12 @@
 #include "driver/study/kernel_study.hpp"
 
+#include "driver/attribute/foresight.hpp"
 #include "driver/kernel/casebook.hpp"
 #include "driver/kernel/discovery.hpp"
 #include "driver/results/document.hpp"
 #include "driver/study/case_json.hpp"
 #include "driver/study/finding_json.hpp"
+#include "driver/study/saved_study.hpp"
 #include "driver/study/variant_json.hpp"
 #include "driver/support/error.hpp"
 #include "driver/support/parallel.hpp"
@@ -14,6 +16,8 @@ namespace {
 
 constexpr int largest_sweep_size = 1 << 14;
 constexpr int sweep_points = 5;
+/// Every part of a variant with up to this many choices is built ahead: 16 builds at the most.
+constexpr int foreseen_choices = 4;
 
 kernel::InputOptions input_options(const Request& request) {
   if (request.size > kernel::max_size) {
@@ -21,7 +25,8 @@ kernel::InputOptions input_options(const Request& request) {
   }
   kernel::InputOptions options{.seed = request.seed,
                                .timeout_seconds = request.timeout_seconds,
-                               .given = request.given_inputs};
+                               .given = request.given_inputs,
+                               .compiler_launcher = request.compiler_launcher};
   const Strings& names = kernel::distribution_names();
   if (const auto name = std::find(names.begin(), names.end(), request.distribution);
       name != names.end()) {
@@ -51,6 +56,27 @@ std::vector<const host_ref::Precision*> chosen_precisions(const Request& request
   return chosen;
 }
 
+/// A part of the saved study, or null.
+const Json& saved_work(const Request& request, const char* key) {
+  static const Json none;
+  return request.is_resumed() ? request.saved.at("work").at(key) : none;
+}
+
+std::vector<kernel::KernelFile> kernels_of(const Request& request) {
+  if (!request.is_resumed()) return kernel::find_kernels(request.inputs, listed(request.kernels));
+  std::vector<kernel::KernelFile> kernels;
+  for (const auto& entry : saved_work(request, "kernels").items()) {
+    const Json& it = entry.value();
+    kernels.push_back({entry.key(), it.at(0).get<std::string>(), it.at(1), it.at(2)});
+  }
+  return kernels;
+}
+
+Means means_of(const Request& request, const Setting& setting, const fs::path& folder) {
+  return {request.stage, setting.why_no_builds.empty(), request.compiler_launcher,
+          request.is_resumed() ? Stock(request.saved.at("work"), folder) : Stock()};
+}
+
 class KernelStudy {
  public:
   KernelStudy(const Request& request, const Setting& setting)
@@ -58,33 +84,48 @@ class KernelStudy {
         setting_(setting),
         options_(input_options(request)),
         precisions_(chosen_precisions(request, setting)),
-        kernels_(kernel::find_kernels(request.inputs, listed(request.kernels))),
-        lock_(request.work_folder()),
+        kernels_(kernels_of(request)),
+        workplace_(request),
         builder_(request.work_folder(), request.jobs),
-        casebook_(kernels_, setting.plan.front().compiler(), builder_, options_),
+        casebook_(kernels_, setting.plan.front().compiler(), builder_, options_,
+                  saved_work(request, "references")),
         prober_(setting.backends, builder_),
-        runner_(builder_.folder(), setting.machine.identity(), request.jobs,
-                request.timeout_seconds),
-        lab_(setting.backends, prober_, builder_, runner_) {}
+        runner_(builder_.folder(), setting.machine, request.jobs, request.timeout_seconds),
+        lab_(setting.backends, prober_, builder_, runner_,
+             means_of(request, setting, builder_.folder())) {
+    if (request.is_resumed()) prober_.restore(saved_work(request, "probes"));
+    if (request.stage == Stage::merge) runner_.only_recall();
+  }
 
   Json run() {
     const kernel::Cases cases = make_cases();
-    prober_.probe(setting_.plan);
+    const auto share = share_of(setting_.plan, request_.shard);
+    prober_.probe(share);
     Requests requests;
-    for (const plan::Configuration& configuration : setting_.plan) {
+    for (const plan::Configuration& configuration : share) {
       plan_.push_back(prober_.supported(configuration));
       requests[plan_.back()] = cases_for(configuration, cases);
     }
     lab_.observe(requests, "matrix");
     lab_.time(requests);
-    lab_.replay(requests, plan_.front());
+    lab_.replay(requests, plan_.front(), is_shard() && has_replays());
     for (const kernel::Case* instance : cases) studies_.push_back(begin_case(*instance));
     attribute_findings();
     if (request_.given_inputs.empty()) sweep_sizes();
-    return save();
+    // The merge sees all variants together, and may take another way back than one shard did.
+    if (is_shard() || request_.stage == Stage::build_only) make_likely_follow_ups();
+    if (is_to_be_saved(request_)) save_for_later();
+    return request_.stage == Stage::build_only ? Json() : save();
   }
 
  private:
+  [[nodiscard]] bool is_shard() const { return request_.shard.count > 0; }
+
+  [[nodiscard]] bool has_replays() const {
+    return std::any_of(setting_.plan.begin(), setting_.plan.end(),
+                       [](auto& planned) { return planned.axis_set().replayed; });
+  }
+
   /// Whether every variant but the baseline is a library's.
   [[nodiscard]] bool has_only_routines() const {
     const auto is_library = [&](auto& planned) {
@@ -153,30 +194,71 @@ class KernelStudy {
     return study;
   }
 
-  /// Runs the experiments that attribution asks for, until it asks for none.
   void attribute_findings() {
+    follow_up("follow-up experiments", [](CaseStudy& study) {
+      attribute::Attribution answer = attribute::attribute_case(study.subject, study.variants);
+      study.findings = std::move(answer.findings);
+      return answer.wanted;
+    });
+    for (const CaseStudy& study : studies_) {
+      for (const plan::Configuration& wanted : study.subject.out_of_reach) {
+        waited_for_.push_back(Json::array({study.instance->symbol(), wanted.id()}));
+      }
+    }
+  }
+
+  /// With those that the last run waited for.
+  void make_likely_follow_ups() {
+    std::map<std::string, std::vector<plan::Configuration>> named;
+    for (const Json& entry : saved_work(request_, "waited_for")) {
+      if (request_.stage != Stage::build_only) break;
+      named[entry.at(0)].push_back(
+          plan::parse_variant(entry.at(1), setting_.compilers, plan::catalog()));
+    }
+    follow_up("likely follow-ups", [&](const CaseStudy& study) {
+      const bool is_ahead = request_.stage == Stage::build_only;
+      std::vector<plan::Configuration> able = study.variants;
+      std::erase_if(able, [&](const plan::Configuration& variant) {
+        const run::Status status = lab_.variant(variant).observations.at(study.instance).status;
+        return status != (is_ahead ? run::Status::built : run::Status::ran);
+      });
+      auto wanted = attribute::foresee(study.subject, able, foreseen_choices);
+      if (const auto waited = named.find(study.instance->symbol()); waited != named.end()) {
+        wanted.merge(attribute::foresee(study.subject, waited->second, foreseen_choices + 2));
+      }
+      return wanted;
+    });
+  }
+
+  /// Makes the experiments that `ask` wants for each case, until it wants none.
+  void follow_up(const std::string& label,
+                 const std::function<std::set<plan::Configuration>(CaseStudy&)>& ask) {
     std::vector<CaseStudy*> open;
     for (CaseStudy& study : studies_) open.push_back(&study);
     while (!open.empty()) {
-      std::vector<attribute::Attribution> answers(open.size());
-      parallel_for(open.size(), request_.jobs, [&](std::size_t k) {
-        answers[k] = attribute::attribute_case(open[k]->subject, open[k]->variants);
-      });
+      std::vector<std::set<plan::Configuration>> asked(open.size());
+      parallel_for(open.size(), request_.jobs, [&](std::size_t k) { asked[k] = ask(*open[k]); });
       Requests requests;
       for (std::size_t k = 0; k < open.size(); ++k) {
-        for (const auto& wanted : answers[k].wanted) requests[wanted].push_back(open[k]->instance);
+        for (const auto& wanted : asked[k]) requests[wanted].push_back(open[k]->instance);
       }
-      lab_.observe(requests, "follow-up experiments");
+      lab_.observe(requests, label);
       lab_.replay(requests, plan_.front());
       std::vector<CaseStudy*> still_open;
       for (std::size_t k = 0; k < open.size(); ++k) {
-        open[k]->findings = std::move(answers[k].findings);
-        for (const auto& wanted : answers[k].wanted) {
-          open[k]->subject.seen.emplace(wanted, lab_.seen(wanted, *open[k]->instance).value());
-        }
-        if (!answers[k].wanted.empty()) still_open.push_back(open[k]);
+        for (const auto& wanted : asked[k]) note_follow_up(*open[k], wanted);
+        if (!asked[k].empty()) still_open.push_back(open[k]);
       }
       open = std::move(still_open);
+    }
+  }
+
+  void note_follow_up(CaseStudy& study, const plan::Configuration& wanted) const {
+    const auto seen = lab_.seen(wanted, *study.instance);
+    if (!seen || (seen->model && has_text(seen->model->trouble, run::not_recalled))) {
+      study.subject.out_of_reach.insert(wanted);
+    } else {
+      study.subject.seen.emplace(wanted, *seen);
     }
   }
 
@@ -187,8 +269,9 @@ class KernelStudy {
     std::vector<CaseStudy*> owners;
     for (CaseStudy& study : studies_) {
       const kernel::Case& instance = *study.instance;
-      if (study.groups.empty() || !contains(Strings{"f32", "f64"}, instance.precision->name))
-        continue;
+      // References are evaluated with the build, so that the run needs no MPFR.
+      if (study.groups.empty() && request_.stage != Stage::build_only) continue;
+      if (!contains(Strings{"f32", "f64"}, instance.precision->name)) continue;
       std::map<int, int> size_by_n;
       for (int k = 0, size = top; k < sweep_points && size > 0; ++k, size /= 4) {
         if (const auto n = casebook_.length(*instance.kernel, size)) size_by_n[*n] = size;
@@ -209,6 +292,17 @@ class KernelStudy {
     lab_.observe(requests, "other sizes");
   }
 
+  void save_for_later() const {
+    Json work = lab_.stock().saved_with(lab_.variants());
+    for (const kernel::KernelFile& kernel : kernels_) {
+      work["kernels"][kernel.name] = {kernel.path, kernel.source, kernel.bundle};
+    }
+    work["references"] = casebook_.saved();
+    work["probes"] = prober_.saved();
+    work["waited_for"] = waited_for_;
+    save_study(request_, setting_, casebook_.sources(), std::move(work));
+  }
+
   Json save() const {
     Json asked = {{"input", "kernels"},
                   {"matrix", setting_.matrix_name},
@@ -226,14 +320,17 @@ class KernelStudy {
     ListingFolder listings(request_.output);
     document["variants"] = variants_json(lab_, plan_, setting_.backends, listings);
     for (const kernel::KernelFile& kernel : kernels_) {
-      document["kernels"].push_back(
-          {{"name", kernel.name}, {"file", kernel.shown_path()}, {"source", kernel.source}});
+      document["kernels"].push_back({{"name", kernel.name},
+                                     {"file", kernel.shown_path()},
+                                     {"source", kernel.source},
+                                     {"digest", casebook_.source_digest(kernel)}});
     }
     std::vector<Json> cases(studies_.size());
     parallel_for(cases.size(), request_.jobs,
                  [&](std::size_t k) { cases[k] = case_json(studies_[k], lab_, runner_); });
     document["cases"] = std::move(cases);
     add_findings(document, studies_, request_);
+    add_provenance(document, request_, setting_);
     results::save(document, request_.output);
     listings.remove_stale();
     return document;
@@ -244,7 +341,7 @@ class KernelStudy {
   kernel::InputOptions options_;
   std::vector<const host_ref::Precision*> precisions_;
   std::vector<kernel::KernelFile> kernels_;
-  FolderLock lock_;
+  Workplace workplace_;
   build::Builder builder_;
   kernel::Casebook casebook_;
   backend::FlagProber prober_;
@@ -252,6 +349,7 @@ class KernelStudy {
   Lab lab_;
   std::vector<plan::Configuration> plan_;
   std::vector<CaseStudy> studies_;
+  Json waited_for_ = Json::array();  ///< Each case's symbol, with a variant that was out of reach.
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 namespace fpmatrix::study {
 
 /// Runs the plan over the request's kernels, and saves the results in its output folder.
+/// With Stage::build_only there are none, and it returns null.
 Json study_kernels(const Request& request, const Setting& setting);
 
 }  // namespace fpmatrix::study

@@ -12,8 +12,6 @@ namespace {
 constexpr int longest_replay = 2048;
 constexpr int replay_check_inputs = 7;
 
-const run::Observation varying{run::Status::nondeterministic, "two runs gave different bits"};
-
 /// What is known without running: that the case cannot be run, and why.
 std::optional<run::Observation> hindrance(const Variant& variant, const kernel::Case& instance,
                                           const backend::Backend& backend) {
@@ -40,6 +38,18 @@ const Binary* Variant::binary_of(const kernel::Case& instance) const {
   return nullptr;
 }
 
+/// Leaves out of `cases` those that can neither be taken nor be built.
+void Lab::take_from_stock(Variant& variant, kernel::Cases& cases, Pending& taken) {
+  for (const kernel::Case* instance : cases) {
+    if (variant.binary_of(*instance) != nullptr) continue;
+    if (const Binary* binary = means_.stock.binary(variant.configuration, *instance)) {
+      taken.emplace_back(&variant, &variant.binaries.emplace_back(*binary));
+    }
+  }
+  if (means_.can_build) return;
+  std::erase_if(cases, [&](auto* instance) { return variant.binary_of(*instance) == nullptr; });
+}
+
 void Lab::queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& pending) {
   const backend::Backend& backend = backends_.of(variant.configuration);
   Strings recipe = backend.flags(variant.configuration).compile;
@@ -63,7 +73,10 @@ void Lab::queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& 
   for (const auto& [bundle, members] : bundles) {
     const fs::path source =
         kernel::write_source(builder_.folder(), kernel::variant_source(backend, members));
-    Binary binary{.compiled = builder_.add(backend.compile(variant.configuration, source, true))};
+    build::Step step = backend.compile(variant.configuration, source, true);
+    // A library's step runs no compiler.
+    if (!step.tool_identity.empty()) step.launcher = means_.compiler_launcher;
+    Binary binary{.compiled = builder_.add(step)};
     for (const kernel::Case* instance : members) binary.symbols.push_back(instance->symbol());
     adopt(shared.emplace_back(std::move(binary)));
   }
@@ -86,8 +99,12 @@ void Lab::finish(const Pending& pending, const std::string& label) {
   }
   builder_.build(label + ": linking");
   note_failures(pending);
-  parallel_for(pending.size(), builder_.jobs(), [&](std::size_t k) {
-    const Binary& binary = *pending[k].second;
+  read_code(pending);
+}
+
+void Lab::read_code(const Pending& binaries) {
+  parallel_for(binaries.size(), builder_.jobs(), [&](std::size_t k) {
+    const Binary& binary = *binaries[k].second;
     if (binary.failure.empty()) code_.load(binary.product, binary.symbols);
   });
 }
@@ -111,11 +128,13 @@ run::Job Lab::job(const Variant& variant, const kernel::Case& instance) const {
 void Lab::observe(const Requests& requests, const std::string& label) {
   std::vector<plan::Configuration> configurations;
   for (const auto& [configuration, cases] : requests) configurations.push_back(configuration);
-  prober_.probe(configurations);
+  if (means_.can_build) prober_.probe(configurations);
 
   std::vector<std::pair<Variant*, kernel::Cases>> work;
   Pending pending;
+  Pending taken;
   for (const auto& [configuration, cases] : requests) {
+    if (!prober_.has_probed(configuration)) continue;
     Variant& variant =
         variants_
             .try_emplace(configuration.id(), Variant{configuration, prober_.refusal(configuration)})
@@ -126,8 +145,11 @@ void Lab::observe(const Requests& requests, const std::string& label) {
       return !backend.has(*instance->precision) || !backend.serves(instance->shape.routine) ||
              variant.observations.contains(instance);
     });
-    if (variant.refusal == nullptr) queue_compiles(variant, fresh, pending);
+    if (variant.refusal != nullptr) continue;
+    take_from_stock(variant, fresh, taken);
+    queue_compiles(variant, fresh, pending);
   }
+  read_code(taken);
   builder_.build(label + ": compiling");
   finish(pending, label);
 
@@ -137,10 +159,14 @@ void Lab::observe(const Requests& requests, const std::string& label) {
     for (const kernel::Case* instance : cases) {
       if (const auto known = hindrance(*variant, *instance, backends_.of(variant->configuration))) {
         variant->observations[instance] = *known;
-        continue;
+      } else if (means_.stage == Stage::whole) {
+        jobs.push_back(job(*variant, *instance));
+        owners.push_back(variant);
+      } else if (means_.stage == Stage::build_only) {
+        variant->observations[instance] = {run::Status::built, "it has not been run yet"};
+      } else if (const auto* made = means_.stock.observation(variant->configuration, *instance)) {
+        variant->observations[instance] = *made;
       }
-      jobs.push_back(job(*variant, *instance));
-      owners.push_back(variant);
     }
   }
   runner_.run(jobs);
@@ -150,6 +176,7 @@ void Lab::observe(const Requests& requests, const std::string& label) {
 }
 
 void Lab::time(const Requests& requests) {
+  if (means_.stage != Stage::whole) return;
   std::vector<run::Job> jobs;
   std::vector<run::Observation*> firsts;
   for (const auto& [configuration, cases] : requests) {
@@ -170,7 +197,8 @@ void Lab::time(const Requests& requests) {
   }
 }
 
-void Lab::replay(const Requests& requests, const plan::Configuration& baseline) {
+void Lab::replay(const Requests& requests, const plan::Configuration& baseline,
+                 bool baseline_anyway) {
   std::vector<OrderInquiry> inquiries;
   std::vector<Variant*> owners;
   const auto inquire = [&](Variant& variant, const kernel::Case* instance) {
@@ -188,8 +216,12 @@ void Lab::replay(const Requests& requests, const plan::Configuration& baseline) 
     return true;
   };
   for (const auto& [configuration, cases] : requests) {
-    if (!configuration.axis_set().replayed) continue;
+    const bool is_wanted = baseline_anyway && configuration == baseline;
+    if (!configuration.axis_set().replayed && !is_wanted) continue;
+    if (!variants_.contains(configuration.id())) continue;
     for (const kernel::Case* instance : cases) {
+      if (is_wanted && instance->shape.routine.kind == Standard::none) continue;
+      if (is_wanted && !contains(Strings{"f32", "f64"}, instance->precision->name)) continue;
       if (inquire(variants_.at(configuration.id()), instance)) {
         inquire(variants_.at(baseline.id()), instance);
       }

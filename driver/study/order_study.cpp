@@ -75,7 +75,7 @@ OrderAnswer study_order(const Request& request, int length, int element) {
   backend::FlagProber prober(setting.backends, builder);
   prober.probe({variant});
   variant = prober.supported(variant);
-  const run::JobRunner runner(builder.folder(), setting.machine.identity(), request.jobs,
+  const run::JobRunner runner(builder.folder(), setting.machine, request.jobs,
                               request.timeout_seconds);
   Lab lab(setting.backends, prober, builder, runner);
   lab.observe({{variant, {&instance}}}, "order");

@@ -2,10 +2,22 @@
 
 #include <string>
 
-#include "driver/support/files.hpp"
+#include "driver/support/json.hpp"
 #include "driver/support/text.hpp"
 
 namespace fpmatrix::study {
+
+/// One of `count` parts of a matrix.
+struct Shard {
+  int index = 1;  ///< From 1.
+  int count = 0;  ///< 0: the matrix is not split.
+};
+
+enum class Stage {
+  whole,
+  build_only,
+  merge  ///< Nothing is built or run: the shards have done that.
+};
 
 /// What `fpmatrix study` was asked, as typed.
 struct Request {
@@ -23,7 +35,18 @@ struct Request {
   std::string output = "fpmatrix-results";
   int jobs = 1;
   std::vector<double> given_inputs;  ///< No option sets it: see kernel::InputOptions.
+  Strings launcher;
+  Strings compiler_launcher;
+  int target_sm = 0;
+  Stage stage = Stage::whole;
+  Shard shard;
+  /// The command line, for a study that is saved: see saved_study.hpp.
+  Json command;
+  /// The saved study that this one goes on from, or null; and the folders that hold its files.
+  Json saved;
+  std::vector<fs::path> saved_in;
 
+  [[nodiscard]] bool is_resumed() const { return !saved.is_null(); }
   /// Builds, inputs and outputs, kept for the next run. It is safe to delete.
   [[nodiscard]] fs::path work_folder() const { return fs::path(output) / "work"; }
 };

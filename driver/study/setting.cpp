@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "driver/backend/steps.hpp"
 #include "driver/probe/optional.hpp"
+#include "driver/study/saved_study.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::study {
@@ -50,6 +52,10 @@ void add_optional_backends(const Request& request, const plan::Matrix& matrix,
 }  // namespace
 
 Setting::Setting(const Request& request) : backends(machine) {
+  if (request.is_resumed()) {
+    restore_setting(request, *this);
+    return;
+  }
   const plan::Matrix matrix = plan::load_matrix(request.matrix, plan::catalog());
   plan::Selection selection{.axes = plan::parse_axis_filters(request.axes, plan::catalog()),
                             .variants = request.variants};
@@ -63,7 +69,19 @@ Setting::Setting(const Request& request) : backends(machine) {
   if (request.precisions.empty()) {
     precision_limits = plan::precision_limits(matrix, selection, compilers, plan::catalog());
   }
-  machine = probe::probe_machine();
+  if (request.shard.count > std::ssize(plan)) {
+    throw Error("--shard: {} cannot fill {} shards", counted(plan.size(), "variant"),
+                request.shard.count);
+  }
+  machine = probe::probe_machine(request.launcher);
+  machine.target_sm = request.target_sm;
+  if (request.stage != Stage::build_only || machine.target_sm != 0) return;
+  machine.target_sm = backend::native_sm(machine);
+  const auto is_for_gpu = [](const auto& planned) { return planned.compiler().on_gpu; };
+  if (!machine.gpu && std::any_of(plan.begin(), plan.end(), is_for_gpu)) {
+    fmt::print(stderr, "fpmatrix: note: CUDA variants will run only on an sm_{}; see --gpu\n",
+               machine.target_sm);
+  }
 }
 
 }  // namespace fpmatrix::study

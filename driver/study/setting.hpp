@@ -8,7 +8,7 @@
 
 namespace fpmatrix::study {
 
-/// This machine, its compilers and the plan for a request. Nothing is built.
+/// The machine that runs, the compilers and the plan for a request. Nothing is built.
 struct Setting {
   explicit Setting(const Request& request);
   Setting(const Setting&) = delete;
@@ -20,6 +20,7 @@ struct Setting {
   std::string matrix_name;
   std::vector<plan::Configuration> plan;   ///< The baseline is first.
   plan::PrecisionLimits precision_limits;  ///< Empty if the request names precisions itself.
+  std::string why_no_builds;               ///< Why a resumed study can build nothing more here.
 };
 
 }  // namespace fpmatrix::study

@@ -87,7 +87,7 @@ Json variants_json(const Lab& lab, const std::vector<plan::Configuration>& plan,
         variant_json(lab.variant(configuration), true, backends.of(configuration), listings));
   }
   for (const auto& [id, variant] : lab.variants()) {
-    if (planned.contains(id)) continue;
+    if (planned.contains(id) || variant.observations.empty()) continue;
     list.push_back(variant_json(variant, false, backends.of(variant.configuration), listings));
   }
   return list;

@@ -78,7 +78,7 @@ FolderLock::FolderLock(const fs::path& folder) {
   // Some cluster file systems have no locks; only a lock that is held stops the run.
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
-    throw Error("another fpmatrix is working in {}", folder.string());
+    throw Error("another fpmatrix is working here: it holds {}", (folder / "lock").string());
   }
 }
 

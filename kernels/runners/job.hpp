@@ -2,7 +2,8 @@
 // a host variant links in a few milliseconds and needs no 32-bit C++ library.
 //
 // Each line of standard input is one job. Each finished job prints a line that starts with
-// `done_mark`, so the driver knows which one crashed or hung.
+// `done_mark`, so the driver knows which one crashed or hung. `ready_mark` comes before them all,
+// and ends the wait for a launcher.
 #pragma once
 
 #include <stdio.h>
@@ -14,6 +15,7 @@
 namespace fpmatrix::runner {
 
 constexpr const char* done_mark = "fpmatrix-done";
+constexpr const char* ready_mark = "fpmatrix-ready";
 constexpr int max_inputs = 8;
 
 struct Job {
@@ -37,6 +39,12 @@ struct Job {
 };
 
 inline bool read_job(Job& job) {
+  static bool is_ready = false;
+  if (!is_ready) {
+    printf("\n%s\n", ready_mark);
+    fflush(stdout);
+    is_ready = true;
+  }
   if (scanf("%255s %255s %255s %255s %d %d %d %d %d %ld %d", job.program, job.symbol,
             job.input_file, job.output_file, &job.items, &job.n, &job.element_bytes, &job.is_team,
             &job.timings, &job.output_count, &job.inputs) != 11) {

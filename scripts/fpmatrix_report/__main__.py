@@ -22,9 +22,10 @@ def render(study: Study, budget: float) -> dict[str, str | bytes]:
     views = all_views(study)
     images = sheets(study)
     return {
+        # First, as it is what marks the figures as ours.
+        "report.md": markdown_report(study, views, list(images), budget),
         **{f"figures/{name}.png": image for name, image in images.items()},
         **spreadsheets(study, views),
-        "report.md": markdown_report(study, views, list(images), budget),
         "report.html": page(study, views, budget),
     }
 

@@ -1,5 +1,6 @@
 """The first screen: the study's answers in plain sentences, and what limits them."""
 
+import shlex
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -156,11 +157,18 @@ def notices(study: Study) -> list[Phrase]:
         for view in study.machine["missing_views"]
         if view == "x86" or any(study.on_gpu(variant["id"]) for variant in study.matrix)
     ]
+    asked = study.document["study"]
+    if shard := asked.get("shard"):
+        part = Strong(f"This is shard {shard['index']} of {shard['count']} alone.")
+        found.append([part, " ", Code("fpmatrix report DIR..."), " merges them all."])
+    if pending := asked.get("pending"):
+        parts = (Code(part) if k % 2 else part for k, part in enumerate(pending.split("`")))
+        found.append([Strong("Not finished."), " ", *parts])
     troubles = Counter(each["status"] for each in study.matrix if each["status"] not in _UNTROUBLED)
     if troubles:
-        parts = [f"{n:,} {STATUS_WORDS.get(status, status)}" for status, n in troubles.items()]
+        counts = [f"{n:,} {STATUS_WORDS.get(status, status)}" for status, n in troubles.items()]
         found.append(
-            ["Some variants gave no result, in some cases or in all: ", *listed(parts), "."]
+            ["Some variants gave no result, in some cases or in all: ", *listed(counts), "."]
         )
     if unsettled := [case for case in study.cases if case.get("reference", {}).get("unsettled")]:
         names = listed((Code(case_name(case)) for case in unsettled), most=3)
@@ -173,6 +181,8 @@ def setup(study: Study) -> list[tuple[str, str]]:
     machine, asked, gpu = study.machine, study.document["study"], study.machine["gpu"]
     statuses = Counter(STATUS_WORDS.get(each["status"], each["status"]) for each in study.matrix)
     options = [f"{key} {asked[key]}" for key in ("size", "seed", "distribution") if key in asked]
+    if "merged_shards" in asked:
+        options.append(f"merged from {counted(asked['merged_shards'], 'shard')}")
     tool = study.document["tool"]
     return [
         ("CPU", f"{machine['cpu']}, {counted(machine['cores'], 'core')}"),
@@ -181,6 +191,7 @@ def setup(study: Study) -> list[tuple[str, str]]:
             f"{gpu['name']} ({gpu['architecture']}), driver {gpu['driver']}" if gpu else "none",
         ),
         ("System", f"{machine['system']}, {machine['libc']}"),
+        *([("Launcher", shlex.join(machine["launcher"]))] if "launcher" in machine else []),
         *((compiler["id"], compiler["banner"]) for compiler in study.document["compilers"]),
         ("Study", ", ".join([f"matrix {asked['matrix']}", *options])),
         ("Variants", "; ".join(f"{n:,} {status}" for status, n in statuses.most_common())),

@@ -11,16 +11,23 @@ class ReportError(Exception):
 
 
 def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
-    for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            draft.write_bytes(
-                content.encode(errors="replace") if isinstance(content, str) else content
-            )
+    """None is replaced until all are written, so a full disk leaves the earlier set whole."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for name, content in files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path] = path.with_name(f".{path.name}.{os.getpid()}")
+            try:
+                drafts[path].write_bytes(
+                    content.encode(errors="replace") if isinstance(content, str) else content
+                )
+            except OSError as error:
+                raise ReportError(f"cannot write {path}: {error.strerror}") from error
+        for path, draft in drafts.items():
             draft.replace(path)
-        finally:
+    finally:
+        for draft in drafts.values():
             draft.unlink(missing_ok=True)
 
 

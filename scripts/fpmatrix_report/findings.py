@@ -23,6 +23,13 @@ CAVEATS = {
     "static": "Static: this variant was built but not run. Its code shows the mechanism; "
     "nothing is known of its bits.",
 }
+PENDING = {
+    "unexplained": "Not yet confirmed: the bits differ, and the builds that would show why have "
+    "not been made. The choices are just those of the simplest variant.",
+    "suspected": "Suspected, and not finished: further builds have not been made.",
+    "confirmed": "The mechanism is confirmed, but fewer choices may be enough: the builds that "
+    "would show it have not been made.",
+}
 
 
 @dataclass
@@ -134,7 +141,7 @@ def _view(study: Study, finding: Json, impact_text: str) -> FindingView:
         mechanisms=finding["mechanisms"],
         title=study.titles(finding["mechanisms"]),
         status=finding["status"],
-        caveat=CAVEATS.get(finding["status"], ""),
+        caveat=(PENDING if finding.get("pending") else CAVEATS).get(finding["status"], ""),
         impact=impact_text,
         causes=list(dict.fromkeys(spellings)),
         choices=list(dict.fromkeys(choice for cause in causes for choice in cause["choices"])),

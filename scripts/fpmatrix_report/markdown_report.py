@@ -8,6 +8,7 @@ from .charts import CAPTIONS, shown_results
 from .effects import STATUSES, columns, tally
 from .figures import sheet_cases
 from .findings import CAVEATS, FindingView
+from .machines import LEAD, UNLIKE, machines_view
 from .markdown_finding import finding_block
 from .study import Study, case_name, fastest_within, frontier, result_label
 from .wording import Code, Phrase, Strong, amount, counted, listed, timing
@@ -25,6 +26,23 @@ def opening(study: Study) -> str:
     return md.blocks(
         md.bullets([Strong(each.question), " ", *each.text] for each in answers(study)),
         *(f"> {md.inline(notice)}" for notice in notices(study)),
+    )
+
+
+def _title(study: Study, most: int) -> str:
+    """With several machines, their comparison comes first."""
+    view = machines_view(study)
+    if view is None:
+        return f"# fpmatrix: {md.inline(headline(study))}"
+    links = (md.link(name, f"{link}.md") for name, link in zip(view.names, view.links, strict=True))
+    unlike = md.table(["", *view.names], ([part, *each] for part, each in view.unlike.items()))
+    rows: Rows = [[Code(row.case), row.variants, *row.sides] for row in view.rows]
+    return md.blocks(
+        f"# fpmatrix: {md.inline(view.answer)}",
+        md.inline(["Each has its own report: ", *listed(links, most=len(view.names)), "."]),
+        unlike and md.blocks(UNLIKE, unlike),
+        md.blocks(LEAD, _capped(["Case", "Variants", *view.names], rows, most)) if rows else "",
+        f"# {md.inline(view.names[0])} alone: {md.inline(headline(study))}",
     )
 
 
@@ -173,7 +191,7 @@ def _report(
     reach = pictures.pop("mechanisms", "")
     measured = len(study.findings)
     return md.blocks(
-        f"# fpmatrix: {md.inline(headline(study))}",
+        _title(study, most),
         opening(study),
         md.section("Mechanisms", md.blocks(_mechanisms(study), reach)),
         md.section(

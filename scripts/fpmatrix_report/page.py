@@ -13,6 +13,7 @@ from .charts import CAPTIONS
 from .effects import STATUSES
 from .figures import mechanism_svg
 from .findings import FindingView
+from .machines import LEAD, UNLIKE, machines_view
 from .page_data import page_data
 from .study import Study
 from .wording import Code, Phrase, Strong
@@ -54,6 +55,8 @@ def page(study: Study, views: list[FindingView], budget: float) -> str:
         answers=answers(study),
         notices=notices(study),
         setup=setup(study),
+        machines=machines_view(study),
+        machine_words={"lead": LEAD, "unlike": UNLIKE},
         statuses=STATUSES,
         reach=Markup(mechanism_svg(study)),
         reach_caption=CAPTIONS["mechanisms"],

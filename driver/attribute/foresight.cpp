@@ -1,0 +1,51 @@
+#include "driver/attribute/foresight.hpp"
+
+namespace fpmatrix::attribute {
+namespace {
+
+struct Forecast {
+  const Subject& subject;
+  std::set<std::pair<Configuration, bool>> visited;
+  std::set<Configuration> wanted;
+
+  /// Undoes choices as attribution does: the last one, or with `all_parts` each in turn.
+  void visit(const Configuration& from, bool all_parts) {
+    if (!visited.emplace(from, all_parts).second || subject.out_of_reach.contains(from)) return;
+    const Seen* seen = subject.find(from);
+    if (seen == nullptr) wanted.insert(from);
+    if (seen == nullptr || has_baselines_bits(*seen)) return;
+    const std::vector<plan::Axis>& axes = from.axis_set().axes;
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+      if (!subject.is_choice(from, *axis) || from.is_implied(*axis)) continue;
+      const Configuration next = from.with(*axis, subject.neutral(from, *axis));
+      visit(next, all_parts);
+      const Seen* beyond = subject.find(next);
+      const bool is_dead_end = beyond != nullptr && !beyond->code && beyond->result.empty();
+      if (!all_parts && !is_dead_end) return;
+    }
+    if (all_parts && &from.axis_set() == &subject.baseline.axis_set()) {
+      visit(from.with(subject.baseline.compiler()), true);
+    }
+  }
+
+  [[nodiscard]] bool has_baselines_bits(const Seen& seen) const {
+    return !seen.result.empty() && seen.result == subject.seen.at(subject.baseline).result;
+  }
+};
+
+}  // namespace
+
+std::set<Configuration> foresee(const Subject& subject, const std::vector<Configuration>& variants,
+                                int most_choices) {
+  Forecast forecast{subject};
+  for (const Configuration& variant : variants) {
+    const std::vector<plan::Axis>& axes = variant.axis_set().axes;
+    const auto choices = std::count_if(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
+      return !axis.undo_only && subject.is_choice(variant, axis);
+    });
+    forecast.visit(variant, choices <= most_choices);
+  }
+  return forecast.wanted;
+}
+
+}  // namespace fpmatrix::attribute

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "driver/support/json.hpp"
+#include "driver/support/terminal.hpp"
+
+namespace fpmatrix::report {
+
+/// A screenful about the `machines` of a results.json.
+std::string terminal_machines(const Json& machines, const Painter& paint);
+
+}  // namespace fpmatrix::report

@@ -1,0 +1,104 @@
+#include "driver/study/stock.hpp"
+
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+std::string observation_key(const std::string& variant, const kernel::Case& instance) {
+  return fmt::format("{} {} {}", variant, instance.symbol(), instance.size);
+}
+
+Json saved_binary(const std::string& variant, const Binary& binary) {
+  Json listings = Json::array();
+  for (const auto& [view, file] : binary.product.listings) {
+    listings.push_back({view, file.filename()});
+  }
+  return {{"variant", variant},
+          {"symbols", binary.symbols},
+          {"compiled", binary.compiled.filename()},
+          {"program", binary.product.program.filename()},
+          {"listings", listings},
+          {"commands", binary.commands},
+          {"failure", binary.failure}};
+}
+
+Binary restored_binary(const Json& json, const fs::path& folder) {
+  Binary binary{.symbols = json.at("symbols"),
+                .commands = json.at("commands"),
+                .failure = json.at("failure")};
+  binary.compiled = folder / json.at("compiled").get<std::string>();
+  if (!binary.failure.empty()) return binary;
+  const auto file = [&](const std::string& name) {
+    if (fs::exists(folder / name)) return folder / name;
+    throw Error("{} is missing: copy all of the folder, or build the study again",
+                (folder / name).string());
+  };
+  binary.product.program = file(json.at("program"));
+  for (const Json& listing : json.at("listings")) {
+    binary.product.listings[listing.at(0)] = file(listing.at(1));
+  }
+  return binary;
+}
+
+/// Of what two shards saw of one variant, the more telling.
+run::Observation weighed(const run::Observation& one, const run::Observation& other) {
+  if (one.status != other.status) return one.status > other.status ? one : other;
+  if (one.result != other.result) return varying;
+  return one.nanoseconds.empty() ? other : one;
+}
+
+}  // namespace
+
+Stock::Stock(const Json& work, const fs::path& folder) {
+  std::set<std::string> known;
+  for (const Json& json : work.at("binaries")) {
+    if (!known.insert(dump_json({json.at("variant"), json.at("compiled")})).second) continue;
+    binaries_.emplace(json.at("variant"), restored_binary(json, folder));
+  }
+  for (const Json& it : work.at("observations")) {
+    const run::Observation seen{it.at(1), it.at(2), it.at(3), it.at(4), it.at(5), it.at(6)};
+    const auto [entry, is_new] = observations_.emplace(it.at(0), seen);
+    if (!is_new) entry->second = weighed(entry->second, seen);
+  }
+}
+
+const Binary* Stock::binary(const plan::Configuration& variant,
+                            const kernel::Case& instance) const {
+  if (binaries_.empty()) return nullptr;
+  // The fullest is that of the shard which had the variant in its share.
+  const Binary* fullest = nullptr;
+  for (auto [entry, end] = binaries_.equal_range(variant.id()); entry != end; ++entry) {
+    const Binary& binary = entry->second;
+    if (!contains(binary.symbols, instance.symbol())) continue;
+    if (fullest == nullptr || binary.symbols.size() > fullest->symbols.size()) fullest = &binary;
+  }
+  return fullest;
+}
+
+const run::Observation* Stock::observation(const plan::Configuration& variant,
+                                           const kernel::Case& instance) const {
+  const auto found = observations_.find(observation_key(variant.id(), instance));
+  return found == observations_.end() ? nullptr : &found->second;
+}
+
+Json Stock::saved_with(const std::map<std::string, Variant>& variants) const {
+  Json work = {{"binaries", Json::array()}, {"observations", Json::array()}};
+  std::set<std::pair<std::string, fs::path>> known;
+  const auto add = [&](const std::string& id, const Binary& binary) {
+    const bool is_new = known.emplace(id, binary.compiled).second;
+    if (is_new) work["binaries"].push_back(saved_binary(id, binary));
+  };
+  for (const auto& [id, binary] : binaries_) add(id, binary);
+  for (const auto& [id, variant] : variants) {
+    for (const Binary& binary : variant.binaries) add(id, binary);
+    for (const auto& [instance, it] : variant.observations) {
+      if (it.status != run::Status::ran && it.status < run::Status::crashed) continue;
+      work["observations"].push_back({observation_key(id, *instance), it.status, it.reason,
+                                      it.result, it.mxcsr, it.x87_control, it.nanoseconds});
+    }
+  }
+  return work;
+}
+
+}  // namespace fpmatrix::study

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "driver/study/variant.hpp"
+#include "driver/support/json.hpp"
+
+namespace fpmatrix::study {
+
+/// The binaries that a saved study has built, and what its shards saw of them.
+class Stock {
+ public:
+  Stock() = default;
+  /// Throws Error if `folder` lacks one of the files.
+  Stock(const Json& work, const fs::path& folder);
+
+  /// Null if there is none.
+  [[nodiscard]] const Binary* binary(const plan::Configuration& variant,
+                                     const kernel::Case& instance) const;
+  [[nodiscard]] const run::Observation* observation(const plan::Configuration& variant,
+                                                    const kernel::Case& instance) const;
+
+  /// These binaries with those of `variants`, and the observations of `variants` alone.
+  [[nodiscard]] Json saved_with(const std::map<std::string, Variant>& variants) const;
+
+ private:
+  std::multimap<std::string, Binary> binaries_;
+  std::map<std::string, run::Observation> observations_;
+};
+
+}  // namespace fpmatrix::study
