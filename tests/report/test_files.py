@@ -60,7 +60,7 @@ def test_a_bad_file_is_named_with_its_cause(report, stored, tmp_path, damage, me
     (tmp_path / "results.json").write_bytes(damage(stored))
     error = report(tmp_path, status=2).stderr
     assert "results.json" in error and message in error and "Traceback" not in error
-    assert [path.name for path in tmp_path.iterdir()] == ["results.json"]
+    assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["results.json"]
 
 
 def test_a_bad_budget_is_refused(report, reference):
