@@ -39,6 +39,11 @@ libs  optional libclblast1         has_library libclblast.so.1
 libs  optional qemu-user           has qemu-aarch64
 libs  optional binutils-aarch64-linux-gnu   has aarch64-linux-gnu-ld
 libs  optional libstdc++-12-dev-arm64-cross has_file "/usr/lib/gcc-cross/aarch64-linux-gnu/*/libstdc++.a"
+test  optional slurmctld           has_file /usr/sbin/slurmctld
+test  optional slurmd              has_file /usr/sbin/slurmd
+test  optional slurm-client        has sbatch
+test  optional munge               has_file /usr/sbin/munged
+test  optional iproute2            has ip || has_file /usr/sbin/ip
 test  optional chromium            has chromium || [[ $ID != debian ]]
 test  optional fonts-dejavu-core   has_file "/usr/share/fonts/*/dejavu*"
 lint  required clang-format-14     has clang-format-14

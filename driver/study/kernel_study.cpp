@@ -215,14 +215,19 @@ class KernelStudy {
       named[entry.at(0)].push_back(
           plan::parse_variant(entry.at(1), setting_.compilers, plan::catalog()));
     }
+    // A shard's follow-ups count too: a variant of another shard may lead to one.
+    const run::Status usable =
+        request_.stage == Stage::build_only ? run::Status::built : run::Status::ran;
+    std::map<const CaseStudy*, std::vector<plan::Configuration>> starts;
+    for (const CaseStudy& study : studies_) {
+      auto& own = starts[&study];
+      for (const auto& [variant, seen] : study.subject.seen) {
+        if (lab_.variant(variant).observations.at(study.instance).status == usable)
+          own.push_back(variant);
+      }
+    }
     follow_up("likely follow-ups", [&](const CaseStudy& study) {
-      const bool is_ahead = request_.stage == Stage::build_only;
-      std::vector<plan::Configuration> able = study.variants;
-      std::erase_if(able, [&](const plan::Configuration& variant) {
-        const run::Status status = lab_.variant(variant).observations.at(study.instance).status;
-        return status != (is_ahead ? run::Status::built : run::Status::ran);
-      });
-      auto wanted = attribute::foresee(study.subject, able, foreseen_choices);
+      auto wanted = attribute::foresee(study.subject, starts.at(&study), foreseen_choices);
       if (const auto waited = named.find(study.instance->symbol()); waited != named.end()) {
         wanted.merge(attribute::foresee(study.subject, waited->second, foreseen_choices + 2));
       }
