@@ -18,11 +18,13 @@ fpmatrix_library(results results USES backend)
 fpmatrix_library(program program USES probe)
 fpmatrix_library(explain explain USES program pin attribute)
 fpmatrix_library(study study USES verdict run attribute results explain)
+fpmatrix_library(check check USES study)
 fpmatrix_library(report report USES support)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11
+  fpmatrix_check
   fpmatrix_compare
   fpmatrix_study
   fpmatrix_report

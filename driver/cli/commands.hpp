@@ -12,12 +12,13 @@ Subcommand diff_command();
 Subcommand report_command();
 Subcommand compare_command();
 Subcommand order_command();
+Subcommand check_command();
 Subcommand doctor_command();
 
 inline std::vector<Subcommand> subcommands() {
   return {
-      study_command(),   explain_command(), diff_command(),   report_command(),
-      compare_command(), order_command(),   doctor_command(),
+      study_command(),   explain_command(), diff_command(),  report_command(),
+      compare_command(), order_command(),   check_command(), doctor_command(),
   };
 }
 

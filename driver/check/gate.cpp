@@ -1,0 +1,215 @@
+#include "driver/check/gate.hpp"
+
+#include "driver/check/advice.hpp"
+#include "driver/check/changes.hpp"
+#include "driver/check/edits.hpp"
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::check {
+namespace {
+
+/// A build meets the record of its name. Builds that were changed meet the records left over, in
+/// order; and a lone record serves them all.
+std::vector<const Record*> records_for(const Strings& builds, const std::vector<Record>& records) {
+  std::vector<const Record*> met(builds.size());
+  std::vector<const Record*> spare;
+  Strings titles;
+  for (const Record& record : records) {
+    titles.push_back(shell_join({record.title()}));
+    const auto named = std::find(builds.begin(), builds.end(), record.name);
+    if (named == builds.end()) spare.push_back(&record);
+    if (named != builds.end()) met[named - builds.begin()] = &record;
+  }
+  const bool pairs_off = std::count(met.begin(), met.end(), nullptr) == std::ssize(spare);
+  auto next = spare.begin();
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    if (met[i] != nullptr) continue;
+    if (!pairs_off && records.size() > 1) {
+      throw Error("it is not clear which of the baseline's builds ({}) '{}' is to be held to",
+                  join(titles, ", "), builds[i]);
+    }
+    met[i] = pairs_off ? *next++ : records.data();
+  }
+  return met;
+}
+
+template <class Test>
+void set_standing(Outcome& outcome, Standing standing, const Test& applies) {
+  for (Change& change : outcome.changes) {
+    if (applies(change)) change.standing = standing;
+  }
+}
+
+}  // namespace
+
+Gate::Gate(Subject& subject, const Survey& survey, Budget budget)
+    : subject_(subject), survey_(survey), budget_(std::move(budget)) {
+  budget_.formats = subject.formats();
+}
+
+Strings Gate::enrolled(Strings builds) {
+  Strings names;
+  for (std::string& build : builds) {
+    build = subject_.enrol(build);
+    if (contains(names, build)) throw Error("--with '{}' is given twice", build);
+    names.push_back(build);
+  }
+  return names;
+}
+
+Moves Gate::moves(const Outputs& before, const Observation& after) const {
+  if (after.failure.empty()) return find_moves(before, after.record.outputs, budget_);
+  return {{{"the run", 0, "exit status 0", after.failure}}, 1};
+}
+
+std::optional<Move> Gate::unsteady(const Observation& seen) const {
+  for (const Outputs& repeat : seen.repeats) {
+    const Moves found = find_moves(seen.record.outputs, repeat, budget_);
+    if (found.count > 0) return found.first.front();
+  }
+  return std::nullopt;
+}
+
+Baseline Gate::record(Strings builds, Strings& notes) {
+  builds = enrolled(builds);
+  if (builds.empty()) {
+    if (!subject_.has_own_build()) {
+      throw Error("name a build to record, as in --with '{}'",
+                  subject_.kind() == "kernels" ? "gcc,opt=O2" : "gcc -O2");
+    }
+    builds.emplace_back();
+  }
+  Baseline baseline{subject_.kind()};
+  for (const std::string& build : builds) {
+    const Observation seen = subject_.observe(build, true);
+    const Record& record = baseline.builds.emplace_back(seen.record);
+    if (!seen.failure.empty()) {
+      throw Error("nothing was recorded: with {}, the run failed ({})\n{}", record.title(),
+                  seen.failure, seen.errors);
+    }
+    if (const auto move = unsteady(seen)) {
+      throw Error(
+          "nothing was recorded: with {}, a result moves between runs of one executable\n  {}\n"
+          "--ignore leaves out its line, --ulp allows for it, and fpmatrix explain looks for the "
+          "cause",
+          record.title(), move->text());
+    }
+    if (!holds_results(record.outputs)) {
+      throw Error(
+          "nothing was recorded: with {}, the program prints no number to check; --output-file "
+          "names a file that it writes",
+          record.title());
+    }
+    for (const std::string& note : advice_on_recording(seen, budget_)) {
+      if (!contains(notes, note)) notes.push_back(note);
+    }
+  }
+  baseline.circumstances = survey_.circumstances();
+  return baseline;
+}
+
+void Gate::check(const Baseline& baseline, Strings builds, std::vector<Outcome>& outcomes) {
+  if (baseline.subject != subject_.kind()) {
+    throw Error("the baseline is of {}, and what was given is {}", baseline.subject,
+                subject_.kind());
+  }
+  builds = enrolled(builds);
+  if (builds.empty()) {
+    for (const Record& record : baseline.builds) builds.push_back(record.name);
+  }
+  if (contains(builds, "") && !subject_.has_own_build()) {
+    throw Error("the baseline is of a project's own build; give the project, or --with a build");
+  }
+  const std::vector<const Record*> records = records_for(builds, baseline.builds);
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    outcomes.push_back(check_build(baseline, *records[i], builds[i]));
+  }
+}
+
+Outcome Gate::check_build(const Baseline& baseline, const Record& then, const std::string& build) {
+  Observation now = subject_.observe(build, false);
+  for (const auto& [name, lines] : now.record.outputs) {
+    if (!then.outputs.contains(name)) {
+      throw Error("the baseline holds nothing for {}; --record it again", name);
+    }
+  }
+  Outcome outcome{now.record.title(), moves(then.outputs, now), build_changes(then, now.record)};
+  if (outcome.changes.empty() && then.headers != now.record.headers) {
+    outcome.changes.push_back({"headers", "those of the system or of a library"});
+  }
+  append(outcome.changes, other_changes(baseline.circumstances, survey_.circumstances()));
+  std::optional<Move> noise;
+  if (outcome.moved() && now.failure.empty()) {
+    // A timer can have stood still while the baseline was recorded.
+    now = subject_.observe(build, true);
+    noise = unsteady(now);
+    const std::string first = outcome.moves.first.front().text();
+    if (!noise) outcome.moves = moves(then.outputs, now);
+    if (!outcome.moved()) outcome.notes.push_back("taken for a timing or the like: " + first);
+  }
+  if (!outcome.moved()) return outcome;
+  if (!now.errors.empty()) outcome.notes.push_back("the run said: " + now.errors);
+  if (noise) {
+    outcome.notes.push_back("a result moves between runs of one executable: " + noise->text());
+    return outcome;
+  }
+  append(outcome.notes, advice_on_moves(outcome.moves, budget_));
+  if (!try_recorded_build(then, now, outcome)) try_edits(baseline, then, now.record, outcome);
+  return outcome;
+}
+
+/// True if the change of build is the whole cause.
+bool Gate::try_recorded_build(const Record& then, const Observation& now, Outcome& outcome) {
+  const auto of_build = std::mem_fn(&Change::is_of_build);
+  if (std::none_of(outcome.changes.begin(), outcome.changes.end(), of_build)) return false;
+  Observation old;
+  try {
+    old = subject_.observe_recorded(then, now.record);
+  } catch (const Error& error) {
+    outcome.notes.push_back(fmt::format("the recorded build cannot be made: {}", error.what()));
+    return false;
+  }
+  const bool restores = moves(then.outputs, old).count == 0;
+  const bool alike = old.failure == now.failure &&
+                     (!old.failure.empty() || moves(now.record.outputs, old).count == 0);
+  if (alike && !restores) {
+    outcome.proofs.emplace_back("the recorded build, made again today, gives today's results");
+    set_standing(outcome, Standing::cleared, of_build);
+    return false;
+  }
+  outcome.proofs.emplace_back(
+      restores ? "the recorded build, made again today, gives the baseline's results"
+               : "the recorded build, made again today, gives neither today's results nor the "
+                 "baseline's, so there is more than one cause");
+  if (restores) set_standing(outcome, Standing::cleared, std::not_fn(of_build));
+  // Of a new compiler and new flags, either may be idle.
+  if (std::count_if(outcome.changes.begin(), outcome.changes.end(), of_build) == 1) {
+    set_standing(outcome, Standing::confirmed, of_build);
+  }
+  try {
+    subject_.explain_builds(then, now.record, outcome);
+  } catch (const Error& error) {
+    outcome.notes.push_back(fmt::format("the two builds were not explained: {}", error.what()));
+  }
+  return restores;
+}
+
+void Gate::try_edits(const Baseline& baseline, const Record& then, const Record& now,
+                     Outcome& outcome) {
+  const Facts& recorded = baseline.circumstances.sources;
+  if (edited_sources(recorded, survey_.circumstances().sources).empty()) return;
+  outcome.edits = changed_lines(recorded, survey_);
+  const Holds holds = [&](const Observation& seen) { return moves(then.outputs, seen).count == 0; };
+  try {
+    if (!subject_.narrow_edits(now, recorded, holds, outcome)) return;
+  } catch (const Error& error) {
+    outcome.notes.push_back(fmt::format("the edits were not tried: {}", error.what()));
+    return;
+  }
+  for (Change& change : outcome.changes) {
+    if (change.standing != Standing::suspected) continue;
+    change.standing = change.kind == "source" ? Standing::confirmed : Standing::cleared;
+  }
+}
+
+}  // namespace fpmatrix::check

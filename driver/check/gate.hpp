@@ -1,0 +1,34 @@
+#pragma once
+
+#include "driver/check/subject.hpp"
+#include "driver/check/survey.hpp"
+
+namespace fpmatrix::check {
+
+/// Records and checks a subject's results. `survey` is the one that the subject reports to.
+class Gate {
+ public:
+  Gate(Subject& subject, const Survey& survey, Budget budget);
+
+  /// Adds to `notes` what weakens the baseline. Throws Error if it would gate nothing, or could
+  /// not hold on the next run.
+  Baseline record(Strings builds, Strings& notes);
+
+  /// With no `builds` named, the baseline's are made again. Outcomes are added as they come, so
+  /// that an Error loses none.
+  void check(const Baseline& baseline, Strings builds, std::vector<Outcome>& outcomes);
+
+ private:
+  Strings enrolled(Strings builds);
+  [[nodiscard]] Moves moves(const Outputs& before, const Observation& after) const;
+  [[nodiscard]] std::optional<Move> unsteady(const Observation& seen) const;
+  Outcome check_build(const Baseline& baseline, const Record& then, const std::string& build);
+  bool try_recorded_build(const Record& then, const Observation& now, Outcome& outcome);
+  void try_edits(const Baseline& baseline, const Record& then, const Record& now, Outcome& outcome);
+
+  Subject& subject_;
+  const Survey& survey_;
+  Budget budget_;
+};
+
+}  // namespace fpmatrix::check

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "driver/check/survey.hpp"
+#include "driver/program/comparison.hpp"
+
+namespace fpmatrix::check {
+
+/// A run's streams as a baseline holds them: without ignored lines, and with masks at `masked`.
+/// `names` has one for each stream.
+Outputs outputs_of(const program::Comparison& run, const Strings& names,
+                   const program::Places& masked, const Survey& survey);
+
+/// Leaves out the lines that the leniency ignores.
+void drop_ignored(Outputs& outputs, const program::Leniency& leniency);
+
+}  // namespace fpmatrix::check

@@ -1,0 +1,185 @@
+#include "driver/check/program_subject.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include "driver/check/edit_search.hpp"
+#include "driver/check/printout.hpp"
+#include "driver/check/program_inputs.hpp"
+#include "driver/check/recorded_build.hpp"
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::check {
+namespace {
+
+using program::Build;
+using program::Comparison;
+using program::Run;
+
+class ProgramSubject : public Subject {
+ public:
+  ProgramSubject(ProgramRequest request, fs::path scratch, Survey& survey)
+      : request_(std::move(request)), scratch_(std::move(scratch)), survey_(survey) {
+    if (fs::path& input = request_.program.standard_input; !input.empty()) {
+      // A pipe can be read only once, and each experiment needs it.
+      write_file(scratch_ / "stdin", read_file(request_.program.folder / input));
+      input = scratch_ / "stdin";
+    }
+    survey_program(request_.program, request_.not_inputs, survey_);
+    runner_.emplace(request_.program, scratch_ / "check-runs");
+  }
+
+  [[nodiscard]] std::string kind() const override { return "program"; }
+
+  std::string enrol(const std::string& build) override {
+    Strings words = survey_.portable(shell_split(build));
+    Build parsed = program::parse_build(build);
+    words.front() = parsed.compiler.path.filename();
+    return named_.insert_or_assign(shell_join(words), std::move(parsed)).first->first;
+  }
+
+  Observation observe(const std::string& name, bool repeat) override {
+    const Build build = build_named(name);
+    const program::Built built = make(request_.program, build);
+    const program::Habits habits = program::habits_of(read_file(built.executable));
+    survey_.add_machine(machine_, request_.program.has(program::Language::cuda),
+                        habits.uses_threads);
+    if (!first_runs_.contains(name)) first_runs_[name] = run(built.executable);
+    const Run& first = first_runs_.at(name);
+    Observation seen = repeat && first.succeeded ? with_repeats(first, built.executable, habits)
+                                                 : observation(first);
+    seen.record = {name,
+                   build.compiler.path.filename(),
+                   survey_.portable(build.compiler.banner),
+                   survey_.portable(build.flags),
+                   source_flags(request_.program, survey_),
+                   survey_.add_headers(built.depfiles),
+                   std::move(seen.record.outputs)};
+    return seen;
+  }
+
+  Observation observe_recorded(const Record& then, const Record& now) override {
+    const explain::Request pair = build_pair(then, now);
+    return observation(run(make(pair.program, pair.a.build).executable));
+  }
+
+  void explain_builds(const Record& then, const Record& now, Outcome& outcome) override {
+    const explain::Request pair = build_pair(then, now);
+    outcome.explanation = explain::explain(pair, scratch_);
+    for (explain::Cause& cause : outcome.explanation->causes) {
+      for (explain::BlamedLine& line : cause.lines) {
+        line.file = survey_.name_of(pair.program.folder / line.file);
+      }
+    }
+  }
+
+  bool narrow_edits(const Record& now, const Facts& recorded_sources, const Holds& holds,
+                    Outcome& outcome) override {
+    const program::Recipe today{build_named(now.name)};
+    explain::Session session(
+        {request_.program, today, today, request_.leniency, false, request_.jobs}, scratch_);
+    EditSearch search(session);
+    const auto restores = [&](const Run& undone) { return holds(observation(undone)); };
+    auto proved = search.prove(recorded_sources, survey_, restores, outcome.notes);
+    if (proved.empty()) {
+      search.keep_floating_point(outcome.edits, survey_);
+      return false;
+    }
+    outcome.edits = std::move(proved);
+    outcome.proofs.emplace_back(
+        "with only these edits undone, a scratch copy gives the baseline's results");
+    return true;
+  }
+
+ private:
+  [[nodiscard]] Build build_named(const std::string& name) const {
+    if (const auto named = named_.find(name); named != named_.end()) return named->second;
+    return program::parse_build(name);
+  }
+
+  [[nodiscard]] explain::Request build_pair(const Record& then, const Record& now) const {
+    explain::Request pair =
+        recorded_against(request_.program, build_named(now.name), then, now, survey_);
+    pair.leniency = request_.leniency;
+    pair.jobs = request_.jobs;
+    return pair;
+  }
+
+  /// In the folder where explain builds, so that it finds the objects made.
+  [[nodiscard]] program::Built make(const program::Program& program, const Build& build) const {
+    program::Workshop workshop(program, scratch_ / "build", request_.jobs,
+                               explain::rules_for(build, program).compile_only);
+    program::Built built = workshop.build({{build}}, "building").front();
+    if (!built.ok()) throw Error("the build with {} failed:\n{}", build.text(), built.failure());
+    return built;
+  }
+
+  Run run(const fs::path& executable) {
+    const double timeout = request_.program.timeout_seconds;
+    return runner_->run(executable, timeout > 0 ? program::Limits{timeout} : program::Limits{});
+  }
+
+  [[nodiscard]] Comparison compared(const Run& run) const {
+    return {run, request_.program.output_files, request_.leniency};
+  }
+
+  [[nodiscard]] Outputs outputs(const Run& run, const program::Places& masked) const {
+    Strings names{"stdout"};
+    append(names, request_.program.output_files);
+    return outputs_of(compared(run), names, masked, survey_);
+  }
+
+  [[nodiscard]] Observation observation(const Run& run) const {
+    Observation seen;
+    if (!run.succeeded) {
+      const std::string_view said = trim(run.errors);
+      seen.failure = run.ending + (run.timed_out ? "; --timeout sets the limit" : "");
+      seen.errors = said.substr(said.size() - std::min<std::size_t>(said.size(), 2000));
+      return seen;
+    }
+    for (std::size_t i = 1; i < run.streams.size(); ++i) {
+      if (run.streams[i] != program::unwritten_file) continue;
+      seen.failure = request_.program.output_files[i - 1] + " was not written";
+    }
+    if (seen.failure.empty()) seen.record.outputs = outputs(run, {});
+    return seen;
+  }
+
+  Observation with_repeats(const Run& first, const fs::path& executable,
+                           const program::Habits& habits) {
+    Observation seen = observation(first);
+    if (habits.reads_whole_seconds) std::this_thread::sleep_for(std::chrono::seconds(1));
+    const double most = habits.uses_threads ? 10 : 3;
+    std::vector<Run> runs(
+        static_cast<std::size_t>(std::clamp(1 / std::max(first.cpu_seconds, 0.001), 1.0, most)));
+    const Comparison comparison = compared(first);
+    program::Places moved;
+    for (Run& again : runs) {
+      again = run(executable);
+      if (Observation other = observation(again); !other.failure.empty()) return other;
+      moved.merge(program::places_of(comparison.changes(again)));
+    }
+    const program::Places masked = program::classify_noise(comparison, moved, habits).incidental;
+    seen.record.outputs = outputs(first, masked);
+    for (const Run& again : runs) seen.repeats.push_back(outputs(again, masked));
+    return seen;
+  }
+
+  ProgramRequest request_;
+  fs::path scratch_;
+  Survey& survey_;
+  probe::Machine machine_ = probe::probe_machine(request_.program.launcher);
+  std::optional<program::Runner> runner_;
+  /// A baseline spells a compiler without its folder, so those that were named are remembered.
+  std::map<std::string, Build> named_;
+  std::map<std::string, Run> first_runs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> program_subject(ProgramRequest request, const fs::path& scratch,
+                                         Survey& survey) {
+  return std::make_unique<ProgramSubject>(std::move(request), scratch, survey);
+}
+
+}  // namespace fpmatrix::check

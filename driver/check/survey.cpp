@@ -1,0 +1,133 @@
+#include "driver/check/survey.hpp"
+
+#include <cstdlib>
+
+#include "driver/build/depfile.hpp"
+#include "driver/check/fingerprint.hpp"
+#include "driver/support/digest.hpp"
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::check {
+namespace {
+
+const std::string scratch_word = "<scratch>";
+
+/// Replaces `folder` where it is a whole path or the start of one: /src, but not /srcs or a/src.
+std::string without_folder(std::string text, const std::string& folder) {
+  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos; ++at) {
+    const std::size_t end = at + folder.size();
+    const bool after_flag = at >= 2 && text[at - 2] == '-';
+    if (at > 0 && in_name(text[at - 1]) && !after_flag) continue;
+    if (in_name(text[end]) || text[end] == '-' || text[end] == '.') continue;
+    text.replace(at, folder.size(), ".");
+  }
+  return text;
+}
+
+}  // namespace
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+Survey::Survey(const fs::path& scratch)
+    : home_(fs::current_path()), scratch_(fs::canonical(scratch)) {
+  claim(home_);
+  claim(scratch_);
+}
+
+std::string Survey::portable(std::string_view text) const {
+  std::string result = replace_all(std::string(text), scratch_.string(), scratch_word);
+  return home_.has_relative_path() ? without_folder(std::move(result), home_) : result;
+}
+
+Strings Survey::portable(Strings words) const {
+  for (std::string& word : words) word = storable(portable(word));
+  return words;
+}
+
+std::string Survey::local(const std::string& word) const {
+  return replace_all(word, scratch_word, scratch_.string());
+}
+
+bool Survey::is_scratch(const fs::path& file) const {
+  return lies_in(file, scratch_);
+}
+
+std::string Survey::name_of(const fs::path& file) const {
+  const fs::path real = fs::weakly_canonical(fs::absolute(file));
+  return is_scratch(real) ? portable(real.string()) : real.lexically_relative(home_).string();
+}
+
+void Survey::claim(const fs::path& folder) {
+  const fs::path real = fs::weakly_canonical(folder);
+  if (real.has_relative_path()) claimed_.insert(real);
+}
+
+void Survey::add_source(const fs::path& file) {
+  const std::string name = name_of(file);
+  if (circumstances_.sources.contains(name)) return;
+  // Generated files may name the folders that they were made in.
+  const std::string text = read_file(file);
+  circumstances_.sources[name] = fingerprint(is_scratch(file) ? portable(text) : text);
+}
+
+std::string Survey::add_headers(const std::vector<fs::path>& depfiles) {
+  std::set<fs::path> listed;
+  for (const fs::path& depfile : depfiles) {
+    if (!fs::exists(depfile)) continue;
+    for (const std::string& name : build::read_depfile(depfile)) {
+      listed.insert(depfile.parent_path() / name);
+    }
+  }
+  std::set<std::string> others;
+  for (const fs::path& path : listed) {
+    if (!fs::is_regular_file(path)) continue;
+    const fs::path file = fs::canonical(path);
+    const auto holds = [&](const fs::path& folder) { return lies_in(file, folder); };
+    if (std::any_of(disowned_.begin(), disowned_.end(), holds)) continue;
+    if (std::any_of(claimed_.begin(), claimed_.end(), holds)) {
+      add_source(file);
+    } else {
+      others.insert(text_digest(read_file(file)));
+    }
+  }
+  return Digest().add(Strings(others.begin(), others.end())).hex();
+}
+
+void Survey::add_input(const fs::path& path, const std::set<fs::path>& except) {
+  std::error_code no_path;
+  if (fs::is_directory(path, no_path)) {
+    for (const auto& entry : fs::recursive_directory_iterator(path)) {
+      if (entry.is_regular_file()) add_input(entry.path(), except);
+    }
+  } else if (fs::is_regular_file(path, no_path) && !except.contains(fs::canonical(path))) {
+    const fs::path file = fs::canonical(path);
+    // How far off another tree lies depends on the checkout.
+    const bool near = lies_in(file, home_.parent_path());
+    add_fact("file " + (near ? name_of(file) : file.filename().string()),
+             text_digest(read_file(file)));
+  }
+}
+
+void Survey::add_fact(const std::string& input, const std::string& value) {
+  circumstances_.inputs[storable(input)] = storable(value);
+}
+
+void Survey::add_machine(const probe::Machine& machine, bool uses_gpu, bool uses_threads) {
+  Facts& facts = circumstances_.machine;
+  facts.insert({{"cpu", machine.cpu}, {"system", machine.system}, {"libc", machine.libc}});
+  if (uses_gpu) {
+    if (!machine.gpu) throw Error("CUDA code needs a GPU to be checked: {}", machine.why_no_gpu);
+    facts["gpu"] = fmt::format("{}, CUDA {}", machine.gpu->name, machine.gpu->driver);
+  }
+  if (uses_threads) {
+    const char* chosen = std::getenv("OMP_NUM_THREADS");
+    facts["threads"] = chosen != nullptr ? chosen : std::to_string(machine.cores);
+  }
+  if (const char* tunables = std::getenv("GLIBC_TUNABLES")) facts["GLIBC_TUNABLES"] = tunables;
+}
+
+}  // namespace fpmatrix::check

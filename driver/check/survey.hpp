@@ -1,0 +1,50 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "driver/check/baseline.hpp"
+#include "driver/probe/machine.hpp"
+
+namespace fpmatrix::check {
+
+/// Takes down what results depend on, in words that hold in another checkout: paths are relative
+/// to the current folder, and the scratch folder has a fixed name.
+class Survey {
+ public:
+  explicit Survey(const fs::path& scratch);
+
+  [[nodiscard]] std::string portable(std::string_view text) const;
+  [[nodiscard]] Strings portable(Strings words) const;
+  /// Undoes `portable`, for a path or a flag.
+  [[nodiscard]] std::string local(const std::string& word) const;
+  [[nodiscard]] std::string name_of(const fs::path& file) const;
+  [[nodiscard]] bool is_scratch(const fs::path& file) const;
+
+  /// Headers in this folder or below it are the user's, as are those below the current one.
+  void claim(const fs::path& folder);
+  /// What lies here is fpmatrix's own, and is not taken down at all.
+  void disown(const fs::path& folder) { disowned_.insert(fs::weakly_canonical(folder)); }
+  void add_source(const fs::path& file);
+  /// Adds the user's files among those that these depfiles list. Returns a digest of the others.
+  std::string add_headers(const std::vector<fs::path>& depfiles);
+  /// A file, or all files in a folder, but for those in `except`.
+  void add_input(const fs::path& path, const std::set<fs::path>& except = {});
+  void add_fact(const std::string& input, const std::string& value);
+  /// The GPU and the count of threads are taken down only for what uses them.
+  void add_machine(const probe::Machine& machine, bool uses_gpu, bool uses_threads);
+
+  [[nodiscard]] const Circumstances& circumstances() const { return circumstances_; }
+
+ private:
+  fs::path home_;
+  fs::path scratch_;
+  std::set<fs::path> claimed_;
+  std::set<fs::path> disowned_;
+  Circumstances circumstances_;
+};
+
+bool lies_in(const fs::path& path, const fs::path& folder);
+
+}  // namespace fpmatrix::check

@@ -1,0 +1,77 @@
+#include "driver/check/wording.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/explain/render.hpp"
+
+namespace fpmatrix::check {
+namespace {
+
+constexpr std::size_t edits_shown = 20;
+
+std::string moves_text(const Moves& moves) {
+  std::string text;
+  for (const Move& move : moves.first) text += fmt::format("  {}\n", move.text());
+  if (moves.count > moves.first.size()) {
+    text += fmt::format("  and {} more\n", moves.count - moves.first.size());
+  }
+  if (moves.furthest && (moves.count == 0 || moves.count > moves.first.size())) {
+    text += fmt::format("  the furthest is {}\n", moves.furthest->text());
+  }
+  return text;
+}
+
+std::string edits_text(const std::vector<explain::BlamedLine>& edits, const Painter& paint) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(edits.size(), edits_shown); ++i) {
+    const explain::BlamedLine& edit = edits[i];
+    text += fmt::format("     {} {}:{} ({})\n{} {}\n", paint(Ink::blue, "-->"), edit.file,
+                        edit.line, edit.confirmed ? "confirmed" : "suspected",
+                        paint(Ink::blue, fmt::format("{:>5} |", edit.line)), edit.text);
+  }
+  if (edits.size() > edits_shown)
+    text += fmt::format("  and {} more\n", edits.size() - edits_shown);
+  return text;
+}
+
+}  // namespace
+
+std::string headline(const Outcome& outcome) {
+  const Moves& moves = outcome.moves;
+  if (outcome.moved()) return counted(moves.count, "result") + " moved";
+  const std::string checked = counted(moves.compared, "number");
+  if (moves.tolerated == 0) return checked + ", as recorded";
+  return fmt::format("{}, of which {} moved within the budget", checked, moves.tolerated);
+}
+
+std::string change_text(const Change& change) {
+  const char* standing = change.standing == Standing::confirmed ? "confirmed as a cause"
+                         : change.standing == Standing::cleared ? "not the cause"
+                                                                : "suspected";
+  return fmt::format("{} changed ({}): {}", change.kind, standing, change.detail);
+}
+
+std::string outcome_text(const Outcome& outcome, const Painter& paint) {
+  std::string text = fmt::format(
+      "{} {}: {}\n{}", outcome.moved() ? paint(Ink::red, "moved") : paint(Ink::green, "same "),
+      paint(Ink::bold, outcome.title), headline(outcome), moves_text(outcome.moves));
+  for (const Change& change : outcome.changes) {
+    text += outcome.moved() ? fmt::format("  {}\n", paint(Ink::bold, change_text(change)))
+                            : fmt::format("  {} changed: {}\n", change.kind, change.detail);
+  }
+  if (outcome.moved() && outcome.changes.empty()) {
+    text += "  the compiler, flags, source, inputs and machine are as recorded\n";
+  }
+  text += edits_text(outcome.edits, paint);
+  for (const std::string& proof : outcome.proofs) text += fmt::format("  proof: {}\n", proof);
+  for (const std::string& note : outcome.notes) {
+    text += fmt::format("  {} {}\n", paint(Ink::cyan, "note:"), note);
+  }
+  if (outcome.explanation) {
+    text += "\nThe recorded build (A) against today's (B)\n" +
+            explain::render_text(*outcome.explanation, paint) + "\n";
+  }
+  return text;
+}
+
+}  // namespace fpmatrix::check

@@ -1,0 +1,187 @@
+#include <memory>
+
+#include "driver/check/gate.hpp"
+#include "driver/check/junit.hpp"
+#include "driver/check/kernel_subject.hpp"
+#include "driver/check/printout.hpp"
+#include "driver/check/program_subject.hpp"
+#include "driver/check/sarif.hpp"
+#include "driver/check/wording.hpp"
+#include "driver/cli/commands.hpp"
+#include "driver/cli/program_options.hpp"
+#include "driver/kernel/discovery.hpp"
+#include "driver/support/error.hpp"
+
+namespace fpmatrix::cli {
+namespace {
+
+constexpr int default_check_size = 256;
+
+struct CheckOptions {
+  Strings inputs;
+  Strings builds;
+  std::string baseline = "fpmatrix-baseline.json";
+  bool record = false;
+  double ulps = 0;
+  Strings precisions;
+  Strings kernels;
+  int size = default_check_size;
+  std::string junit;
+  std::string sarif;
+  ProgramOptions program;
+
+  [[nodiscard]] bool names_kernels() const {
+    return (!inputs.empty() || !kernels.empty()) &&
+           std::all_of(inputs.begin(), inputs.end(), kernel::is_kernel_file);
+  }
+};
+
+/// The files that this run may write. Throws Error if that would destroy something else.
+std::set<fs::path> files_to_write(const CheckOptions& options) {
+  std::set<fs::path> files{fs::weakly_canonical(fs::absolute(options.baseline))};
+  if (options.record && fs::exists(options.baseline) && !check::was_baseline(options.baseline)) {
+    throw Error("{} is no baseline, so it is not overwritten", options.baseline);
+  }
+  for (const auto& [file, mark] :
+       {std::pair(options.junit, "<testsuite"), std::pair(options.sarif, "\"runs\"")}) {
+    if (file.empty()) continue;
+    if (!files.insert(fs::weakly_canonical(fs::absolute(file))).second) {
+      throw Error("{} is named twice: --baseline, --junit and --sarif need a file each", file);
+    }
+    const bool taken = fs::exists(file) && (!fs::is_regular_file(file) || !fs::is_empty(file));
+    if (taken && (!fs::is_regular_file(file) || !has_text(read_file(file), mark))) {
+      throw Error("{} is no earlier report, so it is not overwritten", file);
+    }
+  }
+  return files;
+}
+
+check::Budget budget_of(const CheckOptions& options) {
+  check::Budget budget{options.ulps, options.program.leniency.tolerance};
+  const Strings precisions = study::listed(options.precisions);
+  if (options.names_kernels() || precisions.empty()) return budget;
+  if (precisions.size() > 1) throw Error("a program's ULPs are counted in one --precision");
+  budget.format = host_ref::precision_named(precisions.front()).data;
+  return budget;
+}
+
+/// What was left out or compared when recording holds for the check too.
+void follow_baseline(check::Baseline& baseline, CheckOptions& options) {
+  if (options.names_kernels() || baseline.subject != "program") return;
+  ProgramOptions& program = options.program;
+  for (check::Record& record : baseline.builds) {
+    check::drop_ignored(record.outputs, program.leniency);
+    for (const auto& [name, lines] : record.outputs) {
+      const bool named = std::any_of(program.output_files.begin(), program.output_files.end(),
+                                     [&name = name](const std::string& file) {
+                                       return fs::absolute(file).lexically_normal() ==
+                                              fs::absolute(name).lexically_normal();
+                                     });
+      if (name != "stdout" && !named) program.output_files.push_back(name);
+    }
+  }
+  append(program.leniency.ignore, baseline.ignore);
+}
+
+std::unique_ptr<check::Subject> subject_of(const CheckOptions& options, const Context& context,
+                                           const fs::path& scratch, check::Survey& survey) {
+  if (!options.names_kernels()) {
+    if (!options.kernels.empty() || options.size != default_check_size) {
+      throw Error("--kernel and --size are for kernels, not for a program with its own main");
+    }
+    return check::program_subject({options.program.program(options.inputs, context),
+                                   options.program.leniency, files_to_write(options), context.jobs},
+                                  scratch, survey);
+  }
+  ProgramOptions others = options.program;
+  others.leniency.tolerance = 0;
+  if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
+  if (const Strings words = others.words(); !words.empty()) {
+    throw Error("{} is for programs with their own main, not for kernels", words.front());
+  }
+  study::Request request{.inputs = options.inputs,
+                         .kernels = options.kernels,
+                         .variants = options.builds,
+                         .precisions = options.precisions,
+                         .size = options.size,
+                         .jobs = context.jobs};
+  if (others.timeout > 0) request.timeout_seconds = others.timeout;
+  request.launcher = shell_split(others.launcher);
+  request.compiler_launcher = shell_split(others.compiler_launcher);
+  return check::kernel_subject(request, scratch, survey);
+}
+
+void run_gate(CheckOptions options, const Context& context, check::Report& report) {
+  check::Baseline baseline;
+  if (!options.record) {
+    baseline = check::read_baseline(options.baseline);
+    follow_baseline(baseline, options);
+    if (options.names_kernels() && baseline.subject == "kernels" && options.builds.empty()) {
+      for (const check::Record& record : baseline.builds) options.builds.push_back(record.name);
+    }
+  }
+  const ScratchFolder scratch;
+  check::Survey survey(scratch.path());
+  const check::Budget budget = budget_of(options);
+  const auto subject = subject_of(options, context, scratch.path(), survey);
+  check::Gate gate(*subject, survey, budget);
+  if (!options.record) return gate.check(baseline, options.builds, report.outcomes);
+
+  Strings notes;
+  baseline = gate.record(options.builds, notes);
+  baseline.ignore = options.program.leniency.ignore;
+  write_file(fs::weakly_canonical(options.baseline), check::baseline_text(baseline));
+  fmt::print("recorded {} in {}\n", counted(baseline.builds.size(), "build"), options.baseline);
+  for (const std::string& note : notes) {
+    fmt::print("{} {}\n", context.paint(Ink::cyan, "note:"), note);
+  }
+}
+
+int run_check(const CheckOptions& options, const Context& context) {
+  files_to_write(options);
+  check::Report report{options.baseline};
+  try {
+    run_gate(options, context, report);
+  } catch (const std::exception& error) {
+    // A report from an earlier run must not pass for this one's.
+    report.trouble = error.what();
+  }
+  bool moved = false;
+  for (const check::Outcome& outcome : report.outcomes) {
+    fmt::print("{}", check::outcome_text(outcome, context.paint));
+    moved |= outcome.moved();
+  }
+  if (moved) fmt::print("If the move is meant, --record writes {} anew.\n", options.baseline);
+  std::fflush(stdout);
+  if (!options.junit.empty()) write_file(options.junit, check::junit_text(report));
+  if (!options.sarif.empty()) write_file(options.sarif, check::sarif_text(report));
+  if (!report.trouble.empty()) throw Error("{}", report.trouble);
+  return moved ? 1 : 0;
+}
+
+}  // namespace
+
+Subcommand check_command() {
+  const auto options = std::make_shared<CheckOptions>();
+  Subcommand command{
+      "check",
+      "Fail if results have moved from a recorded baseline, and say what changed",
+      {{"inputs", &options->inputs, "Your program or kernel files; a program's arguments follow --",
+        "FILE"},
+       {"--with", &options->builds,
+        "A build, such as 'gcc -O2', or a kernel's variant; by default the baseline's", "BUILD"},
+       {"--baseline", &options->baseline, "The recorded results", "FILE"},
+       {"--record", &options->record, "Write the baseline, and check nothing"},
+       {"--ulp", &options->ulps, "How far a number may move; 0 is bit for bit", "N"},
+       {"--precision", &options->precisions,
+        "The format of a program's ULPs (f64), or kernels' precisions (f32,f64)", "NAME"},
+       {"--kernel", &options->kernels, "A built-in kernel to check", "NAME"},
+       {"--size", &options->size, "Scales each kernel's data", "N", {}, false, 1},
+       {"--junit", &options->junit, "Write JUnit XML here", "FILE"},
+       {"--sarif", &options->sarif, "Write SARIF 2.1.0 here", "FILE"}},
+      [options](const Context& context) { return run_check(*options, context); }};
+  append(command.options, options->program.options());
+  return command;
+}
+
+}  // namespace fpmatrix::cli
