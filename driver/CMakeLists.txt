@@ -16,6 +16,7 @@ fpmatrix_library(run run USES kernel)
 fpmatrix_library(attribute attribute USES plan code order)
 fpmatrix_library(results results USES backend)
 fpmatrix_library(program program USES probe)
+fpmatrix_library(project project USES program)
 fpmatrix_library(explain explain USES program pin attribute)
 fpmatrix_library(study study USES verdict run attribute results explain)
 fpmatrix_library(check check USES study)
@@ -26,6 +27,7 @@ add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11
   fpmatrix_check
   fpmatrix_compare
+  fpmatrix_project
   fpmatrix_study
   fpmatrix_report
 )

@@ -4,7 +4,9 @@
 #include "driver/cli/program_options.hpp"
 #include "driver/explain/explain.hpp"
 #include "driver/explain/explanation_json.hpp"
+#include "driver/explain/own_flags.hpp"
 #include "driver/explain/render.hpp"
+#include "driver/program/drivers.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::cli {
@@ -18,28 +20,35 @@ struct ExplainOptions {
   ProgramOptions program;
 };
 
-explain::Request explain_request(const ExplainOptions& options, const Context& context) {
-  explain::Request request{.program = options.program.program(options.inputs, context),
-                           .leniency = options.program.leniency,
-                           .jobs = context.jobs};
+explain::Request explain_request(const ExplainOptions& options, const Context& context,
+                                 const fs::path& scratch) {
+  explain::Request request{.leniency = options.program.leniency, .jobs = context.jobs};
+  // A mistyped build is refused before a project is read.
+  if (!options.a.empty()) request.a.build = program::parse_build(options.a);
+  if (!options.b.empty()) request.b.build = program::parse_build(options.b);
+  request.program = options.program.program(options.inputs, context, scratch);
   const bool cuda = request.program.has(program::Language::cuda);
   if (!options.a.empty() && !options.b.empty()) {
-    request.a.build = program::parse_build(options.a);
-    request.b.build = program::parse_build(options.b);
-  } else if (cuda || !options.a.empty() || !options.b.empty()) {
-    const std::string named = options.a + options.b;
-    request.b.build = program::parse_build(named.empty() ? "nvcc" : named);
-    request.a.build = explain::strict_twin(request.b.build, request.program);
-    request.host_against_device = cuda;
-  } else {
+    explain::yield_to_sides(request.program, request.a.build, request.b.build);
+    return request;
+  }
+  if (!options.a.empty()) {
+    request.b = request.a;
+  } else if (options.b.empty() && request.program.is_project()) {
+    request.b.build = program::own_build(request.program);
+  } else if (options.b.empty() && cuda) {
+    request.b.build = program::parse_build("nvcc");
+  } else if (options.b.empty()) {
     throw Error("name the builds to compare, as in --a 'gcc -O2' --b 'gcc -O3 -ffast-math'");
   }
+  explain::compare_with_strict_twin(request);
+  request.host_against_device = cuda;
   return request;
 }
 
 int run_explain(const ExplainOptions& options, const Context& context) {
-  const explain::Request request = explain_request(options, context);
   const ScratchFolder scratch;
+  const explain::Request request = explain_request(options, context, scratch.path());
   const explain::Explanation explanation = explain::explain(request, scratch.path());
   fmt::print("{}", options.json ? dump_json(explain::explanation_json(explanation), 2) + "\n"
                                 : explain::render_text(explanation, context.paint));
@@ -50,19 +59,16 @@ int run_explain(const ExplainOptions& options, const Context& context) {
 
 Subcommand explain_command() {
   const auto options = std::make_shared<ExplainOptions>();
-  Subcommand command{"explain",
-                     "Find the flag, the line and the fix behind two builds' different numbers",
-                     {{"inputs",
-                       &options->inputs,
-                       "The program's sources; its arguments follow --",
-                       "FILE",
-                       {},
-                       true},
-                      {"--a", &options->a, "The first build, such as 'gcc -O2'", "COMMAND"},
-                      {"--b", &options->b,
-                       "The second build. One alone is compared with its strict self", "COMMAND"},
-                      {"--json", &options->json, "Print JSON"}},
-                     [options](const Context& context) { return run_explain(*options, context); }};
+  Subcommand command{
+      "explain",
+      "Find the flag, the line and the fix behind two builds' different numbers",
+      {{"inputs", &options->inputs,
+        "Sources, a CMake folder or a compile_commands.json; arguments follow --", "INPUT"},
+       {"--a", &options->a, "The first build, such as 'gcc -O2'", "COMMAND"},
+       {"--b", &options->b, "The second build. One alone is compared with its strict self",
+        "COMMAND"},
+       {"--json", &options->json, "Print JSON"}},
+      [options](const Context& context) { return run_explain(*options, context); }};
   append(command.options, options->program.options());
   return command;
 }

@@ -1,11 +1,32 @@
 #include "driver/cli/program_options.hpp"
 
+#include "driver/support/error.hpp"
+
 #include <fmt/format.h>
 
 namespace fpmatrix::cli {
 
+namespace {
+
+Strings spelled(const std::string& option, const std::string& value) {
+  const bool looks_like_option =
+      value.size() > 1 && value.starts_with('-') && option.starts_with("--");
+  return looks_like_option ? Strings{option + "=" + value} : Strings{option, value};
+}
+
+}  // namespace
+
 std::vector<Option> ProgramOptions::options() {
   return {
+      {"--target", &project.target, "The executable, if the project makes several", "NAME"},
+      {"--cmake-option", &project.cmake_options,
+       "For configuring a CMake project, as in --cmake-option=-DX=ON", "OPTION"},
+      {"--link", &project.link_commands,
+       "What links a compile_commands.json's objects; libraries first", "COMMAND"},
+      {"--build", &project.build_command,
+       "Builds the project in the current folder with $CC, $CXX and $FC", "COMMAND"},
+      {"--run", &project.run_command, "Runs what --build makes, as in './app input.dat'",
+       "COMMAND"},
       {"-I", &include_folders, "Look for headers here", "DIR"},
       {"-D", &defines, "Define a macro", "NAME[=VALUE]"},
       {"-L", &library_folders, "Look for libraries here", "DIR"},
@@ -32,32 +53,62 @@ Strings ProgramOptions::words() const {
   ProgramOptions copy = *this;
   for (const Option& option : copy.options()) {
     if (Strings* const* values = std::get_if<Strings*>(&option.value)) {
-      for (const std::string& value : **values) append(typed, {option.names, value});
+      for (const std::string& value : **values) append(typed, spelled(option.names, value));
     }
+    std::string* const* text = std::get_if<std::string*>(&option.value);
+    const bool launches = option.names.ends_with("launcher");
+    if (text != nullptr && !(*text)->empty() && !launches)
+      append(typed, spelled(option.names, **text));
   }
-  if (!standard_input.empty()) append(typed, {"--stdin", standard_input});
+
   if (leniency.tolerance > 0) append(typed, {"--tolerance", fmt::to_string(leniency.tolerance)});
   return typed;
 }
 
-program::Program ProgramOptions::program(const Strings& inputs, const Context& context) const {
-  program::Program result{.folder = fs::current_path(),
-                          .arguments = context.program_arguments,
-                          .launcher = shell_split(launcher),
-                          .compiler_launcher = shell_split(compiler_launcher),
-                          .standard_input = standard_input == "-" ? "/dev/stdin" : standard_input,
-                          .data = data,
-                          .output_files = output_files,
-                          .timeout_seconds = timeout};
+bool ProgramOptions::names_project(const Strings& inputs) const {
+  project::Request request = project;
+  request.inputs = inputs;
+  return project::names_project(request);
+}
+
+program::Program ProgramOptions::program(const Strings& inputs, const Context& context,
+                                         const fs::path& scratch, const fs::path& results) const {
+  program::ignore_patterns(leniency);
+  program::Program result{
+      .folder = fs::current_path(),
+      .arguments = context.program_arguments,
+      .launcher = shell_split(launcher),
+      .compiler_launcher = shell_split(compiler_launcher),
+      .standard_input = standard_input == "-" ? "/dev/stdin" : standard_input,
+      .data = data,
+      .not_data = results.empty() ? results : fs::weakly_canonical(fs::absolute(results)),
+      .output_files = output_files,
+      .timeout_seconds = timeout};
   const auto add = [](Strings& flags, const std::string& flag, const Strings& values) {
     for (const std::string& value : values) flags.push_back(flag + value);
   };
-  add(result.compile_flags, "-I", include_folders);
-  add(result.compile_flags, "-D", defines);
-  add(result.link_inputs, "-L", library_folders);
-  add(result.link_inputs, "-l", libraries);
-  program::add_inputs(result, inputs);
-  program::ignore_patterns(leniency);
+  Strings compile_flags;
+  Strings link_flags;
+  add(compile_flags, "-I", include_folders);
+  add(compile_flags, "-D", defines);
+  add(link_flags, "-L", library_folders);
+  add(link_flags, "-l", libraries);
+  program::require_data(result);
+  if (!names_project(inputs)) {
+    program::add_loose_files(result, inputs, compile_flags, link_flags);
+    return result;
+  }
+  append(compile_flags, link_flags);
+  if (!compile_flags.empty()) {
+    throw Error(
+        "{} is for loose source files: a project brings its own flags, and --cmake-option sets a "
+        "CMake variable",
+        compile_flags.front());
+  }
+  project::Request request = project;
+  request.inputs = inputs;
+  request.jobs = context.jobs;
+  project::read_project(request, scratch / "project", result);
   return result;
 }
 

@@ -4,12 +4,13 @@
 
 #include "driver/cli/command_line.hpp"
 #include "driver/program/comparison.hpp"
-#include "driver/program/program.hpp"
+#include "driver/project/project.hpp"
 
 namespace fpmatrix::cli {
 
 /// The options of every command that builds and runs a user's program.
 struct ProgramOptions {
+  project::Request project;  ///< But for its inputs.
   Strings include_folders;
   Strings defines;
   Strings library_folders;
@@ -24,10 +25,16 @@ struct ProgramOptions {
 
   /// They point into this object.
   std::vector<Option> options();
-  /// As they would be typed, but for the timeout.
+  /// As they would be typed, but for the timeout and the launchers.
   [[nodiscard]] Strings words() const;
-  /// Throws Error for what cannot be used.
-  [[nodiscard]] program::Program program(const Strings& inputs, const Context& context) const;
+  /// Throws Error for options that do not go with the inputs.
+  [[nodiscard]] bool names_project(const Strings& inputs) const;
+
+  /// A project's generated files go under `scratch`, and no run gets a copy of the folder
+  /// `results`. Throws Error for what cannot be used.
+  [[nodiscard]] program::Program program(const Strings& inputs, const Context& context,
+                                         const fs::path& scratch,
+                                         const fs::path& results = {}) const;
 };
 
 }  // namespace fpmatrix::cli

@@ -4,6 +4,7 @@
 
 #include "driver/cli/commands.hpp"
 #include "driver/cli/study_options.hpp"
+#include "driver/explain/own_flags.hpp"
 #include "driver/kernel/discovery.hpp"
 #include "driver/report/python.hpp"
 #include "driver/report/terminal_summary.hpp"
@@ -31,21 +32,24 @@ void list_plan(const study::Setting& setting, const study::Shard& shard) {
              counted(share.size(), "variant"));
 }
 
-bool names_a_program(const study::Request& request) {
+bool names_a_program(const StudyOptions& options) {
+  const study::Request& request = options.request;
   if (request.is_resumed()) return !request.saved.at("work").contains("kernels");
-  return !std::all_of(request.inputs.begin(), request.inputs.end(), kernel::is_kernel_file);
+  return options.program.names_project(request.inputs) ||
+         !std::all_of(request.inputs.begin(), request.inputs.end(), kernel::is_kernel_file);
 }
 
-Json study_inputs(const StudyOptions& options, const study::Setting& setting,
-                  const Context& context) {
+/// Nothing if kernels are studied.
+std::optional<study::ProgramInput> program_input(const StudyOptions& options,
+                                                 const Context& context) {
   const study::Request& request = options.request;
-  if (!names_a_program(request)) {
+  if (!names_a_program(options)) {
     if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
     if (!options.program.words().empty()) {
       throw Error("{} is for programs with their own main, not for kernels",
                   options.program.words().front());
     }
-    return study::study_kernels(request, setting);
+    return std::nullopt;
   }
   const study::Request plain;
   if (!request.kernels.empty() || !request.precisions.empty() || !request.distribution.empty() ||
@@ -54,9 +58,16 @@ Json study_inputs(const StudyOptions& options, const study::Setting& setting,
         "--kernel, --precision, --size, --seed and --distribution are for kernels, not for a "
         "program with its own main");
   }
-  return study::study_program(request, setting,
-                              {options.program.program(request.inputs, context),
-                               options.program.leniency, options.program.words()});
+  // A plan alone leaves nothing behind.
+  const ScratchFolder passing;
+  const fs::path scratch = options.list ? passing.path() : request.work_folder();
+  study::ProgramInput input{
+      options.program.program(request.inputs, context, scratch, request.output),
+      options.program.leniency, options.program.words()};
+  explain::yield_to_matrix(input.program);
+  for (const std::string& note : input.program.notes)
+    fmt::print(stderr, "fpmatrix: note: {}\n", note);
+  return input;
 }
 
 /// Null if the study was only listed or built.
@@ -65,13 +76,14 @@ Json carry_out(StudyOptions& options, const Context& context) {
   request.jobs = context.jobs;
   if (options.program.timeout > 0) request.timeout_seconds = options.program.timeout;
   study::Setting setting(request);
-  if (names_a_program(request))
-    study::keep_variants_for(options.program.program(request.inputs, context), setting.plan);
+  const auto input = program_input(options, context);
+  if (input) study::keep_variants_for(input->program, setting.plan);
   if (options.list) {
     list_plan(setting, request.shard);
     return {};
   }
-  return study_inputs(options, setting, context);
+  return input ? study::study_program(request, setting, *input)
+               : study::study_kernels(request, setting);
 }
 
 int run_study(StudyOptions& options, Context context) {

@@ -67,7 +67,9 @@ int parse_gpu(const std::string& text) {
 std::vector<Option> StudyOptions::options() {
   std::vector<Option> all = {
       {"input", &request.inputs,
-       "Your kernel files, or your program's sources; without any, the built-in kernels", "FILE"},
+       "Kernel files, sources, a CMake folder or a compile_commands.json; else the built-in "
+       "kernels",
+       "INPUT"},
       {"--kernel", &request.kernels, "A built-in kernel to study", "NAME"},
       {"--matrix", &request.matrix, "default, quick, full, libraries, or a matrix file",
        "NAME|FILE"},

@@ -1,5 +1,8 @@
 #include "driver/explain/code_view.hpp"
 
+#include "driver/explain/own_flags.hpp"
+#include "driver/program/drivers.hpp"
+
 #include "driver/code/reader.hpp"
 
 namespace fpmatrix::explain {
@@ -18,6 +21,19 @@ bool leaves_fusion_open(const code::Listing& listing) {
   return std::any_of(listing.functions.begin(), listing.functions.end(), [&](auto& function) {
     return std::any_of(function.second.begin(), function.second.end(), open);
   });
+}
+
+/// nvcc writes PTX or a cubin for one architecture alone. Of a project's, this keeps the last.
+Strings for_one_target(Strings words) {
+  static const std::regex generates(R"(-gencode=arch=compute_(\w+),.*)");
+  std::string architecture;
+  std::erase_if(words, [&](const std::string& word) {
+    std::smatch match;
+    if (std::regex_match(word, match, generates)) architecture = match[1];
+    return !match.empty();
+  });
+  if (!architecture.empty()) words.push_back("-arch=sm_" + architecture);
+  return words;
 }
 
 /// Which maths libraries the linker took.
@@ -66,24 +82,31 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
   const program::Built built = session_.built(recipe);
   build::Builder builder = session_.workshop().builder();
   std::vector<std::pair<code::View, fs::path>> listings;
-  const bool compiled_at_link =
-      std::any_of(recipe.build.flags.begin(), recipe.build.flags.end(),
-                  [](const std::string& flag) { return flag.starts_with("-flto"); });
-  for (const fs::path& binary : compiled_at_link ? std::vector{built.executable} : built.objects) {
+  std::vector<fs::path> binaries;
+  bool compiled_at_link = false;
+  for (const std::size_t source : session_.open_sources()) {
+    const Strings flags = program::for_source(recipe.build, program.sources[source]).flags;
+    compiled_at_link |= std::any_of(flags.begin(), flags.end(), [](const std::string& flag) {
+      return flag.starts_with("-flto");
+    });
+    binaries.push_back(built.objects[source]);
+  }
+  for (const fs::path& binary : compiled_at_link ? built.binaries : binaries) {
     if (const auto command = code::disassembly_command(code::View::x86, binary)) {
       listings.emplace_back(code::View::x86, builder.add({.name = "x.lst", .command = *command}));
     }
   }
-  for (const fs::path& source : program.sources) {
-    if (recipe.build.compiler.family != "nvcc") break;
-    if (program::language_of(source) != program::Language::cuda) continue;
+  for (const std::size_t index : session_.open_sources()) {
+    const program::Source& source = program.sources[index];
+    if (recipe.build.compiler.family != "nvcc" || source.language != program::Language::cuda)
+      continue;
     build::Step step{.name = "x.ptx",
-                     .command = session_.workshop().compile_words(recipe.build),
-                     .inputs = {program.folder / source},
+                     .command = for_one_target(program::for_source(recipe.build, source).words()),
+                     .inputs = {source.path()},
                      .tool_identity = recipe.build.compiler.identity,
-                     .folder = program.folder};
+                     .folder = source.folder};
     append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::output_word});
-    append(step.command, {"-lineinfo", "-ptx", source, "-o", build::output_word});
+    append(step.command, {"-lineinfo", "-ptx", source.file, "-o", build::output_word});
     listings.emplace_back(code::View::ptx, builder.add(step));
   }
   builder.build("");
@@ -98,7 +121,11 @@ std::optional<code::Listing> CodeView::sass_of(const Recipe& recipe, const fs::p
                    .inputs = {ptx},
                    .tool_identity = recipe.build.compiler.identity,
                    .bare_names = true};
-  append(step.command, recipe.build.flags);
+  append(step.command, for_one_target(in_force(recipe, session_.program()).flags));
+  if (const auto language = std::find(step.command.begin(), step.command.end(), "-x");
+      language != step.command.end()) {
+    step.command.erase(language, language + 2);
+  }
   append(step.command, {"-lineinfo", "-cubin", ptx, "-o", build::output_word});
   const fs::path cubin = builder.add(step);
   const auto command = code::disassembly_command(code::View::sass, cubin);

@@ -3,7 +3,9 @@
 #include "driver/explain/fix_search.hpp"
 #include "driver/explain/host_device.hpp"
 #include "driver/explain/line_search.hpp"
+#include "driver/explain/narrowing.hpp"
 #include "driver/explain/notes.hpp"
+#include "driver/explain/own_flags.hpp"
 #include "driver/explain/pool.hpp"
 #include "driver/explain/undefined.hpp"
 
@@ -30,6 +32,11 @@ class Inquiry {
     return result_;
   }
 
+  /// Whether a search among a few sources has to be done again among all.
+  [[nodiscard]] bool was_too_narrow() const {
+    return too_narrow_ || result_.verdict == unexplained;
+  }
+
  private:
   void explain_differences() {
     session_.begin_stage("finding the flags", 16);
@@ -48,6 +55,9 @@ class Inquiry {
     merge_alike(rounding_);
     session_.begin_stage("verifying fixes", 3);
     const bool flags_restore = !rounding_.empty() && restore_by_flags();
+    too_narrow_ = flags_restore && session_.is_narrowed() &&
+                  !holds_everywhere(session_, rounding_, result_.agreement);
+    if (too_narrow_) return;
     find_patches(session_, mirrors_, rounding_);
     for (Suspect& suspect : rounding_) {
       // Evidence alone is no proof: something has to bring the output back.
@@ -161,33 +171,67 @@ class Inquiry {
   Suspects rounding_;
   Suspects faults_;
   Explanation result_;
+  bool too_narrow_ = false;
 };
+
+/// Asks until the noise is known. Nothing if the sources that edits reach are too few.
+std::optional<Explanation> inquire(Session& session) {
+  CodeView code(session);
+  Mirrors mirrors(session);
+  Explanation result;
+  for (int round = 1; round <= most_rounds; ++round) {
+    Inquiry inquiry(session, code, mirrors);
+    result = inquiry.run();
+    if (session.is_narrowed() && inquiry.was_too_narrow()) return std::nullopt;
+    if (result.differences.count == 0 || !session.find_more_noise()) break;
+  }
+  append(result.notes, notes_on_runs(session, code));
+  return result;
+}
 
 }  // namespace
 
 Explanation explain(const Request& request, const fs::path& scratch) {
   Session session(request, scratch);
-  CodeView code(session);
-  Mirrors mirrors(session);
-  Explanation result;
-  for (int round = 1; round <= most_rounds; ++round) {
-    result = Inquiry(session, code, mirrors).run();
-    if (result.differences.count == 0 || !session.find_more_noise()) break;
+  session.narrow_to(narrow_to_sources(session));
+  std::optional<Explanation> found = inquire(session);
+  if (!found) {
+    session.narrow_to(std::nullopt);
+    found = inquire(session);
+  }
+  Explanation& result = found.value();
+  for (const std::size_t source : session.is_narrowed() ? session.open_sources() : Subset()) {
+    result.narrowed_to.push_back(
+        shown_path(request.program.sources[source].path(), request.program.folder));
   }
   result.a = request.a.build;
   result.b = request.b.build;
   result.masked = session.describe_noise(session.noise().incidental);
-  append(result.notes, notes_on_runs(session, code));
   result.builds = session.workshop().builds();
   result.compilations = session.workshop().compilations();
   return result;
+}
+
+void compare_with_strict_twin(Request& request) {
+  // No flag cancels this one, so B takes it over from the project.
+  const std::string fast = "--use_fast_math";
+  if (contains(in_force(request.b, request.program).flags, fast) &&
+      !contains(request.b.build.flags, fast)) {
+    request.b.build.flags.push_back(fast);
+  }
+  request.a.build = strict_twin(request.b.build, request.program);
+  yield_to_sides(
+      request.program,
+      Build{request.b.build.compiler, without_flags(request.b.build.flags, {fast},
+                                                    rules_for(request.b.build, request.program))},
+      request.b.build);
 }
 
 program::Build strict_twin(const program::Build& build, const program::Program& program) {
   const Choices choices = strict_choices(build, program);
   const FlagRules& rules = rules_for(build, program);
   const Build loosened{build.compiler, without_flags(build.flags, dropped_flags(choices), rules)};
-  const Settings settings = resolve(loosened.flags, rules);
+  const Settings settings = resolve(in_force({loosened}, program).flags, rules);
   Choices needed;
   for (const Choice& choice : choices) {
     const auto set = settings.find(choice.setting);

@@ -19,6 +19,9 @@ struct Request {
 /// are there from an earlier call are used again. Throws Error if A or B cannot be built or run.
 Explanation explain(const Request& request, const fs::path& scratch);
 
+/// Makes A the strict twin of B.
+void compare_with_strict_twin(Request& request);
+
 /// The build, with the flags that make it compute as the source is written.
 program::Build strict_twin(const program::Build& build, const program::Program& program);
 

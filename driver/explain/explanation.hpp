@@ -68,8 +68,9 @@ struct Explanation {
   program::Build a;
   program::Build b;
   Outputs differences;
-  Outputs masked;    ///< Timings and the like.
-  Outputs unstable;  ///< Results that move between runs; `other` is from another run.
+  Outputs masked;       ///< Timings and the like.
+  Outputs unstable;     ///< Results that move between runs; `other` is from another run.
+  Strings narrowed_to;  ///< The sources that hold the difference, if the search kept to a few.
   std::vector<Cause> causes;
   std::optional<Agreement> agreement;
   Strings notes;

@@ -77,6 +77,7 @@ Json explanation_json(const Explanation& explanation) {
             {"causes", Json::array()},
             {"notes", explanation.notes}};
   for (const Cause& cause : explanation.causes) json["causes"].push_back(cause_json(cause));
+  if (!explanation.narrowed_to.empty()) json["narrowed_to"] = explanation.narrowed_to;
   if (const auto& agreement = explanation.agreement) {
     json["agreement"] = {{"a", agreement->a}, {"b", agreement->b}};
   }

@@ -213,6 +213,15 @@ bool find_fix(Session& session, CodeView& code, Suspects& suspects) {
   return fix.has_value();
 }
 
+bool holds_everywhere(Session& session, const Suspects& suspects,
+                      const std::optional<Agreement>& agreement) {
+  const Request& whole = session.request();
+  if (agreement) return session.agree(whole.a.with(agreement->a), whole.b.with(agreement->b));
+  Recipe fixed = with_fixes(session, suspects);
+  fixed.other_builds.clear();
+  return session.changes(fixed) == Changes();
+}
+
 std::optional<Agreement> find_agreement(Session& session, CodeView& code,
                                         const Suspects& suspects) {
   const std::array sides{session.a(), session.b()};

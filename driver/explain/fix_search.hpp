@@ -10,6 +10,10 @@ namespace fpmatrix::explain {
 /// no such flags.
 bool find_fix(Session& session, CodeView& code, Suspects& suspects);
 
+/// Whether the fixes, or the agreement, still hold when they reach every source.
+bool holds_everywhere(Session& session, const Suspects& suspects,
+                      const std::optional<Agreement>& agreement);
+
 /// The fewest flags for the two sides with which they agree.
 std::optional<Agreement> find_agreement(Session& session, CodeView& code, const Suspects& suspects);
 

@@ -84,6 +84,8 @@ FlagRules load_rules(const probe::Compiler& compiler, program::Language language
                   .apart_flags = two_words.at("apart"),
                   .inert = pattern_in(file.at("inert")),
                   .compile_only = pattern_in(file.at("compile_only")),
+                  .numeric = pattern_in(file.at("numeric")),
+                  .instruction_sets = pattern_in(file.at("instruction_sets")),
                   .broad = pattern_in(file.at("broad")),
                   .same_setting = file.at("same_setting"),
                   .startup_files = file.at("startup_files"),

@@ -45,6 +45,8 @@ struct FlagRules {
   Strings apart_flags;
   std::regex inert;
   std::regex compile_only;
+  std::regex numeric;
+  std::regex instruction_sets;
   std::regex broad;
   std::vector<Strings> same_setting;
   std::map<std::string, std::map<std::string, unsigned>> startup_files;

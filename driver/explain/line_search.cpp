@@ -153,7 +153,7 @@ std::set<fs::path> files_by_mixing(Session& session, const Suspect& suspect) {
   const auto loose_objects = session.built(suspect.loose()).objects;
   const auto strict_objects = session.built(suspect.strict()).objects;
   std::vector<std::size_t> differing;
-  for (std::size_t i = 0; i < program.sources.size(); ++i) {
+  for (const std::size_t i : session.open_sources()) {
     if (loose_objects.at(i) != strict_objects.at(i)) differing.push_back(i);
   }
   const auto needed = minimal_items(differing, [&](const Subset& sources, const Subset*) {
@@ -163,7 +163,7 @@ std::set<fs::path> files_by_mixing(Session& session, const Suspect& suspect) {
   });
   std::set<fs::path> files;
   for (const std::size_t source : needed.value_or(Subset())) {
-    files.insert(fs::canonical(program.folder / program.sources[source]));
+    files.insert(fs::canonical(program.sources[source].path()));
   }
   return files;
 }

@@ -1,5 +1,7 @@
 #include "driver/explain/mirrors.hpp"
 
+#include "driver/program/drivers.hpp"
+
 #include "driver/explain/minimise.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/error.hpp"
@@ -19,13 +21,13 @@ pin::Pinner* Mirrors::pinner() {
   if (std::exchange(scanned_, true)) return pinner_.get();
   const program::Program& program = session_.program();
   const Build& b = session_.b().build;
-  const Strings words = session_.workshop().compile_words(b);
+
   std::vector<pin::Unit> units;
-  for (std::size_t i = 0; i < program.sources.size(); ++i) {
-    const auto language = pin_language(b.language(program.sources[i]));
+  for (const std::size_t i : session_.open_sources()) {
+    const program::Source& source = program.sources[i];
+    const auto language = pin_language(b.language(source));
     if (!language) continue;
-    units.push_back(
-        {program.sources[i], *language, {words.begin() + 1, words.end()}, program.folder});
+    units.push_back({source.file, *language, program::for_source(b, source).flags, source.folder});
     sources_.push_back(i);
   }
   if (program.has(program::Language::fortran)) {
@@ -52,11 +54,22 @@ Strings Mirrors::notes() const {
 }
 
 pin::Side Mirrors::side_of(const Recipe& recipe) const {
+  const program::Program& program = session_.program();
   pin::Side side{.link = {recipe.build.compiler.path},
                  .tool_identity = recipe.build.compiler.identity};
+  for (const std::string& word : program.links.back().texts()) {
+    // Only such flags can choose the start-up files.
+    if (word.starts_with("-O") || word.starts_with("-f") || word.starts_with("-m")) {
+      if (program::accepts(recipe.build.compiler, word)) side.link.push_back(word);
+    }
+  }
   append(side.link, recipe.linking());
   for (const pin::Language language : {pin::Language::c, pin::Language::cxx, pin::Language::cuda}) {
-    side.compile[language] = session_.workshop().compile_words(recipe.build);
+    const auto first = std::find_if(sources_.begin(), sources_.end(), [&](std::size_t i) {
+      return pin_language(recipe.build.language(program.sources[i])) == language;
+    });
+    const std::size_t like = first != sources_.end() ? *first : sources_.front();
+    side.compile[language] = program::for_source(recipe.build, program.sources[like]).words();
   }
   return side;
 }
@@ -65,12 +78,9 @@ Recipe Mirrors::on_mirror(Recipe recipe, const pin::Mirror& mirror,
                           const std::set<fs::path>& changed, const Strings& identity) const {
   const program::Built original = session_.built(recipe);
   recipe.overlay = {.id = Digest().add(identity).hex(), .link_inputs = mirror.link_flags};
-  for (const fs::path& source : session_.program().sources) {
-    recipe.overlay.sources.push_back({source, {}});
-  }
+  recipe.overlay.sources.resize(session_.program().sources.size());
   for (std::size_t unit = 0; unit < sources_.size(); ++unit) {
-    const fs::path source =
-        fs::canonical(session_.program().folder / session_.program().sources[sources_[unit]]);
+    const fs::path source = fs::canonical(session_.program().sources[sources_[unit]].path());
     // The others keep the objects that they have. Pinned device code is linked in another way.
     const bool touched = !original.ok() || mirror.units[unit].language == pin::Language::cuda ||
                          std::any_of(changed.begin(), changed.end(), [&](const fs::path& file) {

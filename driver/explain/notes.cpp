@@ -8,9 +8,10 @@ bool asks_for_all_digits(const program::Program& program, int needed) {
   const std::regex request(fmt::format(
       R"(%[-+#0-9.]*[lL]?[aA]\b|hexfloat|max_digits10|DECIMAL_DIG|(%[-+#0-9]*\.|precision *\()({}|[2-9]\d))",
       needed > 9 ? "1[7-9]" : "9|1\\d"));
-  return std::any_of(program.sources.begin(), program.sources.end(), [&](const fs::path& source) {
-    return std::regex_search(read_file(program.folder / source), request);
-  });
+  return std::any_of(program.sources.begin(), program.sources.end(),
+                     [&](const program::Source& source) {
+                       return std::regex_search(read_file(source.path()), request);
+                     });
 }
 
 std::optional<std::string> note_on_digits(Session& session, CodeView& code) {
@@ -35,7 +36,7 @@ std::optional<std::string> note_on_digits(Session& session, CodeView& code) {
 }  // namespace
 
 Strings notes_on_runs(Session& session, CodeView& code) {
-  Strings notes;
+  Strings notes = session.program().notes;
   const program::Run& a = session.run_of(session.a());
   const program::Run& b = session.run_of(session.b());
   for (const auto& [name, run] : {std::pair('A', &a), std::pair('B', &b)}) {

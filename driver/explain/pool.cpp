@@ -1,5 +1,8 @@
 #include "driver/explain/pool.hpp"
 
+#include "driver/explain/own_flags.hpp"
+#include "driver/program/drivers.hpp"
+
 #include "driver/support/parallel.hpp"
 #include "driver/support/process.hpp"
 
@@ -21,13 +24,20 @@ Finished ask_macros(const Build& build, const program::Program& program) {
   const bool cxx = std::any_of(program.sources.begin(), program.sources.end(), [&](auto& source) {
     return build.language(source) == Language::cxx || build.language(source) == Language::cuda;
   });
-  return ask(build.with(program.compile_flags),
-             {"-w", "-dM", "-E", "-x", cxx ? "c++" : "c", "/dev/null"}, program.folder);
+  // A project's forced headers would bring their macros, or not be found from here.
+  Strings flags = normal_flags(build.flags, rules_for(build, program));
+  std::erase_if(flags, [](const std::string& flag) {
+    return flag.starts_with("-i") || flag.starts_with("-x");
+  });
+  flags = program::flags_for({build.compiler, shell_split(join(flags, " "))}, build.compiler,
+                             cxx ? Language::cxx : Language::c);
+  return ask({build.compiler, flags}, {"-w", "-dM", "-E", "-x", cxx ? "c++" : "c", "/dev/null"},
+             program.folder);
 }
 
 Configuration configuration_of(const Recipe& recipe, bool flushes,
                                const program::Program& program) {
-  const Build& build = recipe.build;
+  const Build build = in_force(recipe, program);
   const FlagRules& rules = rules_for(build, program);
   // A flag that is there to link in flush-to-zero says nothing of how the code was compiled.
   Strings words = build.flags;
@@ -36,7 +46,9 @@ Configuration configuration_of(const Recipe& recipe, bool flushes,
                                       [&](const auto& entry) { return entry.first == flag; });
     if (!flushing && !contains(words, flag)) words.push_back(flag);
   }
-  Configuration configuration{recipe.linking(), resolve(words, rules), {}, {}, flushes};
+  Strings linking = program.links.back().texts();
+  append(linking, recipe.linking());
+  Configuration configuration{linking, resolve(words, rules), {}, {}, flushes};
   if (build.compiler.family == "nvcc") return configuration;
   configuration.macros = parse_macros(ask_macros(build, program).out);
   std::string level = configuration.settings.at(level_setting);
@@ -55,7 +67,8 @@ Configuration configuration_of(const Recipe& recipe, bool flushes,
 Build host_of(const Build& nvcc, const program::Program& program) {
   std::string compiler = "g++";
   Strings flags;
-  for (const std::string& flag : normal_flags(nvcc.flags, rules_for(nvcc, program))) {
+  for (const std::string& flag :
+       normal_flags(in_force({nvcc}, program).flags, rules_for(nvcc, program))) {
     const std::string word = shell_split(flag).at(0);
     if (word.starts_with(host_prefix)) flags.push_back(word.substr(host_prefix.size()));
     const std::string named = word.substr(word.find('=') + 1);
@@ -105,7 +118,9 @@ Choices choices_towards(Session& session, CodeView& code, const Recipe& from, co
   };
   const bool same_compiler = from.build.compiler.identity == to.build.compiler.identity;
   if (from.build.compiler.family != "nvcc") {
-    return between(from, same_compiler ? to : Recipe{translated(to.build, from.build, session)});
+    return between(from, same_compiler ? to
+                                       : Recipe{.build = translated(to.build, from.build, session),
+                                                .other_builds = to.other_builds});
   }
   if (to.build.compiler.family != "nvcc") return {};
   Choices device = between(from, to);
@@ -148,7 +163,7 @@ Choices strict_choices(const Build& build, const program::Program& program) {
 Strings allowed_mechanisms(const Session& session, const Recipe& recipe) {
   const FlagRules& rules = session.rules(recipe);
   Choices on;
-  for (const auto& [setting, flag] : resolve(recipe.build.flags, rules)) {
+  for (const auto& [setting, flag] : resolve(in_force(recipe, session.program()).flags, rules)) {
     const Choice choice = choice_of(flag, rules);
     if (choice.is_switch() && choice.loosens) on.push_back(choice);
   }

@@ -9,6 +9,7 @@ namespace {
 
 using program::Difference;
 
+constexpr std::size_t most_files_named = 4;
 constexpr std::size_t outputs_shown = 3;
 constexpr std::size_t longest_line = 160;
 constexpr std::size_t longest_diff = 40;
@@ -174,6 +175,10 @@ class Page {
       std::erase(edits, "");
       line("{} the two agree if you {} (verified)", paint_(Ink::green, "help:"),
            join(edits, " and "));
+    }
+    if (const Strings& files = explanation.narrowed_to; !files.empty()) {
+      line("{} exchanging the objects of {} exchanges the two outputs", note,
+           files.size() <= most_files_named ? join(files, ", ") : counted(files.size(), "file"));
     }
     if (explanation.masked.count > 0) {
       const Difference& first = explanation.masked.first.front();

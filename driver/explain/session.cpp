@@ -63,7 +63,7 @@ void require_gpu_if_used(const program::Built& built, const program::Program& pr
 
 const FlagRules& rules_for(const Build& build, const program::Program& program) {
   Language language = Language::c;
-  for (const fs::path& source : program.sources) {
+  for (const program::Source& source : program.sources) {
     language = std::max(language, build.language(source));
   }
   return flag_rules(build.compiler, language);
@@ -84,7 +84,11 @@ Session::Session(const Request& request, const fs::path& scratch)
     }
   }
   require_gpu_if_used(sides[0], program());
-  habits_ = program::habits_of(read_file(sides[0].executable) + read_file(sides[1].executable));
+  std::string binaries;
+  for (const program::Built& side : sides) {
+    for (const fs::path& binary : side.binaries) binaries += read_file(binary);
+  }
+  habits_ = program::habits_of(binaries);
   begin_stage("running A and B", steps_left_);
   const auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});
   started_ = std::time(nullptr);
@@ -142,6 +146,24 @@ Recipe Session::edit(const Recipe& recipe, const Choices& choices) const {
   return result;
 }
 
+void Session::narrow_to(const std::optional<std::vector<std::size_t>>& sources) {
+  a_ = request_.a;
+  b_ = request_.b;
+  for (std::size_t i = 0; sources && i < program().sources.size(); ++i) {
+    if (contains(*sources, i)) continue;
+    a_.other_builds[i] = a_.build;
+    b_.other_builds[i] = b_.build;
+  }
+}
+
+std::vector<std::size_t> Session::open_sources() const {
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < program().sources.size(); ++i) {
+    if (!a_.other_builds.contains(i)) open.push_back(i);
+  }
+  return open;
+}
+
 void Session::begin_stage(std::string name, int steps_left) {
   stage_ = std::move(name);
   steps_left_ = steps_left;
@@ -162,7 +184,7 @@ program::Built Session::built(const Recipe& recipe) {
 
 const Session::Observation* Session::observe(const Recipe& recipe, const Recipe* next) {
   // A guess at the next step pays only where a build is slow and leaves a core idle.
-  const bool worthwhile = request_.jobs > static_cast<int>(program().sources.size()) &&
+  const bool worthwhile = request_.jobs > std::ssize(program().sources) && !is_narrowed() &&
                           (program().has(Language::cxx) || program().has(Language::cuda));
   std::vector<Recipe> recipes{recipe};
   if (next != nullptr && worthwhile && !workshop_.has_built(recipe)) recipes.push_back(*next);

@@ -36,6 +36,12 @@ class Session {
   [[nodiscard]] const FlagRules& rules(const Recipe& recipe) const;
   [[nodiscard]] Recipe edit(const Recipe& recipe, const Choices& choices) const;
 
+  /// From here on, edits of A and B reach only these sources, or with none all of them again.
+  void narrow_to(const std::optional<std::vector<std::size_t>>& sources);
+  [[nodiscard]] bool is_narrowed() const { return !a_.other_builds.empty(); }
+  /// The sources that edits reach.
+  [[nodiscard]] std::vector<std::size_t> open_sources() const;
+
   program::Built built(const Recipe& recipe);
   /// Builds and runs them side by side, ahead of the questions below.
   void observe_all(const std::vector<Recipe>& recipes);

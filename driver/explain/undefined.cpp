@@ -1,5 +1,7 @@
 #include "driver/explain/undefined.hpp"
 
+#include "driver/program/drivers.hpp"
+
 #include "driver/explain/minimise.hpp"
 #include "driver/support/resources.hpp"
 
@@ -91,25 +93,29 @@ Diagnostics UndefinedCheck::all_bare_declarations() {
 Diagnostics UndefinedCheck::punning(int loosest_level) {
   const program::Program& program = session_.program();
   const Build& b = session_.b().build;
-  Strings flags = program.compile_flags;
-  for (const std::string& flag : normal_flags(b.flags, session_.rules(session_.b()))) {
-    const bool affects_parsing = flag.starts_with("-D") || flag.starts_with("-I") ||
-                                 flag.starts_with("-i") || flag.starts_with("-std=");
-    if (affects_parsing) append(flags, shell_split(flag));
-  }
+
   for (int level = 3; level >= loosest_level; --level) {
     build::Builder builder = session_.workshop().builder();
     std::vector<fs::path> checks;
-    for (const fs::path& source : program.sources) {
+    for (const std::size_t index : session_.open_sources()) {
+      const program::Source& source = program.sources[index];
+      if (source.language == program::Language::fortran) continue;
+      const Build own = program::for_source(b, source);
       const bool c = b.language(source) == program::Language::c;
-      Strings command{b.compiler.family == "gcc" ? b.compiler.path.string() : c ? "gcc" : "g++"};
-      append(command, flags);
-      append(command, {"-O2", "-fsyntax-only", fmt::format("-Wstrict-aliasing={}", level), source});
-      if (b.language(source) == program::Language::fortran) continue;
+      Strings command{own.compiler.family == "gcc" ? own.compiler.path.string()
+                      : c                          ? "gcc"
+                                                   : "g++"};
+      for (const std::string& flag : normal_flags(own.flags, session_.rules(session_.b()))) {
+        const bool affects_parsing = flag.starts_with("-D") || flag.starts_with("-I") ||
+                                     flag.starts_with("-i") || flag.starts_with("-std=");
+        if (affects_parsing) append(command, shell_split(flag));
+      }
+      append(command,
+             {"-O2", "-fsyntax-only", fmt::format("-Wstrict-aliasing={}", level), source.file});
       checks.push_back(builder.add({.name = "x.check",
                                     .command = command,
                                     .inputs = {session_.built(session_.a()).executable},
-                                    .folder = program.folder}));
+                                    .folder = source.folder}));
     }
     builder.build("");
     std::string log;
@@ -124,7 +130,7 @@ const Diagnostics& UndefinedCheck::sanitizer_findings() {
   sanitizer_findings_.emplace();
   for (const std::string& flags : session_.rules(session_.a()).sanitizers) {
     // Optimisation can remove the very operation that is undefined.
-    const Recipe checked = session_.a().with({"-O0"}).with(shell_split(flags));
+    const Recipe checked = session_.request().a.with({"-O0"}).with(shell_split(flags));
     if (!session_.built(checked).ok()) continue;
     const program::Run run = session_.run_slowly(checked);
     *sanitizer_findings_ = in_user_files(sanitizer_reports(run.errors));

@@ -8,11 +8,6 @@
 namespace fpmatrix::program {
 namespace {
 
-bool is_link_input(const std::string& name) {
-  static const std::regex pattern(R"(\.(o|a|so(\.[0-9]+)*)$)");
-  return std::regex_search(name, pattern);
-}
-
 bool is_header(const fs::path& file) {
   return contains(Strings{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"}, file.extension());
 }
@@ -34,26 +29,43 @@ std::optional<Language> language_of(const fs::path& file) {
   return found == by_extension.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool Program::has(Language language) const {
-  return std::any_of(sources.begin(), sources.end(),
-                     [&](const fs::path& source) { return language_of(source) == language; });
+bool is_link_input(const std::string& name) {
+  static const std::regex pattern(R"(\.(o|a|so(\.[0-9]+)*)$)");
+  return std::regex_search(name, pattern);
 }
 
-void add_inputs(Program& program, const Strings& inputs) {
+Strings Link::texts() const {
+  Strings all;
+  for (const Word& word : words) {
+    if (!word.source && !word.link) all.push_back(word.text);
+  }
+  return all;
+}
+
+bool Program::has(Language language) const {
+  return std::any_of(sources.begin(), sources.end(),
+                     [&](const Source& source) { return source.language == language; });
+}
+
+void add_loose_files(Program& program, const Strings& inputs, const Strings& compile_flags,
+                     const Strings& link_flags) {
   Strings prebuilt;
   for (const std::string& input : inputs) {
     require_existing(program, input);
     if (fs::is_directory(program.folder / input)) {
-      throw Error("{} is a folder: name the source files", input);
+      throw Error(
+          "{} is a folder without a CMakeLists.txt: name the source files, or give the command "
+          "that builds it with --build",
+          input);
     }
-    const bool named_before =
-        std::any_of(program.sources.begin(), program.sources.end(), [&](const fs::path& other) {
-          return fs::equivalent(program.folder / other, program.folder / input);
-        });
+    const bool named_before = std::any_of(
+        program.sources.begin(), program.sources.end(),
+        [&](const Source& other) { return fs::equivalent(other.path(), program.folder / input); });
     // `src/*` brings headers along.
     if (named_before || is_header(input)) continue;
-    if (language_of(input)) {
-      program.sources.emplace_back(input.starts_with('-') ? "./" + input : input);
+    if (const auto language = language_of(input)) {
+      program.sources.push_back({input.starts_with('-') ? "./" + input : input, program.folder,
+                                 compile_flags, *language});
     } else if (is_link_input(input)) {
       prebuilt.push_back(program.folder / input);
     } else {
@@ -62,7 +74,16 @@ void add_inputs(Program& program, const Strings& inputs) {
     }
   }
   if (program.sources.empty()) throw Error("no C, C++, CUDA or Fortran source was given");
-  program.link_inputs.insert(program.link_inputs.begin(), prebuilt.begin(), prebuilt.end());
+  program.name = program.sources.front().file.stem();
+  Link& link = program.links.emplace_back(Link{.folder = program.folder});
+  for (std::size_t source = 0; source < program.sources.size(); ++source) {
+    link.words.push_back({.source = source});
+  }
+  append(prebuilt, link_flags);
+  for (const std::string& word : prebuilt) link.words.push_back({word});
+}
+
+void require_data(const Program& program) {
   for (const std::string& path : program.data) require_existing(program, path);
   if (!program.standard_input.empty()) require_existing(program, program.standard_input);
 }
@@ -73,6 +94,12 @@ Build Build::with(const Strings& more) const {
   return longer;
 }
 
+Strings Build::words() const {
+  Strings all{compiler.path};
+  append(all, flags);
+  return all;
+}
+
 std::string Build::text() const {
   const std::string name = compiler.path.filename();
   Strings words{find_program(name) == compiler.path ? name : compiler.path.string()};
@@ -80,10 +107,10 @@ std::string Build::text() const {
   return shell_join(words);
 }
 
-Language Build::language(const fs::path& source) const {
-  const Language own = language_of(source).value_or(Language::cxx);
+Language Build::language(const Source& source) const {
   const bool cxx_driver = has_text(compiler.path.filename().string(), "++");
-  return own == Language::c && cxx_driver ? Language::cxx : own;
+  return source.language == Language::c && cxx_driver && !source.compiler ? Language::cxx
+                                                                          : source.language;
 }
 
 Build parse_build(const std::string& text) {

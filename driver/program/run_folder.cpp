@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <deque>
+#include <regex>
 #include <set>
 
 namespace fpmatrix::program {
@@ -81,7 +82,11 @@ DataFiles find_data_files(const Program& program) {
     gather(path.has_filename() ? path : path.parent_path(), program.not_data, allowance, found);
   };
   for (const std::string& name : program.data) add(name, unlimited);
-  for (const std::string& argument : program.arguments) {
+  // A shell command names its files between blanks and operators.
+  Strings arguments =
+      shell_split(std::regex_replace(program.run_command, std::regex("[<>|;&()]"), " "));
+  append(arguments, program.arguments);
+  for (const std::string& argument : arguments) {
     for (const std::string& name : {argument, argument.substr(argument.find('=') + 1)}) {
       std::error_code no_path;
       const fs::path path = program.folder / name;
@@ -90,8 +95,8 @@ DataFiles find_data_files(const Program& program) {
       add(name, fs::is_directory(path, no_path) ? for_mentioned_files : unlimited);
     }
   }
-  for (const fs::path& source : program.sources) {
-    for (const std::string& name : quoted_paths(read_file(program.folder / source))) {
+  for (const Source& source : program.sources) {
+    for (const std::string& name : quoted_paths(read_file(source.path()))) {
       add(name, for_mentioned_files);
     }
   }

@@ -15,16 +15,27 @@ std::string comparable(std::string content) {
   return fmt::format("({} bytes, digest_{})", content.size(), Digest().add(content).hex());
 }
 
-/// The folders that hold the program's own shared libraries.
+std::string inherited_library_path() {
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  return inherited != nullptr ? std::string(":") + inherited : "";
+}
+
+/// The folders that hold the shared libraries that the program is given.
 std::string library_path(const Program& program) {
   Strings folders;
-  for (const std::string& input : program.link_inputs) {
-    if (input.starts_with("-L")) folders.push_back(program.folder / input.substr(2));
-    if (!input.starts_with('-')) folders.push_back(fs::path(input).parent_path());
+  for (const Link& link : program.links) {
+    for (const std::string& word : link.texts()) {
+      if (word.starts_with("-L")) folders.push_back(link.folder / word.substr(2));
+      if (word.starts_with('/') && is_link_input(word))
+        folders.push_back(fs::path(word).parent_path());
+    }
   }
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
-  if (inherited != nullptr && !folders.empty()) folders.emplace_back(inherited);
-  return join(folders, ":");
+  return folders.empty() ? "" : join(folders, ":") + inherited_library_path();
+}
+
+bool has_shared_library(const Program& program) {
+  return std::any_of(program.links.begin(), program.links.end(),
+                     [](const Link& link) { return link.kind == Link::Kind::shared_library; });
 }
 
 }  // namespace
@@ -79,7 +90,10 @@ Run Runner::run(const fs::path& executable, const Limits& limits, const Strings&
     outputs.push_back(folder->copy_of(program_.folder / name));
     fs::create_directories(outputs.back().parent_path());
   }
-  const fs::path program = folder->root() / "program";
+  const bool in_shell = !program_.run_command.empty();
+  const fs::path program = in_shell ? folder->copy_of(program_.run_as) : folder->root() / "program";
+  fs::create_directories(program.parent_path());
+  fs::remove(program);
   fs::create_hard_link(executable, program);
   Command command{.words = program_.launcher,
                   .folder = folder->copy_of(program_.folder),
@@ -90,8 +104,19 @@ Run Runner::run(const fs::path& executable, const Limits& limits, const Strings&
                   .cpu_seconds_limit = limits.cpu_seconds,
                   .file_size_limit = file_limit};
   command.environment["PWD"] = command.folder;
+  if (has_shared_library(program_)) {
+    // Each build's libraries lie beside its executable, under names of their own.
+    std::string& path = command.environment["LD_LIBRARY_PATH"];
+    path =
+        executable.parent_path().string() + (path.empty() ? inherited_library_path() : ":" + path);
+  }
   append(command.words, launcher);
-  command.words.push_back(program);
+  if (in_shell) {
+    const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
+    append(command.words, {"sh", "-c", program_.run_command + more, "sh"});
+  } else {
+    command.words.push_back(program);
+  }
   for (const std::string& argument : program_.arguments) {
     command.words.push_back(relocated(argument, *folder));
   }

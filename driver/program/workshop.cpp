@@ -1,32 +1,40 @@
 #include "driver/program/workshop.hpp"
 
 #include "driver/build/depfile.hpp"
+#include "driver/program/drivers.hpp"
 #include "driver/program/fortran.hpp"
+#include "driver/program/linking.hpp"
 #include "driver/support/digest.hpp"
 
 namespace fpmatrix::program {
 namespace {
 
-bool is_warning_flag(const std::string& flag) {
-  const bool passes_on = flag.size() > 3 && flag[3] == ',';
-  return (flag.starts_with("-W") && !passes_on) || flag == "-w" || flag.starts_with("-pedantic");
+constexpr std::size_t most_commands_kept = 16;
+
+/// Equal for two compilations that must give one object.
+std::string compilation_key(const Recipe& recipe, std::size_t source) {
+  const Build& build = recipe.build_of(source);
+  const bool overlaid =
+      !recipe.overlay.sources.empty() && !recipe.overlay.sources[source].file.empty();
+  return Digest()
+      .add(std::to_string(source))
+      .add(build.compiler.path.string())
+      .add(build.flags)
+      .add(overlaid ? recipe.overlay.id : "")
+      .hex();
 }
 
-/// The user's flags less those about warnings, which change no code but can refuse an experiment.
-Strings without_warning_flags(const Build& build, Strings flags) {
-  if (build.compiler.family != "nvcc") std::erase_if(flags, is_warning_flag);
-  return flags;
-}
-
-/// Line tables, and warnings of uninitialised reads. Neither changes the code.
-Strings observing_flags(const Build& build) {
-  if (build.compiler.family == "nvcc") return {"-lineinfo", "-Xcompiler=-g1"};
-  if (build.compiler.family == "clang") {
-    return {"-gdwarf-4", "-gline-tables-only", "-Qunused-arguments", "-Wuninitialized",
-            "-Wconditional-uninitialized"};
+/// How many links must be done, one after another, before each can be.
+std::vector<int> depths_of(const std::vector<Link>& links) {
+  std::vector<int> depths;
+  for (const Link& link : links) {
+    int depth = 0;
+    for (const Link::Word& word : link.words) {
+      if (word.link) depth = std::max(depth, depths.at(*word.link) + 1);
+    }
+    depths.push_back(depth);
   }
-  return {"-gdwarf-4", "-g1", "-gno-record-gcc-switches", "-Wuninitialized",
-          "-Wmaybe-uninitialized"};
+  return depths;
 }
 
 /// Takes the linker's list of input files out of its log.
@@ -55,7 +63,7 @@ Recipe Recipe::with(const Strings& more) const {
   Recipe longer = *this;
   append(longer.build.flags, more);
   if (longer.link_flags) append(*longer.link_flags, more);
-  for (auto& [source, other] : longer.other_builds) append(other.flags, more);
+
   return longer;
 }
 
@@ -88,70 +96,37 @@ Workshop::Workshop(Program program, fs::path folder, int jobs, std::regex compil
       jobs_(jobs),
       compile_only_(std::move(compile_only)) {
   Strings texts;
-  for (const fs::path& source : program_.sources) {
-    const bool fortran = language_of(source) == Language::fortran;
-    texts.push_back(fortran ? read_file(program_.folder / source) : "");
+  for (const Source& source : program_.sources) {
+    texts.push_back(source.language == Language::fortran ? read_file(source.path()) : "");
   }
   module_needs_ = module_needs(texts);
 }
 
-Strings Workshop::compile_words(const Build& build) const {
-  Strings words{build.compiler.path};
-  append(words, without_warning_flags(build, build.flags));
-  append(words, program_.compile_flags);
-  return words;
-}
-
 fs::path Workshop::add_compilation(build::Builder& builder, const Build& build,
                                    const Overlay& overlay, std::size_t source) const {
-  const fs::path& original = program_.sources[source];
-  const auto [file, first_flags] =
-      overlay.sources.empty() ? Overlay::Source{original, {}} : overlay.sources[source];
-  build::Step step{.name = original.filename().string() + ".o",
-                   .command = compile_words(build),
-                   .inputs = {program_.folder / file},
-                   .tool_identity = build.compiler.identity,
-                   .folder = program_.folder};
-  step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
-  append(step.command, observing_flags(build));
-  if (language_of(original) == Language::fortran) {
-    const fs::path modules = builder.folder() / "modules" / Digest().add(step.command).hex();
+  const Source& original = program_.sources[source];
+  auto [file, first_flags] = overlay.sources.empty() ? Overlay::Source() : overlay.sources[source];
+  if (file.empty()) file = original.file;
+  const Build own = for_source(build, original);
+  build::Step step{.name = original.file.filename().string() + ".o",
+                   .command = own.with(observing_flags(own.compiler)).words(),
+                   .inputs = {original.folder / file},
+                   .tool_identity = own.compiler.identity,
+                   .folder = original.folder,
+                   .launcher = program_.compiler_launcher};
+  if (original.language == Language::fortran) {
+    const fs::path modules = builder.folder() / "modules" / Digest().add(build.words()).hex();
     fs::create_directories(modules);
-    append(step.command, {"-J", modules});
+    append(first_flags, {"-I", modules, "-J", modules});
     for (const std::size_t needed : module_needs_[source]) {
       step.inputs.push_back(add_compilation(builder, build, overlay, needed));
     }
   } else {
     append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::output_word});
   }
+  step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
   append(step.command, {"-c", file, "-o", build::output_word});
   return builder.add(step);
-}
-
-build::Step Workshop::link_step(const Recipe& recipe, const Built& compiled) const {
-  Strings flags = without_warning_flags(recipe.build, recipe.linking());
-  const bool generates_code = std::any_of(flags.begin(), flags.end(), [](const std::string& flag) {
-    return flag.starts_with("-flto") || flag == "-dlto";
-  });
-  if (generates_code) {
-    append(flags, observing_flags(recipe.build));
-  } else if (recipe.build.compiler.family != "nvcc") {
-    std::erase_if(flags, [&](auto& flag) { return std::regex_match(flag, compile_only_); });
-  }
-  build::Step step{.name = "program.exe",
-                   .command = {recipe.build.compiler.path},
-                   .inputs = compiled.objects,
-                   .tool_identity = recipe.build.compiler.identity,
-                   .folder = program_.folder};
-  for (const fs::path& object : compiled.objects) step.command.push_back(object);
-  append(step.command, recipe.overlay.link_inputs);
-  append(step.command, flags);
-  append(step.command, program_.link_inputs);
-  for (const std::string& input : program_.link_inputs) {
-    if (!input.starts_with('-')) step.inputs.emplace_back(input);
-  }
-  append(step.command, {"-lm", "-Xlinker", "--trace", "-o", build::output_word});
-  return step;
 }
 
 fs::path Workshop::keep_by_content(const fs::path& file) const {
@@ -165,41 +140,62 @@ fs::path Workshop::keep_by_content(const fs::path& file) const {
 void Workshop::compile(const std::vector<Recipe>& recipes, const std::string& label) {
   // A new Builder asks Ninja again about every step, so it sees an overlay's files change.
   build::Builder steps = builder();
-  std::vector<std::vector<fs::path>> outputs;
+  std::map<std::string, fs::path> outputs;
   for (const Recipe& recipe : recipes) {
-    auto& objects = outputs.emplace_back();
     for (std::size_t source = 0; source < program_.sources.size(); ++source) {
-      objects.push_back(add_compilation(steps, recipe.build_of(source), recipe.overlay, source));
+      const std::string key = compilation_key(recipe, source);
+      if (compiled_.contains(key) || outputs.contains(key)) continue;
+      outputs[key] = add_compilation(steps, recipe.build_of(source), recipe.overlay, source);
     }
   }
   steps.build(label);
   for (const auto& [extension, count] : steps.commands_run()) compilations_ += count;
-  for (std::size_t i = 0; i < recipes.size(); ++i) {
-    Built& built = built_[recipes[i].key()];
-    for (const fs::path& object : outputs[i]) {
-      built.outcome = steps.outcome(object);
-      built.commands.push_back(built.outcome.command);
+  for (const auto& [key, output] : outputs) {
+    Compiled& compiled = compiled_[key] = {steps.outcome(output), {}, output.string() + ".d"};
+    if (compiled.outcome.ok) compiled.object = keep_by_content(output);
+  }
+  for (const Recipe& recipe : recipes) {
+    Built& built = built_[recipe.key()];
+    for (std::size_t source = 0; source < program_.sources.size(); ++source) {
+      const Compiled& compiled = compiled_.at(compilation_key(recipe, source));
+      built.outcome = compiled.outcome;
+      if (source < most_commands_kept) built.commands.push_back(built.outcome.command);
       if (!built.ok()) break;
-      built.depfiles.emplace_back(object.string() + ".d");
+      built.depfiles.push_back(compiled.depfile);
       built.warnings += built.outcome.log;
-      built.objects.push_back(keep_by_content(object));
+      built.objects.push_back(compiled.object);
     }
   }
 }
 
 void Workshop::link(const std::vector<Recipe>& recipes, const std::string& label) {
-  build::Builder steps = builder();
-  std::vector<std::pair<Built*, fs::path>> links;
-  for (const Recipe& recipe : recipes) {
-    Built& built = built_.at(recipe.key());
-    if (built.ok()) links.emplace_back(&built, steps.add(link_step(recipe, built)));
-  }
-  steps.build(label);
-  for (const auto& [built, output] : links) {
-    built->outcome = steps.outcome(output);
-    built->commands.push_back(built->outcome.command);
-    built->linked = take_trace(built->outcome.log);
-    if (built->ok()) built->executable = keep_by_content(output);
+  const std::vector<Link>& links = program_.links;
+  const std::vector<int> depths = depths_of(links);
+  std::vector<std::vector<fs::path>> made(recipes.size(), std::vector<fs::path>(links.size()));
+  for (int depth = 0; depth <= depths.back(); ++depth) {
+    build::Builder steps = builder();
+    std::vector<std::tuple<std::size_t, std::size_t, fs::path>> queued;
+    for (std::size_t i = 0; i < recipes.size(); ++i) {
+      const Built& built = built_.at(recipes[i].key());
+      for (std::size_t k = 0; k < links.size() && built.ok(); ++k) {
+        if (depths[k] != depth) continue;
+        queued.emplace_back(i, k,
+                            steps.add(link_step(program_, links[k], recipes[i],
+                                                {built.objects, made[i]}, compile_only_)));
+      }
+    }
+    steps.build(label);
+    for (const auto& [i, k, output] : queued) {
+      Built& built = built_.at(recipes[i].key());
+      if (!built.ok()) continue;
+      built.outcome = steps.outcome(output);
+      built.commands.push_back(built.outcome.command);
+      built.linked.merge(take_trace(built.outcome.log));
+      if (!built.ok()) continue;
+      made[i][k] = keep_by_content(output);
+      if (links[k].kind != Link::Kind::archive) built.binaries.push_back(made[i][k]);
+      if (links[k].kind == Link::Kind::executable) built.executable = made[i][k];
+    }
   }
 }
 

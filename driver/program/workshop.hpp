@@ -15,7 +15,7 @@ namespace fpmatrix::program {
 /// A scratch copy of the sources, compiled in their place.
 struct Overlay {
   struct Source {
-    fs::path file;
+    fs::path file;  ///< Empty: the original.
     Strings flags;  ///< Go before all others.
   };
   std::string id;               ///< Stands for the content, which can change under one path.
@@ -26,8 +26,9 @@ struct Overlay {
 /// One way to make an executable of the program.
 struct Recipe {
   Build build;
-  std::optional<Strings> link_flags;          ///< In place of the build's, when linking.
-  std::map<std::size_t, Build> other_builds;  ///< For single sources, by index.
+  std::optional<Strings> link_flags;  ///< In place of the build's, when linking.
+  std::map<std::size_t, Build>
+      other_builds;  ///< For single sources, by index. No edit reaches them.
   Overlay overlay;
 
   [[nodiscard]] const Build& build_of(std::size_t source) const;
@@ -40,8 +41,9 @@ struct Built {
   build::Outcome outcome;          ///< Of the step that failed, if one did.
   std::vector<fs::path> objects;   ///< One for each source. Equal content has one path.
   fs::path executable;             ///< Likewise.
+  std::vector<fs::path> binaries;  ///< The executable and its own shared libraries.
   std::vector<fs::path> depfiles;  ///< One for each source; not written for Fortran.
-  std::vector<Strings> commands;
+  std::vector<Strings> commands;   ///< The first few compilations, and the links.
   std::string warnings;
   std::set<std::string> linked;  ///< The files that the linker read: "/usr/.../crtfastmath.o".
 
@@ -61,8 +63,7 @@ class Workshop {
 
   /// Builds them side by side. An empty label shows no progress.
   std::vector<Built> build(const std::vector<Recipe>& recipes, const std::string& label = "");
-  /// The compiler and all flags for a source, without the files.
-  [[nodiscard]] Strings compile_words(const Build& build) const;
+
   /// For steps of the caller's own.
   [[nodiscard]] build::Builder builder() const { return {folder_, jobs_}; }
 
@@ -72,9 +73,15 @@ class Workshop {
   [[nodiscard]] int compilations() const { return compilations_; }
 
  private:
+  /// A source's object, or why there is none.
+  struct Compiled {
+    build::Outcome outcome;
+    fs::path object;
+    fs::path depfile;
+  };
+
   fs::path add_compilation(build::Builder& builder, const Build& build, const Overlay& overlay,
                            std::size_t source) const;
-  [[nodiscard]] build::Step link_step(const Recipe& recipe, const Built& compiled) const;
   void compile(const std::vector<Recipe>& recipes, const std::string& label);
   void link(const std::vector<Recipe>& recipes, const std::string& label);
   [[nodiscard]] fs::path keep_by_content(const fs::path& file) const;
@@ -84,6 +91,7 @@ class Workshop {
   int jobs_;
   std::regex compile_only_;
   std::vector<std::vector<std::size_t>> module_needs_;
+  std::map<std::string, Compiled> compiled_;
   std::map<std::string, Built> built_;
   int compilations_ = 0;
 };

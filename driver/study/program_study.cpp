@@ -1,7 +1,8 @@
 #include "driver/study/program_study.hpp"
 
+#include "driver/explain/code_view.hpp"
 #include "driver/explain/explanation_json.hpp"
-#include "driver/explain/session.hpp"
+#include "driver/program/drivers.hpp"
 #include "driver/results/document.hpp"
 #include "driver/study/case_json.hpp"
 #include "driver/study/program_findings.hpp"
@@ -18,10 +19,9 @@ const std::string program_precision = "program";
 /// The plan names C++ compilers. Their siblings take each source by its extension.
 probe::Compiler driver_for(const probe::Compiler& compiler, const program::Program& program) {
   const bool fortran = program.has(Language::fortran);
-  if (compiler.family == "nvcc" || !(fortran || program.has(Language::c))) return compiler;
-  const std::string name = replace_all(compiler.path.filename(), "clang++", "clang");
-  return probe::identify_compiler(compiler.path.parent_path() /
-                                  replace_all(name, "g++", fortran ? "gfortran" : "gcc"));
+  if (compiler.family == "nvcc" || program.is_project() || !(fortran || program.has(Language::c)))
+    return compiler;
+  return program::sibling(compiler, fortran ? Language::fortran : Language::c);
 }
 
 std::string digest_of(const program::Changes& changes) {
@@ -42,7 +42,6 @@ class ProgramStudy {
         builder_(request.work_folder(), request.jobs),
         prober_(setting.backends, builder_),
         scratch_(builder_.folder() / "program") {
-    input_.program.not_data = builder_.folder().parent_path();
     if (!input_.program.standard_input.empty()) {
       // Each explanation reads it again, and a pipe can be read only once.
       write_file(scratch_ / "stdin", read_file(input_.program.standard_input));
@@ -70,7 +69,7 @@ class ProgramStudy {
   }
 
  private:
-  [[nodiscard]] std::string name() const { return input_.program.sources.front().stem(); }
+  [[nodiscard]] std::string name() const { return input_.program.name; }
 
   program::Recipe recipe_of(const plan::Configuration& variant) {
     const probe::Compiler& compiler = variant.compiler();
@@ -126,8 +125,11 @@ class ProgramStudy {
     instance["effects"] =
         effects_json(subject, plan_, [&](auto& at) { return prober_.refusal(at); });
     document_["cases"].push_back(instance);
-    const fs::path& main = input_.program.sources.front();
-    document_["kernels"].push_back({{"name", name()}, {"file", main}, {"source", read_file(main)}});
+    const program::Source& main = input_.program.sources.front();
+    document_["kernels"].push_back(
+        {{"name", name()},
+         {"file", explain::shown_path(main.path(), input_.program.folder)},
+         {"source", read_file(main.path())}});
     compiles_ += session.workshop().compilations();
   }
 

@@ -47,7 +47,7 @@ TEST(RunFolder, ANamedFileIsCopiedHoweverLargeTheFolder) {
   write_file(user.path() / "z/quoted", "");
   write_file(user.path() / "main.c", R"(fopen("z/quoted", "r");)");
   const DataFiles data = find_data_files(
-      {.folder = user.path(), .sources = {"main.c"}, .arguments = {"--in=z/named"}});
+      {.folder = user.path(), .sources = {{"main.c", user.path()}}, .arguments = {"--in=z/named"}});
   EXPECT_FALSE(data.complete);
   EXPECT_THAT(data.paths,
               testing::IsSupersetOf({user.path() / "z/named", user.path() / "z/quoted"}));
