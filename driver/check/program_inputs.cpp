@@ -13,8 +13,8 @@ void survey_named_files(const program::Program& program, const std::set<fs::path
   for (const std::string& argument : program.arguments) {
     append(names, {argument, argument.substr(argument.find('=') + 1)});
   }
-  for (const fs::path& source : program.sources) {
-    const std::string text = read_file(program.folder / source);
+  for (const program::Source& source : program.sources) {
+    const std::string text = read_file(source.path());
     for (const std::string_view line : split_lines(text)) {
       if (trim(line).starts_with('#') && has_text(line, "include")) continue;
       const auto parts = split(line, '"');
@@ -35,13 +35,13 @@ void survey_named_files(const program::Program& program, const std::set<fs::path
 
 void survey_program(const program::Program& program, std::set<fs::path> not_inputs,
                     Survey& survey) {
-  for (const fs::path& source : program.sources) {
-    survey.add_source(fs::canonical(program.folder / source));
-    survey.claim((program.folder / source).parent_path());
-  }
-  for (const std::string& flag : program.compile_flags) {
-    const bool relative_folder = flag.starts_with("-I") && !flag.starts_with("-I/");
-    if (relative_folder) survey.claim(program.folder / flag.substr(2));
+  for (const program::Source& source : program.sources) {
+    survey.add_source(fs::canonical(source.path()));
+    survey.claim(source.path().parent_path());
+    for (const std::string& flag : source.flags) {
+      const bool relative_folder = flag.starts_with("-I") && !flag.starts_with("-I/");
+      if (relative_folder) survey.claim(program.folder / flag.substr(2));
+    }
   }
   survey.add_fact("arguments", shell_join(survey.portable(program.arguments)));
   if (!program.standard_input.empty()) {
@@ -50,17 +50,19 @@ void survey_program(const program::Program& program, std::set<fs::path> not_inpu
   for (const std::string& name : program.output_files) {
     not_inputs.insert(fs::weakly_canonical(program.folder / name));
   }
-  for (const std::string& input : program.link_inputs) {
-    if (!input.starts_with('-') && !survey.is_scratch(input)) survey.add_input(input);
+  for (const program::Link& link : program.links) {
+    for (const std::string& input : link.texts()) {
+      if (input.starts_with('/') && program::is_link_input(input) && !survey.is_scratch(input))
+        survey.add_input(input);
+    }
   }
   survey_named_files(program, not_inputs, survey);
 }
 
 Facts source_flags(const program::Program& program, const Survey& survey) {
   Facts flags;
-  for (const fs::path& source : program.sources) {
-    flags[survey.name_of(program.folder / source)] =
-        shell_join(survey.portable(program.compile_flags));
+  for (const program::Source& source : program.sources) {
+    flags[survey.name_of(source.path())] = shell_join(survey.portable(source.flags));
   }
   return flags;
 }

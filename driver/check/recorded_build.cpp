@@ -41,9 +41,11 @@ probe::Compiler recorded_compiler(const Record& then, const probe::Compiler& tod
 explain::Request recorded_against(program::Program program, const program::Build& today,
                                   const Record& then, const Record& now, const Survey& survey) {
   const FlagEdit edit = source_flag_edit(then, now);
-  std::erase_if(program.compile_flags, [&](const std::string& flag) {
-    return contains(edit.added, survey.portable(flag));
-  });
+  for (program::Source& source : program.sources) {
+    std::erase_if(source.flags, [&](const std::string& flag) {
+      return contains(edit.added, survey.portable(flag));
+    });
+  }
   const auto build = [&](probe::Compiler compiler, Strings flags, const Strings& more) {
     append(flags, more);
     for (std::string& flag : flags) flag = survey.local(flag);

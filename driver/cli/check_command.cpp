@@ -89,7 +89,7 @@ std::unique_ptr<check::Subject> subject_of(const CheckOptions& options, const Co
     if (!options.kernels.empty() || options.size != default_check_size) {
       throw Error("--kernel and --size are for kernels, not for a program with its own main");
     }
-    return check::program_subject({options.program.program(options.inputs, context),
+    return check::program_subject({options.program.program(options.inputs, context, scratch),
                                    options.program.leniency, files_to_write(options), context.jobs},
                                   scratch, survey);
   }
