@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 project(fpmatrix VERSION 0.1.0 LANGUAGES CXX)
 
 option(FPMATRIX_TESTS "Build the tests" OFF)
@@ -17,6 +23,7 @@ add_subdirectory(host_ref)
 add_subdirectory(kernels)
 add_subdirectory(driver)
 include(cmake/Studies.cmake)
+include(cmake/Packages.cmake)
 
 if(FPMATRIX_TESTS)
   enable_testing()

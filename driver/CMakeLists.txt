@@ -37,6 +37,8 @@ if(TARGET fpmatrix-sites)
   add_dependencies(fpmatrix fpmatrix-sites)
 endif()
 set_target_properties(fpmatrix PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_custom_command(TARGET fpmatrix POST_BUILD
+  COMMAND fpmatrix --write-manual "${PROJECT_BINARY_DIR}/manual" VERBATIM)
 install(TARGETS fpmatrix RUNTIME DESTINATION bin)
 
 add_subdirectory(problems)

@@ -31,6 +31,10 @@ test  required patch               has patch
 test  required make                has make
 test  required git                 has git
 test  required libeigen3-dev       has_file /usr/include/eigen3/Eigen/Dense
+test  required dpkg-dev            has dpkg-shlibdeps
+test  required file                has file
+test  required groff-base          has groff
+test  required zsh                 has zsh
 test  required ccache              has ccache
 libs  optional gfortran            has gfortran
 libs  optional libopenblas0        has_library libopenblas.so.0

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -23,3 +24,21 @@ def fpmatrix(fpmatrix_path):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def options(fpmatrix):
+    """Each command's long options, as its --help has them."""
+    commands = re.findall(r"^  (\w+) ", fpmatrix("--help").stdout, re.M)
+    assert "study" in commands
+    declared = re.compile(r"^  (?:-\w,)?(--[\w-]+)", re.M)
+    return {name: set(declared.findall(fpmatrix(name, "--help").stdout)) for name in commands}
+
+
+@pytest.fixture(scope="session")
+def prefix(fpmatrix_path, tmp_path_factory):
+    """The build under test, installed and then moved."""
+    folder = tmp_path_factory.mktemp("installed")
+    install = ["cmake", "--install", fpmatrix_path.parents[1], "--prefix", folder / "first"]
+    subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
+    return (folder / "first").rename(folder / "it's é")

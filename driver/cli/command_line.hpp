@@ -23,6 +23,10 @@ struct Option {
   bool required = false;
   double least = 0;            ///< For numbers.
   bool takes_several = false;  ///< For a list: "--input A B" as well as "--input A --input B".
+
+  [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
+  [[nodiscard]] bool takes_value() const { return !std::holds_alternative<bool*>(value); }
+  [[nodiscard]] bool repeats() const { return std::holds_alternative<Strings*>(value); }
 };
 
 /// What every command is given.

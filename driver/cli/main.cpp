@@ -2,7 +2,9 @@
 #include <type_traits>
 
 #include "driver/cli/commands.hpp"
+#include "driver/cli/manual.hpp"
 #include "driver/support/error.hpp"
+#include "driver/support/files.hpp"
 #include "driver/support/interrupt.hpp"
 #include "driver/support/parallel.hpp"
 
@@ -29,7 +31,7 @@ void declare(CLI::App& app, const Option& option) {
       CLI::Option* added = app.add_option(option.names, *value, option.help);
       if constexpr (std::is_same_v<Value, Strings>) {
         // One value each time, or "-I include main.c" would swallow the source.
-        if (option.names.starts_with('-')) added->allow_extra_args(option.takes_several);
+        if (!option.is_positional()) added->allow_extra_args(option.takes_several);
       } else {
         added->capture_default_str();
       }
@@ -39,6 +41,13 @@ void declare(CLI::App& app, const Option& option) {
   };
   CLI::Option* added = std::visit(add, option.value)->required(option.required);
   if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+}
+
+/// At the paths that the files have within share/.
+void write_manual(const fs::path& folder, const std::vector<Subcommand>& commands) {
+  write_file(folder / "man/man1/fpmatrix.1", man_page(commands));
+  write_file(folder / "bash-completion/completions/fpmatrix", bash_completion(commands));
+  write_file(folder / "zsh/vendor-completions/_fpmatrix", zsh_completion(commands));
 }
 
 int run(Strings words) {
@@ -51,17 +60,25 @@ int run(Strings words) {
   app.set_version_flag("--version", "fpmatrix " FPMATRIX_VERSION);
   app.require_subcommand(0, 1);
   std::string colour = "auto";
-  const std::vector<Subcommand> commands = subcommands();
-  for (const Subcommand& command : commands) {
+  // For the build alone, so it is in no group that --help shows.
+  std::string manual_folder;
+  app.add_option("--write-manual", manual_folder)->group("");
+  std::vector<Subcommand> commands = subcommands();
+  for (Subcommand& command : commands) {
+    append(command.options,
+           {{"-j,--jobs", &context.jobs, "Commands to run at once", "N", {}, false, 1},
+            {"--color", &colour, "When to colour", "WHEN", {"auto", "always", "never"}}});
     CLI::App& parser = *app.add_subcommand(command.name, command.help);
     for (const Option& option : command.options) declare(parser, option);
-    declare(parser, {"-j,--jobs", &context.jobs, "Commands to run at once", "N", {}, false, 1});
-    declare(parser, {"--color", &colour, "When to colour", "WHEN", {"auto", "always", "never"}});
   }
   try {
     app.parse(Strings(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : trouble_status;
+  }
+  if (!manual_folder.empty()) {
+    write_manual(manual_folder, commands);
+    return 0;
   }
   context.paint = Painter::for_stdout(colour == "auto"     ? ColourMode::automatic
                                       : colour == "always" ? ColourMode::always
