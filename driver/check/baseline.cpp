@@ -22,19 +22,21 @@ void refuse_conflict_marks(const fs::path& file) {
 }
 
 Record record_from(const Json& json) {
-  return {json.at("with"),
-          json.at("compiler"),
-          json.at("version"),
-          json.at("flags"),
-          json.value("source_flags", Facts()),
-          json.at("other_headers"),
-          json.at("outputs")};
+  return {.name = json.at("with"),
+          .compiler = json.at("compiler"),
+          .version = json.at("version"),
+          .other_compilers = json.value("other_compilers", Strings()),
+          .flags = json.at("flags"),
+          .source_flags = json.value("source_flags", Facts()),
+          .headers = json.at("other_headers"),
+          .outputs = json.at("outputs")};
 }
 
 Json record_json(const Record& record) {
   Json json = {{"with", record.name},       {"compiler", record.compiler},
                {"version", record.version}, {"flags", record.flags},
                {"outputs", record.outputs}, {"other_headers", record.headers}};
+  if (!record.other_compilers.empty()) json["other_compilers"] = record.other_compilers;
   if (!record.source_flags.empty()) json["source_flags"] = record.source_flags;
   return json;
 }

@@ -21,8 +21,9 @@ struct Record {
   std::string name;  ///< As `--with` takes it. Empty for a project's own build.
   std::string compiler;
   std::string version;
+  Strings other_compilers;  ///< The versions of those for a project's Fortran or CUDA.
   Strings flags;
-  Facts source_flags;   ///< What a project gives each source, ahead of `flags`.
+  Facts source_flags;   ///< What a project gives each source and link, ahead of `flags`.
   std::string headers;  ///< A digest of those that are not the user's.
   Outputs outputs;
 

@@ -54,15 +54,9 @@ std::string file_news(const std::string& name, const std::string& before,
 
 }  // namespace
 
-FlagEdit source_flag_edit(const Record& then, const Record& now) {
-  FlagEdit edit;
-  for (const auto& [source, text] : now.source_flags) {
-    const auto old = then.source_flags.find(source);
-    if (old == then.source_flags.end() || old->second == text) continue;
-    add_missing(edit.added, shell_split(text), shell_split(old->second));
-    add_missing(edit.removed, shell_split(old->second), shell_split(text));
-  }
-  return edit;
+void add_difference(FlagEdit& edit, const Strings& then, const Strings& now) {
+  add_missing(edit.added, now, then);
+  add_missing(edit.removed, then, now);
 }
 
 std::vector<Change> build_changes(const Record& then, const Record& now) {
@@ -72,17 +66,24 @@ std::vector<Change> build_changes(const Record& then, const Record& now) {
     changes.push_back(
         {"compiler", fmt::format("from {} to {}", renamed ? then.compiler : then.version,
                                  renamed ? now.compiler : now.version)});
+  } else if (then.other_compilers != now.other_compilers) {
+    changes.push_back({"compiler", fmt::format("from {} to {}", some_of(then.other_compilers),
+                                               some_of(now.other_compilers))});
   }
   if (then.flags != now.flags) {
     FlagEdit edit;
-    add_missing(edit.added, now.flags, then.flags);
-    add_missing(edit.removed, then.flags, now.flags);
+    add_difference(edit, then.flags, now.flags);
     changes.push_back({"flags", edit_text(edit)});
   }
-  if (const Strings sources = edited_sources(then.source_flags, now.source_flags);
-      !sources.empty()) {
-    changes.push_back({"flags", fmt::format("the project's, for {}: {}", some_of(sources),
-                                            edit_text(source_flag_edit(then, now)))});
+  FlagEdit edit;
+  const Strings sources = edited_sources(then.source_flags, now.source_flags);
+  for (const std::string& name : sources) {
+    add_difference(edit, shell_split(then.source_flags.at(name)),
+                   shell_split(now.source_flags.at(name)));
+  }
+  if (!sources.empty()) {
+    changes.push_back(
+        {"flags", fmt::format("the project's, for {}: {}", some_of(sources), edit_text(edit))});
   }
   return changes;
 }
@@ -107,9 +108,11 @@ std::vector<Change> other_changes(const Circumstances& then, const Circumstances
 }
 
 Strings edited_sources(const Facts& then, const Facts& now) {
-  return differing(then, now, [](const std::string& name, auto& before, auto& after) {
-    return before.empty() || after.empty() ? "" : name;
-  });
+  Strings names;
+  for (const auto& [name, value] : now) {
+    if (then.contains(name) && then.at(name) != value) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace fpmatrix::check

@@ -12,13 +12,13 @@ struct FlagEdit {
   Strings removed;
 };
 
-/// Over the sources that both records have.
-FlagEdit source_flag_edit(const Record& then, const Record& now);
+/// Adds to `edit` what leads from one list to the other.
+void add_difference(FlagEdit& edit, const Strings& then, const Strings& now);
 
 std::vector<Change> build_changes(const Record& then, const Record& now);
 std::vector<Change> other_changes(const Circumstances& then, const Circumstances& now);
 
-/// The sources that both have, and whose text differs.
+/// The sources that both have, and of which they say different things.
 Strings edited_sources(const Facts& then, const Facts& now);
 
 }  // namespace fpmatrix::check

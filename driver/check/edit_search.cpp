@@ -75,9 +75,8 @@ std::vector<explain::BlamedLine> EditSearch::prove(
   std::deque<EditedFile> files;
   std::vector<SourceEdit> edits;
   for (const std::string& name : edited_sources(recorded, survey.circumstances().sources)) {
-    const fs::path path = fs::canonical(survey.local(name));
-    if (const auto old = text_from_git(path, recorded.at(name))) {
-      add_edits(files.emplace_back(name, path, *old), edits);
+    if (const auto old = text_from_git(fs::absolute(name), recorded.at(name))) {
+      add_edits(files.emplace_back(name, survey.file_named(name), *old), edits);
     }
   }
   if (edits.empty()) {
@@ -112,7 +111,7 @@ void EditSearch::keep_floating_point(std::vector<explain::BlamedLine>& lines,
   std::vector<explain::BlamedLine> kept;
   for (const explain::BlamedLine& line : lines) {
     const auto numbers = program::split_fields(line.text).numbers;
-    if (computing.contains({fs::canonical(survey.local(line.file)), line.line}) ||
+    if (computing.contains({survey.file_named(line.file), line.line}) ||
         std::any_of(numbers.begin(), numbers.end(), program::is_fractional) ||
         has_text(line.text, "float") || has_text(line.text, "double")) {
       kept.push_back(line);

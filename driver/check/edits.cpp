@@ -32,7 +32,7 @@ std::vector<explain::BlamedLine> changed_lines(const Facts& recorded, const Surv
   const Facts& today = survey.circumstances().sources;
   std::vector<explain::BlamedLine> found;
   for (const std::string& name : edited_sources(recorded, today)) {
-    const std::string text = read_file(survey.local(name));
+    const std::string text = read_file(survey.file_named(name));
     const auto lines = split_lines(text);
     for (const Hunk& hunk : fingerprint_hunks(recorded.at(name), fingerprint(text))) {
       append(found, lines_of(hunk, name, lines));
@@ -43,7 +43,7 @@ std::vector<explain::BlamedLine> changed_lines(const Facts& recorded, const Surv
 }
 
 std::optional<std::string> text_from_git(const fs::path& file, const std::string& recorded) {
-  if (!find_program("git")) return std::nullopt;
+  if (!find_program("git") || !fs::exists(file)) return std::nullopt;
   const auto git = [&](const Strings& arguments) {
     Command command{.words = {"git", "--literal-pathspecs"}, .folder = file.parent_path()};
     append(command.words, arguments);

@@ -62,6 +62,13 @@ Moves Gate::moves(const Outputs& before, const Observation& after) const {
   return {{{"the run", 0, "exit status 0", after.failure}}, 1};
 }
 
+Holds Gate::same_as(const Observation& seen) const {
+  return [this, &seen](const Observation& other) {
+    return seen.failure == other.failure &&
+           (!seen.failure.empty() || moves(seen.record.outputs, other).count == 0);
+  };
+}
+
 std::optional<Move> Gate::unsteady(const Observation& seen) const {
   for (const Outputs& repeat : seen.repeats) {
     const Moves found = find_moves(seen.record.outputs, repeat, budget_);
@@ -169,10 +176,9 @@ bool Gate::try_recorded_build(const Record& then, const Observation& now, Outcom
     outcome.notes.push_back(fmt::format("the recorded build cannot be made: {}", error.what()));
     return false;
   }
-  const bool restores = moves(then.outputs, old).count == 0;
-  const bool alike = old.failure == now.failure &&
-                     (!old.failure.empty() || moves(now.record.outputs, old).count == 0);
-  if (alike && !restores) {
+  const Observation recorded{then};
+  const bool restores = same_as(recorded)(old);
+  if (!restores && same_as(now)(old)) {
     outcome.proofs.emplace_back("the recorded build, made again today, gives today's results");
     set_standing(outcome, Standing::cleared, of_build);
     return false;
@@ -187,7 +193,8 @@ bool Gate::try_recorded_build(const Record& then, const Observation& now, Outcom
     set_standing(outcome, Standing::confirmed, of_build);
   }
   try {
-    subject_.explain_builds(then, now.record, outcome);
+    subject_.explain_builds(then, now.record, same_as(restores ? recorded : old), same_as(now),
+                            outcome);
   } catch (const Error& error) {
     outcome.notes.push_back(fmt::format("the two builds were not explained: {}", error.what()));
   }
@@ -207,7 +214,7 @@ void Gate::try_edits(const Baseline& baseline, const Record& then, const Record&
     return;
   }
   for (Change& change : outcome.changes) {
-    if (change.standing != Standing::suspected) continue;
+    if (change.standing == Standing::confirmed) continue;
     change.standing = change.kind == "source" ? Standing::confirmed : Standing::cleared;
   }
 }

@@ -21,6 +21,7 @@ class Gate {
  private:
   Strings enrolled(Strings builds);
   [[nodiscard]] Moves moves(const Outputs& before, const Observation& after) const;
+  [[nodiscard]] Holds same_as(const Observation& seen) const;
   [[nodiscard]] std::optional<Move> unsteady(const Observation& seen) const;
   Outcome check_build(const Baseline& baseline, const Record& then, const std::string& build);
   bool try_recorded_build(const Record& then, const Observation& now, Outcome& outcome);

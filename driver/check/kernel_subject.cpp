@@ -83,7 +83,8 @@ class KernelSubject : public Subject {
     if (repeat) lab_.time({{variant, cases_}});
     const study::Variant& made = lab_.variant(variant);
     const plan::Flags flags = setting_.backends.of(variant).flags(variant);
-    Observation seen{{build, variant.compiler().family, variant.compiler().banner, flags.compile}};
+    Observation seen{
+        {build, variant.compiler().family, variant.compiler().banner, {}, flags.compile}};
     for (const std::string& flag : flags.link) {
       if (!contains(seen.record.flags, flag)) seen.record.flags.push_back(flag);
     }
@@ -108,7 +109,8 @@ class KernelSubject : public Subject {
     return seen;
   }
 
-  void explain_builds(const Record& then, const Record& now, Outcome& outcome) override {
+  void explain_builds(const Record& then, const Record& now, const Holds& /*as_then*/,
+                      const Holds& /*as_now*/, Outcome& outcome) override {
     Strings words{"fpmatrix", "study"};
     append(words, request_.inputs);
     for (const std::string& name : request_.kernels) append(words, {"--kernel", name});

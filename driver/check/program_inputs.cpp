@@ -1,16 +1,31 @@
 #include "driver/check/program_inputs.hpp"
 
 #include "driver/check/fingerprint.hpp"
-#include "driver/program/run_folder.hpp"
 
 namespace fpmatrix::check {
 namespace {
+
+Strings words_of_run(const program::Program& program) {
+  Strings words = shell_split(program.run_command);
+  append(words, program.arguments);
+  return words;
+}
+
+/// The folder that holds the checkout and the sources. Empty if that is as wide as /home.
+fs::path common_top(const program::Program& program, const Survey& survey) {
+  fs::path top = checkout_top();
+  for (const program::Source& source : program.sources) {
+    const fs::path file = fs::canonical(source.path());
+    while (!survey.is_scratch(file) && !lies_in(file, top)) top = top.parent_path();
+  }
+  return top == checkout_top() || top.parent_path().has_relative_path() ? top : fs::path();
+}
 
 void survey_named_files(const program::Program& program, const std::set<fs::path>& not_inputs,
                         Survey& survey) {
   for (const std::string& path : program.data) survey.add_input(program.folder / path, not_inputs);
   Strings names;
-  for (const std::string& argument : program.arguments) {
+  for (const std::string& argument : words_of_run(program)) {
     append(names, {argument, argument.substr(argument.find('=') + 1)});
   }
   for (const program::Source& source : program.sources) {
@@ -35,15 +50,25 @@ void survey_named_files(const program::Program& program, const std::set<fs::path
 
 void survey_program(const program::Program& program, std::set<fs::path> not_inputs,
                     Survey& survey) {
+  const fs::path top = common_top(program, survey);
+  survey.note_top(top);
+  const fs::path& built_in = program.links.back().folder;
+  if (survey.is_scratch(program.folder)) {
+    survey.note_copy(program.folder);
+  } else if (survey.is_scratch(built_in)) {
+    survey.note_build(built_in);
+  }
   for (const program::Source& source : program.sources) {
     survey.add_source(fs::canonical(source.path()));
     survey.claim(source.path().parent_path());
-    for (const std::string& flag : source.flags) {
-      const bool relative_folder = flag.starts_with("-I") && !flag.starts_with("-I/");
-      if (relative_folder) survey.claim(program.folder / flag.substr(2));
+    for (std::size_t i = 0; i < source.flags.size(); ++i) {
+      if (!source.flags[i].starts_with("-I")) continue;
+      const bool apart = source.flags[i] == "-I" && i + 1 < source.flags.size();
+      const fs::path folder = apart ? source.flags[i + 1] : source.flags[i].substr(2);
+      if (folder.is_relative() || lies_in(folder, top)) survey.claim(source.folder / folder);
     }
   }
-  survey.add_fact("arguments", shell_join(survey.portable(program.arguments)));
+  survey.add_fact("arguments", shell_join(survey.portable(words_of_run(program))));
   if (!program.standard_input.empty()) {
     survey.add_fact("standard input", text_digest(read_file(program.standard_input)));
   }
@@ -57,14 +82,6 @@ void survey_program(const program::Program& program, std::set<fs::path> not_inpu
     }
   }
   survey_named_files(program, not_inputs, survey);
-}
-
-Facts source_flags(const program::Program& program, const Survey& survey) {
-  Facts flags;
-  for (const program::Source& source : program.sources) {
-    flags[survey.name_of(source.path())] = shell_join(survey.portable(source.flags));
-  }
-  return flags;
 }
 
 }  // namespace fpmatrix::check

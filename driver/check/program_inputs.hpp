@@ -9,7 +9,4 @@ namespace fpmatrix::check {
 /// files that its arguments, `data` or the sources' strings name.
 void survey_program(const program::Program& program, std::set<fs::path> not_inputs, Survey& survey);
 
-/// The flags that each source has before any build's.
-Facts source_flags(const program::Program& program, const Survey& survey);
-
 }  // namespace fpmatrix::check

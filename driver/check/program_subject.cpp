@@ -3,10 +3,13 @@
 #include <chrono>
 #include <thread>
 
+#include "driver/check/changes.hpp"
 #include "driver/check/edit_search.hpp"
+#include "driver/check/own_flags.hpp"
 #include "driver/check/printout.hpp"
 #include "driver/check/program_inputs.hpp"
 #include "driver/check/recorded_build.hpp"
+#include "driver/program/drivers.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::check {
@@ -31,17 +34,26 @@ class ProgramSubject : public Subject {
 
   [[nodiscard]] std::string kind() const override { return "program"; }
 
+  [[nodiscard]] bool has_own_build() const override { return request_.program.is_project(); }
+
   std::string enrol(const std::string& build) override {
     Strings words = survey_.portable(shell_split(build));
     Build parsed = program::parse_build(build);
-    words.front() = parsed.compiler.path.filename();
+    const std::string typed = std::exchange(words.front(), parsed.compiler.path.filename());
+    // Two compilers of one name are told apart by their folders.
+    if (const auto taken = named_.find(shell_join(words));
+        taken != named_.end() && taken->second.compiler.path != parsed.compiler.path) {
+      words.front() = typed;
+    }
     return named_.insert_or_assign(shell_join(words), std::move(parsed)).first->first;
   }
 
   Observation observe(const std::string& name, bool repeat) override {
     const Build build = build_named(name);
-    const program::Built built = make(request_.program, build);
-    const program::Habits habits = program::habits_of(read_file(built.executable));
+    const program::Built built = make(request_.program, {build});
+    std::string code;
+    for (const fs::path& binary : built.binaries) code += read_file(binary);
+    const program::Habits habits = program::habits_of(code);
     survey_.add_machine(machine_, request_.program.has(program::Language::cuda),
                         habits.uses_threads);
     if (!first_runs_.contains(name)) first_runs_[name] = run(built.executable);
@@ -51,20 +63,36 @@ class ProgramSubject : public Subject {
     seen.record = {name,
                    build.compiler.path.filename(),
                    survey_.portable(build.compiler.banner),
+                   other_compilers(request_.program, build),
                    survey_.portable(build.flags),
-                   source_flags(request_.program, survey_),
+                   own_flags(request_.program, survey_),
                    survey_.add_headers(built.depfiles),
                    std::move(seen.record.outputs)};
     return seen;
   }
 
   Observation observe_recorded(const Record& then, const Record& now) override {
-    const explain::Request pair = build_pair(then, now);
-    return observation(run(make(pair.program, pair.a.build).executable));
+    const program::Program program = with_recorded_flags(request_.program, then, survey_);
+    return observation(
+        run(make(program, {recorded_build(then, build_named(now.name), program)}).executable));
   }
 
-  void explain_builds(const Record& then, const Record& now, Outcome& outcome) override {
-    const explain::Request pair = build_pair(then, now);
+  void explain_builds(const Record& then, const Record& now, const Holds& as_then,
+                      const Holds& as_now, Outcome& outcome) override {
+    const Build today = build_named(now.name);
+    explain::Request pair{request_.program,
+                          {recorded_build(then, today, request_.program)},
+                          {today},
+                          request_.leniency,
+                          false,
+                          request_.jobs};
+    if (!edited_sources(then.source_flags, now.source_flags).empty()) {
+      lift_changed_flags(pair, then, make(request_.program, {today}).objects, survey_);
+      if (!as_then(observation(run(make(pair.program, pair.a).executable))) ||
+          !as_now(observation(run(make(pair.program, pair.b).executable)))) {
+        throw Error("the flags changed differently from file to file");
+      }
+    }
     outcome.explanation = explain::explain(pair, scratch_);
     for (explain::Cause& cause : outcome.explanation->causes) {
       for (explain::BlamedLine& line : cause.lines) {
@@ -94,22 +122,16 @@ class ProgramSubject : public Subject {
  private:
   [[nodiscard]] Build build_named(const std::string& name) const {
     if (const auto named = named_.find(name); named != named_.end()) return named->second;
-    return program::parse_build(name);
-  }
-
-  [[nodiscard]] explain::Request build_pair(const Record& then, const Record& now) const {
-    explain::Request pair =
-        recorded_against(request_.program, build_named(now.name), then, now, survey_);
-    pair.leniency = request_.leniency;
-    pair.jobs = request_.jobs;
-    return pair;
+    return name.empty() ? program::own_build(request_.program) : program::parse_build(name);
   }
 
   /// In the folder where explain builds, so that it finds the objects made.
-  [[nodiscard]] program::Built make(const program::Program& program, const Build& build) const {
+  [[nodiscard]] program::Built make(const program::Program& program,
+                                    const program::Recipe& recipe) const {
+    const Build& build = recipe.build;
     program::Workshop workshop(program, scratch_ / "build", request_.jobs,
                                explain::rules_for(build, program).compile_only);
-    program::Built built = workshop.build({{build}}, "building").front();
+    program::Built built = workshop.build({recipe}, "building").front();
     if (!built.ok()) throw Error("the build with {} failed:\n{}", build.text(), built.failure());
     return built;
   }

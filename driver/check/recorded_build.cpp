@@ -1,8 +1,9 @@
 #include "driver/check/recorded_build.hpp"
 
 #include <regex>
+#include <set>
 
-#include "driver/check/changes.hpp"
+#include "driver/program/drivers.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::check {
@@ -38,22 +39,24 @@ probe::Compiler recorded_compiler(const Record& then, const probe::Compiler& tod
 
 }  // namespace
 
-explain::Request recorded_against(program::Program program, const program::Build& today,
-                                  const Record& then, const Record& now, const Survey& survey) {
-  const FlagEdit edit = source_flag_edit(then, now);
-  for (program::Source& source : program.sources) {
-    std::erase_if(source.flags, [&](const std::string& flag) {
-      return contains(edit.added, survey.portable(flag));
-    });
+Strings other_compilers(const program::Program& program, const program::Build& build) {
+  std::set<std::string> versions;
+  for (const program::Source& source : program.sources) {
+    if (source.language != program::Language::fortran && !program.has(program::Language::cuda))
+      continue;
+    versions.insert(program::for_source(build, source).compiler.banner);
   }
-  const auto build = [&](probe::Compiler compiler, Strings flags, const Strings& more) {
-    append(flags, more);
-    for (std::string& flag : flags) flag = survey.local(flag);
-    return program::Recipe{{std::move(compiler), flags}};
-  };
-  return {std::move(program),
-          build(recorded_compiler(then, today.compiler), edit.removed, then.flags),
-          build(today.compiler, edit.added, today.flags)};
+  versions.erase(build.compiler.banner);
+  return {versions.begin(), versions.end()};
+}
+
+program::Build recorded_build(const Record& then, const program::Build& today,
+                              const program::Program& program) {
+  program::Build build{recorded_compiler(then, today.compiler), then.flags};
+  if (other_compilers(program, build) != then.other_compilers) {
+    throw Error("it also had {}", join(then.other_compilers, " and "));
+  }
+  return build;
 }
 
 }  // namespace fpmatrix::check

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "driver/check/survey.hpp"
-#include "driver/explain/explain.hpp"
+#include "driver/check/baseline.hpp"
+#include "driver/program/program.hpp"
 
 namespace fpmatrix::check {
 
-/// The recorded build as A, and today's as B. Flags of the sources' own that came or went are
-/// moved into the builds. Throws Error if the recorded compiler is not installed.
-explain::Request recorded_against(program::Program program, const program::Build& today,
-                                  const Record& then, const Record& now, const Survey& survey);
+/// The versions of the compilers, beside the build's own, that compile Fortran or CUDA.
+Strings other_compilers(const program::Program& program, const program::Build& build);
+
+/// Throws Error if a compiler that it had is not installed.
+program::Build recorded_build(const Record& then, const program::Build& today,
+                              const program::Program& program);
 
 }  // namespace fpmatrix::check

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "driver/check/survey.hpp"
 #include "driver/check/wording.hpp"
 #include "driver/plan/catalog.hpp"
 #include "driver/support/digest.hpp"
@@ -14,14 +15,6 @@ namespace {
 
 const std::string moved_rule = "results-moved";
 const std::string edit_rule = "source-edit";
-
-fs::path checkout_top() {
-  for (fs::path folder = fs::current_path(); folder.has_relative_path();) {
-    if (fs::exists(folder / ".git")) return folder;
-    folder = folder.parent_path();
-  }
-  return fs::current_path();
-}
 
 std::string uri_of(const fs::path& path) {
   std::string uri;
@@ -92,20 +85,18 @@ class SarifLog {
       const std::string text =
           edit.confirmed ? "Confirmed: undoing the edits marked so brings the baseline back. "
                          : "Suspected: this line has changed since the baseline. ";
-      add_result(edit_rule, edit, text + moved, outcome);
-      placed |= edit.confirmed;
+      placed |= add_result(edit_rule, edit, text + moved, outcome);
     }
     for (const explain::Cause& cause :
          outcome.explanation ? outcome.explanation->causes : std::vector<explain::Cause>()) {
       for (explain::BlamedLine line : cause.lines) {
         line.confirmed &= cause.confirmed;
-        add_result(
+        placed |= add_result(
             cause.mechanism, line,
             fmt::format("{}: {}{}. {}{}", line.confirmed ? "Confirmed" : "Suspected",
                         rule_summary(cause.mechanism), cause.in_b ? "" : ", in the recorded build",
                         moved, fix_sentence(cause.fix)),
             outcome);
-        placed |= line.confirmed;
       }
     }
     if (placed) return;
@@ -114,8 +105,10 @@ class SarifLog {
     add_result(moved_rule, {report_.baseline, 1, "", true}, text, outcome);
   }
 
-  void add_result(const std::string& rule, const explain::BlamedLine& line, const std::string& text,
+  /// Returns whether it is an error. A generated file is not in the checkout, so it gets none.
+  bool add_result(const std::string& rule, const explain::BlamedLine& line, const std::string& text,
                   const Outcome& outcome) {
+    if (!fs::exists(line.file)) return false;
     if (!contains(rules_, rule)) rules_.push_back(rule);
     const std::string uri =
         uri_of(fs::absolute(line.file).lexically_normal().lexically_relative(top_));
@@ -131,6 +124,7 @@ class SarifLog {
          {"locations", Json::array({Json{{"physicalLocation", place}}})},
          {"partialFingerprints",
           {{"fpmatrix/v1", fmt::format("{}:{}", identity.hex(), ++seen_[identity.hex()])}}}});
+    return line.confirmed;
   }
 
   const Report& report_;

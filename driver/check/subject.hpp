@@ -16,7 +16,7 @@ struct Observation {
   std::vector<Outputs> repeats;
 };
 
-/// Whether a run has the baseline's results.
+/// Whether a run has certain results.
 using Holds = std::function<bool(const Observation&)>;
 
 /// What is gated: a program, or kernels.
@@ -38,8 +38,10 @@ class Subject {
   virtual Observation observe(const std::string& build, bool repeat) = 0;
   /// Today's source in the recorded build. Throws Error if that can no longer be made.
   virtual Observation observe_recorded(const Record& then, const Record& now) = 0;
-  /// Adds why the recorded build and today's differ. May throw Error.
-  virtual void explain_builds(const Record& then, const Record& now, Outcome& outcome) = 0;
+  /// Adds why the recorded build and today's differ, given tests for what each prints now.
+  /// May throw Error.
+  virtual void explain_builds(const Record& then, const Record& now, const Holds& as_then,
+                              const Holds& as_now, Outcome& outcome) = 0;
   /// Narrows `outcome.edits`, the changed lines. Returns whether they are proved to be the cause.
   virtual bool narrow_edits(const Record& /*now*/, const Facts& /*recorded_sources*/,
                             const Holds& /*holds*/, Outcome& /*outcome*/) {

@@ -10,26 +10,34 @@
 namespace fpmatrix::check {
 namespace {
 
-const std::string scratch_word = "<scratch>";
-
 /// Replaces `folder` where it is a whole path or the start of one: /src, but not /srcs or a/src.
-std::string without_folder(std::string text, const std::string& folder) {
+void rename_folder(std::string& text, const fs::path& folder, const std::string& name) {
+  if (!folder.has_relative_path()) return;
   const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos; ++at) {
-    const std::size_t end = at + folder.size();
+  for (std::size_t at = 0; (at = text.find(folder.native(), at)) != std::string::npos; ++at) {
+    const std::size_t end = at + folder.native().size();
     const bool after_flag = at >= 2 && text[at - 2] == '-';
-    if (at > 0 && in_name(text[at - 1]) && !after_flag) continue;
-    if (in_name(text[end]) || text[end] == '-' || text[end] == '.') continue;
-    text.replace(at, folder.size(), ".");
+    if (at > 0 && (in_name(text[at - 1]) || text[at - 1] == '.') && !after_flag) continue;
+    if (in_name(text[end]) || text[end] == '-' || (text[end] == '.' && in_name(text[end + 1])))
+      continue;
+    text.replace(at, folder.native().size(), name);
   }
-  return text;
 }
 
 }  // namespace
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
+  return !folder.empty() &&
+         std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+             folder.end();
+}
+
+fs::path checkout_top() {
+  for (fs::path folder = fs::current_path(); folder.has_relative_path();) {
+    if (fs::exists(folder / ".git")) return folder;
+    folder = folder.parent_path();
+  }
+  return fs::current_path();
 }
 
 Survey::Survey(const fs::path& scratch)
@@ -39,17 +47,19 @@ Survey::Survey(const fs::path& scratch)
 }
 
 std::string Survey::portable(std::string_view text) const {
-  std::string result = replace_all(std::string(text), scratch_.string(), scratch_word);
-  return home_.has_relative_path() ? without_folder(std::move(result), home_) : result;
+  std::string result(text);
+  if (!has_text(text, "/")) return result;
+  rename_folder(result, copy_, ".");
+  rename_folder(result, build_, "<build>");
+  rename_folder(result, scratch_, "<scratch>");
+  rename_folder(result, home_, ".");
+  rename_folder(result, top_, top_.lexically_relative(home_));
+  return result;
 }
 
 Strings Survey::portable(Strings words) const {
   for (std::string& word : words) word = storable(portable(word));
   return words;
-}
-
-std::string Survey::local(const std::string& word) const {
-  return replace_all(word, scratch_word, scratch_.string());
 }
 
 bool Survey::is_scratch(const fs::path& file) const {
@@ -58,6 +68,7 @@ bool Survey::is_scratch(const fs::path& file) const {
 
 std::string Survey::name_of(const fs::path& file) const {
   const fs::path real = fs::weakly_canonical(fs::absolute(file));
+  if (lies_in(real, copy_)) return real.lexically_relative(copy_);
   return is_scratch(real) ? portable(real.string()) : real.lexically_relative(home_).string();
 }
 
@@ -68,7 +79,7 @@ void Survey::claim(const fs::path& folder) {
 
 void Survey::add_source(const fs::path& file) {
   const std::string name = name_of(file);
-  if (circumstances_.sources.contains(name)) return;
+  if (!files_.emplace(name, file).second) return;
   // Generated files may name the folders that they were made in.
   const std::string text = read_file(file);
   circumstances_.sources[name] = fingerprint(is_scratch(file) ? portable(text) : text);
@@ -106,7 +117,7 @@ void Survey::add_input(const fs::path& path, const std::set<fs::path>& except) {
   } else if (fs::is_regular_file(path, no_path) && !except.contains(fs::canonical(path))) {
     const fs::path file = fs::canonical(path);
     // How far off another tree lies depends on the checkout.
-    const bool near = lies_in(file, home_.parent_path());
+    const bool near = lies_in(file, home_) || lies_in(file, top_) || is_scratch(file);
     add_fact("file " + (near ? name_of(file) : file.filename().string()),
              text_digest(read_file(file)));
   }

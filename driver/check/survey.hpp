@@ -15,11 +15,20 @@ class Survey {
  public:
   explicit Survey(const fs::path& scratch);
 
+  /// `folder` is a scratch copy of the current one, and its files go by the originals' names.
+  void note_copy(const fs::path& folder) { copy_ = folder; }
+  /// A project's scratch build, whose path differs from one checkout to the next.
+  void note_build(const fs::path& folder) { build_ = folder; }
+  /// A folder above the current one that moves with it.
+  void note_top(const fs::path& folder) { top_ = folder; }
+
   [[nodiscard]] std::string portable(std::string_view text) const;
   [[nodiscard]] Strings portable(Strings words) const;
-  /// Undoes `portable`, for a path or a flag.
-  [[nodiscard]] std::string local(const std::string& word) const;
   [[nodiscard]] std::string name_of(const fs::path& file) const;
+  /// The file that is compiled, of a source that has been added.
+  [[nodiscard]] const fs::path& file_named(const std::string& name) const {
+    return files_.at(name);
+  }
   [[nodiscard]] bool is_scratch(const fs::path& file) const;
 
   /// Headers in this folder or below it are the user's, as are those below the current one.
@@ -40,11 +49,18 @@ class Survey {
  private:
   fs::path home_;
   fs::path scratch_;
+  fs::path copy_;
+  fs::path build_;
+  fs::path top_;
+  std::map<std::string, fs::path> files_;
   std::set<fs::path> claimed_;
   std::set<fs::path> disowned_;
   Circumstances circumstances_;
 };
 
+/// False if `folder` is empty.
 bool lies_in(const fs::path& path, const fs::path& folder);
+/// The top of the git checkout that holds the current folder, or else that folder.
+fs::path checkout_top();
 
 }  // namespace fpmatrix::check

@@ -166,8 +166,8 @@ Subcommand check_command() {
   Subcommand command{
       "check",
       "Fail if results have moved from a recorded baseline, and say what changed",
-      {{"inputs", &options->inputs, "Your program or kernel files; a program's arguments follow --",
-        "FILE"},
+      {{"inputs", &options->inputs,
+        "Sources, a project or kernel files; a program's arguments follow --", "INPUT"},
        {"--with", &options->builds,
         "A build, such as 'gcc -O2', or a kernel's variant; by default the baseline's", "BUILD"},
        {"--baseline", &options->baseline, "The recorded results", "FILE"},

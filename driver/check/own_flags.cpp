@@ -1,0 +1,140 @@
+#include "driver/check/own_flags.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "driver/check/changes.hpp"
+#include "driver/explain/minimise.hpp"
+
+namespace fpmatrix::check {
+namespace {
+
+using program::Link;
+
+std::string link_name(std::size_t index) {
+  return fmt::format("(link {})", index + 1);
+}
+
+/// The flags that can change the code, in portable words.
+Strings compile_choices(const Strings& flags, const Survey& survey) {
+  static const std::regex names_path(
+      "(-I|-J|-isystem|-iquote|-idirafter|-include|-f\\w+-prefix-map=)(.*)");
+  Strings kept;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (std::smatch match; !std::regex_match(flags[i], match, names_path)) {
+      kept.push_back(flags[i]);
+    } else if (match[2].length() == 0) {
+      ++i;
+    }
+  }
+  return survey.portable(kept);
+}
+
+Strings link_choices(const Link& link, const Survey& survey) {
+  static const std::regex choice("-[fmOl].*");
+  Strings flags = compile_choices(link.texts(), survey);
+  std::erase_if(flags, [](const std::string& flag) { return !std::regex_match(flag, choice); });
+  return flags;
+}
+
+Strings recorded_or(const Record& then, const std::string& name, const Strings& today) {
+  return then.source_flags.contains(name) ? shell_split(then.source_flags.at(name)) : today;
+}
+
+/// Takes the flags that came off the link, and adds what came and went to `edit`.
+void take_new_link_flags(program::Program& program, std::size_t index, const Record& then,
+                         const Survey& survey, FlagEdit& edit) {
+  Link& link = program.links[index];
+  const Strings today = link_choices(link, survey);
+  add_difference(edit, recorded_or(then, link_name(index), today), today);
+  std::erase_if(link.words,
+                [&](const Link::Word& word) { return contains(edit.added, word.text); });
+}
+
+void keep_sources(program::Program& program, const std::vector<std::size_t>& kept,
+                  const std::vector<fs::path>& objects) {
+  for (Link& link : program.links) {
+    for (Link::Word& word : link.words) {
+      if (!word.source) continue;
+      const auto at = std::find(kept.begin(), kept.end(), *word.source);
+      word = at == kept.end() ? Link::Word{objects[*word.source]}
+                              : Link::Word{.source = at - kept.begin()};
+    }
+  }
+  program.sources = explain::select(program.sources, kept);
+}
+
+}  // namespace
+
+Facts own_flags(const program::Program& program, const Survey& survey) {
+  Facts flags;
+  for (const program::Source& source : program.sources) {
+    flags[survey.name_of(source.path())] = shell_join(compile_choices(source.flags, survey));
+  }
+  for (std::size_t i = 0; i < program.links.size(); ++i) {
+    if (program.links[i].kind == Link::Kind::archive) continue;
+    flags[link_name(i)] = shell_join(link_choices(program.links[i], survey));
+  }
+  return flags;
+}
+
+program::Program with_recorded_flags(program::Program program, const Record& then,
+                                     const Survey& survey) {
+  for (program::Source& source : program.sources) {
+    const Strings today = compile_choices(source.flags, survey);
+    const Strings recorded = recorded_or(then, survey.name_of(source.path()), today);
+    if (recorded == today) continue;
+    // Of a flag that holds a path, today's spelling is the one that works.
+    Facts spelled;
+    std::erase_if(source.flags, [&](const std::string& flag) {
+      spelled[survey.portable(flag)] = flag;
+      return contains(today, survey.portable(flag));
+    });
+    for (const std::string& flag : recorded) {
+      source.flags.push_back(spelled.contains(flag) ? spelled.at(flag) : flag);
+    }
+  }
+  for (std::size_t i = 0; i < program.links.size(); ++i) {
+    FlagEdit edit;
+    take_new_link_flags(program, i, then, survey, edit);
+    for (const std::string& flag : edit.removed) program.links[i].words.push_back({flag});
+  }
+  return program;
+}
+
+void lift_changed_flags(explain::Request& pair, const Record& then,
+                        const std::vector<fs::path>& objects, const Survey& survey) {
+  program::Program& program = pair.program;
+  const bool same_build = pair.a.build.words() == pair.b.build.words();
+  FlagEdit compiling;
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < program.sources.size(); ++i) {
+    program::Source& source = program.sources[i];
+    const Strings today = compile_choices(source.flags, survey);
+    const Strings recorded = recorded_or(then, survey.name_of(source.path()), today);
+    // Fortran's modules and CUDA's device code are needed beyond the object.
+    const bool is_plain = source.language <= program::Language::cxx;
+    if (recorded == today && same_build && is_plain) continue;
+    kept.push_back(i);
+    add_difference(compiling, recorded, today);
+    std::erase_if(source.flags, [&](const std::string& flag) {
+      return contains(compiling.added, survey.portable(flag));
+    });
+  }
+  if (!kept.empty()) keep_sources(program, kept, objects);
+  FlagEdit linking;
+  for (std::size_t i = 0; i < program.links.size(); ++i) {
+    take_new_link_flags(program, i, then, survey, linking);
+  }
+  const auto prepend = [](program::Recipe& recipe, Strings compile, Strings link) {
+    append(compile, recipe.build.flags);
+    append(link, recipe.build.flags);
+    recipe.build.flags = compile;
+    if (link != compile) recipe.link_flags = link;
+  };
+  prepend(pair.a, compiling.removed, linking.removed);
+  prepend(pair.b, compiling.added, linking.added);
+}
+
+}  // namespace fpmatrix::check
