@@ -97,11 +97,15 @@ std::vector<Change> other_changes(const Circumstances& then, const Circumstances
     return key == "arguments" || key == "size" ? from_to(key, before, after)
                                                : file_news(key, before, after);
   };
+  const auto machine = [](const std::string& key, auto& before, auto& after) {
+    // Likewise, only another build may use these.
+    return after.empty() && (key == "gpu" || key == "threads") ? "" : from_to(key, before, after);
+  };
   std::vector<Change> changes;
   for (const auto& [kind, texts] :
        {std::pair("source", differing(then.sources, now.sources, source)),
         std::pair("inputs", differing(then.inputs, now.inputs, input)),
-        std::pair("machine", differing(then.machine, now.machine, from_to))}) {
+        std::pair("machine", differing(then.machine, now.machine, machine))}) {
     if (!texts.empty()) changes.push_back({kind, some_of(texts)});
   }
   return changes;

@@ -50,7 +50,10 @@ Gate::Gate(Subject& subject, const Survey& survey, Budget budget)
 Strings Gate::enrolled(Strings builds) {
   Strings names;
   for (std::string& build : builds) {
-    build = subject_.enrol(build);
+    if (build.empty() && !subject_.has_own_build()) {
+      throw Error("only a project has a build of its own; give the project, or --with a build");
+    }
+    if (!build.empty()) build = subject_.enrol(build);
     if (contains(names, build)) throw Error("--with '{}' is given twice", build);
     names.push_back(build);
   }
@@ -58,14 +61,17 @@ Strings Gate::enrolled(Strings builds) {
 }
 
 Moves Gate::moves(const Outputs& before, const Observation& after) const {
-  if (after.failure.empty()) return find_moves(before, after.record.outputs, budget_);
-  return {{{"the run", 0, "exit status 0", after.failure}}, 1};
+  Moves found = find_moves(before, after.record.outputs, budget_);
+  if (after.failure.empty()) return found;
+  found.first.insert(found.first.begin(), {"the run", 0, "exit status 0", after.failure});
+  ++found.count;
+  return found;
 }
 
 Holds Gate::same_as(const Observation& seen) const {
   return [this, &seen](const Observation& other) {
     return seen.failure == other.failure &&
-           (!seen.failure.empty() || moves(seen.record.outputs, other).count == 0);
+           find_moves(seen.record.outputs, other.record.outputs, budget_).count == 0;
   };
 }
 
@@ -121,12 +127,6 @@ void Gate::check(const Baseline& baseline, Strings builds, std::vector<Outcome>&
                 subject_.kind());
   }
   builds = enrolled(builds);
-  if (builds.empty()) {
-    for (const Record& record : baseline.builds) builds.push_back(record.name);
-  }
-  if (contains(builds, "") && !subject_.has_own_build()) {
-    throw Error("the baseline is of a project's own build; give the project, or --with a build");
-  }
   const std::vector<const Record*> records = records_for(builds, baseline.builds);
   for (std::size_t i = 0; i < builds.size(); ++i) {
     outcomes.push_back(check_build(baseline, *records[i], builds[i]));
@@ -145,6 +145,11 @@ Outcome Gate::check_build(const Baseline& baseline, const Record& then, const st
     outcome.changes.push_back({"headers", "those of the system or of a library"});
   }
   append(outcome.changes, other_changes(baseline.circumstances, survey_.circumstances()));
+  for (const auto& [name, lines] : then.outputs) {
+    if (now.failure.empty() && !now.record.outputs.contains(name)) {
+      outcome.notes.push_back(name + " is in the baseline, and was not checked");
+    }
+  }
   std::optional<Move> noise;
   if (outcome.moved() && now.failure.empty()) {
     // A timer can have stood still while the baseline was recorded.
@@ -183,20 +188,21 @@ bool Gate::try_recorded_build(const Record& then, const Observation& now, Outcom
     set_standing(outcome, Standing::cleared, of_build);
     return false;
   }
-  outcome.proofs.emplace_back(
-      restores ? "the recorded build, made again today, gives the baseline's results"
-               : "the recorded build, made again today, gives neither today's results nor the "
-                 "baseline's, so there is more than one cause");
+  outcome.proofs.push_back(fmt::format(
+      "the recorded build, made again today, gives {}",
+      restores ? "the baseline's results" : "neither today's results nor the baseline's"));
   if (restores) set_standing(outcome, Standing::cleared, std::not_fn(of_build));
-  // Of a new compiler and new flags, either may be idle.
-  if (std::count_if(outcome.changes.begin(), outcome.changes.end(), of_build) == 1) {
-    set_standing(outcome, Standing::confirmed, of_build);
-  }
   try {
     subject_.explain_builds(then, now.record, same_as(restores ? recorded : old), same_as(now),
                             outcome);
   } catch (const Error& error) {
     outcome.notes.push_back(fmt::format("the two builds were not explained: {}", error.what()));
+  }
+  const bool explained = outcome.explanation && outcome.explanation->verdict == "explained";
+  // Of a new compiler and new flags, either may be idle.
+  if ((restores || explained) &&
+      std::count_if(outcome.changes.begin(), outcome.changes.end(), of_build) == 1) {
+    set_standing(outcome, Standing::confirmed, of_build);
   }
   return restores;
 }
@@ -206,6 +212,7 @@ void Gate::try_edits(const Baseline& baseline, const Record& then, const Record&
   const Facts& recorded = baseline.circumstances.sources;
   if (edited_sources(recorded, survey_.circumstances().sources).empty()) return;
   outcome.edits = changed_lines(recorded, survey_);
+  if (!holds_results(now.outputs)) return;
   const Holds holds = [&](const Observation& seen) { return moves(then.outputs, seen).count == 0; };
   try {
     if (!subject_.narrow_edits(now, recorded, holds, outcome)) return;

@@ -14,8 +14,7 @@ class Gate {
   /// not hold on the next run.
   Baseline record(Strings builds, Strings& notes);
 
-  /// With no `builds` named, the baseline's are made again. Outcomes are added as they come, so
-  /// that an Error loses none.
+  /// Outcomes are added as they come, so that an Error loses none.
   void check(const Baseline& baseline, Strings builds, std::vector<Outcome>& outcomes);
 
  private:

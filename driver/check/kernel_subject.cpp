@@ -1,6 +1,5 @@
 #include "driver/check/kernel_subject.hpp"
 
-#include "driver/check/fingerprint.hpp"
 #include "driver/kernel/casebook.hpp"
 #include "driver/kernel/discovery.hpp"
 #include "driver/study/lab.hpp"
@@ -57,9 +56,6 @@ class KernelSubject : public Subject {
     }
     cases_ = casebook_.make(wanted);
     survey_.add_fact("size", std::to_string(request_.size));
-    for (const kernel::Case* instance : cases_) {
-      survey_.add_fact(case_name(*instance), text_digest(read_file(instance->input_file)));
-    }
   }
 
   [[nodiscard]] std::string kind() const override { return "kernels"; }

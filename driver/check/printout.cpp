@@ -1,5 +1,7 @@
 #include "driver/check/printout.hpp"
 
+#include <fmt/format.h>
+
 #include "driver/program/fields.hpp"
 
 namespace fpmatrix::check {
@@ -24,7 +26,30 @@ std::string with_masks(std::string_view line, program::Place place, const progra
                                                               : std::string(tail));
 }
 
+std::string undated(std::string_view line) {
+  static const std::string month = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
+  static const std::string clock = R"(([T ]+\d\d:\d\d:\d\d(\.\d+)?)?)";
+  static const std::regex date(fmt::format(
+      R"(\b((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +)?({0} +\d\d?,?{1}( [A-Z]+)* +20\d\d|\d\d? {0} 20\d\d|20\d\d[-/]\d\d[-/]\d\d){1}\b)",
+      month, clock));
+  constexpr std::size_t longest = 500;
+  // Most lines are numbers, and std::regex is slow.
+  const bool may_hold_one = line.size() <= longest && has_text(line, "20") &&
+                            (line.find_first_of("JFMASOND/") != std::string_view::npos ||
+                             std::count(line.begin(), line.end(), '-') >= 2);
+  return may_hold_one ? std::regex_replace(std::string(line), date, mask) : std::string(line);
+}
+
 }  // namespace
+
+program::Run without_dates(program::Run run) {
+  for (std::string& stream : run.streams) {
+    Strings lines;
+    for (const std::string_view line : split(stream, '\n')) lines.push_back(undated(line));
+    stream = join(lines, "\n");
+  }
+  return run;
+}
 
 Outputs outputs_of(const program::Comparison& run, const Strings& names,
                    const program::Places& masked, const Survey& survey) {

@@ -107,7 +107,9 @@ class ProgramSubject : public Subject {
     explain::Session session(
         {request_.program, today, today, request_.leniency, false, request_.jobs}, scratch_);
     EditSearch search(session);
-    const auto restores = [&](const Run& undone) { return holds(observation(undone)); };
+    const auto restores = [&](const Run& undone) {
+      return holds(observation(without_dates(undone)));
+    };
     auto proved = search.prove(recorded_sources, survey_, restores, outcome.notes);
     if (proved.empty()) {
       search.keep_floating_point(outcome.edits, survey_);
@@ -121,8 +123,7 @@ class ProgramSubject : public Subject {
 
  private:
   [[nodiscard]] Build build_named(const std::string& name) const {
-    if (const auto named = named_.find(name); named != named_.end()) return named->second;
-    return name.empty() ? program::own_build(request_.program) : program::parse_build(name);
+    return name.empty() ? program::own_build(request_.program) : named_.at(name);
   }
 
   /// In the folder where explain builds, so that it finds the objects made.
@@ -138,7 +139,8 @@ class ProgramSubject : public Subject {
 
   Run run(const fs::path& executable) {
     const double timeout = request_.program.timeout_seconds;
-    return runner_->run(executable, timeout > 0 ? program::Limits{timeout} : program::Limits{});
+    return without_dates(
+        runner_->run(executable, timeout > 0 ? program::Limits{timeout} : program::Limits{}));
   }
 
   [[nodiscard]] Comparison compared(const Run& run) const {
@@ -153,6 +155,7 @@ class ProgramSubject : public Subject {
 
   [[nodiscard]] Observation observation(const Run& run) const {
     Observation seen;
+    if (run.finished) seen.record.outputs = outputs(run, {});
     if (!run.succeeded) {
       const std::string_view said = trim(run.errors);
       seen.failure = run.ending + (run.timed_out ? "; --timeout sets the limit" : "");
@@ -163,7 +166,6 @@ class ProgramSubject : public Subject {
       if (run.streams[i] != program::unwritten_file) continue;
       seen.failure = request_.program.output_files[i - 1] + " was not written";
     }
-    if (seen.failure.empty()) seen.record.outputs = outputs(run, {});
     return seen;
   }
 

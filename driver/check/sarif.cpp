@@ -25,9 +25,13 @@ std::string uri_of(const fs::path& path) {
   return uri;
 }
 
-/// In a SARIF message, brackets make a link.
-Json sarif_message(const std::string& text) {
-  return {{"text", replace_all(replace_all(text, "[", "\\["), "]", "\\]")}};
+/// In a SARIF message, brackets make a link and braces a placeholder.
+Json sarif_message(std::string text) {
+  for (const auto& [mark, plain] :
+       {std::pair("[", "\\["), {"]", "\\]"}, {"{", "{{"}, {"}", "}}"}}) {
+    text = replace_all(text, mark, plain);
+  }
+  return {{"text", text}};
 }
 
 std::string rule_summary(const std::string& id) {
@@ -71,7 +75,9 @@ class SarifLog {
     const Json run = {{"tool", {{"driver", driver}}},
                       {"invocations", Json::array({invocation})},
                       {"results", results_}};
-    return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+    return {{"$schema",
+             "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+             "sarif-schema-2.1.0.json"},
             {"version", "2.1.0"},
             {"runs", Json::array({run})}};
   }

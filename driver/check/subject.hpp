@@ -11,7 +11,7 @@ namespace fpmatrix::check {
 /// A build as it is today.
 struct Observation {
   Record record;
-  std::string failure;  ///< How the run ended, if badly. There are no outputs then.
+  std::string failure;  ///< How the run ended, if badly.
   std::string errors;   ///< What such a run said.
   std::vector<Outputs> repeats;
 };

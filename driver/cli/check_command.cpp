@@ -25,7 +25,7 @@ struct CheckOptions {
   double ulps = 0;
   Strings precisions;
   Strings kernels;
-  int size = default_check_size;
+  int size = 0;
   std::string junit;
   std::string sarif;
   ProgramOptions program;
@@ -65,28 +65,62 @@ check::Budget budget_of(const CheckOptions& options) {
   return budget;
 }
 
-/// What was left out or compared when recording holds for the check too.
-void follow_baseline(check::Baseline& baseline, CheckOptions& options) {
-  if (options.names_kernels() || baseline.subject != "program") return;
+void follow_kernel_baseline(const check::Baseline& baseline, CheckOptions& options) {
+  const check::Facts& inputs = baseline.circumstances.inputs;
+  if (options.size == 0 && inputs.contains("size"))
+    options.size = std::atoi(inputs.at("size").c_str());
+  if (!options.precisions.empty()) return;
+  for (const check::Record& record : baseline.builds) {
+    for (const auto& [name, lines] : record.outputs) {
+      const std::string precision(split(name, ' ').back());
+      if (!contains(options.precisions, precision)) options.precisions.push_back(precision);
+    }
+  }
+}
+
+/// A check adds to the baseline's options, and a new recording may replace them.
+void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
   ProgramOptions& program = options.program;
+  const bool keeps_files = !options.record || program.output_files.empty();
+  const auto place = [](const std::string& file) { return fs::absolute(file).lexically_normal(); };
   for (check::Record& record : baseline.builds) {
     check::drop_ignored(record.outputs, program.leniency);
     for (const auto& [name, lines] : record.outputs) {
-      const bool named = std::any_of(program.output_files.begin(), program.output_files.end(),
-                                     [&name = name](const std::string& file) {
-                                       return fs::absolute(file).lexically_normal() ==
-                                              fs::absolute(name).lexically_normal();
-                                     });
-      if (name != "stdout" && !named) program.output_files.push_back(name);
+      Strings& files = program.output_files;
+      const fs::path recorded = place(name);
+      const auto named = std::find_if(files.begin(), files.end(),
+                                      [&](auto& file) { return place(file) == recorded; });
+      if (named == files.end() && name != "stdout" && keeps_files) files.push_back(name);
     }
   }
-  append(program.leniency.ignore, baseline.ignore);
+  if (!options.record || program.leniency.ignore.empty())
+    append(program.leniency.ignore, baseline.ignore);
+}
+
+/// Fills in the options that the baseline remembers. When recording, it may be missing or damaged.
+check::Baseline follow_baseline(CheckOptions& options) {
+  check::Baseline baseline;
+  try {
+    baseline = check::read_baseline(options.baseline);
+  } catch (const Error&) {
+    if (!options.record) throw;
+  }
+  if (baseline.subject != (options.names_kernels() ? "kernels" : "program")) return baseline;
+  if (options.builds.empty()) {
+    for (const check::Record& record : baseline.builds) options.builds.push_back(record.name);
+  }
+  if (options.names_kernels()) {
+    follow_kernel_baseline(baseline, options);
+  } else {
+    follow_program_baseline(baseline, options);
+  }
+  return baseline;
 }
 
 std::unique_ptr<check::Subject> subject_of(const CheckOptions& options, const Context& context,
                                            const fs::path& scratch, check::Survey& survey) {
   if (!options.names_kernels()) {
-    if (!options.kernels.empty() || options.size != default_check_size) {
+    if (!options.kernels.empty() || options.size != 0) {
       throw Error("--kernel and --size are for kernels, not for a program with its own main");
     }
     return check::program_subject({options.program.program(options.inputs, context, scratch),
@@ -103,7 +137,7 @@ std::unique_ptr<check::Subject> subject_of(const CheckOptions& options, const Co
                          .kernels = options.kernels,
                          .variants = options.builds,
                          .precisions = options.precisions,
-                         .size = options.size,
+                         .size = options.size > 0 ? options.size : default_check_size,
                          .jobs = context.jobs};
   if (others.timeout > 0) request.timeout_seconds = others.timeout;
   request.launcher = shell_split(others.launcher);
@@ -112,26 +146,25 @@ std::unique_ptr<check::Subject> subject_of(const CheckOptions& options, const Co
 }
 
 void run_gate(CheckOptions options, const Context& context, check::Report& report) {
-  check::Baseline baseline;
-  if (!options.record) {
-    baseline = check::read_baseline(options.baseline);
-    follow_baseline(baseline, options);
-    if (options.names_kernels() && baseline.subject == "kernels" && options.builds.empty()) {
-      for (const check::Record& record : baseline.builds) options.builds.push_back(record.name);
-    }
-  }
+  const check::Baseline earlier = follow_baseline(options);
   const ScratchFolder scratch;
   check::Survey survey(scratch.path());
   const check::Budget budget = budget_of(options);
   const auto subject = subject_of(options, context, scratch.path(), survey);
   check::Gate gate(*subject, survey, budget);
-  if (!options.record) return gate.check(baseline, options.builds, report.outcomes);
+  if (!options.record) return gate.check(earlier, options.builds, report.outcomes);
 
   Strings notes;
-  baseline = gate.record(options.builds, notes);
+  check::Baseline baseline = gate.record(options.builds, notes);
   baseline.ignore = options.program.leniency.ignore;
   write_file(fs::weakly_canonical(options.baseline), check::baseline_text(baseline));
   fmt::print("recorded {} in {}\n", counted(baseline.builds.size(), "build"), options.baseline);
+  for (const check::Record& old : earlier.builds) {
+    const auto is_kept = [&](const check::Record& record) { return record.name == old.name; };
+    if (std::none_of(baseline.builds.begin(), baseline.builds.end(), is_kept)) {
+      notes.push_back("it no longer has " + old.title());
+    }
+  }
   for (const std::string& note : notes) {
     fmt::print("{} {}\n", context.paint(Ink::cyan, "note:"), note);
   }
@@ -176,7 +209,13 @@ Subcommand check_command() {
        {"--precision", &options->precisions,
         "The format of a program's ULPs (f64), or kernels' precisions (f32,f64)", "NAME"},
        {"--kernel", &options->kernels, "A built-in kernel to check", "NAME"},
-       {"--size", &options->size, "Scales each kernel's data", "N", {}, false, 1},
+       {"--size",
+        &options->size,
+        "Scales each kernel's data; by default the baseline's, or 256",
+        "N",
+        {},
+        false,
+        1},
        {"--junit", &options->junit, "Write JUnit XML here", "FILE"},
        {"--sarif", &options->sarif, "Write SARIF 2.1.0 here", "FILE"}},
       [options](const Context& context) { return run_check(*options, context); }};

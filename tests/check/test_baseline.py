@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   clock_gettime(CLOCK_REALTIME, &now);
   printf("elapsed %12.9f s\\nin %s/\\n", now.tv_nsec * 1e-9, getcwd(folder, sizeof folder));
   printf("%s %a \\xb5m\\n", __FILE__, 0.1 * argc);
+  printf("built " __DATE__ ", run %s", ctime(&now.tv_sec));
   if (argc > 2) printf("seed %ld\\n", now.tv_nsec);
 }
 """
@@ -32,6 +33,7 @@ def test_two_checkouts_record_the_same_bytes(checkout_at, tmp_path):
         "elapsed <masked> s",
         "in ./",
         "./main.c 0x1.999999999999ap-3 \\xb5m",
+        "built <masked>, run <masked>",
     ]
     assert "as recorded" in checkout.check(*given, source=checkout.folder / "main.c").stdout
 
@@ -39,10 +41,13 @@ def test_two_checkouts_record_the_same_bytes(checkout_at, tmp_path):
 def test_an_unsteady_result_is_not_recorded_unless_it_is_ignored(checkout):
     checkout.write("main.c", TIMED)
     refusal = checkout.check("--record", "--with", "gcc", "--", "a", "b", status=2)
-    assert "moves between runs" in refusal.stderr and "stdout:4" in refusal.stderr
+    assert "moves between runs" in refusal.stderr and "stdout:5" in refusal.stderr
     assert not checkout.baseline.exists()
     checkout.record("--ignore", "^seed", "--", "a", "b")
     checkout.check("--", "a", "b")
+    recorded = checkout.baseline.read_text()
+    checkout.check("--record", "--", "a", "b")
+    assert checkout.baseline.read_text() == recorded
 
 
 def test_an_output_file_stays_checked_without_being_named_again(checkout):
@@ -101,6 +106,7 @@ def test_builds_meet_their_own_records(checkout):
     assert checkout.check("--with", fast).stdout.count("as recorded") == 1
     assert "not clear which" in checkout.check("--with", "gcc -O1", status=2).stderr
     assert "flags changed" in checkout.check("--with", fast, "--with", "gcc -O1").stdout
+    assert f"no longer has {fast}" in checkout.check("--record", "--with", "gcc -O2").stdout
 
 
 def test_trouble_reaches_the_reports(checkout):

@@ -94,3 +94,13 @@ def test_a_crash_is_a_move(checkout):
     )
     text = checkout.check(status=1).stdout
     assert "killed by signal 6" in text and "too hot" in text
+
+
+def test_a_program_that_fails_its_own_test_still_has_its_edit_found(checkout):
+    checkout.edit("main.c", "drift(x));", "drift(x));\n  return share(49) != 1;")
+    checkout.record()
+    checkout.commit()
+    edit_four_lines(checkout)
+    text = checkout.check(status=1).stdout
+    assert "exit status 0 -> exit status 1" in text and "stdout:2: 1 -> 0.99" in text
+    assert "model.h:5 (confirmed)" in text

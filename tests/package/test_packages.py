@@ -93,7 +93,7 @@ def test_an_installation_studies_reports_and_explains_by_itself(made, run, way, 
     command = prefix / "bin/fpmatrix"
     kernel = ["--kernel", "cube", "--precision", "f64", "--variant", "gcc,opt=O2,fpmath=x87"]
     run(command, "study", *kernel, "-o", "out", cwd=tmp_path)
-    assert "excess-precision" in (tmp_path / "out/report.md").read_text()
+    assert "Excess precision in cube f64 (confirmed)" in (tmp_path / "out/report.md").read_text()
     assert (tmp_path / "out/report.html").stat().st_size > 10_000
 
     shutil.copy(prefix / "share/doc/fpmatrix/examples/program/tiles.c", tmp_path)
