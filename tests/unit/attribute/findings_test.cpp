@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "driver/attribute/effects.hpp"
+#include "driver/attribute/foresight.hpp"
 #include "driver/plan/plan.hpp"
 
 namespace fpmatrix::attribute {
@@ -119,6 +120,38 @@ TEST(Findings, WithoutAReversalAMechanismIsOnlySuspected) {
   ASSERT_EQ(study.findings.size(), 1);
   EXPECT_EQ(study.findings[0].trail.standing(), Standing::suspected);
   EXPECT_FALSE(study.findings[0].trail.reversal);
+}
+
+/// Of one variant, with just the builds that were foreseen; or with none, if `most_choices` < 0.
+Finding finding_without_compilers(const std::string& id, int most_choices) {
+  const Modelled full({id}, fusing);
+  Subject subject{full.subject.baseline, {}, 24};
+  for (std::set<Configuration> ahead(full.variants.begin(), full.variants.end()); !ahead.empty();) {
+    for (const Configuration& each : ahead) subject.seen.emplace(each, seen_from(fusing(each)));
+    if (most_choices < 0) break;
+    ahead = foresee(subject, full.variants, most_choices);
+  }
+  for (;;) {
+    Attribution attribution = attribute_case(subject, full.variants);
+    if (attribution.wanted.empty()) return attribution.findings.at(0);
+    subject.out_of_reach.merge(attribution.wanted);
+  }
+}
+
+TEST(Findings, ClaimNoMoreThanTheBuildsAtHandShow) {
+  const std::string id = "gcc,opt=O2,isa=avx2,ftz=on,contract=fast";
+  const Finding bare = finding_without_compilers(id, -1);
+  EXPECT_TRUE(bare.pending);
+  EXPECT_EQ(bare.trail.standing(), Standing::unexplained);
+
+  const Finding with_way_back = finding_without_compilers(id, 0);
+  EXPECT_TRUE(with_way_back.pending);
+  EXPECT_EQ(with_way_back.trail.standing(), Standing::confirmed);
+  EXPECT_EQ(with_way_back.causes[0].choices.size(), 4);
+
+  const Finding with_parts = finding_without_compilers(id, 4);
+  EXPECT_FALSE(with_parts.pending);
+  EXPECT_EQ(with_parts.causes[0].choices, (Strings{"opt=O2", "isa=avx2", "contract=fast"}));
 }
 
 TEST(Effects, AChoiceThatDidNotRunHasNoPair) {
