@@ -1,5 +1,9 @@
 #include "driver/attribute/foresight.hpp"
 
+#include <fmt/format.h>
+
+#include "driver/attribute/findings.hpp"
+
 namespace fpmatrix::attribute {
 namespace {
 
@@ -46,6 +50,24 @@ std::set<Configuration> foresee(const Subject& subject, const std::vector<Config
     forecast.visit(variant, choices <= most_choices);
   }
   return forecast.wanted;
+}
+
+std::set<Configuration> rehearse(const Subject& subject, const std::vector<Configuration>& variants,
+                                 int most_choices) {
+  Subject rehearsal = subject;
+  for (auto& [configuration, seen] : rehearsal.seen) {
+    if (!seen.code) continue;
+    seen.result = fmt::format("{} {} {}", seen.code->signature(),
+                              join(configuration.flags().link, " "), seen.math_library);
+  }
+  const Attribution attribution = attribute_case(rehearsal, variants);
+  if (!attribution.wanted.empty()) return attribution.wanted;
+  // Other arithmetic can give the same bits, so the true causes may be parts of these.
+  std::vector<Configuration> causes;
+  for (const Finding& finding : attribution.findings) {
+    causes.push_back(finding.causes.front().configuration);
+  }
+  return foresee(subject, causes, most_choices);
 }
 
 }  // namespace fpmatrix::attribute

@@ -10,4 +10,9 @@ namespace fpmatrix::attribute {
 std::set<Configuration> foresee(const Subject& subject, const std::vector<Configuration>& variants,
                                 int most_choices);
 
+/// As foresee, for variants with too many choices to build every part. It attributes their
+/// arithmetic in place of their bits, which tells what to build and nothing more.
+std::set<Configuration> rehearse(const Subject& subject, const std::vector<Configuration>& variants,
+                                 int most_choices);
+
 }  // namespace fpmatrix::attribute

@@ -18,6 +18,8 @@ constexpr int largest_sweep_size = 1 << 14;
 constexpr int sweep_points = 5;
 /// Every part of a variant with up to this many choices is built ahead: 16 builds at the most.
 constexpr int foreseen_choices = 4;
+/// Once a run has shown which findings need more.
+constexpr int foreseen_choices_again = 6;
 
 kernel::InputOptions input_options(const Request& request) {
   if (request.size > kernel::max_size) {
@@ -195,44 +197,47 @@ class KernelStudy {
   }
 
   void attribute_findings() {
-    follow_up("follow-up experiments", [](CaseStudy& study) {
+    follow_up("follow-up experiments", [&](CaseStudy& study) {
       attribute::Attribution answer = attribute::attribute_case(study.subject, study.variants);
       study.findings = std::move(answer.findings);
-      return answer.wanted;
+      const bool is_stuck = answer.wanted.empty() && !study.subject.out_of_reach.empty();
+      // What was built ahead, or by a shard, may hold another way to the end.
+      return is_stuck ? lab_.untried_stock(*study.instance, study.subject, setting_.compilers)
+                      : answer.wanted;
     });
-    for (const CaseStudy& study : studies_) {
-      for (const plan::Configuration& wanted : study.subject.out_of_reach) {
-        waited_for_.push_back(Json::array({study.instance->symbol(), wanted.id()}));
-      }
-    }
   }
 
-  /// With those that the last run waited for.
   void make_likely_follow_ups() {
-    std::map<std::string, std::vector<plan::Configuration>> named;
-    for (const Json& entry : saved_work(request_, "waited_for")) {
-      if (request_.stage != Stage::build_only) break;
-      named[entry.at(0)].push_back(
-          plan::parse_variant(entry.at(1), setting_.compilers, plan::catalog()));
-    }
-    // A shard's follow-ups count too: a variant of another shard may lead to one.
-    const run::Status usable =
-        request_.stage == Stage::build_only ? run::Status::built : run::Status::ran;
+    const bool is_ahead = request_.stage == Stage::build_only;
     std::map<const CaseStudy*, std::vector<plan::Configuration>> starts;
     for (const CaseStudy& study : studies_) {
       auto& own = starts[&study];
+      // A shard's follow-ups count too: another shard's variant may lead to one.
       for (const auto& [variant, seen] : study.subject.seen) {
-        if (lab_.variant(variant).observations.at(study.instance).status == usable)
-          own.push_back(variant);
+        const run::Status status = lab_.variant(variant).observations.at(study.instance).status;
+        if (status == (is_ahead ? run::Status::built : run::Status::ran)) own.push_back(variant);
       }
     }
     follow_up("likely follow-ups", [&](const CaseStudy& study) {
       auto wanted = attribute::foresee(study.subject, starts.at(&study), foreseen_choices);
-      if (const auto waited = named.find(study.instance->symbol()); waited != named.end()) {
-        wanted.merge(attribute::foresee(study.subject, waited->second, foreseen_choices + 2));
-      }
+      const auto pending = left_by_last_run("pending", study);
+      if (!is_ahead || pending.empty()) return wanted;
+      wanted.merge(attribute::foresee(study.subject, left_by_last_run("out_of_reach", study),
+                                      foreseen_choices_again));
+      wanted.merge(attribute::rehearse(study.subject, pending, foreseen_choices_again));
       return wanted;
     });
+  }
+
+  [[nodiscard]] std::vector<plan::Configuration> left_by_last_run(const char* list,
+                                                                  const CaseStudy& study) const {
+    std::vector<plan::Configuration> variants;
+    for (const Json& entry : saved_work(request_, list)) {
+      if (entry.at(0) != study.instance->symbol()) continue;
+      const auto variant = plan::parse_variant(entry.at(1), setting_.compilers, plan::catalog());
+      variants.push_back(prober_.has_probed(variant) ? prober_.supported(variant) : variant);
+    }
+    return variants;
   }
 
   /// Makes the experiments that `ask` wants for each case, until it wants none.
@@ -304,7 +309,16 @@ class KernelStudy {
     }
     work["references"] = casebook_.saved();
     work["probes"] = prober_.saved();
-    work["waited_for"] = waited_for_;
+    for (const char* list : {"pending", "out_of_reach"}) work[list] = Json::array();
+    for (const CaseStudy& study : studies_) {
+      const auto note = [&](const char* list, const plan::Configuration& variant) {
+        work[list].push_back(Json::array({study.instance->symbol(), variant.id()}));
+      };
+      for (const auto& variant : study.subject.out_of_reach) note("out_of_reach", variant);
+      for (const attribute::Finding& finding : study.findings) {
+        if (finding.pending) note("pending", finding.variants.front());
+      }
+    }
     save_study(request_, setting_, casebook_.sources(), std::move(work));
   }
 
@@ -354,7 +368,6 @@ class KernelStudy {
   Lab lab_;
   std::vector<plan::Configuration> plan_;
   std::vector<CaseStudy> studies_;
-  Json waited_for_ = Json::array();  ///< Each case's symbol, with a variant that was out of reach.
 };
 
 }  // namespace

@@ -82,6 +82,15 @@ const run::Observation* Stock::observation(const plan::Configuration& variant,
   return found == observations_.end() ? nullptr : &found->second;
 }
 
+Strings Stock::variants_for(const kernel::Case& instance) const {
+  Strings ids;
+  for (const auto& [id, binary] : binaries_) {
+    const bool is_new = ids.empty() || ids.back() != id;
+    if (is_new && contains(binary.symbols, instance.symbol())) ids.push_back(id);
+  }
+  return ids;
+}
+
 Json Stock::saved_with(const std::map<std::string, Variant>& variants) const {
   Json work = {{"binaries", Json::array()}, {"observations", Json::array()}};
   std::set<std::pair<std::string, fs::path>> known;

@@ -18,6 +18,9 @@ class Stock {
   [[nodiscard]] const run::Observation* observation(const plan::Configuration& variant,
                                                     const kernel::Case& instance) const;
 
+  /// The ids of the variants that have a binary for the case.
+  [[nodiscard]] Strings variants_for(const kernel::Case& instance) const;
+
   /// These binaries with those of `variants`, and the observations of `variants` alone.
   [[nodiscard]] Json saved_with(const std::map<std::string, Variant>& variants) const;
 

@@ -40,7 +40,8 @@ def _side(study: Study, side: Json | None) -> Phrase:
     if "max_ulp" in side:
         text += [f" up to {amount(side['max_ulp'])} ULP from exact"]
     if side["mechanisms"]:
-        text += ["; ", Strong(in_sentence(study.titles(side["mechanisms"])))]
+        titles = (Strong(in_sentence(study.titles([name]))) for name in side["mechanisms"])
+        text += ["; ", *listed(titles)]
     return [*text, "; as its baseline"] if side["is_baseline"] else text
 
 
