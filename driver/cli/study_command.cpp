@@ -39,6 +39,38 @@ bool names_a_program(const StudyOptions& options) {
          !std::all_of(request.inputs.begin(), request.inputs.end(), kernel::is_kernel_file);
 }
 
+/// Stands in another folder for as long as it lives.
+class Visit {
+ public:
+  explicit Visit(const fs::path& folder) { fs::current_path(folder); }
+  ~Visit() {
+    std::error_code gone;
+    fs::current_path(home_, gone);
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+
+ private:
+  fs::path home_ = fs::current_path();
+};
+
+program::Program read_program(const StudyOptions& options, const Context& context) {
+  const study::Request& request = options.request;
+  const fs::path output = fs::absolute(request.output);
+  // A project's generated files go into the work folder, which must first be ours.
+  if (options.program.names_project(request.inputs) && !options.list && !request.is_resumed()) {
+    const results::StudyFolder claimed(output);
+  }
+  // A plan alone leaves nothing behind.
+  const ScratchFolder passing;
+  const fs::path scratch = options.list ? passing.path() : fs::absolute(request.work_folder());
+  const Visit where_typed(request.command.at("folder").get<std::string>());
+  program::Program program = options.program.program(request.inputs, context, scratch, output);
+  explain::yield_to_matrix(program);
+  for (const std::string& note : program.notes) fmt::print(stderr, "fpmatrix: note: {}\n", note);
+  return program;
+}
+
 /// Nothing if kernels are studied.
 std::optional<study::ProgramInput> program_input(const StudyOptions& options,
                                                  const Context& context) {
@@ -58,16 +90,11 @@ std::optional<study::ProgramInput> program_input(const StudyOptions& options,
         "--kernel, --precision, --size, --seed and --distribution are for kernels, not for a "
         "program with its own main");
   }
-  // A plan alone leaves nothing behind.
-  const ScratchFolder passing;
-  const fs::path scratch = options.list ? passing.path() : request.work_folder();
-  study::ProgramInput input{
-      options.program.program(request.inputs, context, scratch, request.output),
-      options.program.leniency, options.program.words()};
-  explain::yield_to_matrix(input.program);
-  for (const std::string& note : input.program.notes)
-    fmt::print(stderr, "fpmatrix: note: {}\n", note);
-  return input;
+  // How it is launched is no part of a finding.
+  ProgramOptions compared = options.program;
+  compared.launcher = compared.compiler_launcher = "";
+  return study::ProgramInput{[&] { return read_program(options, context); },
+                             options.program.leniency, compared.words(), options.program.timeout};
 }
 
 /// Null if the study was only listed or built.
@@ -77,12 +104,16 @@ Json carry_out(StudyOptions& options, const Context& context) {
   if (options.program.timeout > 0) request.timeout_seconds = options.program.timeout;
   study::Setting setting(request);
   const auto input = program_input(options, context);
-  if (input) study::keep_variants_for(input->program, setting.plan);
+  std::optional<program::Program> program;
+  if (input && !request.is_resumed()) {
+    program = input->read();
+    study::keep_variants_for(*program, setting.plan);
+  }
   if (options.list) {
     list_plan(setting, request.shard);
     return {};
   }
-  return input ? study::study_program(request, setting, *input)
+  return input ? study::study_program(request, setting, *input, std::move(program))
                : study::study_kernels(request, setting);
 }
 

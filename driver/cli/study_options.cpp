@@ -34,9 +34,13 @@ Strings typed_words(const Json& given, const Strings& arguments) {
   for (const auto& option : given.items()) {
     if (option.key() == "-o,--output" || option.key() == "--shard") continue;
     for (const Json& value : option.value()) {
-      if (option.key().starts_with('-')) words.emplace_back(split(option.key(), ',').back());
-      if (value.is_string()) words.push_back(value);
-      if (value.is_number()) words.push_back(value.dump());
+      const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+      if (option.key().starts_with('-')) words.push_back(option.key());
+      if (option.key().starts_with("--") && text.starts_with('-')) {
+        words.back() += "=" + text;
+      } else if (!value.is_boolean()) {
+        words.push_back(text);
+      }
     }
   }
   if (!arguments.empty()) words.emplace_back("--");

@@ -13,6 +13,7 @@ struct Request {
   /// The user named one build, whose host and device disagree; A is its strict twin.
   bool host_against_device = false;
   int jobs = 1;
+  std::map<std::string, program::Built> prebuilt;  ///< By the key of their recipes.
 };
 
 /// Finds why the two builds print different numbers. All files go under `scratch`; builds that

@@ -54,7 +54,7 @@ void require_gpu_if_used(const program::Built& built, const program::Program& pr
   };
   if (!program.has(Language::cuda)) return;
   if (std::none_of(built.objects.begin(), built.objects.end(), uses_gpu)) return;
-  if (const probe::Machine machine = probe::probe_machine(); !machine.gpu) {
+  if (const probe::Machine machine = probe::probe_machine(program.launcher); !machine.gpu) {
     throw Error("the program builds, but it needs a GPU to run: {}", machine.why_no_gpu);
   }
 }
@@ -76,6 +76,7 @@ Session::Session(const Request& request, const fs::path& scratch)
       b_(request.b),
       workshop_(request.program, scratch / "build", request.jobs, rules(a_).compile_only),
       runner_(request.program, scratch / "runs") {
+  for (const auto& [key, built] : request.prebuilt) workshop_.adopt(key, built);
   const auto sides = build_all({a_, b_});
   for (const int side : {0, 1}) {
     if (!sides[side].ok()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,12 +59,14 @@ struct Program {
   std::string run_command;                      ///< For a shell, in place of the bare executable,
   fs::path run_as;                              ///< which then stands at this absolute path.
   Strings arguments;
-  Strings launcher;            ///< Goes before each run.
-  Strings compiler_launcher;   ///< Goes before each compilation.
-  fs::path standard_input;     ///< Empty: none.
-  Strings data;                ///< Files and folders that every run must find.
-  fs::path not_data;           ///< A folder that no run gets a copy of: where results go. Absolute.
-  Strings output_files;        ///< Compared, beside stdout.
+  Strings launcher;           ///< Goes before each run.
+  Strings compiler_launcher;  ///< Goes before each compilation.
+  fs::path standard_input;    ///< Empty: none.
+  Strings data;               ///< Files and folders that every run must find.
+  fs::path not_data;          ///< A folder that no run gets a copy of: where results go. Absolute.
+  Strings output_files;       ///< Compared, beside stdout.
+  /// If any, all the data that runs get: by its own path, where a copy is. Empty for a folder.
+  std::map<fs::path, fs::path> packed_data;
   double timeout_seconds = 0;  ///< 0: chosen from the time that the program takes.
 
   [[nodiscard]] bool has(Language language) const;

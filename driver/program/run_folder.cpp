@@ -31,7 +31,8 @@ bool gather(const fs::path& start, const fs::path& but, Allowance allowance,
   std::error_code unreadable;
   for (std::deque<fs::path> queue{start}; !queue.empty(); queue.pop_front()) {
     const fs::path path = queue.front();
-    if (path == but) continue;
+    // Other studies' output folders, such as those of other shards, are no data either.
+    if (path == but || (path != start && fs::exists(path / ".fpmatrix", unreadable))) continue;
     if (allowance.entries-- == 0) return false;
     if (fs::is_regular_file(path, unreadable)) {
       const std::uintmax_t size = fs::file_size(path, unreadable);
@@ -75,6 +76,7 @@ Strings quoted_paths(const std::string& source) {
 }  // namespace
 
 DataFiles find_data_files(const Program& program) {
+  if (!program.packed_data.empty()) return {program.packed_data};
   std::set<fs::path> found;
   const auto add = [&](const std::string& name, Allowance allowance) {
     const fs::path path = (program.folder / name).lexically_normal();
@@ -100,13 +102,15 @@ DataFiles find_data_files(const Program& program) {
       add(name, for_mentioned_files);
     }
   }
-  const bool complete = gather(program.folder, program.not_data, for_unnamed_files, found);
-  return {{found.begin(), found.end()}, complete};
+  DataFiles data{.named = found};
+  data.complete = gather(program.folder, program.not_data, for_unnamed_files, found);
+  for (const fs::path& path : found) data.paths[path] = fs::is_directory(path) ? fs::path() : path;
+  return data;
 }
 
 RunFolder::RunFolder(fs::path root, const DataFiles& data) : root_(std::move(root)) {
-  for (const fs::path& path : data.paths) {
-    originals_[copy_of(path)] = fs::is_directory(path) ? fs::path() : path;
+  for (const auto& [path, original] : data.paths) {
+    originals_[copy_of(path)] = original;
     for (fs::path above = path; above.has_relative_path();) {
       above = above.parent_path();
       originals_.try_emplace(copy_of(above));
@@ -141,7 +145,7 @@ void RunFolder::reset() {
       fs::create_directories(copy);
     } else if (fs::copy_file(original, copy, unreadable)) {
       fs::last_write_time(copy, copied_at);
-    } else if (unreadable == std::errc::no_space_on_device) {
+    } else if (unreadable == std::errc::no_space_on_device || unreadable.value() == EDQUOT) {
       throw fs::filesystem_error("cannot copy", original, copy, unreadable);
     }
   }

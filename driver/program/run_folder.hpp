@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <vector>
+#include <set>
 
 #include "driver/program/program.hpp"
 
@@ -9,8 +9,9 @@ namespace fpmatrix::program {
 
 /// The user's files that each run gets a copy of.
 struct DataFiles {
-  std::vector<fs::path> paths;  ///< Absolute; folders too.
-  bool complete = true;         ///< False if some of the user's folder was left out.
+  std::map<fs::path, fs::path> paths;  ///< By absolute path, what to copy; empty for a folder.
+  std::set<fs::path> named;            ///< Those that the user or the sources name.
+  bool complete = true;                ///< False if some of the user's folder was left out.
 };
 
 /// Whatever the arguments, the sources' strings and `program.data` name, then as much else of the

@@ -3,7 +3,9 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "driver/probe/machine.hpp"
 #include "driver/support/digest.hpp"
+#include "driver/support/disk.hpp"
 #include "driver/support/process.hpp"
 
 namespace fpmatrix::program {
@@ -36,6 +38,13 @@ std::string library_path(const Program& program) {
 bool has_shared_library(const Program& program) {
   return std::any_of(program.links.begin(), program.links.end(),
                      [](const Link& link) { return link.kind == Link::Kind::shared_library; });
+}
+
+/// A program cannot say that it has started, as a kernel's runner does. But srun says so.
+bool waits_in_slurm(std::string_view /*out*/, std::string_view err) {
+  const std::string_view start = err.substr(0, 1 << 14);
+  return (has_text(start, "queued and waiting") && !has_text(start, "has been allocated")) ||
+         (has_text(start, "step creation temporarily") && !has_text(start, "Step created"));
 }
 
 }  // namespace
@@ -83,6 +92,14 @@ std::string Runner::relocated(const std::string& argument, const RunFolder& fold
 }
 
 Run Runner::run(const fs::path& executable, const Limits& limits, const Strings& launcher) {
+  Run first = run_once(executable, limits, launcher);
+  if (first.succeeded || program_.launcher.empty()) return first;
+  // The fault may be the launcher's. This throws if it has stopped working.
+  probe::probe_machine(program_.launcher);
+  return run_once(executable, limits, launcher);
+}
+
+Run Runner::run_once(const fs::path& executable, const Limits& limits, const Strings& launcher) {
   std::unique_ptr<RunFolder> folder = take_folder();
   folder->reset();
   std::vector<fs::path> outputs;
@@ -120,7 +137,10 @@ Run Runner::run(const fs::path& executable, const Limits& limits, const Strings&
   for (const std::string& argument : program_.arguments) {
     command.words.push_back(relocated(argument, *folder));
   }
+  if (!program_.launcher.empty()) command.is_queued = waits_in_slurm;
   Finished finished = run_process(command);
+  // A file that did not fit on the disk is not the build's result.
+  if (!finished.ok() || !outputs.empty()) require_room(folder_, "");
   if (finished.ending == Ending::signalled && finished.code == SIGXFSZ) {
     finished.ending = Ending::too_much_output;
   }

@@ -37,6 +37,7 @@ class Runner {
   [[nodiscard]] bool has_all_data() const { return data_.complete; }
 
  private:
+  Run run_once(const fs::path& executable, const Limits& limits, const Strings& launcher);
   std::unique_ptr<RunFolder> take_folder();
   [[nodiscard]] std::string relocated(const std::string& argument, const RunFolder& folder) const;
 

@@ -64,6 +64,9 @@ class Workshop {
   /// Builds them side by side. An empty label shows no progress.
   std::vector<Built> build(const std::vector<Recipe>& recipes, const std::string& label = "");
 
+  /// Takes a build that was made elsewhere.
+  void adopt(const std::string& recipe_key, Built built) { built_[recipe_key] = std::move(built); }
+
   /// For steps of the caller's own.
   [[nodiscard]] build::Builder builder() const { return {folder_, jobs_}; }
 

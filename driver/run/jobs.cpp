@@ -137,7 +137,9 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
                     .line_restarts_timeout = true,
                     .output_limit = 1 << 24};
     append(command.words, jobs.front()->runner);
-    if (!launcher_.empty()) command.start_mark = runner::ready_mark;
+    command.is_queued = [&](std::string_view out, std::string_view /*err*/) {
+      return !launcher_.empty() && !has_text(out, runner::ready_mark);
+    };
     command.on_line = [&](std::string_view line) {
       if (!line.starts_with(runner::done_mark) || done == jobs.size()) return;
       record(*jobs[done], line, scratch(std::to_string(done)));
@@ -148,7 +150,7 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
     if (done < jobs.size()) {
       // Neither of these is the variant's fault.
       require_room(folder_, finished.err + "\n" + finished.describe());
-      if (!has_text(finished.out, command.start_mark)) {
+      if (command.is_queued(finished.out, finished.err)) {
         throw Error("the launcher did not start `{}`: {}\n{:.2000}", shell_join(command.words),
                     finished.describe(), trim(finished.err));
       }

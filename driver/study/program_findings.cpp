@@ -18,12 +18,12 @@ bool makes_choices_of(const plan::Configuration& variant, const plan::Configurat
   });
 }
 
-Json experiment_json(Json& document, const Json& finding, const explain::Cause& cause,
+Json experiment_json(Json& diffs, const Strings& sides, const explain::Cause& cause,
                      const fs::path& folder) {
   const bool named = cause.mechanism != explain::unexplained;
   Json json{{"choice", shell_join(cause.flags)},
-            {"with", finding["variants"][0]},
-            {"without", finding["baseline"]},
+            {"with", sides[0]},
+            {"without", sides[1]},
             {"mechanisms", named ? Strings{cause.mechanism} : Strings()},
             {"evidence", named ? Strings{cause.evidence} : Strings()},
             {"lines", Json::array()},
@@ -40,7 +40,7 @@ Json experiment_json(Json& document, const Json& finding, const explain::Cause& 
                          explain::blamed_line({folder / at.file, at.line}, false, folder).text));
                    })}};
   const std::string id = Digest().add(dump_json(diff)).hex();
-  document["diffs"][id] = diff;
+  diffs[id] = diff;
   json["diff"] = id;
   return json;
 }
@@ -67,17 +67,38 @@ std::vector<Variants> by_likely_cause(Variants variants, const plan::Configurati
   return sets;
 }
 
-void add_program_finding(Json& document, Json finding, const Variants& variants,
-                         const explain::Explanation& explanation, const fs::path& folder) {
+Json explained_part(const explain::Explanation& explanation, const plan::Configuration& variant,
+                    const plan::Configuration& baseline, const fs::path& folder) {
   std::set<std::string> mechanisms;
   bool confirmed = explanation.verdict != explain::unexplained;
+  Json experiments = Json::array();
+  Json diffs = Json::object();
   for (const explain::Cause& cause : explanation.causes) {
     if (cause.mechanism != explain::unexplained) mechanisms.insert(cause.mechanism);
     confirmed = confirmed && cause.confirmed;
+    experiments.push_back(experiment_json(diffs, {variant.id(), baseline.id()}, cause, folder));
   }
+  const char* status = confirmed ? "confirmed" : "suspected";
+  return {{"mechanisms", mechanisms},
+          {"status", mechanisms.empty() ? "unexplained" : status},
+          {"experiments", experiments},
+          {"explanation", explain::explanation_json(explanation)},
+          {"diffs", diffs}};
+}
+
+Json pending_part() {
+  return {{"mechanisms", Json::array()},
+          {"status", "unexplained"},
+          {"experiments", Json::array()},
+          {"pending", true},
+          {"diffs", Json::object()}};
+}
+
+void add_program_finding(Json& document, Json finding, const Variants& variants, Json part) {
+  const Json diffs = std::move(part["diffs"]);
+  part.erase("diffs");
   finding["variants"] = ids_of(variants);
-  finding["mechanisms"] = mechanisms;
-  finding["status"] = mechanisms.empty() ? "unexplained" : confirmed ? "confirmed" : "suspected";
+  finding.update(part);
   Strings choices;
   for (const auto& [axis, value] : variants.front().choices()) {
     choices.push_back(fmt::format("{}={}", axis, value));
@@ -85,19 +106,18 @@ void add_program_finding(Json& document, Json finding, const Variants& variants,
   const Json cause{{"variant", variants.front().id()}, {"choices", choices}};
   for (Json& earlier : document["findings"]) {
     const auto same = [&](const char* key) { return earlier[key] == finding[key]; };
-    if (!same("result") || !same("mechanisms") || !same("status")) continue;
+    if (!same("result") || !same("mechanisms") || !same("status") ||
+        earlier.contains("pending") != finding.contains("pending")) {
+      continue;
+    }
     earlier["variants"].insert(earlier["variants"].end(), finding["variants"].begin(),
                                finding["variants"].end());
     earlier["causes"].push_back(cause);
     return;
   }
   finding["causes"] = Json::array({cause});
-  finding["experiments"] = Json::array();
-  for (const explain::Cause& one : explanation.causes) {
-    finding["experiments"].push_back(experiment_json(document, finding, one, folder));
-  }
   finding["reversal"] = nullptr;
-  finding["explanation"] = explain::explanation_json(explanation);
+  document["diffs"].update(diffs);
   document["findings"].push_back(std::move(finding));
 }
 

@@ -1,12 +1,12 @@
 #include "driver/study/program_study.hpp"
 
 #include "driver/explain/code_view.hpp"
-#include "driver/explain/explanation_json.hpp"
 #include "driver/program/drivers.hpp"
 #include "driver/results/document.hpp"
 #include "driver/study/case_json.hpp"
+#include "driver/study/packed_program.hpp"
 #include "driver/study/program_findings.hpp"
-#include "driver/support/digest.hpp"
+#include "driver/study/program_outcomes.hpp"
 #include "driver/support/error.hpp"
 
 namespace fpmatrix::study {
@@ -24,70 +24,158 @@ probe::Compiler driver_for(const probe::Compiler& compiler, const program::Progr
   return program::sibling(compiler, fortran ? Language::fortran : Language::c);
 }
 
-std::string digest_of(const program::Changes& changes) {
-  Digest digest;
-  for (const auto& [place, value] : changes) {
-    digest.add(fmt::format("{} {} {} {}", place.stream, place.line, place.field, value));
+/// The choices that change what is compared, whatever the machine and its paths.
+Strings comparing_options(const program::Program& program, const program::Leniency& leniency,
+                          const fs::path& work) {
+  std::set<std::string> macros;
+  for (const program::Source& source : program.sources) {
+    for (const std::string& flag : source.flags) {
+      if (flag.starts_with("-D") && !has_text(flag, work.string())) macros.insert(flag);
+    }
   }
-  return digest.hex();
+  Strings words(macros.begin(), macros.end());
+  if (!program.run_command.empty()) append(words, {"--run", program.run_command});
+  for (const std::string& file : program.output_files) append(words, {"--output-file", file});
+  for (const std::string& pattern : leniency.ignore) append(words, {"--ignore", pattern});
+  if (leniency.tolerance > 0) append(words, {"--tolerance", fmt::to_string(leniency.tolerance)});
+  return words;
 }
 
+using Records = std::map<std::string, Json>;
+
+/// A list of pairs in a saved study. Of a key that several shards have, the first's.
+Records records_in(const Json& list) {
+  Records records;
+  for (const Json& pair : list) records.emplace(pair.at(0), pair.at(1));
+  return records;
+}
+
+Json list_of(const Records& records) {
+  Json list = Json::array();
+  for (const auto& [key, record] : records) list.push_back(Json::array({key, record}));
+  return list;
+}
+
+/// Each stage leaves records, and the document is made from those alone. So a stage may as well
+/// have been done elsewhere: the builds on a login node, or the runs in shards.
 class ProgramStudy {
  public:
-  ProgramStudy(const Request& request, const Setting& setting, ProgramInput input)
+  ProgramStudy(const Request& request, const Setting& setting, const ProgramInput& input,
+               std::optional<program::Program> program)
       : request_(request),
         setting_(setting),
-        input_(std::move(input)),
-        lock_(request.work_folder()),
+        input_(input),
+        program_(std::move(program)),
+        workplace_(request),
         builder_(request.work_folder(), request.jobs),
         prober_(setting.backends, builder_),
         scratch_(builder_.folder() / "program") {
-    if (!input_.program.standard_input.empty()) {
+    if (request.is_resumed()) {
+      restore(request.saved.at("work"));
+    } else if (!program_->standard_input.empty()) {
       // Each explanation reads it again, and a pipe can be read only once.
-      write_file(scratch_ / "stdin", read_file(input_.program.standard_input));
-      input_.program.standard_input = scratch_ / "stdin";
+      write_file(scratch_ / "stdin", read_file(program_->standard_input));
+      program_->standard_input = scratch_ / "stdin";
     }
   }
 
   Json run() {
-    prober_.probe(setting_.plan);
-    for (const plan::Configuration& planned : setting_.plan) {
-      plan_.push_back(prober_.supported(planned));
-    }
-    document_ = results::begin_document({{"input", "program"}, {"matrix", setting_.matrix_name}},
-                                        setting_.machine, plan_, prober_.verdicts());
-    run_matrix();
-    for (const Group& group : groups_) {
-      if (&group == &groups_.front()) continue;
-      for (const Variants& alike : by_likely_cause(group.variants, plan_.front())) {
-        explain_result(group.result, alike);
-      }
-    }
-    document_["study"]["compiles"] = compiles_;
-    results::save(document_, request_.output);
-    return document_;
+    const Variants share = share_of(setting_.plan, request_.shard);
+    prober_.probe(share);
+    for (const plan::Configuration& planned : share) plan_.push_back(prober_.supported(planned));
+    if (!request_.is_resumed()) build_matrix();
+    Json document;
+    if (request_.stage == Stage::whole) run_matrix();
+    if (request_.stage != Stage::build_only) document = make_document();
+    if (is_to_be_saved(request_)) save_for_later();
+    if (!document.is_null()) results::save(document, request_.output);
+    return document;
   }
 
  private:
-  [[nodiscard]] std::string name() const { return input_.program.name; }
+  void restore(const Json& work) {
+    prober_.restore(work.at("probes"));
+    about_ = work.at("about");
+    packed_ = work.at("program");
+    for (const auto& [id, packed] : records_in(work.at("builds"))) {
+      builds_[id] = unpack_build(packed, builder_.folder());
+    }
+    if (request_.stage != Stage::merge) return;
+    outcomes_ = records_in(work.at("outcomes"));
+    outputs_ = records_in(work.at("outputs"));
+    explained_ = records_in(work.at("explained"));
+    // Shards hold their variants against their own run of the baseline.
+    for (const Json& pair : work.at("outputs")) {
+      if (pair.at(1).at("output_digest") == outputs_.at(pair.at(0)).at("output_digest")) continue;
+      if (pair.at(0) != outcomes_.at(setting_.plan.front().id()).at("result")) continue;
+      throw Error(
+          "the baseline printed something else in each shard, so they cannot be merged; leave out "
+          "what changes between runs with --ignore");
+    }
+  }
+
+  void save_for_later() const {
+    Records builds;
+    for (const auto& [id, built] : builds_) builds[id] = pack_build(built, builder_.folder());
+    save_study(request_, setting_, files_,
+               {{"probes", prober_.saved()},
+                {"about", about_},
+                {"program", packed_},
+                {"builds", list_of(builds)},
+                {"outcomes", list_of(outcomes_)},
+                {"outputs", list_of(outputs_)},
+                {"explained", list_of(explained_)}});
+  }
 
   program::Recipe recipe_of(const plan::Configuration& variant) {
     const probe::Compiler& compiler = variant.compiler();
-    if (!drivers_.contains(compiler.id))
-      drivers_[compiler.id] = driver_for(compiler, input_.program);
+    if (!drivers_.contains(compiler.id)) drivers_[compiler.id] = driver_for(compiler, *program_);
     const plan::Flags flags = setting_.backends.of(variant).flags(variant);
     program::Recipe recipe{{drivers_[compiler.id], flags.compile}};
     if (compiler.family == "nvcc") return recipe;
     recipe.link_flags = flags.link;
-    if (input_.program.has(Language::cxx) && recipe.build.compiler.path != compiler.path) {
+    if (program_->has(Language::cxx) && recipe.build.compiler.path != compiler.path) {
       recipe.link_flags->emplace_back("-lstdc++");
     }
     return recipe;
   }
 
-  explain::Request against_baseline(const plan::Configuration& variant) {
-    return {input_.program, recipe_of(plan_.front()), recipe_of(variant), input_.leniency, false,
-            request_.jobs};
+  void build_matrix() {
+    Variants usable = plan_;
+    std::erase_if(usable, [&](auto& variant) { return prober_.refusal(variant) != nullptr; });
+    std::vector<program::Recipe> recipes;
+    for (const plan::Configuration& variant : usable) recipes.push_back(recipe_of(variant));
+    const program::Build& strict = recipes.front().build;
+    program::Workshop workshop(*program_, scratch_ / "build", request_.jobs,
+                               explain::rules_for(strict, *program_).compile_only);
+    const program::Built baseline = workshop.build({recipes.front()}, "baseline").front();
+    if (!baseline.ok()) {
+      throw Error("the baseline ({}) failed to build:\n{}", strict.text(), baseline.failure());
+    }
+    for (std::size_t k = 0; program::Built & built : workshop.build(recipes, "matrix")) {
+      builds_[usable[k++].id()] = std::move(built);
+    }
+    compiles_ += workshop.compilations();
+
+    const fs::path& work = builder_.folder();
+    const ProgramIdentity identity = identify_program(*program_, baseline, strict.compiler, work);
+    const program::Source& main = program_->sources.front();
+    files_ = identity.files;
+    about_ = {{"name", program_->name},
+              {"file", explain::shown_path(main.path(), program_->folder)},
+              {"source", read_file(main.path())},
+              {"digest", identity.source_digest},
+              {"input_digest", identity.input_digest},
+              {"arguments", program_->arguments},
+              {"options", comparing_options(*program_, input_.leniency, work)}};
+    if (is_to_be_saved(request_)) packed_ = pack_program(*program_, baseline, work);
+  }
+
+  [[nodiscard]] program::Program unpacked() const {
+    program::Program program = unpack_program(packed_, builder_.folder(), scratch_ / "libraries");
+    program.launcher = request_.launcher;
+    program.timeout_seconds = input_.timeout_seconds;
+    return program;
   }
 
   [[nodiscard]] std::string obstacle(const plan::Configuration& variant) const {
@@ -95,119 +183,188 @@ class ProgramStudy {
   }
 
   void run_matrix() {
-    explain::Session session(against_baseline(plan_.front()), scratch_);
+    // Every build is made, so a recipe has only to name it.
+    const auto name_of = [](const plan::Configuration& variant) {
+      return program::Recipe{{variant.compiler(), {variant.id()}}};
+    };
+    const program::Recipe baseline = name_of(plan_.front());
+    explain::Request request{program_ ? *program_ : unpacked(),
+                             baseline,
+                             baseline,
+                             input_.leniency,
+                             false,
+                             request_.jobs};
+    Variants running;
     std::vector<program::Recipe> recipes;
     for (const plan::Configuration& variant : plan_) {
-      if (prober_.refusal(variant) == nullptr && obstacle(variant).empty()) {
-        recipes.push_back(recipe_of(variant));
-      }
+      if (prober_.refusal(variant) != nullptr) continue;
+      const program::Built& built = request.prebuilt[name_of(variant).key()] =
+          builds_.at(variant.id());
+      if (!built.ok() || !obstacle(variant).empty()) continue;
+      running.push_back(variant);
+      recipes.push_back(name_of(variant));
     }
+    if (const std::string reason = obstacle(plan_.front()); !reason.empty()) {
+      throw Error("the program builds, but it needs a GPU to run: {}", reason);
+    }
+    explain::Session session(request, scratch_);
     session.observe_all(recipes);
     session.find_more_noise();
-    attribute::Subject subject{plan_.front()};
-    Json instance{{"kernel", name()},
-                  {"precision", program_precision},
-                  {"about", "What the program prints and writes, and how it ends"},
-                  {"baseline", plan_.front().id()},
-                  {"results", Json::array()},
-                  {"failures", Json::array()}};
-    for (const plan::Configuration& variant : plan_) {
-      subject.seen[variant].result = add_variant(session, variant, instance["failures"]);
+    for (std::size_t k = 0; k < running.size(); ++k) {
+      const Json& outcome = outcomes_[running[k].id()] = outcome_of_run(session, recipes[k]);
+      const std::string result = outcome["result"];
+      if (!outputs_.contains(result)) outputs_[result] = describe_output(session, recipes[k]);
     }
-    for (const Group& group : groups_) {
-      const program::Recipe recipe = recipe_of(group.variants.front());
-      const auto outputs = session.describe(recipe, program::places_of(*session.changes(recipe)));
-      instance["results"].push_back({{"id", group.result},
-                                     {"is_baseline", &group == &groups_.front()},
-                                     {"variants", ids_of(group.variants)},
-                                     {"outputs", explain::outputs_json(outputs)}});
-    }
-    instance["effects"] =
-        effects_json(subject, plan_, [&](auto& at) { return prober_.refusal(at); });
-    document_["cases"].push_back(instance);
-    const program::Source& main = input_.program.sources.front();
-    document_["kernels"].push_back(
-        {{"name", name()},
-         {"file", explain::shown_path(main.path(), input_.program.folder)},
-         {"source", read_file(main.path())}});
-    compiles_ += session.workshop().compilations();
   }
 
-  /// Returns its result, or nothing if it did not run.
-  std::string add_variant(explain::Session& session, const plan::Configuration& variant,
-                          Json& failures) {
+  /// The variant's `status`, with its `reason` and its `result` if it has them.
+  [[nodiscard]] Json outcome_of(const plan::Configuration& variant) const {
+    if (const backend::FlagVerdict* refusal = prober_.refusal(variant)) {
+      return {{"status", refusal->kind_name()}, {"reason", refusal->reason}};
+    }
+    if (const program::Built& built = builds_.at(variant.id()); !built.ok()) {
+      return {{"status", "failed"},
+              {"reason", backend::first_complaint(built.outcome.log)},
+              {"log", fmt::format("{:.4000}", built.outcome.log)}};
+    }
+    if (outcomes_.contains(variant.id())) return outcomes_.at(variant.id());
+    return {{"status", "built"}, {"reason", obstacle(variant)}};
+  }
+
+  [[nodiscard]] Json variant_json(const plan::Configuration& variant) const {
     Json json = results::begin_variant(variant, setting_.backends.of(variant).flags(variant), true);
     json["commands"] = Json::array();
     json["listings"] = Json::object();
-    const auto set_status = [&](const std::string& status, const std::string& reason) {
-      json["status"] = status;
-      if (status != "ran") json["reason"] = reason;
-      document_["variants"].push_back(json);
-      if (status == "ran" || status == "built" || prober_.refusal(variant) != nullptr) return;
-      failures.push_back({{"variant", variant.id()}, {"status", status}, {"reason", reason}});
-    };
-    if (const backend::FlagVerdict* refusal = prober_.refusal(variant)) {
-      set_status(refusal->kind_name(), refusal->reason);
-      return {};
+    if (const auto built = builds_.find(variant.id()); built != builds_.end()) {
+      for (const Strings& words : built->second.commands)
+        json["commands"].push_back(shell_join(words));
     }
-    const program::Recipe recipe = recipe_of(variant);
-    const program::Built built = session.built(recipe);
-    for (const Strings& command : built.commands) json["commands"].push_back(shell_join(command));
-    if (!built.ok()) json["log"] = fmt::format("{:.4000}", built.outcome.log);
-    if (!built.ok() || !obstacle(variant).empty()) {
-      set_status(built.ok() ? "built" : "failed",
-                 built.ok() ? obstacle(variant) : backend::first_complaint(built.outcome.log));
-      return {};
-    }
-    const program::Run& run = session.run_of(recipe);
-    if (!run.finished || run.crashed) {
-      set_status(run.timed_out ? "timed-out" : "crashed", run.ending);
-    } else {
-      set_status(session.noise().results.empty() ? "ran" : "nondeterministic",
-                 "some results move between runs of one build, and are left out");
-    }
-    std::string result = digest_of(*session.changes(recipe));
-    const auto group = std::find_if(groups_.begin(), groups_.end(),
-                                    [&](const Group& other) { return other.result == result; });
-    (group == groups_.end() ? groups_.emplace_back(Group{result}) : *group)
-        .variants.push_back(variant);
-    return result;
+    json.update(outcome_of(variant));
+    json.erase("result");
+    return json;
   }
 
-  void explain_result(const std::string& result, const Variants& variants) {
+  /// The baseline's is first.
+  [[nodiscard]] std::vector<Group> groups() const {
+    std::vector<Group> all;
+    for (const plan::Configuration& variant : plan_) {
+      const std::string result = outcome_of(variant).value("result", "");
+      if (result.empty()) continue;
+      const auto group = std::find_if(all.begin(), all.end(),
+                                      [&](const Group& other) { return other.result == result; });
+      (group == all.end() ? all.emplace_back(Group{result}) : *group).variants.push_back(variant);
+    }
+    return all;
+  }
+
+  [[nodiscard]] Json case_json() const {
+    Json instance{{"kernel", about_["name"]},
+                  {"precision", program_precision},
+                  {"about", "What the program prints and writes, and how it ends"},
+                  {"input_digest", about_["input_digest"]},
+                  {"baseline", plan_.front().id()},
+                  {"results", Json::array()},
+                  {"failures", Json::array()}};
+    attribute::Subject subject{plan_.front()};
+    for (const plan::Configuration& variant : plan_) {
+      const Json outcome = outcome_of(variant);
+      subject.seen[variant].result = outcome.value("result", "");
+      if (contains(Strings{"ran", "built", "rejected", "ignored"},
+                   outcome["status"].get<std::string>()))
+        continue;
+      instance["failures"].push_back({{"variant", variant.id()},
+                                      {"status", outcome["status"]},
+                                      {"reason", outcome["reason"]}});
+    }
+    for (const Group& group : groups()) {
+      Json result = {{"id", group.result},
+                     {"is_baseline", instance["results"].empty()},
+                     {"variants", ids_of(group.variants)}};
+      result.update(outputs_.at(group.result));
+      instance["results"].push_back(result);
+    }
+    instance["effects"] =
+        effects_json(subject, plan_, [&](auto& at) { return prober_.refusal(at); });
+    return instance;
+  }
+
+  Json make_document() {
+    Json document = results::begin_document({{"input", "program"},
+                                             {"matrix", setting_.matrix_name},
+                                             {"arguments", about_["arguments"]},
+                                             {"options", about_["options"]}},
+                                            setting_.machine, plan_, prober_.verdicts());
+    for (const plan::Configuration& variant : plan_) {
+      document["variants"].push_back(variant_json(variant));
+    }
+    Json& kernel = document["kernels"].emplace_back();
+    for (const char* key : {"name", "file", "source", "digest"}) kernel[key] = about_[key];
+    document["cases"].push_back(case_json());
+    const std::vector<Group> all = groups();
+    for (auto group = all.begin() + 1; group != all.end(); ++group) {
+      for (const Variants& alike : by_likely_cause(group->variants, plan_.front())) {
+        add_program_finding(document,
+                            {{"kernel", about_["name"]},
+                             {"precision", program_precision},
+                             {"result", group->result},
+                             {"baseline", plan_.front().id()},
+                             {"reproduce", reproduction(alike.front())}},
+                            alike, explanation_of(alike.front()));
+      }
+    }
+    document["study"]["compiles"] = compiles_;
+    add_provenance(document, request_, setting_);
+    return document;
+  }
+
+  Json explanation_of(const plan::Configuration& variant) {
+    if (explained_.contains(variant.id())) return explained_.at(variant.id());
+    if (!setting_.why_no_builds.empty()) return pending_part();
+    if (!program_) {
+      program_ = input_.read();
+      program_->standard_input = unpacked().standard_input;
+    }
     const explain::Explanation explanation =
-        explain::explain(against_baseline(variants.front()), scratch_);
+        explain::explain({*program_, recipe_of(plan_.front()), recipe_of(variant), input_.leniency,
+                          false, request_.jobs},
+                         scratch_);
     compiles_ += explanation.compilations;
+    return explained_[variant.id()] =
+               explained_part(explanation, variant, plan_.front(), program_->folder);
+  }
+
+  [[nodiscard]] std::string reproduction(const plan::Configuration& variant) const {
     Strings command{"fpmatrix", "study"};
     append(command, request_.inputs);
     append(command, input_.options);
     for (const std::string& compiler : listed(request_.compilers)) {
       if (has_text(compiler, "/")) append(command, {"--compiler", compiler});
     }
-    append(command, {"--variant", plan_.front().id(), "--variant", variants.front().id()});
-    if (!input_.program.arguments.empty()) command.emplace_back("--");
-    append(command, input_.program.arguments);
-    add_program_finding(document_,
-                        {{"kernel", name()},
-                         {"precision", program_precision},
-                         {"result", result},
-                         {"baseline", plan_.front().id()},
-                         {"reproduce", shell_join(command)}},
-                        variants, explanation, input_.program.folder);
+    append(command, {"--variant", plan_.front().id(), "--variant", variant.id()});
+    if (!about_["arguments"].empty()) command.emplace_back("--");
+    append(command, about_["arguments"].get<Strings>());
+    return shell_join(command);
   }
 
   const Request& request_;
   const Setting& setting_;
-  ProgramInput input_;
-  FolderLock lock_;
+  const ProgramInput& input_;
+  std::optional<program::Program> program_;
+  Workplace workplace_;
   build::Builder builder_;
   backend::FlagProber prober_;
   fs::path scratch_;
   std::map<std::string, probe::Compiler> drivers_;
   Variants plan_;
-  std::vector<Group> groups_;  ///< The baseline's is first.
-  Json document_;
   int compiles_ = 0;
+
+  Json about_;
+  Json packed_;
+  SourceDigests files_;
+  std::map<std::string, program::Built> builds_;  ///< These three are by variant,
+  Records outcomes_;
+  Records explained_;
+  Records outputs_;  ///< and this by result.
 };
 
 }  // namespace
@@ -235,13 +392,14 @@ void keep_variants_for(const program::Program& program, std::vector<plan::Config
   if (baseline != plan.end()) std::rotate(plan.begin(), baseline, baseline + 1);
 }
 
-Json study_program(const Request& request, const Setting& setting, ProgramInput input) {
+Json study_program(const Request& request, const Setting& setting, const ProgramInput& input,
+                   std::optional<program::Program> program) {
   for (const plan::Configuration& variant : setting.plan) {
     if (!variant.axis_set().optional) continue;
     throw Error("{} runs kernels, and cannot build a program; choose another --matrix or --variant",
                 variant.compiler().id);
   }
-  return ProgramStudy(request, setting, std::move(input)).run();
+  return ProgramStudy(request, setting, input, std::move(program)).run();
 }
 
 }  // namespace fpmatrix::study

@@ -30,6 +30,9 @@ std::string why_no_builds(const Json& saved, const Setting& setting) {
       return path + " is not the compiler that built the matrix";
     }
   }
+  const std::string typed_in = saved.at("command").at("folder");
+  if (!saved.at("work").contains("kernels") && !fs::exists(typed_in))
+    return typed_in + " is missing";
   for (const auto& source : saved.at("sources").items()) {
     std::error_code unreadable;
     if (!fs::exists(source.key(), unreadable)) return source.key() + " is missing";
@@ -55,18 +58,6 @@ void protect_other_machines_results(const Request& request, const probe::Machine
       "{} holds results from {}, and this run would be on {}. Add --build-only to build what "
       "those results wait for, --launcher to run there, or -o to keep both",
       request.output, earlier, hardware_of(machine));
-}
-
-/// Files are only ever replaced, never written to, so two folders can share one.
-void share_file(const fs::path& from, const fs::path& to) {
-  if (fs::exists(to) && fs::equivalent(from, to)) return;
-  const fs::path partial = to.string() + ".partial";
-  fs::create_directories(to.parent_path());
-  fs::remove(partial);
-  std::error_code other_disk;
-  fs::create_hard_link(from, partial, other_disk);
-  if (other_disk) fs::copy_file(from, partial);
-  fs::rename(partial, to);
 }
 
 void bring_work(const fs::path& from, const fs::path& to) {
@@ -98,6 +89,12 @@ Json load_saved_study(const fs::path& output) {
                 saved_study_file(output).string());
   }
   return saved;
+}
+
+fs::path saved_file(const fs::path& work, const std::string& name) {
+  if (fs::exists(work / name)) return work / name;
+  throw Error("{} is missing: copy all of the folder, or build the study again",
+              (work / name).string());
 }
 
 void restore_setting(const Request& request, Setting& setting) {

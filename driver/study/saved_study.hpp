@@ -12,6 +12,9 @@ fs::path saved_study_file(const fs::path& output);
 /// Throws Error if the folder has none, or one of another release.
 Json load_saved_study(const fs::path& output);
 
+/// The path of a file that a saved study names. Throws Error if it is not there.
+fs::path saved_file(const fs::path& work, const std::string& name);
+
 /// The compilers and the plan as they were saved, and the machine that is to run them.
 void restore_setting(const Request& request, Setting& setting);
 

@@ -1,6 +1,6 @@
 #include "driver/study/stock.hpp"
 
-#include "driver/support/error.hpp"
+#include "driver/study/saved_study.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -29,14 +29,9 @@ Binary restored_binary(const Json& json, const fs::path& folder) {
                 .failure = json.at("failure")};
   binary.compiled = folder / json.at("compiled").get<std::string>();
   if (!binary.failure.empty()) return binary;
-  const auto file = [&](const std::string& name) {
-    if (fs::exists(folder / name)) return folder / name;
-    throw Error("{} is missing: copy all of the folder, or build the study again",
-                (folder / name).string());
-  };
-  binary.product.program = file(json.at("program"));
+  binary.product.program = saved_file(folder, json.at("program"));
   for (const Json& listing : json.at("listings")) {
-    binary.product.listings[listing.at(0)] = file(listing.at(1));
+    binary.product.listings[listing.at(0)] = saved_file(folder, listing.at(1));
   }
   return binary;
 }

@@ -43,6 +43,17 @@ void write_if_changed(const fs::path& path, std::string_view content) {
   if (!fs::exists(path) || read_file(path) != content) write_file(path, content);
 }
 
+void share_file(const fs::path& from, const fs::path& to) {
+  if (fs::exists(to) && fs::equivalent(from, to)) return;
+  const fs::path partial = to.string() + ".partial";
+  fs::create_directories(to.parent_path());
+  fs::remove(partial);
+  std::error_code other_disk;
+  fs::create_hard_link(from, partial, other_disk);
+  if (other_disk) fs::copy_file(from, partial);
+  fs::rename(partial, to);
+}
+
 std::optional<fs::path> find_program(const std::string& name) {
   const auto runnable = [](const fs::path& path) {
     return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path);

@@ -15,6 +15,9 @@ void write_file(const fs::path& path, std::string_view content);
 /// Leaves an equal file untouched, so that Ninja sees no change.
 void write_if_changed(const fs::path& path, std::string_view content);
 
+/// Makes `to` a hard link to `from`, or on another disk a copy. So neither may be written to again.
+void share_file(const fs::path& from, const fs::path& to);
+
 /// An executable on PATH, or at `name` itself if that has a slash. Links are not followed.
 std::optional<fs::path> find_program(const std::string& name);
 

@@ -203,7 +203,6 @@ Finished run_process(const Command& command) {
   Finished finished;
   std::size_t line_start = 0;
   const bool by_line = command.on_line || command.line_restarts_timeout;
-  bool queued = !command.start_mark.empty();
   while (finished.ending == Ending::exited) {
     check_interrupt();
     const bool exited = child.exited();
@@ -221,9 +220,8 @@ Finished run_process(const Command& command) {
       if (command.on_line) command.on_line({&finished.out[line_start], end - line_start});
       if (command.line_restarts_timeout) timeout_start = Clock::now();
     }
-    if (queued) {
+    if (command.is_queued && command.is_queued(finished.out, finished.err)) {
       timeout_start = Clock::now();
-      queued = !has_text(finished.out, command.start_mark);
     }
     if (finished.out.size() + finished.err.size() > command.output_limit) {
       finished.ending = Ending::too_much_output;

@@ -21,8 +21,8 @@ struct Command {
   std::function<void(std::string_view)> on_line;   ///< Sees each line of stdout as it comes.
   double cpu_seconds_limit = 0;     ///< 0: none. Unlike the timeout, it holds on a loaded machine.
   std::size_t file_size_limit = 0;  ///< 0: none. Past it, the command gets SIGXFSZ.
-  /// If any: the timeout starts when stdout holds this. Until then the command may be in a queue.
-  std::string start_mark;
+  /// Given stdout and stderr so far: whether it waits in a queue, which the timeout does not count.
+  std::function<bool(std::string_view, std::string_view)> is_queued;
 };
 
 enum class Ending { exited, signalled, timed_out, too_much_output };

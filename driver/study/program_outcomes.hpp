@@ -1,0 +1,15 @@
+#pragma once
+
+#include "driver/explain/session.hpp"
+#include "driver/support/json.hpp"
+
+// What a program's matrix came to, as JSON that a shard can save.
+namespace fpmatrix::study {
+
+/// The `status` and `reason` of a build that the session has run, and the `result` that it gave.
+Json outcome_of_run(explain::Session& session, const program::Recipe& recipe);
+
+/// The keys of a case's result that tell what the recipe's build printed.
+Json describe_output(explain::Session& session, const program::Recipe& recipe);
+
+}  // namespace fpmatrix::study
