@@ -90,11 +90,9 @@ std::optional<study::ProgramInput> program_input(const StudyOptions& options,
         "--kernel, --precision, --size, --seed and --distribution are for kernels, not for a "
         "program with its own main");
   }
-  // How it is launched is no part of a finding.
-  ProgramOptions compared = options.program;
-  compared.launcher = compared.compiler_launcher = "";
   return study::ProgramInput{[&] { return read_program(options, context); },
-                             options.program.leniency, compared.words(), options.program.timeout};
+                             options.program.leniency, options.program.words(),
+                             options.program.timeout};
 }
 
 /// Null if the study was only listed or built.

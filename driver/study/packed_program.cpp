@@ -75,6 +75,10 @@ ProgramIdentity identify_program(const program::Program& program, const program:
   for (const program::Source& source : program.sources) {
     sources.insert(fs::weakly_canonical(source.path()));
   }
+  for (const std::string& linked : built.linked) {
+    const fs::path file = fs::weakly_canonical(program.folder / linked);
+    if (lies_in(file, program.folder) && !lies_in(file, work)) sources.insert(file);
+  }
   identity.source_digest = digest_of(sources);
   std::set<fs::path> inputs = program::find_data_files(program).named;
   if (!program.standard_input.empty()) inputs.insert(program.standard_input);

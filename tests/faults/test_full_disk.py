@@ -73,3 +73,15 @@ def test_a_compiler_without_room_has_not_rejected_the_flag(fpmatrix, sources, tm
     assert "a disk is full" in fpmatrix(*study, cwd=sources, status=2).stderr
     fpmatrix(*study, cwd=sources)
     assert {each["status"] for each in results(tmp_path / "out")["variants"]} == {"ran"}
+
+
+def test_a_programs_file_that_did_not_fit_is_not_its_result(fpmatrix_path, disk, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("program")
+    (folder / "main.c").write_text(
+        '#include <stdio.h>\nint main(void) { FILE* f = fopen("x", "w");\n'
+        'for (int i = 0; i < 9000000; ++i) fputs("1\\n", f); }\n'
+    )
+    options = ["--variant", "gcc", "--output-file", "x", "-o", disk.folder / "out"]
+    run = disk.run(fpmatrix_path, "study", "main.c", *options, cwd=folder)
+    assert run.returncode == 2 and "a disk is full" in run.stderr
+    assert not (disk.seen_from_here / "out/results.json").exists()
