@@ -32,6 +32,8 @@ bool mentions(const Step& step, const std::string& word) {
 
 /// Stands for the shell's process id. A word that holds it is always quoted.
 const std::string shell_id = "\x01";
+/// A killed Ninja may stay as a zombie, but its children get another parent at once.
+const std::string ninja_lives = "read -r _ _ _ parent _ </proc/self/stat && [ $parent = $PPID ]";
 
 /// The output appears under its name only when it is whole, so a killed build leaves no bad file.
 /// A command that outlives its Ninja writes to a name of its own, and its output is not taken.
@@ -59,16 +61,16 @@ std::string shell_script(const Step& step, const fs::path& output) {
         " && (exit ${{status##*[!0-9]}})",
         shell_join(words), log, quoted(partial));
   }
-  script += fmt::format(" && kill -0 $PPID && mv {} {}", quoted(partial), quoted(output));
+  script += fmt::format(" && {} && mv {} {}", ninja_lives, quoted(partial), quoted(output));
   if (step.remember_failure) {
     // Statuses from 126 come from the shell or a signal, not from the tool's judgement; nor does
     // a lack of room or memory. A compiler that refuses a flag writes no depfile, and without one
     // Ninja would ask again.
     script += fmt::format(
-        " || {{ [ $? -lt 126 ] && kill -0 $PPID && [ -s {0} ] && ! grep -Eq '{5}|signal|memory' {0}"
+        " || {{ [ $? -lt 126 ] && {6} && [ -s {0} ] && ! grep -Eq '{5}|signal|memory' {0}"
         " && echo {3}: >>{4} && touch {1} {2}; }}",
         log, quoted(refusal_path(output)), quoted(output), output.filename().string(),
-        quoted(with_suffix(output, ".d")), no_room_messages);
+        quoted(with_suffix(output, ".d")), no_room_messages, ninja_lives);
   }
   return replace_all(script, shell_id, "'$$'");
 }

@@ -91,7 +91,9 @@ Runtime compile_runtime(const Program& program, const Pins& pins, const Side& a,
   Runtime runtime;
   for (const auto& [group, members] : groups) {
     const auto [language, library] = group;
-    const std::string text = runtime_source(members, language, modes);
+    // Around inline assembly gcc writes the file's name unescaped, and ours may hold a quote.
+    const std::string text =
+        "#line 1 \"pinned-operations\"\n" + runtime_source(members, language, modes);
     const fs::path source = folder / ("runtime-" + Digest().add(text).hex() + ".c");
     write_if_changed(source, text);
     Strings command = compile_command(a.compile.at(language), b.compile.at(language), language,

@@ -17,13 +17,20 @@ std::string comparable(std::string content) {
   return fmt::format("({} bytes, digest_{})", content.size(), Digest().add(content).hex());
 }
 
-std::string inherited_library_path() {
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
-  return inherited != nullptr ? std::string(":") + inherited : "";
+/// The loader splits its path at ':' and ';', so it reaches such a folder through a link.
+std::string library_path(Strings folders, const fs::path& root, const fs::path& from) {
+  for (int number = 0; std::string & folder : folders) {
+    if (folder.find_first_of(":;") == std::string::npos) continue;
+    const fs::path link = root / fmt::format("libraries-{}", ++number);
+    fs::create_directory_symlink(folder, link);
+    folder = link.lexically_relative(from);
+  }
+  if (const char* inherited = std::getenv("LD_LIBRARY_PATH")) folders.emplace_back(inherited);
+  return join(folders, ":");
 }
 
 /// The folders that hold the shared libraries that the program is given.
-std::string library_path(const Program& program) {
+Strings library_folders(const Program& program) {
   Strings folders;
   for (const Link& link : program.links) {
     for (const std::string& word : link.texts()) {
@@ -32,7 +39,7 @@ std::string library_path(const Program& program) {
         folders.push_back(fs::path(word).parent_path());
     }
   }
-  return folders.empty() ? "" : join(folders, ":") + inherited_library_path();
+  return folders;
 }
 
 bool has_shared_library(const Program& program) {
@@ -67,9 +74,6 @@ Runner::Runner(Program program, fs::path folder)
     write_file(input_, read_file(program_.folder / program_.standard_input));
   }
   environment_ = {{"ASAN_OPTIONS", "detect_leaks=0"}};
-  if (const std::string path = library_path(program_); !path.empty()) {
-    environment_["LD_LIBRARY_PATH"] = path;
-  }
 }
 
 std::unique_ptr<RunFolder> Runner::take_folder() {
@@ -121,11 +125,12 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Str
                   .cpu_seconds_limit = limits.cpu_seconds,
                   .file_size_limit = file_limit};
   command.environment["PWD"] = command.folder;
-  if (has_shared_library(program_)) {
-    // Each build's libraries lie beside its executable, under names of their own.
-    std::string& path = command.environment["LD_LIBRARY_PATH"];
-    path =
-        executable.parent_path().string() + (path.empty() ? inherited_library_path() : ":" + path);
+  Strings libraries = library_folders(program_);
+  // Each build's libraries lie beside its executable, under names of their own.
+  if (has_shared_library(program_)) libraries.insert(libraries.begin(), executable.parent_path());
+  if (!libraries.empty()) {
+    command.environment["LD_LIBRARY_PATH"] =
+        library_path(libraries, folder->root(), command.folder);
   }
   append(command.words, launcher);
   if (in_shell) {

@@ -30,6 +30,14 @@ std::string why_no_builds(const Json& saved, const Setting& setting) {
       return path + " is not the compiler that built the matrix";
     }
   }
+  const Json missing = results::missing_views();
+  const auto is_for_gpu = [](const probe::Compiler* compiler) { return compiler->on_gpu; };
+  for (const auto& view : missing.items()) {
+    const bool is_read = view.key() == "x86" || std::any_of(used.begin(), used.end(), is_for_gpu);
+    if (is_read && !saved.at("missing_views").contains(view.key())) {
+      return view.value().get<std::string>() + " is not installed";
+    }
+  }
   const std::string typed_in = saved.at("command").at("folder");
   if (!saved.at("work").contains("kernels") && !fs::exists(typed_in))
     return typed_in + " is missing";

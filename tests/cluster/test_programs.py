@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
 }
 """
 STUDY = ["study", "main.c", "-Llib", "-lgiven", "--stdin", "y", "--matrix", "m.json"]
-ARGUMENTS = ["--", "x é.txt", "it's \"$HOME\""]
+ARGUMENTS = ["--", "x é.txt", 'it\'s "$HOME"']
 
 
 def write_program(parent):
@@ -45,7 +45,7 @@ def plain(fpmatrix, program):
     assert [(f["mechanisms"], f["status"]) for f in document["findings"]] == [
         (["reciprocal"], "confirmed")
     ]
-    assert document["cases"][0]["results"][0]["output_start"][0] == "it's \"$HOME\" 42"
+    assert document["cases"][0]["results"][0]["output_start"][0] == 'it\'s "$HOME" 42'
     return program / "plain"
 
 
@@ -75,7 +75,11 @@ def test_a_program_runs_without_its_folder_and_is_explained_later(
     document = results(moved)
     assert document["cases"] == results(plain)["cases"] and "Not finished" in run.stdout
     (finding,) = document["findings"]
-    assert (finding["status"], finding["mechanisms"], finding["pending"]) == ("unexplained", [], True)
+    assert (finding["status"], finding["mechanisms"], finding["pending"]) == (
+        "unexplained",
+        [],
+        True,
+    )
     fpmatrix("report", moved, env=REPORTING)
     assert "Not yet confirmed" in (moved / "report.md").read_text()
 

@@ -2,6 +2,7 @@ import random
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 from cluster.small_study import ARGUMENTS, results, script, substance
 
@@ -40,9 +41,10 @@ def test_a_compiler_that_outlives_the_study_cannot_spoil_the_next(
         tmp_path / "orphan",
         """case "$*" in *-mfpmath=387*) mkdir "$0.once" || exec "$@";; *) exec "$@";; esac
         for word; do [ "$last" != -MF ] || printf 'cut off' >"$word"; last=$word; done
+        echo $PPID >"$0.shell"
         parent() { sed -n 's/^PPid:\\t//p' /proc/$1/status; }
         ninja=$(parent $PPID); kill -9 $ninja $(parent $ninja)
-        cat "$0.gate"; echo garbage >"$last"; echo $PPID >"$0.done" """,
+        cat "$0.gate"; echo garbage >"$last" """,
     )
     subprocess.run(["mkfifo", f"{orphan}.gate"], check=True)
     out, options = tmp_path / "out", ["--compiler-launcher", orphan]
@@ -53,6 +55,7 @@ def test_a_compiler_that_outlives_the_study_cannot_spoil_the_next(
         assert rerun(out, *options) == expected
     finally:
         orphan.with_suffix(".gate").write_text("")
-    while not orphan.with_suffix(".done").exists():
+    shell = Path("/proc", orphan.with_suffix(".shell").read_text().strip())
+    while (shell / "cwd").exists():
         time.sleep(0.01)
     assert rerun(out, *options) == expected

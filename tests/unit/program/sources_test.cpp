@@ -49,7 +49,7 @@ TEST(RunFolder, ANamedFileIsCopiedHoweverLargeTheFolder) {
   const DataFiles data = find_data_files(
       {.folder = user.path(), .sources = {{"main.c", user.path()}}, .arguments = {"--in=z/named"}});
   EXPECT_FALSE(data.complete);
-  EXPECT_THAT(data.paths,
+  EXPECT_THAT(data.named,
               testing::IsSupersetOf({user.path() / "z/named", user.path() / "z/quoted"}));
 }
 
