@@ -51,6 +51,14 @@ Evidence reassociation(const Pair& pair) {
   const Predicate packed = [&](const Instruction& i) { return sums(i) && i.lanes > 1; };
   // The signature does not follow values through memory; the order of operations shows those.
   if (operations(pair.with) == operations(pair.without) && !pair.arithmetic_differs()) return {};
+  const auto lanes = [&](const Side& side) {
+    int most = 0;
+    for (const Instruction& i : side.instructions) most = std::max(most, packed(i) ? i.lanes : 0);
+    return most;
+  };
+  if (lanes(pair.without) > 0 && lanes(pair.with) > lanes(pair.without)) {
+    return fmt::format("additions in {} lanes, against {}", lanes(pair.with), lanes(pair.without));
+  }
   if (pair.gain(packed) > 0) return pair.tally("packed addition", packed);
   if (pair.gain(sums) != 0) return pair.tally("addition", sums);
   if (Pair::count(pair.without, is_arithmetic) == 0) return {};

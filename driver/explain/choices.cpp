@@ -72,7 +72,10 @@ void add_feature_choices(const Configuration& from, const Configuration& to, con
     Choice choice = choice_of(wanted ? feature.on : feature.off, rules);
     const std::string hold = wanted ? feature.off : feature.on;
     if (choice.hold.empty() && !hold.empty()) choice.hold = {hold};
-    if (!contains(choices, choice)) choices.push_back(choice);
+    if (wanted) choice.brings = feature.brings;
+    // Turning one off takes the later ones with it, so the last is the narrowest.
+    if (!contains(choices, choice))
+      choices.insert(wanted ? choices.end() : choices.begin(), choice);
   }
 }
 

@@ -23,6 +23,7 @@ struct Choice {
   bool enables = false;       ///< Other switches can depend on it.
   bool broad = false;         ///< It can bring other choices with it.
   Strings hold;               ///< Keeps its effect away from a build with broad choices.
+  std::string brings;         ///< A flag that comes with it, and has effects of its own.
   std::vector<Choice> parts;  ///< Of an -O level: lower levels and passes, the likeliest first.
 
   [[nodiscard]] bool is_switch() const { return rank >= 0 && !mechanisms.empty(); }

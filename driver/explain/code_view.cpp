@@ -209,6 +209,26 @@ pin::Lines CodeView::lines_of(const Recipe& recipe) {
   return lines;
 }
 
+pin::Lines CodeView::lines_with_library_code(const Recipe& recipe) {
+  pin::Lines lines;
+  for (const code::Instruction& instruction : code_of(recipe).whole.instructions) {
+    const auto line = user_line(instruction);
+    const bool calls = instruction.flow == code::Flow::call && !computes(instruction);
+    if (line &&
+        (calls || (computes(instruction) && resolved_[instruction.lines.front().file].empty()))) {
+      lines.insert(*line);
+    }
+  }
+  return lines;
+}
+
+bool CodeView::uses_intrinsics(const Recipe& recipe) {
+  const code::Instructions& all = code_of(recipe).whole.instructions;
+  return std::any_of(all.begin(), all.end(), [](const code::Instruction& one) {
+    return computes(one) && !one.lines.empty() && one.lines.front().file.ends_with("intrin.h");
+  });
+}
+
 CodeView::Operations CodeView::operations(const Recipe& recipe, const pin::Line& line) {
   Operations all;
   for (const code::Instruction& instruction : side(recipe, {line}).instructions) {

@@ -29,6 +29,10 @@ class CodeView {
                                       const Recipe& strict, const pin::Lines& lines = {});
   /// The user's lines that have floating-point code.
   pin::Lines lines_of(const Recipe& recipe);
+  /// Those that call a function, or into which floating-point code of the system's is inlined.
+  pin::Lines lines_with_library_code(const Recipe& recipe);
+  /// Whether the program computes with vector intrinsics, as Eigen does.
+  bool uses_intrinsics(const Recipe& recipe);
   /// Whether the line has other floating-point operations in one than in the other.
   bool differs(const Recipe& one, const Recipe& other, const pin::Line& line);
   /// The lines, and for one that lacks code on a side, the nearest that has gained some there.

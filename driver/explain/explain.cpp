@@ -7,6 +7,7 @@
 #include "driver/explain/notes.hpp"
 #include "driver/explain/own_flags.hpp"
 #include "driver/explain/pool.hpp"
+#include "driver/explain/reductions.hpp"
 #include "driver/explain/undefined.hpp"
 
 namespace fpmatrix::explain {
@@ -42,12 +43,16 @@ class Inquiry {
     session_.begin_stage("finding the flags", 16);
     rounding_ = find_suspects(session_, code_);
     session_.begin_stage("ruling out undefined behaviour", 8);
-    for (Suspect& suspect : rounding_) undefined_.try_defining(suspect);
+    for (Suspect& suspect : rounding_) {
+      undefined_.try_defining(suspect);
+      try_serial_reductions(session_, code_, mirrors_, suspect);
+    }
     set_undefined_aside();
     const bool pins_restore =
         !rounding_.empty() && confirm_lines(session_, code_, mirrors_, rounding_);
     session_.begin_stage("naming the mechanisms", 4);
     for (Suspect& suspect : rounding_) {
+      if (suspect.settled) continue;
       name_mechanism(session_, code_, suspect);
       undefined_.try_sanitizers(suspect);
     }
@@ -158,7 +163,7 @@ class Inquiry {
     } else if (result_.verdict == "identical" || result_.verdict == unexplained) {
       result_.causes.clear();
       result_.agreement.reset();
-      result_.notes.clear();
+      result_.notes = notes_on_reductions(session_, code_);
       result_.verdict = "nondeterministic";
     }
   }

@@ -62,7 +62,7 @@ void add_section(FlagRules& rules, const Json& section) {
   add_rewrites(rules.hints, part_of(section, "hints"));
   for (const Json& feature : part_of(section, "features")) {
     rules.features.push_back({feature.at("macro"), feature.at("on"), feature.value("off", ""),
-                              feature.value("only_with", "")});
+                              feature.value("only_with", ""), feature.value("brings", "")});
   }
   if (section.contains("flush")) rules.flush_on = section["flush"].at("on");
   for (const auto& [flag, off] : part_of(part_of(section, "flush"), "off").items()) {

@@ -30,6 +30,7 @@ struct Feature {
   std::string on;
   std::string off;        ///< Empty if it cannot be turned off.
   std::string only_with;  ///< Turning it off needs this macro.
+  std::string brings;     ///< A flag that turning it on implies.
 };
 
 /// The flags that usually start a mechanism. The first is essential.

@@ -1,6 +1,7 @@
 #include "driver/explain/line_search.hpp"
 
 #include "driver/explain/minimise.hpp"
+#include "driver/explain/transplant.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -78,7 +79,7 @@ class LineSearch {
   LineSearch(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects)
       : session_(session), mirrors_(mirrors) {
     for (Suspect& suspect : suspects) {
-      if (suspect.is_undefined()) continue;
+      if (suspect.is_undefined() || suspect.settled) continue;
       open_.push_back({&suspect, score_sites(session, code, suspect, *mirrors.pinner())});
     }
   }
@@ -191,7 +192,11 @@ bool confirm_lines(Session& session, CodeView& code, Mirrors& mirrors, Suspects&
   if (mirrors.pinner() == nullptr) return false;
   const int steps = expected_tests(mirrors.pinner()->lines().size());
   session.begin_stage("finding the lines", static_cast<int>(suspects.size()) * (steps + 2));
-  return LineSearch(session, code, mirrors, suspects).run();
+  const bool restored = LineSearch(session, code, mirrors, suspects).run();
+  for (Suspect& suspect : suspects) {
+    if (!restored && suspect.lines.empty()) transplant_values(session, code, mirrors, suspect);
+  }
+  return restored;
 }
 
 void report_lines(Session& session, CodeView& code, Suspect& suspect) {

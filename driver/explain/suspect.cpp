@@ -54,6 +54,17 @@ std::vector<Trigger> imitating_triggers(Session& session, const std::vector<Star
   return {};
 }
 
+/// Code that is written in intrinsics needs no flag's permission to add in as many lanes as it can.
+void count_width_as_switch(CodeView& code, Suspect& suspect) {
+  if (suspect.has_switch() || !code.uses_intrinsics(suspect.with)) return;
+  for (Choice& choice : suspect.trigger) {
+    if (!choice.setting.starts_with("-mavx")) continue;
+    choice.mechanisms = {"reassociation"};
+    choice.rank = 0;
+    choice.loosens = !choice.flag.starts_with("-mno-");
+  }
+}
+
 /// With no switch to go by, the code says which mechanisms are in question, and on which side.
 void weigh_candidates(Session& session, CodeView& code, Suspect& suspect) {
   if (const Choice* key = key_of(suspect.trigger)) {
@@ -194,7 +205,10 @@ Suspects find_suspects(Session& session, CodeView& code) {
                         .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
   }
   if (suspects.empty()) suspects.push_back({a, session.b(), {}, program::places_of(of_b)});
-  for (Suspect& suspect : suspects) weigh_candidates(session, code, suspect);
+  for (Suspect& suspect : suspects) {
+    count_width_as_switch(code, suspect);
+    weigh_candidates(session, code, suspect);
+  }
   return suspects;
 }
 

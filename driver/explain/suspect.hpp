@@ -15,6 +15,8 @@ struct Suspect {
   Cause cause;
   pin::Lines listed_under;  ///< With the neighbours that the line table gives their work to.
 
+  bool settled = false;  ///< One experiment has proved its mechanism and its lines.
+
   /// The one of the two in which the mechanism is at work, and the other.
   [[nodiscard]] const Recipe& loose() const { return cause.in_b ? with : without; }
   [[nodiscard]] const Recipe& strict() const { return cause.in_b ? without : with; }

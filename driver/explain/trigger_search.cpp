@@ -27,7 +27,7 @@ class TriggerSearch {
       std::optional<Choices> found = from_guesses();
       if (!found) found = smallest({}, pool_);
       if (!found) break;
-      const Choices choices = with_levels_opened(*found);
+      const Choices choices = with_levels_opened(down_to_what_they_bring(*found));
       triggers.push_back(standing_alone(choices));
       retire(choices);
     }
@@ -79,6 +79,18 @@ class TriggerSearch {
       if (moves(guess, guesses_.empty() ? nullptr : &guesses_.front())) return smallest({}, guess);
     }
     return std::nullopt;
+  }
+
+  /// -mfma also turns AVX on, and wider vectors alone can move a result.
+  [[nodiscard]] Choices down_to_what_they_bring(const Choices& choices) const {
+    Choices lesser = choices;
+    for (Choice& choice : lesser) {
+      const auto brought = std::find_if(pool_.begin(), pool_.end(), [&](const Choice& other) {
+        return other.flag == choice.brings;
+      });
+      if (brought != pool_.end()) choice = *brought;
+    }
+    return lesser != choices && moves(lesser, nullptr) ? lesser : choices;
   }
 
   [[nodiscard]] Choices with_levels_opened(Choices choices) const {

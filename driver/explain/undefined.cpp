@@ -1,5 +1,6 @@
 #include "driver/explain/undefined.hpp"
 
+#include "driver/explain/line_edits.hpp"
 #include "driver/program/drivers.hpp"
 
 #include "driver/explain/minimise.hpp"
@@ -14,23 +15,15 @@ const std::string overflow = "overflow";
 constexpr std::size_t most_reports = 5;
 
 pin::Patch initialising(const Diagnostics& variables, const fs::path& folder) {
-  std::map<fs::path, std::map<int, Strings>> wanted;
-  for (const Diagnostic& one : variables) wanted[one.file][one.line].push_back(one.variable);
-  pin::Patch patch{.summary = "give it a value (zero here, which may not be the one you meant)"};
-  for (const auto& [file, lines] : wanted) {
-    const std::string source = read_file(file);
-    const auto parts = split(source, '\n');
-    Strings text(parts.begin(), parts.end());
-    patch.diff += fmt::format("--- a/{0}\n+++ b/{0}\n", shown_path(file, folder));
-    for (const auto& [number, names] : lines) {
-      std::string& line = text.at(number - 1);
-      patch.diff += fmt::format("@@ -{0} +{0} @@\n-{1}\n", number, line);
-      for (const std::string& name : names) line = with_initialiser(line, name);
-      patch.diff += fmt::format("+{}\n", line);
-    }
-    patch.files[file] = join(text, "\n");
+  std::map<pin::Line, std::string> texts;
+  for (const Diagnostic& one : variables) {
+    std::string& text =
+        texts.try_emplace({one.file, one.line}, lines_of_file(one.file).at(one.line - 1))
+            .first->second;
+    text = with_initialiser(text, one.variable);
   }
-  return patch;
+  return replacing(texts, "give it a value (zero here, which may not be the one you meant)",
+                   folder);
 }
 
 bool is_signed_overflow(const Diagnostic& report) {

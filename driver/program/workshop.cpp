@@ -69,7 +69,11 @@ Recipe Recipe::with(const Strings& more) const {
 
 std::string Recipe::key() const {
   Digest digest;
-  digest.add(build.compiler.path.string()).add(build.flags).add(linking()).add(overlay.id);
+  digest.add(build.compiler.path.string())
+      .add(build.flags)
+      .add(linking())
+      .add(overlay.id)
+      .add(overlay.link_inputs);
   for (const auto& [source, other] : other_builds) {
     digest.add(std::to_string(source)).add(other.compiler.path.string()).add(other.flags);
   }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "driver/explain/mirrors.hpp"
+#include "driver/explain/suspect.hpp"
+
+// An OpenMP reduction changes no instruction of its loop, only the order of the terms.
+namespace fpmatrix::explain {
+
+/// Settles the suspect if its builds agree once some reductions lose their directives.
+void try_serial_reductions(Session& session, CodeView& code, Mirrors& mirrors, Suspect& suspect);
+
+/// Points to the program's reductions, if it has some, as a reason for results that move.
+Strings notes_on_reductions(Session& session, CodeView& code);
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,143 @@
+#include "driver/explain/transplant.hpp"
+
+#include <regex>
+
+#include "driver/explain/line_edits.hpp"
+#include "driver/explain/minimise.hpp"
+#include "driver/program/drivers.hpp"
+#include "driver/support/digest.hpp"
+#include "driver/support/resources.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+// What kernels/runners/exchange.cpp does with a line's values.
+constexpr char leaves = '-';
+constexpr char saves = 's';
+constexpr char takes = 't';
+
+class Transplant {
+ public:
+  Transplant(Session& session, Mirrors& mirrors, const Suspect& suspect, const pin::Lines& lines)
+      : session_(session), mirrors_(mirrors), suspect_(suspect) {
+    std::map<pin::Line, std::string> texts;
+    for (const pin::Line& line : lines) {
+      const auto text = with_exchange(blamed_line(line, false, {}).text, lines_.size());
+      if (!text || program::language_of(line.file) == program::Language::c) continue;
+      texts[line] = *text;
+      lines_.push_back(line);
+    }
+    patch_ = replacing(texts, "", session.program().folder);
+    const std::string name = Digest().add(suspect.strict().key()).add(suspect.loose().key()).hex();
+    values_ = fs::absolute(session.scratch()) / "values" / name;
+  }
+
+  /// Nothing if the calls themselves change a result, or no lines bring the output back.
+  std::optional<pin::Lines> find() {
+    if (lines_.empty()) return std::nullopt;
+    fs::create_directories(values_);
+    const std::size_t count = lines_.size();
+    if (!session_.agree(built_to(suspect_.strict(), std::string(count, saves)),
+                        suspect_.strict()) ||
+        !session_.agree(built_to(suspect_.loose(), std::string(count, leaves)), suspect_.loose()) ||
+        !restores(std::string(count, takes))) {
+      return std::nullopt;
+    }
+    // With every line's values taken over, one that differs has not merely inherited a difference.
+    Subset origins;
+    for (std::size_t id = 0; id < count; ++id) {
+      if (fs::exists(values_ / fmt::format("{}.differs", id))) origins.push_back(id);
+    }
+    const auto needed = minimal_items(origins, [&](const Subset& ids, const Subset*) {
+      std::string modes(count, leaves);
+      for (const std::size_t id : ids) modes[id] = takes;
+      return restores(modes);
+    });
+    if (!needed) return std::nullopt;
+    const std::vector<pin::Line> found = select(lines_, *needed);
+    return pin::Lines(found.begin(), found.end());
+  }
+
+ private:
+  bool restores(const std::string& modes) {
+    return session_.agree(built_to(suspect_.loose(), modes), suspect_.strict(), &suspect_.moved);
+  }
+
+  /// The modes are in an object of their own, so another choice of lines needs only a link.
+  Recipe built_to(const Recipe& plain, const std::string& modes) {
+    Recipe recipe = mirrors_.patched(plain, patch_);
+    for (program::Overlay::Source& source : recipe.overlay.sources) {
+      if (!source.file.empty())
+        append(source.flags, {"-include", resource_path("kernels/runners/exchange.hpp")});
+    }
+    const fs::path source = resource_path("kernels/runners/exchange.cpp");
+    const probe::Compiler& compiler = plain.build.compiler;
+    Strings command{compiler.path,
+                    "-c",
+                    "-fPIC",
+                    "-fno-exceptions",
+                    source,
+                    "-o",
+                    build::output_word,
+                    fmt::format("-DFPM_MODES=\"{}\"", modes),
+                    fmt::format("-DFPM_FOLDER={}", c_text(values_))};
+    if (contains(plain.build.flags, "-m32")) command.emplace_back("-m32");
+    build::Builder builder = session_.workshop().builder();
+    recipe.overlay.link_inputs.push_back(
+        builder.add({"exchange.o", command, {source}, compiler.identity}));
+    builder.build("");
+    return recipe;
+  }
+
+  static std::string c_text(const std::string& text) {
+    return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
+  }
+
+  Session& session_;
+  Mirrors& mirrors_;
+  const Suspect& suspect_;
+  std::vector<pin::Line> lines_;
+  pin::Patch patch_;
+  fs::path values_;
+};
+
+}  // namespace
+
+std::optional<std::string> with_exchange(const std::string& line, std::size_t id) {
+  static const std::string rest = R"([^;{}]*)";
+  static const std::string end = R"(;\s*(//.*)?)";
+  static const std::regex assignment(
+      R"((\s*(?:(?:for|if)\s*\(.*\)\s+)?)([A-Za-z_]\w*(?:(?:\.|->)\w+|\[[\w\s]+\]|\([\w\s,]+\))*))"
+      R"(((?:\.noalias\(\)|\.array\(\))?\s*[-+*/]?=(?!=))" +
+      rest + ")" + end);
+  static const std::regex declaration(
+      R"((\s*)(?:const\s+)?((?!return\b|static\b|constexpr\b|else\b|using\b|throw\b|delete\b)[A-Za-z_][\w:]*(?:<[^;=]*>)?)\s+(?:const\s+)?([A-Za-z_]\w*)(\s*[=(])" +
+      rest + ")" + end);
+  std::smatch match;
+  if (line.size() > 500) return std::nullopt;
+  if (std::regex_match(line, match, declaration)) {
+    return match.format(fmt::format("$1$2 $3$4; fpm_exchange({}, $3);", id));
+  }
+  if (std::regex_match(line, match, assignment)) {
+    return match.format(fmt::format("$1(void)($2$3), fpm_exchange({}, $2);", id));
+  }
+  return std::nullopt;
+}
+
+void transplant_values(Session& session, CodeView& code, Mirrors& mirrors, Suspect& suspect) {
+  const bool on_host = suspect.with.build.compiler.family != "nvcc";
+  if (!on_host || !session.program().has(program::Language::cxx) || mirrors.pinner() == nullptr)
+    return;
+  // Pinning has had its turn at the lines that do their own arithmetic.
+  pin::Lines lines = code.lines_with_library_code(suspect.with);
+  lines.merge(code.lines_with_library_code(suspect.without));
+  const auto found = Transplant(session, mirrors, suspect, lines).find();
+  if (!found) return;
+  suspect.lines = *found;
+  suspect.cause.line_proof = fmt::format(
+      "its values are the first to differ, and giving it alone those of the build {} the flags, in "
+      "a scratch copy, removes the difference",
+      suspect.cause.in_b ? "without" : "with");
+}
+
+}  // namespace fpmatrix::explain
