@@ -1,11 +1,15 @@
 """What the tests of `explain` share."""
 
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 
+HAS_GPU = shutil.which("nvidia-smi") and subprocess.run(["nvidia-smi", "-L"]).returncode == 0
+needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="no GPU")
 needs_fma = pytest.mark.skipif(
     " fma " not in Path("/proc/cpuinfo").read_text(), reason="this CPU has no FMA"
 )

@@ -1,15 +1,12 @@
 import json
 import os
 import shutil
-import subprocess
 
 import pytest
-from explain.answers import PROGRAMS, blame
+from explain.answers import PROGRAMS, blame, needs_gpu
 
 CUDA = PROGRAMS / "cuda"
-HAS_GPU = shutil.which("nvidia-smi") and subprocess.run(["nvidia-smi", "-L"]).returncode == 0
 pytestmark = pytest.mark.skipif(not shutil.which("nvcc"), reason="no nvcc")
-needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="no GPU")
 
 
 def marked(file, mark):
