@@ -1,11 +1,11 @@
 #include "driver/study/kernel_study.hpp"
 
-#include "driver/attribute/foresight.hpp"
 #include "driver/kernel/casebook.hpp"
 #include "driver/kernel/discovery.hpp"
 #include "driver/results/document.hpp"
 #include "driver/study/case_json.hpp"
 #include "driver/study/finding_json.hpp"
+#include "driver/study/follow_ups.hpp"
 #include "driver/study/saved_study.hpp"
 #include "driver/study/variant_json.hpp"
 #include "driver/support/error.hpp"
@@ -16,10 +16,6 @@ namespace {
 
 constexpr int largest_sweep_size = 1 << 14;
 constexpr int sweep_points = 5;
-/// Every part of a variant with up to this many choices is built ahead: 16 builds at the most.
-constexpr int foreseen_choices = 4;
-/// Once a run has shown which findings need more.
-constexpr int foreseen_choices_again = 6;
 
 kernel::InputOptions input_options(const Request& request) {
   if (request.size > kernel::max_size) {
@@ -112,11 +108,12 @@ class KernelStudy {
     lab_.time(requests);
     lab_.replay(requests, plan_.front(), is_shard() && has_replays());
     for (const kernel::Case* instance : cases) studies_.push_back(begin_case(*instance));
-    attribute_findings();
+    FollowUps follow_ups(request_, setting_, prober_, lab_, studies_);
+    follow_ups.attribute();
     if (request_.given_inputs.empty()) sweep_sizes();
     // The merge sees all variants together, and may take another way back than one shard did.
-    if (is_shard() || request_.stage == Stage::build_only) make_likely_follow_ups();
-    if (is_to_be_saved(request_)) save_for_later();
+    if (is_shard() || request_.stage == Stage::build_only) follow_ups.make_likely_ones();
+    if (is_to_be_saved(request_)) save_for_later(follow_ups);
     return request_.stage == Stage::build_only ? Json() : save();
   }
 
@@ -196,82 +193,6 @@ class KernelStudy {
     return study;
   }
 
-  void attribute_findings() {
-    follow_up("follow-up experiments", [&](CaseStudy& study) {
-      attribute::Attribution answer = attribute::attribute_case(study.subject, study.variants);
-      study.findings = std::move(answer.findings);
-      const bool is_stuck = answer.wanted.empty() && !study.subject.out_of_reach.empty();
-      // What was built ahead, or by a shard, may hold another way to the end.
-      return is_stuck ? lab_.untried_stock(*study.instance, study.subject, setting_.compilers)
-                      : answer.wanted;
-    });
-  }
-
-  void make_likely_follow_ups() {
-    const bool is_ahead = request_.stage == Stage::build_only;
-    std::map<const CaseStudy*, std::vector<plan::Configuration>> starts;
-    for (const CaseStudy& study : studies_) {
-      auto& own = starts[&study];
-      // A shard's follow-ups count too: another shard's variant may lead to one.
-      for (const auto& [variant, seen] : study.subject.seen) {
-        const run::Status status = lab_.variant(variant).observations.at(study.instance).status;
-        if (status == (is_ahead ? run::Status::built : run::Status::ran)) own.push_back(variant);
-      }
-    }
-    follow_up("likely follow-ups", [&](const CaseStudy& study) {
-      auto wanted = attribute::foresee(study.subject, starts.at(&study), foreseen_choices);
-      const auto pending = left_by_last_run("pending", study);
-      if (!is_ahead || pending.empty()) return wanted;
-      wanted.merge(attribute::foresee(study.subject, left_by_last_run("out_of_reach", study),
-                                      foreseen_choices_again));
-      wanted.merge(attribute::rehearse(study.subject, pending, foreseen_choices_again));
-      return wanted;
-    });
-  }
-
-  [[nodiscard]] std::vector<plan::Configuration> left_by_last_run(const char* list,
-                                                                  const CaseStudy& study) const {
-    std::vector<plan::Configuration> variants;
-    for (const Json& entry : saved_work(request_, list)) {
-      if (entry.at(0) != study.instance->symbol()) continue;
-      const auto variant = plan::parse_variant(entry.at(1), setting_.compilers, plan::catalog());
-      variants.push_back(prober_.has_probed(variant) ? prober_.supported(variant) : variant);
-    }
-    return variants;
-  }
-
-  /// Makes the experiments that `ask` wants for each case, until it wants none.
-  void follow_up(const std::string& label,
-                 const std::function<std::set<plan::Configuration>(CaseStudy&)>& ask) {
-    std::vector<CaseStudy*> open;
-    for (CaseStudy& study : studies_) open.push_back(&study);
-    while (!open.empty()) {
-      std::vector<std::set<plan::Configuration>> asked(open.size());
-      parallel_for(open.size(), request_.jobs, [&](std::size_t k) { asked[k] = ask(*open[k]); });
-      Requests requests;
-      for (std::size_t k = 0; k < open.size(); ++k) {
-        for (const auto& wanted : asked[k]) requests[wanted].push_back(open[k]->instance);
-      }
-      lab_.observe(requests, label);
-      lab_.replay(requests, plan_.front());
-      std::vector<CaseStudy*> still_open;
-      for (std::size_t k = 0; k < open.size(); ++k) {
-        for (const auto& wanted : asked[k]) note_follow_up(*open[k], wanted);
-        if (!asked[k].empty()) still_open.push_back(open[k]);
-      }
-      open = std::move(still_open);
-    }
-  }
-
-  void note_follow_up(CaseStudy& study, const plan::Configuration& wanted) const {
-    const auto seen = lab_.seen(wanted, *study.instance);
-    if (!seen || (seen->model && has_text(seen->model->trouble, run::not_recalled))) {
-      study.subject.out_of_reach.insert(wanted);
-    } else {
-      study.subject.seen.emplace(wanted, *seen);
-    }
-  }
-
   /// For kernels whose `n` grows with the size, in float and double.
   void sweep_sizes() {
     const int top = std::min(4 * request_.size, largest_sweep_size);
@@ -302,23 +223,14 @@ class KernelStudy {
     lab_.observe(requests, "other sizes");
   }
 
-  void save_for_later() const {
+  void save_for_later(const FollowUps& follow_ups) const {
     Json work = lab_.stock().saved_with(lab_.variants());
     for (const kernel::KernelFile& kernel : kernels_) {
       work["kernels"][kernel.name] = {kernel.path, kernel.source, kernel.bundle};
     }
     work["references"] = casebook_.saved();
     work["probes"] = prober_.saved();
-    for (const char* list : {"pending", "out_of_reach"}) work[list] = Json::array();
-    for (const CaseStudy& study : studies_) {
-      const auto note = [&](const char* list, const plan::Configuration& variant) {
-        work[list].push_back(Json::array({study.instance->symbol(), variant.id()}));
-      };
-      for (const auto& variant : study.subject.out_of_reach) note("out_of_reach", variant);
-      for (const attribute::Finding& finding : study.findings) {
-        if (finding.pending) note("pending", finding.variants.front());
-      }
-    }
+    work.update(follow_ups.unfinished());
     save_study(request_, setting_, casebook_.sources(), std::move(work));
   }
 

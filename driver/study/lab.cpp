@@ -1,7 +1,6 @@
 #include "driver/study/lab.hpp"
 
 #include "driver/kernel/sources.hpp"
-#include "driver/plan/plan.hpp"
 #include "driver/study/order_finder.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/parallel.hpp"
@@ -233,20 +232,6 @@ void Lab::replay(const Requests& requests, const plan::Configuration& baseline,
     owners[k]->models[inquiries[k].job.instance] = inquiries[k].model;
     if (inquiries[k].varies) owners[k]->observations[inquiries[k].job.instance] = varying;
   }
-}
-
-std::set<plan::Configuration> Lab::untried_stock(
-    const kernel::Case& instance, const attribute::Subject& subject,
-    const std::vector<probe::Compiler>& compilers) const {
-  std::set<plan::Configuration> untried;
-  for (const std::string& id : means_.stock.variants_for(instance)) {
-    auto variant = plan::parse_variant(id, compilers, plan::catalog());
-    if (prober_.has_probed(variant)) variant = prober_.supported(variant);
-    if (!subject.seen.contains(variant) && !subject.out_of_reach.contains(variant)) {
-      untried.insert(variant);
-    }
-  }
-  return untried;
 }
 
 std::optional<attribute::Seen> Lab::seen(const plan::Configuration& configuration,

@@ -50,10 +50,6 @@ class Lab {
   [[nodiscard]] std::optional<attribute::Seen> seen(const plan::Configuration& configuration,
                                                     const kernel::Case& instance) const;
   [[nodiscard]] const Stock& stock() const { return means_.stock; }
-  /// The variants in stock for the case that its subject has not tried.
-  [[nodiscard]] std::set<plan::Configuration> untried_stock(
-      const kernel::Case& instance, const attribute::Subject& subject,
-      const std::vector<probe::Compiler>& compilers) const;
   /// The variant must have been built for the case.
   [[nodiscard]] run::Job job(const Variant& variant, const kernel::Case& instance) const;
 

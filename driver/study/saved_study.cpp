@@ -92,7 +92,7 @@ Json load_saved_study(const fs::path& output) {
                 output.string());
   }
   Json saved = read_json(saved_study_file(output));
-  if (!saved.is_object() || saved.value("release", "") != FPMATRIX_VERSION) {
+  if (!saved.is_object() || saved["release"] != Json(FPMATRIX_VERSION)) {
     throw Error("{} was not written by fpmatrix " FPMATRIX_VERSION "; build the study again",
                 saved_study_file(output).string());
   }

@@ -150,15 +150,9 @@ std::vector<Gathered> gather(const Strings& places) {
     troubles.push_back(unlike_machines(machines[0].begin()->second, machines[1].begin()->second));
   }
   for (const fs::path& place : unfinished) {
-    const std::string note = fmt::format(
-        "{} holds neither a study's results.json nor a finished shard with its work folder",
-        place.string());
-    // What a lost shard left behind does not matter, once the shard has been run elsewhere.
-    if (machines.empty() || !troubles.empty()) {
-      troubles.push_back(note);
-    } else {
-      fmt::print(stderr, "fpmatrix: note: left out: {}\n", note);
-    }
+    troubles.push_back(
+        place.string() +
+        " holds neither a study's results.json nor a finished shard with its work folder");
   }
   if (!troubles.empty()) throw Error("{}", join(troubles, "\n"));
   for (ShardsByIndex& shards : machines) studies.push_back(joined(shards));

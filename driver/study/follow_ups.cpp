@@ -1,0 +1,119 @@
+#include "driver/study/follow_ups.hpp"
+
+#include "driver/attribute/foresight.hpp"
+#include "driver/support/parallel.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+/// Every part of a variant with up to this many choices is built ahead: 16 builds at the most.
+constexpr int foreseen_choices = 4;
+/// Once a run has shown which findings need more.
+constexpr int foreseen_choices_again = 6;
+
+}  // namespace
+
+void FollowUps::attribute() {
+  pursue("follow-up experiments", [&](CaseStudy& study) {
+    attribute::Attribution answer = attribute::attribute_case(study.subject, study.variants);
+    study.findings = std::move(answer.findings);
+    const bool is_stuck = answer.wanted.empty() && !study.subject.out_of_reach.empty();
+    // What was built ahead, or by a shard, may hold another way to the end.
+    return is_stuck ? untried_stock(study) : answer.wanted;
+  });
+}
+
+void FollowUps::make_likely_ones() {
+  const bool is_ahead = request_.stage == Stage::build_only;
+  std::map<const CaseStudy*, std::vector<plan::Configuration>> starts;
+  for (const CaseStudy& study : studies_) {
+    auto& own = starts[&study];
+    // A shard's follow-ups count too: another shard's variant may lead to one.
+    for (const auto& [variant, seen] : study.subject.seen) {
+      const run::Status status = lab_.variant(variant).observations.at(study.instance).status;
+      if (status == (is_ahead ? run::Status::built : run::Status::ran)) own.push_back(variant);
+    }
+  }
+  pursue("likely follow-ups", [&](const CaseStudy& study) {
+    Wanted wanted = attribute::foresee(study.subject, starts.at(&study), foreseen_choices);
+    if (!is_ahead || !request_.is_resumed()) return wanted;
+    const auto pending = left_by_last_run("pending", study);
+    if (pending.empty()) return wanted;
+    const auto asked_for = left_by_last_run("out_of_reach", study);
+    wanted.merge(attribute::foresee(study.subject, asked_for, foreseen_choices_again));
+    wanted.merge(attribute::rehearse(study.subject, pending, foreseen_choices_again));
+    return wanted;
+  });
+}
+
+Json FollowUps::unfinished() const {
+  Json lists = {{"pending", Json::array()}, {"out_of_reach", Json::array()}};
+  for (const CaseStudy& study : studies_) {
+    const auto add = [&](const char* list, const plan::Configuration& variant) {
+      lists[list].push_back(Json::array({study.instance->symbol(), variant.id()}));
+    };
+    for (const auto& variant : study.subject.out_of_reach) add("out_of_reach", variant);
+    for (const attribute::Finding& finding : study.findings) {
+      if (finding.pending) add("pending", finding.variants.front());
+    }
+  }
+  return lists;
+}
+
+void FollowUps::pursue(const std::string& label, const std::function<Wanted(CaseStudy&)>& ask) {
+  std::vector<CaseStudy*> open;
+  for (CaseStudy& study : studies_) open.push_back(&study);
+  while (!open.empty()) {
+    std::vector<Wanted> asked(open.size());
+    parallel_for(open.size(), request_.jobs, [&](std::size_t k) { asked[k] = ask(*open[k]); });
+    Requests requests;
+    for (std::size_t k = 0; k < open.size(); ++k) {
+      for (const auto& wanted : asked[k]) requests[wanted].push_back(open[k]->instance);
+    }
+    lab_.observe(requests, label);
+    lab_.replay(requests, setting_.plan.front());
+    std::vector<CaseStudy*> still_open;
+    for (std::size_t k = 0; k < open.size(); ++k) {
+      for (const auto& wanted : asked[k]) note(*open[k], wanted);
+      if (!asked[k].empty()) still_open.push_back(open[k]);
+    }
+    open = std::move(still_open);
+  }
+}
+
+void FollowUps::note(CaseStudy& study, const plan::Configuration& wanted) const {
+  const auto seen = lab_.seen(wanted, *study.instance);
+  if (!seen || (seen->model && has_text(seen->model->trouble, run::not_recalled))) {
+    study.subject.out_of_reach.insert(wanted);
+  } else {
+    study.subject.seen.emplace(wanted, *seen);
+  }
+}
+
+plan::Configuration FollowUps::variant_named(const std::string& id) const {
+  const auto variant = plan::parse_variant(id, setting_.compilers, plan::catalog());
+  // An id does not show which parts of an umbrella its compiler lacks.
+  return prober_.has_probed(variant) ? prober_.supported(variant) : variant;
+}
+
+FollowUps::Wanted FollowUps::untried_stock(const CaseStudy& study) const {
+  Wanted untried;
+  for (const std::string& id : lab_.stock().variants_for(*study.instance)) {
+    const plan::Configuration variant = variant_named(id);
+    if (!study.subject.seen.contains(variant) && !study.subject.out_of_reach.contains(variant)) {
+      untried.insert(variant);
+    }
+  }
+  return untried;
+}
+
+std::vector<plan::Configuration> FollowUps::left_by_last_run(const char* list,
+                                                             const CaseStudy& study) const {
+  std::vector<plan::Configuration> variants;
+  for (const Json& entry : request_.saved.at("work").at(list)) {
+    if (entry.at(0) == study.instance->symbol()) variants.push_back(variant_named(entry.at(1)));
+  }
+  return variants;
+}
+
+}  // namespace fpmatrix::study

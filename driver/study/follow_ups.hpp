@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "driver/study/case_study.hpp"
+#include "driver/study/lab.hpp"
+#include "driver/study/setting.hpp"
+
+namespace fpmatrix::study {
+
+/// The experiments beyond the matrix.
+class FollowUps {
+ public:
+  FollowUps(const Request& request, const Setting& setting, const backend::FlagProber& prober,
+            Lab& lab, std::vector<CaseStudy>& studies)
+      : request_(request), setting_(setting), prober_(prober), lab_(lab), studies_(studies) {}
+
+  /// Makes those that attribution asks for, and fills in the findings.
+  void attribute();
+  /// Makes those that a later run, or a merge, may ask for.
+  void make_likely_ones();
+  /// For a saved study: the findings that are pending, and the builds that they asked for.
+  [[nodiscard]] Json unfinished() const;
+
+ private:
+  using Wanted = std::set<plan::Configuration>;
+
+  /// Makes what `ask` wants for each case, until it wants nothing.
+  void pursue(const std::string& label, const std::function<Wanted(CaseStudy&)>& ask);
+  void note(CaseStudy& study, const plan::Configuration& wanted) const;
+  [[nodiscard]] plan::Configuration variant_named(const std::string& id) const;
+  [[nodiscard]] Wanted untried_stock(const CaseStudy& study) const;
+  [[nodiscard]] std::vector<plan::Configuration> left_by_last_run(const char* list,
+                                                                  const CaseStudy& study) const;
+
+  const Request& request_;
+  const Setting& setting_;
+  const backend::FlagProber& prober_;
+  Lab& lab_;
+  std::vector<CaseStudy>& studies_;
+};
+
+}  // namespace fpmatrix::study
