@@ -53,7 +53,11 @@ Strings Gate::enrolled(Strings builds) {
     if (build.empty() && !subject_.has_own_build()) {
       throw Error("only a project has a build of its own; give the project, or --with a build");
     }
-    if (!build.empty()) build = subject_.enrol(build);
+    try {
+      if (!build.empty()) build = subject_.enrol(build);
+    } catch (const Error& error) {
+      throw Error("the build '{}' cannot be made: {}; --with names another", build, error.what());
+    }
     if (contains(names, build)) throw Error("--with '{}' is given twice", build);
     names.push_back(build);
   }

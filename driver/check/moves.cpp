@@ -99,7 +99,7 @@ std::string Move::place() const {
 }
 
 std::string Move::text() const {
-  const std::string values = fmt::format("{}: {} -> {}", place(), before, after);
+  std::string values = fmt::format("{}: {} -> {}", place(), before, after);
   if (!distance) return values;
   return fmt::format("{} ({}{:.6g} ULP of {})", values, distance->resolution > 1 ? "about " : "",
                      distance->ulps, distance->format);

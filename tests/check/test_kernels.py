@@ -4,7 +4,7 @@ KERNEL = """\
 struct FPMATRIX_KERNEL {
   static constexpr fpmatrix::Problem problem(int size) {
     using namespace fpmatrix;
-    return {.about = "a/49", .items = size, .inputs = {{"a", size, uniform(1, 2)}}, .outputs = {{"b"}}};
+    return {.items = size, .inputs = {{"a", size, uniform(1, 2)}}, .outputs = {{"b"}}};
   }
 
   template <class T>

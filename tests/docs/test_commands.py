@@ -5,7 +5,7 @@
 - A ```text block right after one is what it prints: each line must be a line of its stdout, in that
   order. A line of "..." is passed over.
 - A comment on the line before one may say `<!-- exit 1 -->` for the status of its last command,
-  `<!-- needs gpu -->` for a GPU or `<!-- needs NAME -->` for a program on PATH; or several of these,
+  `<!-- needs gpu -->` for a GPU or `<!-- needs NAME -->` for a program on PATH; or several,
   with commas. A block whose need is not met is skipped, and the test says so.
 - A command of fpmatrix in a ```yaml block must also stand in a ```sh block of that page.
 """
