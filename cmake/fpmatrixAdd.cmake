@@ -54,7 +54,6 @@ function(fpmatrix_add target)
   cmake_path(ABSOLUTE_PATH arg_BASELINE NORMALIZE)
   cmake_path(ABSOLUTE_PATH arg_WORKING_DIRECTORY NORMALIZE)
   cmake_path(RELATIVE_PATH arg_BASELINE BASE_DIRECTORY "${arg_WORKING_DIRECTORY}")
-  set(place "${CMAKE_CURRENT_BINARY_DIR}/fpmatrix-results/${arg_NAME}")
   get_target_property(command fpmatrix::fpmatrix IMPORTED_LOCATION)
   get_target_property(aliased "${target}" ALIASED_TARGET)
   if(aliased)
@@ -65,10 +64,15 @@ function(fpmatrix_add target)
   _fpmatrix_quote(build "${CMAKE_BINARY_DIR}")
   _fpmatrix_quote(folder "${arg_WORKING_DIRECTORY}")
   _fpmatrix_quote(baseline "${arg_BASELINE}")
-  _fpmatrix_quote(output "${place}")
+  _fpmatrix_quote(output "${CMAKE_CURRENT_BINARY_DIR}/fpmatrix-results/${arg_NAME}")
   set(project "${build} --target ${target}${arg_OPTIONS}")
+  get_property(has_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_configurations)
+    string(APPEND project " --cmake-option=-DCMAKE_BUILD_TYPE=$<CONFIG>")
+  endif()
+  set(script "fpmatrix-results/${arg_NAME}$<$<BOOL:$<CONFIG>>:-$<CONFIG>>.sh")
   set(check "check ${project} --baseline ${baseline}${arg_CHECK_OPTIONS}")
-  file(GENERATE OUTPUT "${place}.sh" CONTENT "cd ${folder} || exit 2
+  file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/${script}" CONTENT "cd ${folder} || exit 2
 case $1 in
   study) set -- study ${project} -o ${output}${arg_STUDY_OPTIONS} ;;
   record) set -- ${check} --record ;;
@@ -79,9 +83,9 @@ exec ${command} \"$@\" --${arg_ARGS}
 
   foreach(action study record)
     add_custom_target(${arg_NAME}-fpmatrix-${action}
-      COMMAND sh "fpmatrix-results/${arg_NAME}.sh" ${action} USES_TERMINAL VERBATIM)
+      COMMAND sh "${script}" ${action} USES_TERMINAL VERBATIM)
     add_dependencies(${arg_NAME}-fpmatrix-${action} fpmatrix::fpmatrix)
   endforeach()
-  add_test(NAME ${arg_NAME}-fpmatrix-check COMMAND sh "fpmatrix-results/${arg_NAME}.sh" check)
+  add_test(NAME ${arg_NAME}-fpmatrix-check COMMAND sh "${script}" check)
   set_tests_properties(${arg_NAME}-fpmatrix-check PROPERTIES LABELS fpmatrix)
 endfunction()

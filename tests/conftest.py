@@ -41,4 +41,4 @@ def prefix(fpmatrix_path, tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     install = ["cmake", "--install", fpmatrix_path.parents[1], "--prefix", folder / "first"]
     subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
-    return (folder / "first").rename(folder / "it's é")
+    return (folder / "first").rename(folder / "my prefix é")

@@ -12,15 +12,33 @@ fpmatrix_add(heat NAME short BASELINE "base line.json"
 
 
 def test_the_function_studies_records_and_gates(run, prefix, project_at, tmp_path):
-    user, build = project_at(tmp_path / "my project", USER), tmp_path / "my build"
-    run("cmake", "-S", user, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_C_FLAGS=-O2")
-    gate = ["ctest", "--test-dir", build, "--output-on-failure", "-R", "^short-fpmatrix-check$"]
+    user, build = project_at(tmp_path / "it's mine", USER), tmp_path / "my build"
+    run("cmake", "-S", user, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", "-GNinja Multi-Config")
+    gate = [
+        "ctest",
+        "--test-dir",
+        build,
+        "-C",
+        "Release",
+        "--output-on-failure",
+        "-R",
+        "^short-fpmatrix-check$",
+    ]
     assert "there is no baseline" in run(*gate, status=8)
 
-    run("cmake", "--build", build, "--target", "short-fpmatrix-record", "short-fpmatrix-study")
+    run(
+        "cmake",
+        "--build",
+        build,
+        "--config",
+        "Release",
+        "--target",
+        "short-fpmatrix-record",
+        "short-fpmatrix-study",
+    )
     baseline = (user / "base line.json").read_text()
     assert shlex.split(json.loads(baseline)["inputs"]["arguments"]) == ARGUMENTS
-    assert "/tmp" not in baseline
+    assert "-O3" in baseline and str(tmp_path) not in baseline
     results = json.loads((build / "fpmatrix-results/short/results.json").read_text())
     assert [finding["mechanisms"] for finding in results["findings"]] == [["reciprocal"]]
     assert "100% tests passed" in run(*gate)
