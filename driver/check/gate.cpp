@@ -224,9 +224,16 @@ void Gate::try_edits(const Baseline& baseline, const Record& then, const Record&
     outcome.notes.push_back(fmt::format("the edits were not tried: {}", error.what()));
     return;
   }
+  Strings files;
+  for (const explain::BlamedLine& edit : outcome.edits) {
+    if (!contains(files, edit.file)) files.push_back(edit.file);
+  }
   for (Change& change : outcome.changes) {
-    if (change.standing == Standing::confirmed) continue;
-    change.standing = change.kind == "source" ? Standing::confirmed : Standing::cleared;
+    if (change.kind == "source") {
+      change = {change.kind, join(files, ", "), Standing::confirmed};
+    } else if (change.standing == Standing::suspected) {
+      change.standing = Standing::cleared;
+    }
   }
 }
 

@@ -50,10 +50,11 @@ def test_with_history_the_one_edit_that_matters_is_confirmed(checkout):
     checkout.record()
     checkout.commit()
     edit_four_lines(checkout)
+    checkout.edit("main.c", "double x =", "const double x =")
     checkout.commit()
     edited = (checkout.folder / "model.h").read_text()
     text, _, run = checkout.reports()
-    assert "source changed (confirmed as a cause): model.h" in text
+    assert "source changed (confirmed as a cause): model.h\n" in text
     assert checkout.alerts(run) == [("source-edit", "error", "model.h", 5)]
     assert (checkout.folder / "model.h").read_text() == edited
 
