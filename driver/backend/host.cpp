@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "driver/backend/direct_link.hpp"
 #include "driver/backend/steps.hpp"
 #include "driver/support/resources.hpp"
 
@@ -64,7 +65,7 @@ class HostBackend : public Backend {
     const fs::path main =
         builder.add(compile_step(configuration.compiler(), strict,
                                  resource_path("kernels/runners/host_runner.cpp"), "runner.o"));
-    Product product{.program = builder.add(link(configuration, {main, compiled}))};
+    Product product{.program = builder.add(linked_directly(link(configuration, {main, compiled})))};
     add_listing(builder, code::View::x86, compiled, product);
     return product;
   }

@@ -12,6 +12,12 @@
 #include "driver/support/terminal.hpp"
 
 namespace fpmatrix::build {
+namespace {
+
+const std::string ninja_rule = "bar = |\nrule step\n  command = $script\n  description = $name\n";
+const std::string all_steps_file = "all.ninja";
+
+}  // namespace
 
 Builder::Builder(const fs::path& folder, int jobs) : folder_(fs::absolute(folder)), jobs_(jobs) {
   fs::create_directories(folder_);
@@ -29,7 +35,7 @@ fs::path Builder::add(const Step& step) {
 
 void Builder::build(const std::string& label) {
   if (queued_.empty()) return;
-  std::string manifest = "bar = |\nrule step\n  command = $script\n  description = $name\n";
+  std::string manifest = ninja_rule;
   // Ninja refuses a missing source outright, so a step whose input has failed is left out.
   std::set<fs::path> written;
   for (const fs::path& output : std::exchange(queued_, {})) {
@@ -82,6 +88,22 @@ void Builder::build(const std::string& label) {
   }
 }
 
+void Builder::list_steps() const {
+  std::string manifest = ninja_rule;
+  for (const auto& [output, step] : steps_) {
+    // A step that failed is a probe's, or has kept its study from being finished.
+    if (outcome(output).ok || fs::exists(refusal_path(output)))
+      manifest += ninja_edge(step, output);
+  }
+  write_file(folder_ / all_steps_file, manifest);
+}
+
+bool listed_steps_are_current(const fs::path& folder) {
+  const Finished asked =
+      run_process({.words = {"ninja", "-n", "-f", all_steps_file}, .folder = folder});
+  return asked.ok() && has_text(asked.out, "no work to do");
+}
+
 Outcome Builder::outcome(const fs::path& output) const {
   const Step& step = steps_.at(output);
   for (const fs::path& input : step.inputs) {
@@ -90,7 +112,8 @@ Outcome Builder::outcome(const fs::path& output) const {
   }
   return {.ok = fs::exists(output) && !fs::exists(refusal_path(output)),
           .log = fs::exists(log_path(output)) ? read_file(log_path(output)) : "",
-          .command = command_writing(step, output, output)};
+          .command = command_writing({.command = step.shown.empty() ? step.command : step.shown},
+                                     output, output)};
 }
 
 }  // namespace fpmatrix::build

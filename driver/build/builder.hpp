@@ -28,6 +28,8 @@ struct Step {
   bool bare_names = false;
   /// Words put before the command when it runs, such as ccache. They do not change what it makes.
   Strings launcher;
+  /// If any: the plain command that people are shown, where `command` takes a shortcut.
+  Strings shown;
 };
 
 struct Outcome {
@@ -46,6 +48,9 @@ class Builder {
   fs::path add(const Step& step);
   /// Runs all queued steps, and goes on past failures. An empty label shows no progress.
   void build(const std::string& label);
+  /// Writes down all steps so far, for listed_steps_are_current.
+  void list_steps() const;
+
   /// Of a step that has been built.
   [[nodiscard]] Outcome outcome(const fs::path& output) const;
 
@@ -61,5 +66,8 @@ class Builder {
   std::vector<fs::path> queued_;
   std::map<std::string, int> commands_run_;
 };
+
+/// Whether none of the steps that a Builder has listed in this folder would run again.
+bool listed_steps_are_current(const fs::path& folder);
 
 }  // namespace fpmatrix::build

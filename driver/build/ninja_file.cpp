@@ -42,7 +42,9 @@ std::string shell_script(const Step& step, const fs::path& output) {
   const fs::path partial =
       output.parent_path() /
       fmt::format("{}.{}.partial{}", output.stem().string(), shell_id, output.extension().string());
-  std::string script = fmt::format("rm -f {} {}; ", quoted(output), quoted(refusal_path(output)));
+  // Starting rm costs a twentieth of compiling a kernel.
+  std::string script = fmt::format("[ ! -e {0} ] && [ ! -e {1} ] || rm -f {0} {1}; ",
+                                   quoted(output), quoted(refusal_path(output)));
   if (!step.folder.empty()) script += fmt::format("cd {} && ", quoted(step.folder));
   Strings words = command_writing(step, output, partial);
   for (std::string& word : words) {

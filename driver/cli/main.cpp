@@ -7,6 +7,7 @@
 #include "driver/support/files.hpp"
 #include "driver/support/interrupt.hpp"
 #include "driver/support/parallel.hpp"
+#include "driver/support/shortcuts.hpp"
 
 namespace fpmatrix::cli {
 namespace {
@@ -60,6 +61,7 @@ int run(Strings words) {
   app.set_version_flag("--version", "fpmatrix " FPMATRIX_VERSION);
   app.require_subcommand(0, 1);
   std::string colour = "auto";
+  bool no_shortcuts = false;
   // For the build alone, so it is in no group that --help shows.
   std::string manual_folder;
   app.add_option("--write-manual", manual_folder)->group("");
@@ -68,6 +70,11 @@ int run(Strings words) {
     append(command.options,
            {{"-j,--jobs", &context.jobs, "Commands to run at once", "N", {}, false, 1},
             {"--color", &colour, "When to colour", "WHEN", {"auto", "always", "never"}}});
+    if (contains(Strings{"study", "explain", "check"}, command.name)) {
+      command.options.push_back(
+          {"--no-shortcuts", &no_shortcuts,
+           "Build and run everything afresh, and share nothing: slower, with the same answer"});
+    }
     CLI::App& parser = *app.add_subcommand(command.name, command.help);
     for (const Option& option : command.options) declare(parser, option);
   }
@@ -80,6 +87,7 @@ int run(Strings words) {
     write_manual(manual_folder, commands);
     return 0;
   }
+  takes_shortcuts = !no_shortcuts;
   context.paint = Painter::for_stdout(colour == "auto"     ? ColourMode::automatic
                                       : colour == "always" ? ColourMode::always
                                                            : ColourMode::never);

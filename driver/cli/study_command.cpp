@@ -7,6 +7,7 @@
 #include "driver/explain/own_flags.hpp"
 #include "driver/kernel/discovery.hpp"
 #include "driver/report/python.hpp"
+#include "driver/report/study_reports.hpp"
 #include "driver/report/terminal_summary.hpp"
 #include "driver/results/document.hpp"
 #include "driver/results/output_folder.hpp"
@@ -76,6 +77,8 @@ std::optional<study::ProgramInput> program_input(const StudyOptions& options,
                                                  const Context& context) {
   const study::Request& request = options.request;
   if (!names_a_program(options)) {
+    if (request.groups_only)
+      throw Error("--no-explain is for programs with their own main, not for kernels");
     if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
     if (!options.program.words().empty()) {
       throw Error("{} is for programs with their own main, not for kernels",
@@ -140,7 +143,7 @@ int run_study(StudyOptions& options, Context context) {
     return 0;
   }
   const results::OutputLock lock(request.output);
-  fmt::print("{}", report::run_report_module("fpmatrix_report", {"--", results}));
+  fmt::print("{}", report::write_study_reports(document, request.output, context.jobs));
   return 0;
 }
 

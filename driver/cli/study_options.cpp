@@ -10,9 +10,9 @@ namespace fpmatrix::cli {
 namespace {
 
 /// They say where and how to work, and not what to study. So they are not carried over.
-const Strings options_of_one_run = {"-o,--output",  "--resume",   "--shard",
-                                    "--build-only", "--launcher", "--compiler-launcher",
-                                    "--list",       "--no-report"};
+const Strings options_of_one_run = {"-o,--output",  "--resume",    "--shard",
+                                    "--build-only", "--launcher",  "--compiler-launcher",
+                                    "--list",       "--no-report", "--no-explain"};
 
 Json value_of(const Option& option) {
   return std::visit([](const auto* value) { return Json(*value); }, option.value);
@@ -90,6 +90,7 @@ std::vector<Option> StudyOptions::options() {
       {"-o,--output", &output, "Where results and reports go; else fpmatrix-results", "DIR"},
       {"--list", &list, "Print the plan, and build nothing"},
       {"--no-report", &no_report, "Write results.json alone"},
+      {"--no-explain", &request.groups_only, "Group a program's results, and look for no causes"},
       {"--build-only", &build_only, "Build into a folder that can be moved, and run nothing"},
       {"--resume", &resume, "Go on with the study that was built in this folder", "DIR"},
       {"--gpu", &gpu, "Build CUDA variants for this GPU, as in sm_90", "ARCH"},

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "driver/explain/code_view.hpp"
+#include "driver/support/shortcuts.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -41,7 +42,8 @@ Subset candidates_left(const Subset& sources, const std::vector<Mixture>& mixtur
   std::set<Subset> patterns;
   for (const auto& [place, seen] : values) {
     Subset first_alike;
-    for (const auto& value : seen) first_alike.push_back(std::find(seen.begin(), seen.end(), value) - seen.begin());
+    for (const auto& value : seen)
+      first_alike.push_back(std::find(seen.begin(), seen.end(), value) - seen.begin());
     patterns.insert(first_alike);
   }
   Subset left = sources;
@@ -61,9 +63,9 @@ std::optional<Subset> narrow_to_sources(Session& session) {
   const Recipe& a = session.a();
   const Recipe& b = session.b();
   const Changes of_b = *session.changes(b);
-  if (count < fewest_worth_narrowing || of_b.empty()) return std::nullopt;
+  if (!takes_shortcuts || count < fewest_worth_narrowing || of_b.empty()) return std::nullopt;
   const Subset differing = sources_with_other_objects(session);
-  
+
   session.begin_stage("narrowing to files", expected_tests(count) + 24);
 
   // What linking alone changes, such as flush-to-zero, can show in any file.
@@ -74,9 +76,11 @@ std::optional<Subset> narrow_to_sources(Session& session) {
   std::vector<Mixture> mixtures{{differing, {}}, {{}, of_b}};
   Subset few = differing;
   // A round numbers the candidates, and mixes them by each binary digit in turn.
-  for (Subset round; few.size() > few_enough && (round.empty() || 2 * few.size() <= round.size());) {
+  for (Subset round;
+       few.size() > few_enough && (round.empty() || 2 * few.size() <= round.size());) {
     round = few;
-    for (std::size_t digit = std::bit_floor(round.size() - 1); digit > 0 && few.size() > few_enough; digit /= 2) {
+    for (std::size_t digit = std::bit_floor(round.size() - 1); digit > 0 && few.size() > few_enough;
+         digit /= 2) {
       Subset half;
       for (std::size_t k = 0; k < round.size(); ++k) {
         if ((k & digit) == 0) half.push_back(round[k]);
@@ -84,7 +88,8 @@ std::optional<Subset> narrow_to_sources(Session& session) {
       const Recipe recipe = mixed(b, half, a);
       const auto changes = session.changes(recipe);
       // Objects that do not link, or that crash together, disagree about more than numbers.
-      if (!changes || (session.run_of(recipe).crashed && !session.run_of(b).crashed)) return std::nullopt;
+      if (!changes || (session.run_of(recipe).crashed && !session.run_of(b).crashed))
+        return std::nullopt;
       mixtures.push_back({half, *changes});
       few = candidates_left(differing, mixtures);
     }

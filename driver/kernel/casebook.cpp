@@ -149,8 +149,22 @@ void Casebook::compile(const probe::Compiler& compiler, build::Builder& builder)
       throw Error("{}: the kernel does not compile\n{}\n{:.4000}", paths_of(library.kernels),
                   shell_join(outcome.command), trim(outcome.log));
     }
-    library.digest = Digest().add(read_file(library.path)).add(program_text).hex();
     note_sources(library);
+    // Built-in kernels share a library, and an edit of one must not cost the others' references.
+    Digest digest;
+    if (library.kernels.front()->is_built_in()) {
+      digest.add(compiler.identity);
+      for (const auto& [file, content] : sources_) {
+        const auto is_it = [&file = file](const KernelFile* kernel) {
+          return kernel->path == file;
+        };
+        if (std::none_of(library.kernels.begin(), library.kernels.end(), is_it))
+          digest.add(content);
+      }
+    } else {
+      digest.add(read_file(library.path));
+    }
+    library.digest = digest.add(program_text).hex();
   }
 }
 
@@ -174,8 +188,10 @@ std::string Casebook::ask(const Library& library, const Strings& arguments,
 const Shape& Casebook::shape(const KernelFile& kernel, int size) {
   if (!shapes_.contains({&kernel, size})) {
     const Library& library = libraries_.at(kernel.bundle);
+    Digest digest;
+    for (const KernelFile* member : library.kernels) digest.add(member->source);
     const fs::path file =
-        folder_ / (Digest().add(library.digest).add(std::to_string(size)).hex() + ".shapes");
+        folder_ / (digest.add(library.digest).add(std::to_string(size)).hex() + ".shapes");
     if (!fs::exists(file)) {
       write_file(file, ask(library, {std::to_string(size)}, paths_of(library.kernels)));
     }
@@ -222,7 +238,13 @@ void Casebook::evaluate_reference(Case& made) const {
                      library.kernels.begin();
   Strings arguments = {std::to_string(made.size), std::to_string(index), made.precision->name,
                        made.input_file.filename()};
-  const std::string key = Digest().add(library.digest).add(arguments).hex();
+  const std::string key = Digest()
+                              .add(library.digest)
+                              .add(made.kernel->source)
+                              .add(std::to_string(made.size))
+                              .add(made.precision->name)
+                              .add(made.input_file.filename().string())
+                              .hex();
   made.reference_file = folder_ / (key + ".exact");
   const fs::path summary_file = folder_ / (key + ".json");
   if (!fs::exists(summary_file) || !fs::exists(made.reference_file)) {

@@ -17,6 +17,13 @@ std::string inclusion(const KernelFile& kernel) {
                      kernel.name, quotable ? '"' + path + '"' : '<' + path + '>');
 }
 
+std::string copy_of(const KernelFile& kernel) {
+  const std::string path = replace_all(replace_all(kernel.path, "\\", "\\\\"), "\"", "\\\"");
+  return fmt::format(
+      "#undef FPMATRIX_KERNEL\n#define FPMATRIX_KERNEL Kernel_{}\n#line 1 \"{}\"\n{}\n",
+      kernel.name, path, kernel.source);
+}
+
 std::string entry_of(const backend::Backend& backend, const Case& instance) {
   const host_ref::Precision& precision = *instance.precision;
   std::string parameters;
@@ -34,6 +41,11 @@ std::string entry_of(const backend::Backend& backend, const Case& instance) {
 
 }  // namespace
 
+bool is_copied_in(const KernelFile& kernel) {
+  return kernel.is_built_in() && !has_text(kernel.source, "#include \"") &&
+         !has_text(kernel.path.string(), "\n");
+}
+
 std::string variant_source(const backend::Backend& backend, const Cases& cases) {
   const bool needs_half = std::any_of(cases.begin(), cases.end(), [](const Case* instance) {
     return instance->precision->data.bytes == 2;
@@ -42,13 +54,16 @@ std::string variant_source(const backend::Backend& backend, const Cases& cases) 
   text += "#include <fpmatrix/kernel.hpp>\n";
   std::set<const KernelFile*> included;
   Strings symbols;
+  std::string entries = "#line 1 \"entries.cpp\"\n";
   for (const Case* instance : cases) {
     if (contains(symbols, instance->symbol())) continue;
-    if (included.insert(instance->kernel).second) text += inclusion(*instance->kernel);
-    text += entry_of(backend, *instance);
+    const KernelFile& kernel = *instance->kernel;
+    if (included.insert(&kernel).second)
+      text += is_copied_in(kernel) ? copy_of(kernel) : inclusion(kernel);
+    entries += entry_of(backend, *instance);
     symbols.push_back(instance->symbol());
   }
-  return text + backend.entry_table(symbols);
+  return text + entries + backend.entry_table(symbols);
 }
 
 std::string reference_source(const std::vector<const KernelFile*>& kernels) {

@@ -7,6 +7,9 @@
 
 namespace fpmatrix::kernel {
 
+/// Whether a variant's source holds the kernel's text, and so outlasts an edit of its file.
+bool is_copied_in(const KernelFile& kernel);
+
 /// The translation unit that holds these cases' entries for one back end.
 std::string variant_source(const backend::Backend& backend, const Cases& cases);
 

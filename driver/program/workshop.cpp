@@ -5,23 +5,29 @@
 #include "driver/program/fortran.hpp"
 #include "driver/program/linking.hpp"
 #include "driver/support/digest.hpp"
+#include "driver/support/shortcuts.hpp"
 
 namespace fpmatrix::program {
 namespace {
 
 constexpr std::size_t most_commands_kept = 16;
 
+bool is_overlaid(const Recipe& recipe, std::size_t source) {
+  return !recipe.overlay.sources.empty() && !recipe.overlay.sources[source].file.empty();
+}
+
 /// Equal for two compilations that must give one object.
 std::string compilation_key(const Recipe& recipe, std::size_t source) {
-  const Build& build = recipe.build_of(source);
-  const bool overlaid =
-      !recipe.overlay.sources.empty() && !recipe.overlay.sources[source].file.empty();
   return Digest()
       .add(std::to_string(source))
-      .add(build.compiler.path.string())
-      .add(build.flags)
-      .add(overlaid ? recipe.overlay.id : "")
+      .add(recipe.build_of(source).words())
+      .add(is_overlaid(recipe, source) ? recipe.overlay.id : "")
       .hex();
+}
+
+Build observed(const Build& build, const Source& source) {
+  const Build own = for_source(build, source);
+  return own.with(observing_flags(own.compiler));
 }
 
 /// How many links must be done, one after another, before each can be.
@@ -107,13 +113,14 @@ Workshop::Workshop(Program program, fs::path folder, int jobs, std::regex compil
 }
 
 fs::path Workshop::add_compilation(build::Builder& builder, const Build& build,
-                                   const Overlay& overlay, std::size_t source) const {
+                                   const Overlay& overlay, std::size_t source) {
   const Source& original = program_.sources[source];
   auto [file, first_flags] = overlay.sources.empty() ? Overlay::Source() : overlay.sources[source];
-  if (file.empty()) file = original.file;
-  const Build own = for_source(build, original);
+  const bool is_original = file.empty();
+  if (is_original) file = original.file;
+  const Build own = observed(build, original);
   build::Step step{.name = original.file.filename().string() + ".o",
-                   .command = own.with(observing_flags(own.compiler)).words(),
+                   .command = own.words(),
                    .inputs = {original.folder / file},
                    .tool_identity = own.compiler.identity,
                    .folder = original.folder,
@@ -130,11 +137,14 @@ fs::path Workshop::add_compilation(build::Builder& builder, const Build& build,
   }
   step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
   append(step.command, {"-c", file, "-o", build::output_word});
+  if (is_original) headers_.use(own, original, step);
   return builder.add(step);
 }
 
 fs::path Workshop::keep_by_content(const fs::path& file) const {
-  fs::path kept = fs::absolute(folder_) / "kept" / Digest().add(read_file(file)).hex();
+  Digest digest;
+  if (!takes_shortcuts) digest.add(file.string());
+  fs::path kept = fs::absolute(folder_) / "kept" / digest.add(read_file(file)).hex();
   kept += file.extension();
   fs::create_directories(kept.parent_path());
   if (!fs::exists(kept)) fs::create_hard_link(file, kept);
@@ -144,13 +154,21 @@ fs::path Workshop::keep_by_content(const fs::path& file) const {
 void Workshop::compile(const std::vector<Recipe>& recipes, const std::string& label) {
   // A new Builder asks Ninja again about every step, so it sees an overlay's files change.
   build::Builder steps = builder();
-  std::map<std::string, fs::path> outputs;
+  std::map<std::string, std::pair<const Recipe*, std::size_t>> wanted;
   for (const Recipe& recipe : recipes) {
     for (std::size_t source = 0; source < program_.sources.size(); ++source) {
       const std::string key = compilation_key(recipe, source);
-      if (compiled_.contains(key) || outputs.contains(key)) continue;
-      outputs[key] = add_compilation(steps, recipe.build_of(source), recipe.overlay, source);
+      if (compiled_.contains(key) || !wanted.try_emplace(key, &recipe, source).second) continue;
+      if (is_overlaid(recipe, source)) continue;
+      headers_.expect(observed(recipe.build_of(source), program_.sources[source]),
+                      program_.sources[source]);
     }
+  }
+  headers_.make(builder(), label);
+  std::map<std::string, fs::path> outputs;
+  for (const auto& [key, which] : wanted) {
+    const auto& [recipe, source] = which;
+    outputs[key] = add_compilation(steps, recipe->build_of(source), recipe->overlay, source);
   }
   steps.build(label);
   for (const auto& [extension, count] : steps.commands_run()) compilations_ += count;

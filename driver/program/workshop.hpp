@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/build/builder.hpp"
+#include "driver/program/precompiled.hpp"
 #include "driver/program/program.hpp"
 
 namespace fpmatrix::program {
@@ -84,7 +85,7 @@ class Workshop {
   };
 
   fs::path add_compilation(build::Builder& builder, const Build& build, const Overlay& overlay,
-                           std::size_t source) const;
+                           std::size_t source);
   void compile(const std::vector<Recipe>& recipes, const std::string& label);
   void link(const std::vector<Recipe>& recipes, const std::string& label);
   [[nodiscard]] fs::path keep_by_content(const fs::path& file) const;
@@ -94,6 +95,7 @@ class Workshop {
   int jobs_;
   std::regex compile_only_;
   std::vector<std::vector<std::size_t>> module_needs_;
+  PrecompiledHeaders headers_;
   std::map<std::string, Compiled> compiled_;
   std::map<std::string, Built> built_;
   int compilations_ = 0;

@@ -11,6 +11,7 @@
 #include "driver/support/json.hpp"
 #include "driver/support/parallel.hpp"
 #include "driver/support/process.hpp"
+#include "driver/support/shortcuts.hpp"
 #include "driver/support/terminal.hpp"
 #include "kernels/runners/job.hpp"
 
@@ -192,8 +193,9 @@ void JobRunner::serve(const std::vector<Job*>& jobs, int timings) const {
 }
 
 void JobRunner::run_all(std::vector<Job>& jobs, int timings) const {
-  std::map<Strings, std::vector<Job*>> by_runner;
-  for (Job& job : jobs) by_runner[job.runner].push_back(&job);
+  std::map<std::pair<Strings, fs::path>, std::vector<Job*>> by_runner;
+  for (Job& job : jobs)
+    by_runner[{job.runner, takes_shortcuts ? fs::path() : job.program}].push_back(&job);
   std::vector<std::vector<Job*>> batches;
   batches.reserve(by_runner.size());
   for (auto& [command, batch] : by_runner) batches.push_back(std::move(batch));

@@ -5,6 +5,7 @@
 #include "driver/results/document.hpp"
 #include "driver/study/case_json.hpp"
 #include "driver/study/finding_json.hpp"
+#include "driver/study/finished_study.hpp"
 #include "driver/study/follow_ups.hpp"
 #include "driver/study/saved_study.hpp"
 #include "driver/study/variant_json.hpp"
@@ -70,19 +71,22 @@ std::vector<kernel::KernelFile> kernels_of(const Request& request) {
   return kernels;
 }
 
-Means means_of(const Request& request, const Setting& setting, const fs::path& folder) {
+Means means_of(const Request& request, const Setting& setting, const fs::path& folder,
+               const std::vector<kernel::KernelFile>& kernels) {
   return {request.stage, setting.why_no_builds.empty(), request.compiler_launcher,
-          request.is_resumed() ? Stock(request.saved.at("work"), folder) : Stock()};
+          request.is_resumed() ? Stock(request.saved.at("work"), folder) : Stock(),
+          request.is_resumed() ? KnownUnits() : KnownUnits(folder, kernels)};
 }
 
 class KernelStudy {
  public:
-  KernelStudy(const Request& request, const Setting& setting)
+  KernelStudy(const Request& request, const Setting& setting,
+              std::vector<kernel::KernelFile> kernels)
       : request_(request),
         setting_(setting),
         options_(input_options(request)),
         precisions_(chosen_precisions(request, setting)),
-        kernels_(kernels_of(request)),
+        kernels_(std::move(kernels)),
         workplace_(request),
         builder_(request.work_folder(), request.jobs),
         casebook_(kernels_, setting.plan.front().compiler(), builder_, options_,
@@ -90,7 +94,7 @@ class KernelStudy {
         prober_(setting.backends, builder_),
         runner_(builder_.folder(), setting.machine, request.jobs, request.timeout_seconds),
         lab_(setting.backends, prober_, builder_, runner_,
-             means_of(request, setting, builder_.folder())) {
+             means_of(request, setting, builder_.folder(), kernels_)) {
     if (request.is_resumed()) prober_.restore(saved_work(request, "probes"));
     if (request.stage == Stage::merge) runner_.only_recall();
   }
@@ -116,6 +120,8 @@ class KernelStudy {
     if (is_to_be_saved(request_)) save_for_later(follow_ups);
     return request_.stage == Stage::build_only ? Json() : save();
   }
+
+  [[nodiscard]] const build::Builder& builder() const { return builder_; }
 
  private:
   [[nodiscard]] bool is_shard() const { return request_.shard.count > 0; }
@@ -285,7 +291,13 @@ class KernelStudy {
 }  // namespace
 
 Json study_kernels(const Request& request, const Setting& setting) {
-  return KernelStudy(request, setting).run();
+  std::vector<kernel::KernelFile> kernels = kernels_of(request);
+  const FinishedStudy finished(request, setting, kernels);
+  if (Json document = finished.recall(); !document.is_null()) return document;
+  KernelStudy study(request, setting, std::move(kernels));
+  Json document = study.run();
+  if (!document.is_null()) finished.remember(document, study.builder());
+  return document;
 }
 
 }  // namespace fpmatrix::study

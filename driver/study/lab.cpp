@@ -4,6 +4,7 @@
 #include "driver/study/order_finder.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/parallel.hpp"
+#include "driver/support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -53,10 +54,17 @@ void Lab::take_from_stock(Variant& variant, kernel::Cases& cases, Pending& taken
 void Lab::queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& pending) {
   const backend::Backend& backend = backends_.of(variant.configuration);
   Strings recipe = backend.flags(variant.configuration).compile;
-  recipe.push_back(variant.configuration.compiler().id);
+  recipe.push_back(takes_shortcuts ? variant.configuration.compiler().id
+                                   : variant.configuration.id());
   std::vector<Binary>& shared = compiled_[recipe];
   const auto adopt = [&](const Binary& binary) {
     pending.emplace_back(&variant, &variant.binaries.emplace_back(binary));
+  };
+  const auto compile = [&](const fs::path& source, Strings symbols) {
+    build::Step step = backend.compile(variant.configuration, source, true);
+    // A library's step runs no compiler.
+    if (!step.tool_identity.empty()) step.launcher = means_.compiler_launcher;
+    adopt(shared.emplace_back(Binary{std::move(symbols), builder_.add(step)}));
   };
   std::map<int, kernel::Cases> bundles;
   for (const kernel::Case* instance : cases) {
@@ -66,6 +74,8 @@ void Lab::queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& 
     });
     if (existing != shared.end()) {
       adopt(*existing);
+    } else if (const KnownUnits::Unit* unit = means_.units.find(recipe, *instance)) {
+      compile(unit->source, unit->symbols);
     } else {
       bundles[instance->kernel->bundle].push_back(instance);
     }
@@ -73,12 +83,11 @@ void Lab::queue_compiles(Variant& variant, const kernel::Cases& cases, Pending& 
   for (const auto& [bundle, members] : bundles) {
     const fs::path source =
         kernel::write_source(builder_.folder(), kernel::variant_source(backend, members));
-    build::Step step = backend.compile(variant.configuration, source, true);
-    // A library's step runs no compiler.
-    if (!step.tool_identity.empty()) step.launcher = means_.compiler_launcher;
-    Binary binary{.compiled = builder_.add(step)};
-    for (const kernel::Case* instance : members) binary.symbols.push_back(instance->symbol());
-    adopt(shared.emplace_back(std::move(binary)));
+    Strings symbols;
+    for (const kernel::Case* instance : members) symbols.push_back(instance->symbol());
+    compile(source, symbols);
+    // A library's unit is no code of the kernels'.
+    if (backend.serves({})) means_.units.note(recipe, source, members);
   }
 }
 
@@ -91,7 +100,8 @@ void Lab::finish(const Pending& pending, const std::string& label) {
       binary->failure = outcome.log.empty() ? "the compiler failed" : outcome.log;
       continue;
     }
-    const std::string content = Digest().add(read_file(binary->compiled)).hex();
+    const std::string content = takes_shortcuts ? Digest().add(read_file(binary->compiled)).hex()
+                                                : binary->compiled.string();
     const fs::path& first =
         first_with_content_.try_emplace(content, binary->compiled).first->second;
     binary->product =

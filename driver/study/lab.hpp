@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "driver/study/code_store.hpp"
+#include "driver/study/known_units.hpp"
 #include "driver/study/request.hpp"
 #include "driver/study/stock.hpp"
 
@@ -18,6 +19,7 @@ struct Means {
   bool can_build = true;
   Strings compiler_launcher;
   Stock stock;
+  KnownUnits units;
 };
 
 /// Builds and runs whatever is asked of it, once.
@@ -49,6 +51,7 @@ class Lab {
   /// Nothing if the case was not asked of the configuration.
   [[nodiscard]] std::optional<attribute::Seen> seen(const plan::Configuration& configuration,
                                                     const kernel::Case& instance) const;
+  [[nodiscard]] const KnownUnits& units() const { return means_.units; }
   [[nodiscard]] const Stock& stock() const { return means_.stock; }
   /// The variant must have been built for the case.
   [[nodiscard]] run::Job job(const Variant& variant, const kernel::Case& instance) const;

@@ -7,7 +7,10 @@
 #include "driver/study/packed_program.hpp"
 #include "driver/study/program_findings.hpp"
 #include "driver/study/program_outcomes.hpp"
+#include "driver/support/digest.hpp"
 #include "driver/support/error.hpp"
+#include "driver/support/resources.hpp"
+#include "driver/support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -319,7 +322,9 @@ class ProgramStudy {
 
   Json explanation_of(const plan::Configuration& variant) {
     if (explained_.contains(variant.id())) return explained_.at(variant.id());
-    if (!setting_.why_no_builds.empty()) return pending_part();
+    if (request_.groups_only || !setting_.why_no_builds.empty()) return pending_part();
+    const fs::path kept = scratch_ / "explained" / explanation_key(variant);
+    if (takes_shortcuts && fs::exists(kept)) return explained_[variant.id()] = read_json(kept);
     if (!program_) {
       program_ = input_.read();
       program_->standard_input = unpacked().standard_input;
@@ -329,8 +334,26 @@ class ProgramStudy {
                           false, request_.jobs},
                          scratch_);
     compiles_ += explanation.compilations;
-    return explained_[variant.id()] =
-               explained_part(explanation, variant, plan_.front(), program_->folder);
+    Json& part = explained_[variant.id()] =
+        explained_part(explanation, variant, plan_.front(), program_->folder);
+    if (explanation.verdict == "explained") write_file(kept, dump_json(part));
+    return part;
+  }
+
+  /// An explanation stands while its two builds, their sources and what they print are the same.
+  [[nodiscard]] std::string explanation_key(const plan::Configuration& variant) const {
+    Digest digest;
+    digest.add(edition_of_files({"variants"}))
+        .add(setting_.machine.identity())
+        .add(dump_json(about_));
+    for (const plan::Configuration* side : {&plan_.front(), &variant}) {
+      const std::string result = outcomes_.at(side->id()).at("result");
+      digest.add(side->id()).add(side->compiler().identity).add(dump_json(outputs_.at(result)));
+      if (!builds_.contains(side->id())) continue;
+      digest.add(builds_.at(side->id()).executable.string());
+      for (const Strings& command : builds_.at(side->id()).commands) digest.add(command);
+    }
+    return digest.hex();
   }
 
   [[nodiscard]] std::string reproduction(const plan::Configuration& variant) const {

@@ -38,6 +38,7 @@ struct Request {
   Strings launcher;
   Strings compiler_launcher;
   int target_sm = 0;
+  bool groups_only = false;  ///< A program's results are not explained.
   Stage stage = Stage::whole;
   Shard shard;
   /// The command line, for a study that is saved: see saved_study.hpp.

@@ -9,6 +9,7 @@
 #include "driver/study/case_json.hpp"
 #include "driver/support/digest.hpp"
 #include "driver/support/error.hpp"
+#include "driver/support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -141,6 +142,13 @@ Workplace::Workplace(const Request& request) : folder_(request.output) {
   if (std::none_of(request.saved_in.begin(), request.saved_in.end(), is_here)) {
     fs::remove(saved_study_file(request.output));
   }
+  if (!takes_shortcuts && !request.is_resumed()) {
+    for (const auto& entry : fs::directory_iterator(request.work_folder())) {
+      // A project has just been read into its folder.
+      if (!contains(Strings{"lock", "project"}, entry.path().filename()))
+        fs::remove_all(entry.path());
+    }
+  }
   for (const fs::path& folder : request.saved_in) {
     if (!is_here(folder)) bring_work(folder / "work", request.work_folder());
   }
@@ -203,6 +211,11 @@ void add_provenance(Json& document, const Request& request, const Setting& setti
   const auto pending = std::count_if(findings.begin(), findings.end(),
                                      [](const Json& found) { return found.contains("pending"); });
   if (pending == 0) return;
+  if (request.groups_only) {
+    study["pending"] =
+        "No cause was looked for. To finish, run the study again without --no-explain.";
+    return;
+  }
   const std::string resume = shell_join({"fpmatrix", "study", "--resume", request.output});
   const std::string remedy =
       study["input"] == "program"

@@ -1,7 +1,10 @@
 #include "driver/support/resources.hpp"
 
+#include <set>
+
 #include <cstdlib>
 #include <vector>
+#include "driver/support/digest.hpp"
 
 namespace fpmatrix {
 namespace {
@@ -30,6 +33,23 @@ std::vector<fs::path> tool_folders() {
 
 fs::path resource_path(const fs::path& relative) {
   return fs::weakly_canonical(install_prefix() / "share/fpmatrix" / relative);
+}
+
+std::string edition_of_files(const std::vector<fs::path>& folders) {
+  std::vector<fs::path> roots{install_prefix() / "libexec/fpmatrix"};
+  for (const fs::path& folder : folders) roots.push_back(resource_path(folder));
+  std::set<fs::path> files{fs::read_symlink("/proc/self/exe")};
+  for (const fs::path& root : roots) {
+    for (const auto& entry : fs::recursive_directory_iterator(root)) {
+      if (entry.is_regular_file() && entry.path().extension() != ".pyc") files.insert(entry.path());
+    }
+  }
+  Digest digest;
+  for (const fs::path& file : files) {
+    digest.add(file.string())
+        .add(std::to_string(fs::last_write_time(file).time_since_epoch().count()));
+  }
+  return digest.hex();
 }
 
 std::optional<fs::path> find_helper(const std::string& name) {
