@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from . import parallel
 from .figures import sheets
 from .files import ReportError, exit_status, write_files
 from .findings import all_views
@@ -55,7 +56,9 @@ def main() -> None:
     parser.add_argument("results", type=Path)
     parser.add_argument("--output", type=Path)
     parser.add_argument("--ulp-budget")
+    parser.add_argument("--jobs", type=int, default=parallel.jobs)
     options = parser.parse_args()
+    parallel.jobs = options.jobs
     gc.set_threshold(200_000)  # Or the collector walks the whole document again and again.
     budget = DEFAULT_ULP_BUDGET if options.ulp_budget is None else _budget(options.ulp_budget)
     with opened_study(options.results) as study:

@@ -1,13 +1,17 @@
 """Lays the charts out: one by one for the page, and as sheets for Markdown."""
 
+from functools import partial
+
 from matplotlib.figure import Figure
 
 from .charts import CAPTIONS, CASE_CHARTS, draw_mechanisms, lone_findings
+from .parallel import results_of
 from .study import Json, Study, case_name
 from .style import figure_style, page_svg, png
 
 _PANEL = (3.9, 2.9)
 _SHEET_COLUMNS, _SHEET_PANELS = 3, 6
+_CASES_A_TASK = 6
 
 
 def _mechanism_figure(study: Study, titled: bool) -> Figure | None:
@@ -32,13 +36,12 @@ def mechanism_svg(study: Study) -> str:
         return page_svg(figure) if figure else ""
 
 
-def case_svgs(study: Study) -> list[dict[str, str]]:
-    """For each case, its charts by name."""
-    found: list[dict[str, str]] = [{} for _ in study.cases]
+def _svgs_of(study: Study, cases: list[Json]) -> list[dict[str, str]]:
+    found: list[dict[str, str]] = [{} for _ in cases]
     with figure_style():
         figure = Figure(figsize=_PANEL)  # Costly to make, so one serves every chart.
         axes = figure.add_axes((0.16, 0.15, 0.81, 0.82))
-        for case, charts in zip(study.cases, found, strict=True):
+        for case, charts in zip(cases, found, strict=True):
             for name, (applies, draw) in CASE_CHARTS.items():
                 if applies(case):
                     draw(axes, study, case)
@@ -46,6 +49,13 @@ def case_svgs(study: Study) -> list[dict[str, str]]:
                     for artist in (*axes.lines, *axes.patches, *axes.texts):
                         artist.remove()
     return found
+
+
+def case_svgs(study: Study) -> list[dict[str, str]]:
+    """For each case, its charts by name."""
+    starts = range(0, len(study.cases), _CASES_A_TASK)
+    tasks = [partial(_svgs_of, study, study.cases[at : at + _CASES_A_TASK]) for at in starts]
+    return [charts for part in results_of(tasks) for charts in part]
 
 
 def featured(cases: list[Json]) -> list[Json]:
@@ -60,24 +70,32 @@ def sheet_cases(study: Study, chart: str) -> list[Json]:
     return featured([case for case in study.cases if applies(case)])[:_SHEET_PANELS]
 
 
+def _overview(study: Study) -> bytes:
+    with figure_style():
+        figure = _mechanism_figure(study, titled=True)
+        return png(figure) if figure else b""
+
+
+def _sheet(study: Study, chart: str) -> bytes:
+    cases = sheet_cases(study, chart)
+    if not cases:
+        return b""
+    _, draw = CASE_CHARTS[chart]
+    columns = min(len(cases), _SHEET_COLUMNS)
+    rows = -(-len(cases) // columns)
+    with figure_style():
+        figure = Figure(figsize=(_PANEL[0] * columns, (_PANEL[1] + 0.2) * rows))
+        for index, case in enumerate(cases):
+            row, column = divmod(index, columns)
+            corner = ((column + 0.17) / columns, (rows - row - 0.83) / rows)
+            axes = figure.add_axes((*corner, 0.79 / columns, 0.72 / rows))
+            draw(axes, study, case)
+            axes.set_title(case_name(case)[:40])
+        return png(figure)
+
+
 def sheets(study: Study) -> dict[str, bytes]:
     """PNG images by name; a kind of chart that no case has is left out."""
-    images = {}
-    with figure_style():
-        if overview := _mechanism_figure(study, titled=True):
-            images["mechanisms"] = png(overview)
-        for name, (_, draw) in CASE_CHARTS.items():
-            cases = sheet_cases(study, name)
-            if not cases:
-                continue
-            columns = min(len(cases), _SHEET_COLUMNS)
-            rows = -(-len(cases) // columns)
-            figure = Figure(figsize=(_PANEL[0] * columns, (_PANEL[1] + 0.2) * rows))
-            for index, case in enumerate(cases):
-                row, column = divmod(index, columns)
-                corner = ((column + 0.17) / columns, (rows - row - 0.83) / rows)
-                axes = figure.add_axes((*corner, 0.79 / columns, 0.72 / rows))
-                draw(axes, study, case)
-                axes.set_title(case_name(case)[:40])
-            images[name] = png(figure)
-    return images
+    tasks = [partial(_overview, study), *(partial(_sheet, study, name) for name in CASE_CHARTS)]
+    images = zip(("mechanisms", *CASE_CHARTS), results_of(tasks), strict=True)
+    return {name: image for name, image in images if image}
