@@ -10,8 +10,13 @@ build::Step compile_step(const probe::Compiler& compiler, const Strings& flags,
   static const fs::path kernel_api = resource_path("kernels/include");
   Strings command = {compiler.path};
   append(command, flags);
-  append(command, {"-I", kernel_api, "-MD", "-MF", build::depfile_word, "-MT", build::output_word,
-                   source, "-o", build::output_word});
+  for (const std::string& word :
+       Strings{"-MD", "-MF", build::depfile_word, "-MT", build::target_word}) {
+    // nvcc's own -MD preprocesses a second time, and lists every file that a #line names.
+    if (compiler.family == "nvcc") command.emplace_back("-Xcompiler");
+    command.push_back(word);
+  }
+  append(command, {"-I", kernel_api, source, "-o", build::output_word});
   return {.name = std::move(name),
           .command = command,
           .inputs = {source},

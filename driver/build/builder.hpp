@@ -12,12 +12,13 @@ namespace fpmatrix::build {
 /// Stand-ins within a Step's command.
 inline const std::string output_word = "<output>";
 inline const std::string depfile_word = "<depfile>";
+inline const std::string target_word = "<target>";
 
 /// One command that makes one file.
 struct Step {
   std::string name;  ///< Shown as progress. Its extension is the output's.
   /// Writes `output_word`, or else its stdout is the output. If it names `depfile_word`, it writes
-  /// there a Make rule whose target is `output_word`, as `-MD -MF <depfile> -MT <output>` does.
+  /// there a Make rule for `target_word`, as `-MD -MF <depfile> -MT <target>` does.
   Strings command;
   std::vector<fs::path> inputs;  ///< Absolute: sources, or the outputs of earlier steps.
   std::string tool_identity;     ///< Changes whenever the tool does.

@@ -91,9 +91,8 @@ Strings command_writing(const Step& step, const fs::path& output, const fs::path
   Strings words;
   for (const std::string& word : step.command) {
     // Ninja knows the output by its bare name, which needs no escaping in a Make rule.
-    const bool is_target = !words.empty() && words.back() == "-MT";
-    const fs::path name = is_target ? output.filename() : written;
-    words.push_back(replace_all(replace_all(word, output_word, name.string()), depfile_word,
+    const std::string targeted = replace_all(word, target_word, output.filename().string());
+    words.push_back(replace_all(replace_all(targeted, output_word, written.string()), depfile_word,
                                 with_suffix(output, ".d").string()));
   }
   return words;

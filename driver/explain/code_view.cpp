@@ -105,7 +105,7 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
                      .inputs = {source.path()},
                      .tool_identity = recipe.build.compiler.identity,
                      .folder = source.folder};
-    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::output_word});
+    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
     append(step.command, {"-lineinfo", "-ptx", source.file, "-o", build::output_word});
     listings.emplace_back(code::View::ptx, builder.add(step));
   }

@@ -49,6 +49,7 @@ Subset candidates_left(const Subset& sources, const std::vector<Mixture>& mixtur
   Subset left = sources;
   std::erase_if(left, [&](std::size_t source) {
     std::vector<bool> from_a;
+    from_a.reserve(mixtures.size());
     for (const Mixture& mixture : mixtures) from_a.push_back(contains(mixture.from_a, source));
     return std::none_of(patterns.begin(), patterns.end(), [&](const Subset& first_alike) {
       return std::equal(from_a.begin(), from_a.end(), first_alike.begin(),

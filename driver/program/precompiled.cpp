@@ -96,7 +96,7 @@ void PrecompiledHeaders::make(build::Builder builder, const std::string& label) 
     const fs::path file = builder.folder() / (Digest().add(text).hex() + ".hpp");
     write_if_changed(file, text);
     Strings command = header.build.words();
-    append(command, {"-MD", "-MF", build::depfile_word, "-MT", build::output_word, "-x",
+    append(command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word, "-x",
                      "c++-header", file, "-o", build::output_word});
     const char* name = is_clang(header.build) ? "headers.pch" : "headers.gch";
     queued.emplace_back(

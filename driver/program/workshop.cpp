@@ -133,7 +133,7 @@ fs::path Workshop::add_compilation(build::Builder& builder, const Build& build,
       step.inputs.push_back(add_compilation(builder, build, overlay, needed));
     }
   } else {
-    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::output_word});
+    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
   }
   step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
   append(step.command, {"-c", file, "-o", build::output_word});

@@ -126,7 +126,7 @@ class Walk {
                               : Strings{"lib" + name + ".so", "lib" + name + ".a"};
     for (const std::string& option : action.flags()) {
       for (const std::string& file : option.starts_with("-L") ? names : Strings()) {
-        const fs::path path = fs::path(option.substr(2)) / file;
+        fs::path path = fs::path(option.substr(2)) / file;
         if (graph_.maker_of(path) != nullptr || fs::exists(path)) return path;
       }
     }

@@ -43,7 +43,7 @@ def test_a_compiler_that_outlives_the_study_cannot_spoil_the_next(
         for word; do [ "$last" != -MF ] || printf 'cut off' >"$word"; last=$word; done
         echo $PPID >"$0.shell"
         parent() { sed -n 's/^PPid:\\t//p' /proc/$1/status; }
-        ninja=$(parent $PPID); kill -9 $ninja $(parent $ninja)
+        ninja=$(parent $PPID); study=$(parent $ninja); kill -STOP $study; kill -9 $ninja $study
         cat "$0.gate"; echo garbage >"$last" """,
     )
     subprocess.run(["mkfifo", f"{orphan}.gate"], check=True)

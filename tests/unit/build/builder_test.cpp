@@ -16,7 +16,7 @@ class Building : public testing::Test {
 
   [[nodiscard]] Step preprocess(const std::string& identity = "one") const {
     return {.name = "text.i",
-            .command = {"g++", "-E", "-P", source, "-MD", "-MF", depfile_word, "-MT", output_word,
+            .command = {"g++", "-E", "-P", source, "-MD", "-MF", depfile_word, "-MT", target_word,
                         "-o", output_word},
             .inputs = {source},
             .tool_identity = identity};
@@ -79,7 +79,7 @@ TEST(Builder, AStepInAnotherFolderIsRedoneOnlyWhenItsHeaderChanges) {
   const auto compilations = [&] {
     Builder builder(scratch.path() / "work", 1);
     builder.add({.name = "a.o",
-                 .command = {"gcc", "-MD", "-MF", depfile_word, "-MT", output_word, "-c", "a.c",
+                 .command = {"gcc", "-MD", "-MF", depfile_word, "-MT", target_word, "-c", "a.c",
                              "-o", output_word},
                  .folder = sources});
     builder.build("");

@@ -1,0 +1,123 @@
+"""A second study in one folder gives what a first would, whatever has changed in between."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from cluster.small_study import KERNEL
+
+from shortcuts.essence import answers, bits
+
+SMALL = ["--precision", "f32", "--size", "64"]
+SOLVER = """\
+#include <stdio.h>
+#include "divisor.hpp"
+int main(void) {
+  double x;
+  if (fscanf(fopen("input.dat", "r"), "%lf", &x) != 1) return 1;
+  printf("%a\\n", x / (DIVISOR + MORE));
+}
+"""
+
+
+@pytest.fixture(autouse=True)
+def sources(tmp_path):
+    (tmp_path / "thirds.hpp").write_text(KERNEL)
+    (tmp_path / "solver.c").write_text(SOLVER)
+    (tmp_path / "divisor.hpp").write_text("#define DIVISOR 49\n")
+    (tmp_path / "input.dat").write_text("49")
+    wrap_compiler(tmp_path, "")
+
+
+def wrap_compiler(folder, flags):
+    for name in ("gcc", "g++"):
+        (folder / f"my-{name}").write_text(f'#!/bin/sh\nexec {name} "$@" {flags}\n')
+        (folder / f"my-{name}").chmod(0o755)
+
+
+def change_header(folder):
+    (folder / "divisor.hpp").write_text("#define DIVISOR 64\n")
+
+
+def change_compiler(folder):
+    wrap_compiler(folder, "-freciprocal-math -O1")
+
+
+def change_data(folder):
+    (folder / "input.dat").write_text("50")
+
+
+def unchanged_then_changed(study, folder, options, change):
+    """`change` edits files, or is a list of further options."""
+    options = [*options, "--compiler", "./my-g++", "--variant", "gcc,opt=O1,reciprocal-math=on"]
+    first, again = study(*options), study(*options)
+    assert first["findings"] and again["study"]["compiles"] == 0
+    assert answers(again) == answers(first)
+    options += change if isinstance(change, list) else change(folder) or []
+    changed = study(*options)
+    assert bits(changed) != bits(first)
+    assert answers(changed) == answers(study(*options, out="fresh"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [change_header, change_compiler, ["--variant", "gcc,fpmath=x87"], ["--seed", "2"]],
+    ids=["header", "compiler", "flag", "input"],
+)
+def test_a_kernel_study_notices(study, tmp_path, change):
+    unchanged_then_changed(study, tmp_path, ["thirds.hpp", *SMALL], change)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [change_header, change_compiler, ["-D", "MORE=1"], change_data],
+    ids=["header", "compiler", "flag", "input"],
+)
+def test_a_program_study_notices(study, tmp_path, change):
+    unchanged_then_changed(study, tmp_path, ["solver.c", "-D", "MORE=0"], change)
+
+
+def test_another_cpu_runs_everything_again_and_compiles_nothing(study, fpmatrix_path):
+    if not shutil.which("qemu-x86_64") or b"__asan_init" in fpmatrix_path.read_bytes():
+        pytest.skip("needs qemu-user, and a build without AddressSanitizer")
+    options = ["thirds.hpp", *SMALL, "--variant", "gcc,isa=avx2", "--launcher", "qemu-x86_64"]
+
+    def on(cpu):
+        results = study(*options, env=os.environ | {"QEMU_CPU": cpu})
+        return results["variants"][-1]["status"], results["study"]["compiles"]
+
+    assert on("Haswell")[0] == "ran"
+    assert on("Nehalem") == ("built", 0)
+
+
+def test_an_edited_built_in_kernel_is_all_that_is_compiled_again(prefix, tmp_path):
+    copy = shutil.copytree(prefix, tmp_path / "copy", symlinks=True)
+    variants = ["--variant", "gcc,fpmath=x87"]
+    variants += ["--variant", "nvcc,fmad=on"] if shutil.which("nvcc") else []
+
+    def study(out):
+        command = [copy / "bin/fpmatrix", "study", "--kernel", "cube,saxpy,horner", "-o", out]
+        said = subprocess.run(
+            [*command, *SMALL, *variants, "--no-report"],
+            capture_output=True,
+            text=True,
+            check=True,
+            env=os.environ | {"FPMATRIX_PYTHON": sys.executable},
+        )
+        return json.loads((out / "results.json").read_text()), said.stderr
+
+    out = tmp_path / "out"
+    first, _ = study(out)
+    assert "nothing has changed" in study(out)[1]
+    earlier = set(out.glob("work/*.cpp"))
+    kernel = copy / "share/fpmatrix/kernels/cube.hpp"
+    kernel.write_text(kernel.read_text().replace("= a[i] +", "= T(2) * a[i] +"))
+    edited, _ = study(out)
+    new_sources = [path.read_text() for path in set(out.glob("work/*.cpp")) - earlier]
+    assert any("Kernel_cube::run" in text for text in new_sources)
+    assert not any("Kernel_saxpy::run" in text for text in new_sources)
+    assert bits(edited) != bits(first)
+    assert answers(edited) == answers(study(tmp_path / "fresh")[0])

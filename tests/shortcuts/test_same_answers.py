@@ -1,0 +1,77 @@
+"""With and without --no-shortcuts."""
+
+import json
+import shutil
+
+import pytest
+from explain.answers import blame
+
+from shortcuts.essence import answers
+
+WITH_HEADERS = """\
+// Its headers are precompiled.
+#include <cmath>
+#include <cstdio>
+#include <numeric>
+volatile double seed = 49;
+int main() {
+  double x[64];
+  for (int i = 0; i < 64; ++i) x[i] = seed * (i + 1) / 49;
+  const double zero = -0.0 * seed;
+  std::printf("%a\\n", std::inner_product(x, x + 64, x + 1, 0.1, std::plus(), std::divides()));
+  std::printf("%a %a\\n", x[0], zero + 0.0);
+  std::printf("%d\\n", std::isnan(zero / zero));
+}
+"""
+
+
+def test_kernels_give_the_same_bits_and_findings(study):
+    options = ["--kernel", "dot,subnormals,division", "--precision", "f32", "--size", "64"]
+    quick = study(*options, "--matrix", "quick")
+    slow = study(*options, "--matrix", "quick", "--no-shortcuts")
+    assert quick["findings"] and answers(quick) == answers(slow)
+    assert slow["study"]["compiles"] > quick["study"]["compiles"]
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_precompiled_headers_change_no_object(study, tmp_path, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    # gcc's are shared by the sources of one build, and clang's by the builds of one source.
+    others = [f"part{k}.cpp" for k in range(5 if compiler == "gcc" else 0)]
+    for name in others:
+        (tmp_path / name).write_text(WITH_HEADERS.split("volatile")[0])
+    (tmp_path / "main.cpp").write_text(WITH_HEADERS)
+    choices = ["opt=O3,associative-math=on", "opt=O1,reciprocal-math=on"]
+    if compiler == "clang":
+        choices += ["opt=O2,no-signed-zeros=on", "opt=O2,contract=on", "opt=O2,finite-math=on"]
+    variants = [word for choice in choices for word in ("--variant", f"{compiler},{choice}")]
+
+    def outcome(*more):
+        results = study("main.cpp", *others, *variants, "--no-explain", *more)
+        built = tmp_path / "out/work/program/build"
+        objects = {path.read_bytes() for path in built.glob("kept/*.o")}
+        return answers(results), objects, len(list(built.glob("*.[gp]ch")))
+
+    quick, slow = outcome(), outcome("--no-shortcuts")
+    assert quick[2] > 0 and slow[2] == 0
+    assert len(quick[0]["cases"][0]["results"]) > 1
+    assert quick[:2] == slow[:2]
+
+
+def test_explain_blames_the_same_line_among_many_files(fpmatrix, tmp_path):
+    for k in range(8):
+        body = "x / 49" if k == 5 else f"x + {k}"
+        (tmp_path / f"f{k}.c").write_text(f"double f{k}(double x) {{\n  return {body};\n}}\n")
+    calls = "".join(f'double f{k}(double); printf("%a\\n", f{k}(49));\n' for k in range(8))
+    (tmp_path / "main.c").write_text(f"#include <stdio.h>\nint main(void) {{\n{calls}}}\n")
+    sources = sorted(path.name for path in tmp_path.iterdir())
+
+    def explain(*more):
+        sides = ["--a", "gcc -O1", "--b", "gcc -O1 -freciprocal-math"]
+        run = fpmatrix("explain", *sources, *sides, "--json", *more, status=1, cwd=tmp_path)
+        return json.loads(run.stdout)
+
+    quick, slow = explain(), explain("--no-shortcuts")
+    assert blame(quick) == {"reciprocal": ["f5.c:2"]}
+    assert quick["causes"] == slow["causes"]
