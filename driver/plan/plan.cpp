@@ -109,14 +109,28 @@ Strings compiler_ids(const std::vector<probe::Compiler>& compilers) {
   return ids;
 }
 
+/// A variant that says just "gcc" means the gcc that was asked for, if one was.
+std::string with_selected_version(const std::string& id, const Selection& selection,
+                                  const std::vector<probe::Compiler>& compilers) {
+  const std::string_view name = split(id, ',').front();
+  for (const probe::Compiler& compiler : compilers) {
+    if (compiler.family == lower_case(trim(name)) && is_named(compiler, selection.compilers)) {
+      return compiler.id + id.substr(name.size());
+    }
+  }
+  return id;
+}
+
 }  // namespace
 
 std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& selection,
                                      const std::vector<probe::Compiler>& compilers,
                                      const Catalog& known) {
   std::set<Configuration> planned;
-  for (const std::string& id : selection.variants)
-    planned.insert(parse_variant(id, compilers, known));
+  for (const std::string& id : selection.variants) {
+    planned.insert(
+        parse_variant(with_selected_version(id, selection, compilers), compilers, known));
+  }
   if (planned.empty()) {
     for (const auto& entry : expand(matrix, selection, compilers, known))
       planned.insert(entry.first);

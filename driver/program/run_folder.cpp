@@ -109,6 +109,7 @@ DataFiles find_data_files(const Program& program) {
 }
 
 RunFolder::RunFolder(fs::path root, const DataFiles& data) : root_(std::move(root)) {
+  fs::remove_all(root_);  // An earlier study's copies may be of other data.
   for (const auto& [path, original] : data.paths) {
     originals_[copy_of(path)] = original;
     for (fs::path above = path; above.has_relative_path();) {

@@ -25,11 +25,7 @@ std::string resolve_compiler(const std::string& name, std::vector<probe::Compile
   for (int copy = 2; std::any_of(compilers.begin(), compilers.end(), taken); ++copy) {
     named.id = fmt::format("{}-{}", first_id, copy);
   }
-  // A variant that says just "blas" means the one that was named.
-  const auto is_kin = [&](const probe::Compiler& known) {
-    return is_blas && known.family == "blas";
-  };
-  return compilers.insert(std::find_if(compilers.begin(), compilers.end(), is_kin), named)->id;
+  return compilers.emplace_back(named).id;
 }
 
 /// Looks for the optional back ends that the request names, or else that its matrix does. Only one

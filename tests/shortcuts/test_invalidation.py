@@ -7,9 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from cluster.small_study import KERNEL
-
-from shortcuts.essence import answers, bits
+from cluster.small_study import KERNEL, substance
 
 SMALL = ["--precision", "f32", "--size", "64"]
 SOLVER = """\
@@ -27,9 +25,14 @@ int main(void) {
 def sources(tmp_path):
     (tmp_path / "thirds.hpp").write_text(KERNEL)
     (tmp_path / "solver.c").write_text(SOLVER)
-    (tmp_path / "divisor.hpp").write_text("#define DIVISOR 49\n")
+    (tmp_path / "divisor.hpp").write_text("#ifndef DIVISOR\n#define DIVISOR 49\n#endif\n")
     (tmp_path / "input.dat").write_text("49")
     wrap_compiler(tmp_path, "")
+
+
+def bits(results):
+    found = [result for case in results["cases"] for result in case["results"]]
+    return [result.get("output_digest", result["id"]) for result in found]
 
 
 def wrap_compiler(folder, flags):
@@ -43,7 +46,7 @@ def change_header(folder):
 
 
 def change_compiler(folder):
-    wrap_compiler(folder, "-freciprocal-math -O1")
+    wrap_compiler(folder, "-DDIVISOR=7")
 
 
 def change_data(folder):
@@ -55,11 +58,11 @@ def unchanged_then_changed(study, folder, options, change):
     options = [*options, "--compiler", "./my-g++", "--variant", "gcc,opt=O1,reciprocal-math=on"]
     first, again = study(*options), study(*options)
     assert first["findings"] and again["study"]["compiles"] == 0
-    assert answers(again) == answers(first)
+    assert substance(again) == substance(first)
     options += change if isinstance(change, list) else change(folder) or []
     changed = study(*options)
     assert bits(changed) != bits(first)
-    assert answers(changed) == answers(study(*options, out="fresh"))
+    assert substance(changed) == substance(study(*options, out="fresh"))
 
 
 @pytest.mark.parametrize(
@@ -120,4 +123,4 @@ def test_an_edited_built_in_kernel_is_all_that_is_compiled_again(prefix, tmp_pat
     assert any("Kernel_cube::run" in text for text in new_sources)
     assert not any("Kernel_saxpy::run" in text for text in new_sources)
     assert bits(edited) != bits(first)
-    assert answers(edited) == answers(study(tmp_path / "fresh")[0])
+    assert substance(edited) == substance(study(tmp_path / "fresh")[0])

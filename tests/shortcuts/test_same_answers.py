@@ -4,21 +4,21 @@ import json
 import shutil
 
 import pytest
+from cluster.small_study import substance
 from explain.answers import blame
-
-from shortcuts.essence import answers
 
 WITH_HEADERS = """\
 // Its headers are precompiled.
 #include <cmath>
 #include <cstdio>
+#include <functional>
 #include <numeric>
 volatile double seed = 49;
 int main() {
   double x[64];
   for (int i = 0; i < 64; ++i) x[i] = seed * (i + 1) / 49;
   const double zero = -0.0 * seed;
-  std::printf("%a\\n", std::inner_product(x, x + 64, x + 1, 0.1, std::plus(), std::divides()));
+  printf("%a\\n", std::inner_product(x, x + 63, x + 1, 0.1, std::plus<>(), std::divides<>()));
   std::printf("%a %a\\n", x[0], zero + 0.0);
   std::printf("%d\\n", std::isnan(zero / zero));
 }
@@ -29,7 +29,7 @@ def test_kernels_give_the_same_bits_and_findings(study):
     options = ["--kernel", "dot,subnormals,division", "--precision", "f32", "--size", "64"]
     quick = study(*options, "--matrix", "quick")
     slow = study(*options, "--matrix", "quick", "--no-shortcuts")
-    assert quick["findings"] and answers(quick) == answers(slow)
+    assert quick["findings"] and substance(quick) == substance(slow)
     assert slow["study"]["compiles"] > quick["study"]["compiles"]
 
 
@@ -51,7 +51,7 @@ def test_precompiled_headers_change_no_object(study, tmp_path, compiler):
         results = study("main.cpp", *others, *variants, "--no-explain", *more)
         built = tmp_path / "out/work/program/build"
         objects = {path.read_bytes() for path in built.glob("kept/*.o")}
-        return answers(results), objects, len(list(built.glob("*.[gp]ch")))
+        return substance(results), objects, len(list(built.glob("*.[gp]ch")))
 
     quick, slow = outcome(), outcome("--no-shortcuts")
     assert quick[2] > 0 and slow[2] == 0

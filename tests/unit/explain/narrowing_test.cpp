@@ -12,7 +12,8 @@ TEST(Narrowing, HalvesTheCandidatesOfTwoCausesAtOnce) {
   const auto mixture = [](const Subset& from_a) {
     Mixture mixed{from_a};
     for (const int culprit : {2, 7}) {
-      if (!contains(from_a, static_cast<std::size_t>(culprit))) mixed.changes.push_back({{.line = culprit}, 1});
+      if (!contains(from_a, static_cast<std::size_t>(culprit)))
+        mixed.changes.push_back({{.line = culprit}, 1});
     }
     return mixed;
   };
