@@ -1,5 +1,6 @@
 #include "driver/cli/program_options.hpp"
 
+#include "driver/program/drivers.hpp"
 #include "driver/support/error.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +13,19 @@ Strings spelled(const std::string& option, const std::string& value) {
   const bool looks_like_option =
       value.size() > 1 && value.starts_with('-') && option.starts_with("--");
   return looks_like_option ? Strings{option + "=" + value} : Strings{option, value};
+}
+
+void set_dialect(program::Program& program, const std::string& dialect) {
+  const std::string flag = "-std=" + dialect;
+  bool is_used = false;
+  for (program::Source& source : program.sources) {
+    if (program::is_other_dialect(flag, source.language)) continue;
+    is_used = true;
+    // nvcc knows no GNU dialects.
+    source.flags.push_back(
+        source.language == program::Language::cuda ? replace_all(flag, "gnu", "c") : flag);
+  }
+  if (!is_used) throw Error("--std {} is not a standard of any source's language", dialect);
 }
 
 }  // namespace
@@ -29,6 +43,8 @@ std::vector<Option> ProgramOptions::options() {
        "COMMAND"},
       {"-I", &include_folders, "Look for headers here", "DIR"},
       {"-D", &defines, "Define a macro", "NAME[=VALUE]"},
+      {"--std", &dialects, "The standard for the sources of its language, as in c++20 or c11",
+       "NAME"},
       {"-L", &library_folders, "Look for libraries here", "DIR"},
       {"-l", &libraries, "Link with a library", "NAME"},
       {"--stdin", &standard_input, "The program's standard input; - is ours", "FILE"},
@@ -96,9 +112,11 @@ program::Program ProgramOptions::program(const Strings& inputs, const Context& c
   program::require_data(result);
   if (!names_project(inputs)) {
     program::add_loose_files(result, inputs, compile_flags, link_flags);
+    for (const std::string& dialect : dialects) set_dialect(result, dialect);
     return result;
   }
   append(compile_flags, link_flags);
+  add(compile_flags, "--std ", dialects);
   if (!compile_flags.empty()) {
     throw Error(
         "{} is for loose source files: a project brings its own flags, and --cmake-option sets a "

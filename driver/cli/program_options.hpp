@@ -13,6 +13,7 @@ struct ProgramOptions {
   project::Request project;  ///< But for its inputs.
   Strings include_folders;
   Strings defines;
+  Strings dialects;
   Strings library_folders;
   Strings libraries;
   std::string standard_input;

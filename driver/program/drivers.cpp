@@ -72,6 +72,8 @@ Strings meant_for_host(const Strings& flags) {
   return meant;
 }
 
+}  // namespace
+
 bool is_other_dialect(const std::string& flag, Language language) {
   if (!flag.starts_with("-std=")) return false;
   const Language its = has_text(flag, "++")                                  ? Language::cxx
@@ -79,8 +81,6 @@ bool is_other_dialect(const std::string& flag, Language language) {
                                                                              : Language::c;
   return its != (language == Language::cuda ? Language::cxx : language);
 }
-
-}  // namespace
 
 probe::Compiler sibling(const probe::Compiler& compiler, Language language) {
   const std::string name = sibling_name(compiler.path, language);

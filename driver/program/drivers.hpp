@@ -28,4 +28,7 @@ Strings observing_flags(const probe::Compiler& compiler);
 /// The build that adds nothing to a project's own compiler and flags.
 Build own_build(const Program& program);
 
+/// Whether it is a -std flag of another language.
+bool is_other_dialect(const std::string& flag, Language language);
+
 }  // namespace fpmatrix::program

@@ -34,6 +34,7 @@ Strings comparing_options(const program::Program& program, const program::Lenien
   for (const program::Source& source : program.sources) {
     for (const std::string& flag : source.flags) {
       if (flag.starts_with("-D") && !has_text(flag, work.string())) macros.insert(flag);
+      if (flag.starts_with("-std=") && !program.is_project()) macros.insert(flag);
     }
   }
   Strings words(macros.begin(), macros.end());

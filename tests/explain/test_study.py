@@ -41,6 +41,22 @@ def test_each_distinct_result_is_explained(write, fpmatrix, check_schema, tmp_pa
     assert [finding["mechanisms"] for finding in again["findings"]] == [first["mechanisms"]]
 
 
+def test_each_language_gets_its_own_standard(write, fpmatrix, tmp_path):
+    write(
+        main_cpp='#include <cstdio>\n#include <numbers>\nextern "C" double part(double);\n'
+        'int main() { std::printf("%a\\n", part(49 * int(std::numbers::sqrt2))); }\n',
+        part_c="#if __STDC_VERSION__ == 199901L\ndouble part(double x) { return x / 49; }\n#endif",
+    )
+    study = ["study", "main.cpp", "part.c", "--no-report"]
+    study += ["--variant", "gcc,opt=O1,reciprocal-math=on"]
+    fpmatrix(*study, "--std", "c++20", "--std", "gnu99", cwd=tmp_path)
+    [finding] = json.loads((tmp_path / "fpmatrix-results/results.json").read_text())["findings"]
+    assert blame(finding["explanation"]) == {"reciprocal": ["part.c:2"]}
+    assert "--std c++20 --std gnu99" in finding["reproduce"]
+    refused = fpmatrix(*study, "--std", "f2008", status=2, cwd=tmp_path)
+    assert "--std f2008 is not a standard of any source" in refused.stderr
+
+
 def test_options_for_kernels_are_refused(write, fpmatrix, tmp_path):
     write(solver_c=program())
     result = fpmatrix("study", "solver.c", "--precision", "f32", status=2, cwd=tmp_path)
