@@ -24,10 +24,10 @@ struct ReportOptions {
 
 /// Returns what the renderer has to say.
 std::string render_reports(const fs::path& results, const fs::path& folder,
-                           const ReportOptions& options) {
+                           const ReportOptions& options, int jobs) {
   results::refuse_foreign_reports(folder);
   const results::OutputLock lock(folder);
-  Strings arguments = {"--output=" + folder.string()};
+  Strings arguments = {"--output=" + folder.string(), fmt::format("--jobs={}", jobs)};
   if (!options.ulp_budget.empty()) arguments.push_back("--ulp-budget=" + options.ulp_budget);
   append(arguments, Strings{"--", results});
   return report::run_report_module("fpmatrix_report", arguments);
@@ -78,7 +78,7 @@ Json merge_machines(std::vector<study::Gathered> gathered, const fs::path& outpu
     } else {
       studies[k].document = merge_shards(std::move(gathered[k]), folder, context);
     }
-    render_reports(folder / "results.json", folder, options);
+    render_reports(folder / "results.json", folder, options, context.jobs);
   }
   Json document = studies.front().document;
   document["machines"] = results::compare_machines(studies);
@@ -98,9 +98,9 @@ int run_report(const ReportOptions& options, const Context& context) {
   if (gathered.size() == 1 && gathered.front().saved.is_null()) {
     const fs::path file = results::results_file(first);
     const fs::path beside = file.has_parent_path() ? file.parent_path() : ".";
-    fmt::print(
-        "{}",
-        render_reports(file, options.output.empty() ? beside : fs::path(options.output), options));
+    fmt::print("{}",
+               render_reports(file, options.output.empty() ? beside : fs::path(options.output),
+                              options, context.jobs));
     return 0;
   }
   const fs::path output = options.output.empty() ? "fpmatrix-merged" : options.output;
@@ -114,7 +114,7 @@ int run_report(const ReportOptions& options, const Context& context) {
   }
   fmt::print("\nResults: {}\n", (output / "results.json").string());
   std::fflush(stdout);
-  fmt::print("{}", render_reports(output / "results.json", output, options));
+  fmt::print("{}", render_reports(output / "results.json", output, options, context.jobs));
   return 0;
 }
 

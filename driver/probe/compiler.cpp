@@ -12,6 +12,17 @@
 namespace fpmatrix::probe {
 namespace {
 
+/// The variables through which `module load` changes what a compiler makes.
+Strings compiler_settings() {
+  Strings settings;
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
+                           "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS",
+                           "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
+    if (const char* value = std::getenv(name)) append(settings, {name, value});
+  }
+  return settings;
+}
+
 std::set<fs::path> entries_matching(const fs::path& folder, const std::regex& name) {
   std::set<fs::path> found;
   std::error_code unreadable;
@@ -57,7 +68,8 @@ Compiler identify_compiler(const std::string& program) {
     compiler.id = fmt::format("{}-{}", family, compiler.major());
     compiler.on_gpu = family == "nvcc";
     const auto changed_at = fs::last_write_time(*path).time_since_epoch().count();
-    compiler.identity = Digest().add(answer.out).add(std::to_string(changed_at)).hex();
+    compiler.identity =
+        Digest().add(answer.out).add(std::to_string(changed_at)).add(compiler_settings()).hex();
     return compiler;
   }
   throw Error("{} is not gcc, clang or nvcc: --version gave '{}'", path->string(),

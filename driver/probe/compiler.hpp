@@ -13,7 +13,7 @@ struct Compiler {
   std::string version;   ///< "12.2.0".
   std::string banner;    ///< The line of `--version` that holds the version.
   fs::path path;         ///< As found: clang and ccache act on the name that they are called by.
-  std::string identity;  ///< Changes when the program does.
+  std::string identity;  ///< Changes with the program, and with the variables that it reads.
   bool on_gpu = false;   ///< Where what it builds runs.
 
   [[nodiscard]] int major() const { return std::stoi(version); }

@@ -98,6 +98,8 @@ void PrecompiledHeaders::make(build::Builder builder, const std::string& label) 
     Strings command = header.build.words();
     append(command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word, "-x",
                      "c++-header", file, "-o", build::output_word});
+    // Templates that the headers use are then instantiated once, and not in every compilation.
+    if (is_clang(header.build)) command.emplace_back("-fpch-instantiate-templates");
     const char* name = is_clang(header.build) ? "headers.pch" : "headers.gch";
     queued.emplace_back(
         &header,

@@ -31,8 +31,11 @@ std::string write_study_reports(Json document, const fs::path& folder, int jobs)
   if (takes_shortcuts && fs::exists(note)) {
     if (const Json last = read_json(note); last.at("seal") == seal()) return last.at("said");
   }
-  std::string said = run_report_module(
-      "fpmatrix_report", {fmt::format("--jobs={}", jobs), "--", folder / "results.json"});
+  Strings arguments = {fmt::format("--jobs={}", jobs)};
+  if (takes_shortcuts)
+    arguments.push_back("--chart-memory=" + (folder / "work/charts.json").string());
+  append(arguments, Strings{"--", folder / "results.json"});
+  std::string said = run_report_module("fpmatrix_report", arguments);
   write_file(note, dump_json({{"seal", seal()}, {"said", said}}));
   return said;
 }

@@ -255,7 +255,7 @@ class KernelStudy {
         asked["compiles"] = asked["compiles"].get<int>() + count;
     }
     Json document = results::begin_document(asked, setting_.machine, plan_, prober_.verdicts());
-    ListingFolder listings(request_.output);
+    const ListingFolder listings(request_.output, lab_, request_.jobs);
     document["variants"] = variants_json(lab_, plan_, setting_.backends, listings);
     for (const kernel::KernelFile& kernel : kernels_) {
       document["kernels"].push_back({{"name", kernel.name},

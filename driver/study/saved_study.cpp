@@ -28,7 +28,7 @@ std::string why_no_builds(const Json& saved, const Setting& setting) {
     if (!fs::exists(path)) return path + " is missing";
     if (probe::names_library(path)) continue;
     if (probe::identify_compiler(path).identity != compiler->identity) {
-      return path + " is not the compiler that built the matrix";
+      return path + " is not the compiler that built the matrix, or has other modules loaded";
     }
   }
   const Json missing = results::missing_views();

@@ -1,10 +1,12 @@
 #include "driver/study/variant_json.hpp"
 
+#include <mutex>
 #include <regex>
 
 #include "driver/code/reader.hpp"
 #include "driver/results/document.hpp"
 #include "driver/support/digest.hpp"
+#include "driver/support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -34,7 +36,7 @@ void add_status(Json& json, const Variant& variant) {
 }
 
 Json variant_json(const Variant& variant, bool planned, const backend::Backend& backend,
-                  ListingFolder& listings) {
+                  const ListingFolder& listings) {
   Json json =
       results::begin_variant(variant.configuration, backend.flags(variant.configuration), planned);
   add_status(json, variant);
@@ -47,7 +49,7 @@ Json variant_json(const Variant& variant, bool planned, const backend::Backend& 
     }
     if (!binary.failure.empty()) json["log"] = fmt::format("{:.4000}", binary.failure);
     for (const auto& [view, file] : binary.product.listings) {
-      json["listings"][code::view_name(view)].push_back(listings.keep(view, file));
+      json["listings"][code::view_name(view)].push_back(listings.copy_of(file));
     }
   }
   return json;
@@ -55,13 +57,25 @@ Json variant_json(const Variant& variant, bool planned, const backend::Backend& 
 
 }  // namespace
 
-std::string ListingFolder::keep(code::View view, const fs::path& listing) {
-  if (!kept_.contains(listing)) {
-    const std::string text = code::compact_listing(view, read_file(listing));
-    kept_[listing] = fmt::format("code/{}.{}", Digest().add(text).hex(), code::view_name(view));
-    if (!fs::exists(output_ / kept_[listing])) write_file(output_ / kept_[listing], text);
+ListingFolder::ListingFolder(fs::path output, const Lab& lab, int jobs)
+    : output_(std::move(output)) {
+  std::vector<std::pair<code::View, fs::path>> listings;
+  for (const auto& [id, variant] : lab.variants()) {
+    for (const Binary& binary : variant.binaries) {
+      for (const auto& [view, file] : binary.product.listings) {
+        if (kept_.try_emplace(file).second) listings.emplace_back(view, file);
+      }
+    }
   }
-  return kept_[listing];
+  std::mutex writing;
+  parallel_for(listings.size(), jobs, [&](std::size_t k) {
+    const auto& [view, file] = listings[k];
+    const std::string text = code::compact_listing(view, read_file(file));
+    const std::string& copy = kept_.at(file) =
+        fmt::format("code/{}.{}", Digest().add(text).hex(), code::view_name(view));
+    const std::lock_guard lock(writing);
+    if (!fs::exists(output_ / copy)) write_file(output_ / copy, text);
+  });
 }
 
 void ListingFolder::remove_stale() const {
@@ -78,7 +92,7 @@ void ListingFolder::remove_stale() const {
 }
 
 Json variants_json(const Lab& lab, const std::vector<plan::Configuration>& plan,
-                   const backend::Backends& backends, ListingFolder& listings) {
+                   const backend::Backends& backends, const ListingFolder& listings) {
   Json list = Json::array();
   std::set<std::string> planned;
   for (const plan::Configuration& configuration : plan) {

@@ -10,9 +10,11 @@ namespace fpmatrix::study {
 /// OUTPUT/code/, which keeps each distinct listing for `fpmatrix diff`.
 class ListingFolder {
  public:
-  explicit ListingFolder(fs::path output) : output_(std::move(output)) {}
-  /// Returns the copy's path within the output folder.
-  std::string keep(code::View view, const fs::path& listing);
+  ListingFolder(fs::path output, const Lab& lab, int jobs);
+  /// The copy's path within the output folder.
+  [[nodiscard]] const std::string& copy_of(const fs::path& listing) const {
+    return kept_.at(listing);
+  }
   /// Removes the listings of earlier runs, and no other file.
   void remove_stale() const;
 
@@ -23,6 +25,6 @@ class ListingFolder {
 
 /// The plan's variants in its order, then the follow-ups.
 Json variants_json(const Lab& lab, const std::vector<plan::Configuration>& plan,
-                   const backend::Backends& backends, ListingFolder& listings);
+                   const backend::Backends& backends, const ListingFolder& listings);
 
 }  // namespace fpmatrix::study

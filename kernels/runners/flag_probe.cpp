@@ -4,7 +4,8 @@
 #define PROBE __global__ void
 #define LIBRARY(NAME) NAME##f
 #elif defined(__FAST_MATH__)
-#include <math.h>  // Declares libmvec's functions.
+#define _GLIBCXX_INCLUDE_NEXT_C_HEADERS  // NOLINT: the C header alone, which is far quicker to read
+#include <math.h>                        // Declares libmvec's functions.
 #define PROBE void
 #define LIBRARY(NAME) NAME##f
 #else

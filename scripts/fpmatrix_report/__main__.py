@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from . import parallel
+from . import chart_memory, parallel
 from .figures import sheets
 from .files import ReportError, exit_status, write_files
 from .findings import all_views
@@ -57,8 +57,9 @@ def main() -> None:
     parser.add_argument("--output", type=Path)
     parser.add_argument("--ulp-budget")
     parser.add_argument("--jobs", type=int, default=parallel.jobs)
+    parser.add_argument("--chart-memory", type=Path)
     options = parser.parse_args()
-    parallel.jobs = options.jobs
+    parallel.jobs, chart_memory.file = options.jobs, options.chart_memory
     gc.set_threshold(200_000)  # Or the collector walks the whole document again and again.
     budget = DEFAULT_ULP_BUDGET if options.ulp_budget is None else _budget(options.ulp_budget)
     with opened_study(options.results) as study:

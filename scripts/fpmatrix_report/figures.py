@@ -4,6 +4,7 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from .chart_memory import Charts, recalled_or_drawn
 from .charts import CAPTIONS, CASE_CHARTS, draw_mechanisms, lone_findings
 from .parallel import results_of
 from .study import Json, Study, case_name
@@ -36,8 +37,8 @@ def mechanism_svg(study: Study) -> str:
         return page_svg(figure) if figure else ""
 
 
-def _svgs_of(study: Study, cases: list[Json]) -> list[dict[str, str]]:
-    found: list[dict[str, str]] = [{} for _ in cases]
+def _svgs_of(study: Study, cases: list[Json]) -> list[Charts]:
+    found: list[Charts] = [{} for _ in cases]
     with figure_style():
         figure = Figure(figsize=_PANEL)  # Costly to make, so one serves every chart.
         axes = figure.add_axes((0.16, 0.15, 0.81, 0.82))
@@ -51,11 +52,15 @@ def _svgs_of(study: Study, cases: list[Json]) -> list[dict[str, str]]:
     return found
 
 
-def case_svgs(study: Study) -> list[dict[str, str]]:
+def case_svgs(study: Study) -> list[Charts]:
     """For each case, its charts by name."""
-    starts = range(0, len(study.cases), _CASES_A_TASK)
-    tasks = [partial(_svgs_of, study, study.cases[at : at + _CASES_A_TASK]) for at in starts]
-    return [charts for part in results_of(tasks) for charts in part]
+
+    def draw(cases: list[Json]) -> list[Charts]:
+        starts = range(0, len(cases), _CASES_A_TASK)
+        tasks = [partial(_svgs_of, study, cases[at : at + _CASES_A_TASK]) for at in starts]
+        return [charts for part in results_of(tasks) for charts in part]
+
+    return recalled_or_drawn(study, draw)
 
 
 def featured(cases: list[Json]) -> list[Json]:

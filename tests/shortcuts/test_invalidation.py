@@ -83,6 +83,20 @@ def test_a_program_study_notices(study, tmp_path, change):
     unchanged_then_changed(study, tmp_path, ["solver.c", "-D", "MORE=0"], change)
 
 
+@pytest.mark.parametrize("subject", [["thirds.hpp", *SMALL], ["solver.c", "-DMORE=0"]])
+def test_a_loaded_module_is_noticed(study, tmp_path, monkeypatch, subject):
+    (tmp_path / "divisor.hpp").write_text("#include <site.h>\n")
+    for divisor in (49, 7):
+        (tmp_path / f"module{divisor}").mkdir()
+        (tmp_path / f"module{divisor}/site.h").write_text(f"#define DIVISOR {divisor}\n")
+    monkeypatch.setenv("CPATH", str(tmp_path / "module49"))
+
+    def load_another(folder):
+        monkeypatch.setenv("CPATH", str(folder / "module7"))
+
+    unchanged_then_changed(study, tmp_path, subject, load_another)
+
+
 def test_another_cpu_runs_everything_again_and_compiles_nothing(study, fpmatrix_path):
     if not shutil.which("qemu-x86_64") or b"__asan_init" in fpmatrix_path.read_bytes():
         pytest.skip("needs qemu-user, and a build without AddressSanitizer")
@@ -124,3 +138,18 @@ def test_an_edited_built_in_kernel_is_all_that_is_compiled_again(prefix, tmp_pat
     assert not any("Kernel_saxpy::run" in text for text in new_sources)
     assert bits(edited) != bits(first)
     assert substance(edited) == substance(study(tmp_path / "fresh")[0])
+
+
+def test_remembered_charts_are_those_that_would_be_drawn(fpmatrix, tmp_path):
+    command = ["study", "thirds.hpp", "--kernel", "cube", *SMALL, "--variant", "gcc,fpmath=x87"]
+
+    def charts():
+        fpmatrix(*command, "-o", "out", cwd=tmp_path)
+        return set(json.loads((tmp_path / "out/work/charts.json").read_text()))
+
+    first = charts()
+    change_header(tmp_path)
+    assert len(first) == 2 and len(first & charts()) == 1
+    fpmatrix("report", "out", "-o", "afresh", cwd=tmp_path)
+    pages = [(tmp_path / name / "report.html").read_text() for name in ("out", "afresh")]
+    assert pages[0] == pages[1]

@@ -21,6 +21,8 @@ int main() {
   printf("%a\\n", std::inner_product(x, x + 63, x + 1, 0.1, std::plus<>(), std::divides<>()));
   std::printf("%a %a\\n", x[0], zero + 0.0);
   std::printf("%d\\n", std::isnan(zero / zero));
+  // <cmath> itself instantiates the template behind this one.
+  for (double y : x) std::printf("%a ", std::hypot(y, seed, 0.1 * seed));
 }
 """
 
@@ -45,10 +47,11 @@ def test_precompiled_headers_change_no_object(study, tmp_path, compiler):
     choices = ["opt=O3,associative-math=on", "opt=O1,reciprocal-math=on"]
     if compiler == "clang":
         choices += ["opt=O2,no-signed-zeros=on", "opt=O2,contract=on", "opt=O2,finite-math=on"]
+        choices += [f"opt=O2,isa=avx2,contract={mode}" for mode in ("off", "on", "fast")]
     variants = [word for choice in choices for word in ("--variant", f"{compiler},{choice}")]
 
     def outcome(*more):
-        results = study("main.cpp", *others, *variants, "--no-explain", *more)
+        results = study("main.cpp", *others, *variants, "--std", "c++17", "--no-explain", *more)
         built = tmp_path / "out/work/program/build"
         objects = {path.read_bytes() for path in built.glob("kept/*.o")}
         return substance(results), objects, len(list(built.glob("*.[gp]ch")))
