@@ -7,6 +7,7 @@ from pathlib import Path
 from .measuring import Row, cost, named, planned
 
 PER_COMPILER = 70
+ROUNDS = 3
 MATRIX = {
     "schema": 1,
     "blocks": [
@@ -69,9 +70,16 @@ def configurations(fpmatrix: Path, folder: Path) -> tuple[list[str], list[tuple[
 def _against_loop(
     work: str, study: list[str | Path], loop: list[str], most: float, at: Path
 ) -> Row:
-    ours = cost([*study, "--no-report", "-o", "out"], at).cpu_seconds
+    """They take turns, as a shared machine's speed drifts, and the middle ratio counts."""
     (at / "loop.sh").write_text("\n".join(loop))
-    theirs = cost(["sh", "-e", "loop.sh"], at).cpu_seconds
+    rounds = [
+        (
+            cost([*study, "--no-report", "-o", f"out-{k}"], at).cpu_seconds,
+            cost(["sh", "-e", "loop.sh"], at).cpu_seconds,
+        )
+        for k in range(ROUNDS)
+    ]
+    ours, theirs = sorted(rounds, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
     figures = f"{ours:.1f} CPU-s", f"{theirs:.1f} CPU-s", f"{ours / theirs:.2f}×"
     return Row(work, *figures, f"at most {most}×", ours / theirs <= most)
 

@@ -52,7 +52,7 @@ class CudaBackend : public Backend {
     append(words, lines ? flags_with_lines(configuration) : flags(configuration).compile);
     build::Step step =
         compile_step(configuration.compiler(), words, source, configuration.id() + ".ptx");
-    step.bare_names = true;
+    step.bare_names = step.is_slow = true;
     return step;
   }
 
@@ -75,7 +75,8 @@ class CudaBackend : public Backend {
             .command = command,
             .inputs = compiled,
             .tool_identity = configuration.compiler().identity,
-            .bare_names = true};
+            .bare_names = true,
+            .is_slow = true};
   }
 
   Product finish(build::Builder& builder, const plan::Configuration& configuration,

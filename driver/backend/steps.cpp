@@ -58,7 +58,8 @@ void add_listing(build::Builder& builder, code::View view, const fs::path& binar
   if (const auto command = code::disassembly_command(view, binary)) {
     product.listings[view] = builder.add({.name = std::string("listing.") + code::view_name(view),
                                           .command = *command,
-                                          .inputs = {binary}});
+                                          .inputs = {binary},
+                                          .is_slow = view == code::View::sass});
   }
 }
 

@@ -36,6 +36,8 @@ fs::path Builder::add(const Step& step) {
 void Builder::build(const std::string& label) {
   if (queued_.empty()) return;
   std::string manifest = ninja_rule;
+  std::stable_partition(queued_.begin(), queued_.end(),
+                        [&](const fs::path& output) { return steps_.at(output).is_slow; });
   // Ninja refuses a missing source outright, so a step whose input has failed is left out.
   std::set<fs::path> written;
   for (const fs::path& output : std::exchange(queued_, {})) {

@@ -31,6 +31,9 @@ struct Step {
   Strings launcher;
   /// If any: the plain command that people are shown, where `command` takes a shortcut.
   Strings shown;
+  /// Starts before the others, so that no core waits for it at the end. Its inputs must be slow
+  /// too.
+  bool is_slow = false;
 };
 
 struct Outcome {
