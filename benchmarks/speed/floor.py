@@ -6,6 +6,9 @@ from pathlib import Path
 
 from .measuring import Row, cost, named, planned
 
+Builds = list[tuple[str, str, str]]
+"""Each one's compiler, flags and link flags."""
+
 PER_COMPILER = 70
 ROUNDS = 3
 MATRIX = {
@@ -53,8 +56,8 @@ int main(int argc, char**) {
 """
 
 
-def configurations(fpmatrix: Path, folder: Path) -> tuple[list[str], list[tuple[str, str, str]]]:
-    """140 of them, as a study's options, and as each one's compiler, flags and link flags."""
+def configurations(fpmatrix: Path, folder: Path) -> tuple[list[str], Builds]:
+    """140 of them, as a study's options and as builds."""
     (folder / "matrix.json").write_text(json.dumps(MATRIX))
     variants, builds = [], []
     for family, compiler in (("gcc", "g++"), ("clang", "clang++")):
@@ -92,10 +95,14 @@ def kernel(fpmatrix: Path, folder: Path) -> list[Row]:
     return [_against_loop(f"One kernel, {len(builds)} configurations", study, loop, 1.5, folder)]
 
 
-def program(fpmatrix: Path, folder: Path) -> list[Row]:
+def program_study(fpmatrix: Path, folder: Path) -> tuple[list[str | Path], Builds]:
     options, builds = configurations(fpmatrix, folder)
     (folder / "main.cpp").write_text(PROGRAM)
-    study: list[str | Path] = [fpmatrix, "study", "main.cpp", "--no-explain", *options]
+    return [fpmatrix, "study", "main.cpp", "--no-explain", *options], builds
+
+
+def program(fpmatrix: Path, folder: Path) -> list[Row]:
+    study, builds = program_study(fpmatrix, folder)
     loop = [
         f"{compiler} {flags} -c main.cpp && {compiler} {link} main.o && ./a.out"
         for compiler, flags, link in builds

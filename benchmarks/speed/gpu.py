@@ -36,7 +36,9 @@ def gpu(fpmatrix: Path, folder: Path) -> list[Row]:
     work = folder / "out/work"
     by_code: dict[bytes, str] = {}
     for job in (folder / "jobs").read_text().splitlines(keepends=True):
-        by_code.setdefault((work / job.split()[0]).read_bytes(), job)
+        program = work / job.split()[0]
+        if program.suffix == ".cubin":  # The baseline is the host's.
+            by_code.setdefault(program.read_bytes(), job)
     jobs = list(by_code.values())[:WANTED]
 
     def seconds(batches: list[str]) -> float:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from .floor import program_study
 from .measuring import Cost, Row, cost, named, planned
 
 CORES = 16
@@ -10,26 +11,28 @@ TIMES = 10
 DEFAULT_SIZE = 4096
 
 
-def cores(fpmatrix: Path, folder: Path) -> list[Row]:
-    work, target = f"The default study on {CORES} cores", "at least 11×"
+def _spread(work: str, study: list[str | Path], folder: Path) -> Row:
+    work, target = f"{work} on {CORES} cores", "at least 11×"
     allowed = sorted(os.sched_getaffinity(0))
     if len(allowed) < CORES:
-        return [Row(work, "", "", f"{len(allowed)} cores here", target, None)]
+        return Row(work, "", "", f"{len(allowed)} cores here", target, None)
 
     def seconds(count: int) -> float:
         confined = ["taskset", "-c", ",".join(map(str, allowed[:count]))]
-        return cost([*confined, fpmatrix, "study", "-o", f"on-{count}"], folder).seconds
+        return cost([*confined, *study, "-o", f"on-{count}"], folder).seconds
 
     many, one = seconds(CORES), seconds(1)
+    figures = f"{many:.1f} s", f"{one:.0f} s", f"{one / many:.1f}× faster"
+    return Row(work, *figures, target, one / many >= 11)
+
+
+def cores(fpmatrix: Path, folder: Path) -> list[Row]:
+    own = folder / "program"
+    own.mkdir()
+    study, _ = program_study(fpmatrix, own)
     return [
-        Row(
-            work,
-            f"{many:.1f} s",
-            f"{one:.0f} s",
-            f"{one / many:.1f}× faster",
-            target,
-            one / many >= 11,
-        )
+        _spread("The C++ program", [*study, "--no-report"], own),
+        _spread("The default study", [fpmatrix, "study"], folder),
     ]
 
 
