@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 include(cmake/Resources.cmake)
 
+fpmatrix_library(support support)
 add_subdirectory(host_ref)
 add_subdirectory(kernels)
 add_subdirectory(driver)

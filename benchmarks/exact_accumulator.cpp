@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
-#include "driver/support/parallel.hpp"
 #include "host_ref/linear/product.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::linear {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <limits>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::host_ref {
 namespace {

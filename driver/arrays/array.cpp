@@ -11,7 +11,7 @@
 #include <cstring>
 
 #include "driver/arrays/readers.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::arrays {
 namespace {

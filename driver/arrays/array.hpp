@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
 #include "host_ref/format.hpp"
 #include "host_ref/linear/matrix_view.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::arrays {
 

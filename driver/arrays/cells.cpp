@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "driver/arrays/number.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::arrays {
 namespace {

@@ -6,8 +6,8 @@
 #include "driver/arrays/cells.hpp"
 #include "driver/arrays/number.hpp"
 #include "driver/arrays/readers.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/interrupt.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace fpmatrix::arrays {
 namespace {

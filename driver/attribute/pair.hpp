@@ -9,7 +9,7 @@
 
 #include "driver/attribute/evidence.hpp"
 #include "driver/code/signature.hpp"
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::attribute {
 

@@ -3,7 +3,7 @@
 #include "driver/code/reader.hpp"
 #include "driver/code/syntax.hpp"
 #include "driver/probe/optional.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "driver/backend/steps.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <mutex>
 
-#include "driver/support/process.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/process.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::backend {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {

@@ -1,6 +1,6 @@
 #include "driver/backend/routine_backend.hpp"
 #include "driver/backend/steps.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "driver/backend/direct_link.hpp"
 #include "driver/backend/steps.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {

@@ -1,8 +1,8 @@
 // The back ends that fpmatrix-library-runner serves.
 #include "driver/backend/routine_backend.hpp"
 #include "driver/backend/steps.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/resources.hpp"
+#include "support/digest.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {

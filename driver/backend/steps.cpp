@@ -1,7 +1,7 @@
 #include "driver/backend/steps.hpp"
 
 #include "driver/code/reader.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 

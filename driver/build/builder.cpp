@@ -1,15 +1,16 @@
 #include "driver/build/builder.hpp"
 
 #include <cstdio>
-#include <set>
+#include <unordered_set>
 
 #include "driver/build/depfile.hpp"
+#include "driver/build/input_dates.hpp"
 #include "driver/build/ninja_file.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/disk.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/digest.hpp"
+#include "support/disk.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::build {
 namespace {
@@ -22,6 +23,7 @@ const std::string all_steps_file = "all.ninja";
 Builder::Builder(const fs::path& folder, int jobs) : folder_(fs::absolute(folder)), jobs_(jobs) {
   fs::create_directories(folder_);
   folder_ = fs::canonical(folder_);
+  forget_builds_of_replaced_inputs(folder_);
 }
 
 fs::path Builder::add(const Step& step) {
@@ -84,16 +86,31 @@ void Builder::build(const std::string& label) {
                   trim(finished.out + finished.err));
     }
   }
-  for (const fs::path& output : written) {
+  note_inputs(written);
+}
+
+void Builder::note_inputs(const std::set<fs::path>& outputs) const {
+  std::unordered_set<std::string> names;
+  for (const fs::path& output : outputs) {
+    const Step& step = steps_.at(output);
+    names.insert(step.inputs.begin(), step.inputs.end());
     const fs::path depfile = output.string() + ".d";
-    if (fs::exists(depfile)) make_depfile_plain(depfile, folder_ / steps_.at(output).folder);
+    if (!fs::exists(depfile)) continue;
+    for (std::string& name : make_depfile_plain(depfile, folder_ / step.folder))
+      names.insert(std::move(name));
   }
+  std::set<fs::path> inputs;
+  for (const std::string& name : names) {
+    // Ours are named by their content.
+    if (name.starts_with('.') || !lies_in(name, folder_)) inputs.insert(folder_ / name);
+  }
+  note_input_dates(folder_, inputs);
 }
 
 void Builder::list_steps() const {
   std::string manifest = ninja_rule;
   for (const auto& [output, step] : steps_) {
-    // A step that failed is a probe's, or has kept its study from being finished.
+    // A step that failed is a probe's: no other study is remembered.
     if (outcome(output).ok || fs::exists(refusal_path(output)))
       manifest += ninja_edge(step, output);
   }
@@ -101,6 +118,7 @@ void Builder::list_steps() const {
 }
 
 bool listed_steps_are_current(const fs::path& folder) {
+  forget_builds_of_replaced_inputs(folder);
   const Finished asked =
       run_process({.words = {"ninja", "-n", "-f", all_steps_file}, .folder = folder});
   return asked.ok() && has_text(asked.out, "no work to do");

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::build {
 
@@ -64,6 +65,8 @@ class Builder {
   [[nodiscard]] int jobs() const { return jobs_; }
 
  private:
+  void note_inputs(const std::set<fs::path>& outputs) const;
+
   fs::path folder_;
   int jobs_;
   std::map<fs::path, Step> steps_;

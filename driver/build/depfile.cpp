@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::build {
 namespace {
@@ -24,7 +24,8 @@ Strings read_depfile(const fs::path& depfile) {
   const std::string rule = replace_all(read_file(depfile), "\\\n", " ");
   Strings names(1);
   for (std::size_t at = std::min(rule.find(':'), rule.size()) + 1; at < rule.size(); ++at) {
-    const bool escaped = contains(Strings{"\\ ", "\\#", "$$"}, rule.substr(at, 2));
+    const std::string_view next = std::string_view(rule).substr(at, 2);
+    const bool escaped = next == "\\ " || next == "\\#" || next == "$$";
     if (rule[at] == '\n') break;
     if (rule[at] == ' ') {
       names.emplace_back();
@@ -36,9 +37,9 @@ Strings read_depfile(const fs::path& depfile) {
   return names;
 }
 
-void make_depfile_plain(const fs::path& depfile, const fs::path& folder) {
+Strings make_depfile_plain(const fs::path& depfile, const fs::path& folder) {
   Strings names = read_depfile(depfile);
-  if (std::all_of(names.begin(), names.end(), is_plain)) return;
+  if (std::all_of(names.begin(), names.end(), is_plain)) return names;
   fs::create_directories(depfile.parent_path() / link_folder);
   for (std::string& name : names) {
     if (is_plain(name)) continue;
@@ -48,6 +49,7 @@ void make_depfile_plain(const fs::path& depfile, const fs::path& folder) {
     if (!fs::is_symlink(link)) fs::create_symlink(file, link);
   }
   write_file(depfile, depfile.stem().string() + ": " + join(names, " ") + "\n");
+  return names;
 }
 
 }  // namespace fpmatrix::build

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::build {
 
@@ -11,6 +11,7 @@ Strings read_depfile(const fs::path& depfile);
 /// Ninja looks for a relative name in its own folder, and splits a name at characters such as an
 /// apostrophe. It would then miss the file, and run the step again every time. So such names are
 /// replaced by links, beside the depfile, to the files in the `folder` where the step ran.
-void make_depfile_plain(const fs::path& depfile, const fs::path& folder);
+/// Returns the names as they then are.
+Strings make_depfile_plain(const fs::path& depfile, const fs::path& folder);
 
 }  // namespace fpmatrix::build

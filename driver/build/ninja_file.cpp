@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "driver/support/disk.hpp"
-#include "driver/support/error.hpp"
+#include "support/disk.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::build {
 namespace {

@@ -13,7 +13,7 @@ fs::path refusal_path(const fs::path& output);
 /// The step's command with `written` as its output.
 Strings command_writing(const Step& step, const fs::path& output, const fs::path& written);
 
-/// The Ninja rule and edge that make `output`.
+/// The Ninja edge that makes `output`.
 std::string ninja_edge(const Step& step, const fs::path& output);
 
 }  // namespace fpmatrix::build

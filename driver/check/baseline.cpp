@@ -1,7 +1,7 @@
 #include "driver/check/baseline.hpp"
 
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::check {
 namespace {

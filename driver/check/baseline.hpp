@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::check {
 

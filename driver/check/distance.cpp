@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "driver/program/fields.hpp"
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::check {
 namespace {

@@ -1,7 +1,7 @@
 #include "driver/check/edits.hpp"
 
 #include "driver/check/changes.hpp"
-#include "driver/support/process.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::check {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::check {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::check {
 

@@ -3,7 +3,7 @@
 #include "driver/check/advice.hpp"
 #include "driver/check/changes.hpp"
 #include "driver/check/edits.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::check {
 namespace {

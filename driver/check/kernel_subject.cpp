@@ -4,8 +4,8 @@
 #include "driver/kernel/discovery.hpp"
 #include "driver/study/lab.hpp"
 #include "driver/study/setting.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::check {
 namespace {

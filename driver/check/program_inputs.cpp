@@ -1,6 +1,7 @@
 #include "driver/check/program_inputs.hpp"
 
 #include "driver/check/fingerprint.hpp"
+#include "driver/program/run_folder.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -24,20 +25,8 @@ fs::path common_top(const program::Program& program, const Survey& survey) {
 void survey_named_files(const program::Program& program, const std::set<fs::path>& not_inputs,
                         Survey& survey) {
   for (const std::string& path : program.data) survey.add_input(program.folder / path, not_inputs);
-  Strings names;
-  for (const std::string& argument : words_of_run(program)) {
-    append(names, {argument, argument.substr(argument.find('=') + 1)});
-  }
-  for (const program::Source& source : program.sources) {
-    const std::string text = read_file(source.path());
-    for (const std::string_view line : split_lines(text)) {
-      if (trim(line).starts_with('#') && has_text(line, "include")) continue;
-      const auto parts = split(line, '"');
-      for (std::size_t i = 1; i + 1 < parts.size(); i += 2) {
-        if (!parts[i].starts_with('/')) names.emplace_back(parts[i]);
-      }
-    }
-  }
+  Strings names = program::names_in_arguments(program);
+  append(names, program::names_in_sources(program));
   for (const std::string& name : names) {
     std::error_code no_path;
     if (fs::is_regular_file(program.folder / name, no_path)) {

@@ -10,7 +10,7 @@
 #include "driver/check/program_inputs.hpp"
 #include "driver/check/recorded_build.hpp"
 #include "driver/program/drivers.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -23,11 +23,7 @@ class ProgramSubject : public Subject {
  public:
   ProgramSubject(ProgramRequest request, fs::path scratch, Survey& survey)
       : request_(std::move(request)), scratch_(std::move(scratch)), survey_(survey) {
-    if (fs::path& input = request_.program.standard_input; !input.empty()) {
-      // A pipe can be read only once, and each experiment needs it.
-      write_file(scratch_ / "stdin", read_file(request_.program.folder / input));
-      input = scratch_ / "stdin";
-    }
+    program::keep_standard_input(request_.program, scratch_ / "stdin");
     survey_program(request_.program, request_.not_inputs, survey_);
     runner_.emplace(request_.program, scratch_ / "check-runs");
   }

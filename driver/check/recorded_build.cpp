@@ -4,7 +4,7 @@
 #include <set>
 
 #include "driver/program/drivers.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::check {
 namespace {

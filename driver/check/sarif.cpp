@@ -7,8 +7,8 @@
 #include "driver/check/survey.hpp"
 #include "driver/check/wording.hpp"
 #include "driver/plan/catalog.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/json.hpp"
+#include "support/digest.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::check {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "driver/build/depfile.hpp"
 #include "driver/check/fingerprint.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -25,12 +25,6 @@ void rename_folder(std::string& text, const fs::path& folder, const std::string&
 }
 
 }  // namespace
-
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() &&
-         std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-             folder.end();
-}
 
 fs::path checkout_top() {
   for (fs::path folder = fs::current_path(); folder.has_relative_path();) {

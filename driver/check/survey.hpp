@@ -59,7 +59,6 @@ class Survey {
 };
 
 /// False if `folder` is empty.
-bool lies_in(const fs::path& path, const fs::path& folder);
 /// The top of the git checkout that holds the current folder, or else that folder.
 fs::path checkout_top();
 

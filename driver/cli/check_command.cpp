@@ -10,7 +10,7 @@
 #include "driver/cli/commands.hpp"
 #include "driver/cli/program_options.hpp"
 #include "driver/kernel/discovery.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::cli {
 namespace {

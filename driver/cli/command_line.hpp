@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "driver/support/terminal.hpp"
-#include "driver/support/text.hpp"
+#include "support/terminal.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::cli {
 

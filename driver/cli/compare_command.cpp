@@ -4,7 +4,7 @@
 #include "driver/cli/commands.hpp"
 #include "driver/compare/comparison.hpp"
 #include "driver/report/python.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "driver/plan/plan.hpp"
 #include "driver/probe/optional.hpp"
 #include "driver/report/python.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::cli {
 namespace {
@@ -50,6 +50,8 @@ std::vector<Need> needs(const probe::Machine& machine,
        "pip install nvidia-cuda-nvdisasm, as scripts/study does"},
       {"MPFR", located(find_helper("fpmatrix-reference")), "exact references",
        "apt install libmpfr-dev, and build again"},
+      {"libclang", located(find_helper("fpmatrix-sites")), "confirmed lines",
+       "apt install libclang-dev, and build again"},
       {"Python", python_problem.empty() ? report::python_program() : "", "reports",
        python_problem + "; scripts/study installs what it needs"},
   };

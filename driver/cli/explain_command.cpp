@@ -7,7 +7,7 @@
 #include "driver/explain/own_flags.hpp"
 #include "driver/explain/render.hpp"
 #include "driver/program/drivers.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::cli {
 namespace {

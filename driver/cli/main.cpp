@@ -3,11 +3,11 @@
 
 #include "driver/cli/commands.hpp"
 #include "driver/cli/manual.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/files.hpp"
-#include "driver/support/interrupt.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
+#include "support/parallel.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "driver/cli/commands.hpp"
 #include "driver/study/order_study.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "driver/cli/program_options.hpp"
 
 #include "driver/program/drivers.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 #include <fmt/format.h>
 

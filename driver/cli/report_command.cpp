@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "driver/cli/commands.hpp"
-#include "driver/cli/study_options.hpp"
+#include "driver/cli/study_dispatch.hpp"
 #include "driver/report/python.hpp"
 #include "driver/report/terminal_machines.hpp"
 #include "driver/report/terminal_summary.hpp"
@@ -11,7 +11,7 @@
 #include "driver/results/machines.hpp"
 #include "driver/results/output_folder.hpp"
 #include "driver/study/saved_study.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::cli {
 namespace {

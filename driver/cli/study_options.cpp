@@ -4,7 +4,7 @@
 
 #include "driver/kernel/kernel.hpp"
 #include "driver/study/saved_study.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::cli {
 namespace {
@@ -75,7 +75,7 @@ std::vector<Option> StudyOptions::options() {
        "kernels",
        "INPUT"},
       {"--kernel", &request.kernels, "A built-in kernel to study", "NAME"},
-      {"--matrix", &request.matrix, "default, quick, full, libraries, or a matrix file",
+      {"--matrix", &request.matrix, "default, quick, full, libraries, aarch64, or a matrix file",
        "NAME|FILE"},
       {"--compiler", &request.compilers, "Keep to this family, version, program or CBLAS",
        "NAME|PATH"},

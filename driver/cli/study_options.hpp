@@ -27,7 +27,4 @@ struct StudyOptions {
   void go_on_from(study::Gathered saved, Context& context);
 };
 
-/// Works out the study that the shards are parts of, and saves it in `output`.
-Json merge_shards(study::Gathered shards, const fs::path& output, Context context);
-
 }  // namespace fpmatrix::cli

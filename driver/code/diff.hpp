@@ -6,8 +6,8 @@
 
 #include "driver/code/listing.hpp"
 #include "driver/code/signature.hpp"
-#include "driver/support/terminal.hpp"
-#include "driver/support/text.hpp"
+#include "support/terminal.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::code {
 

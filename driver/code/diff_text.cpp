@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "driver/code/diff.hpp"
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 namespace fpmatrix::code {
 namespace {

@@ -1,7 +1,7 @@
 #include "driver/code/formula.hpp"
 
 #include "driver/code/formula_builder.hpp"
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::code {
 namespace {

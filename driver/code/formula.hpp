@@ -5,7 +5,7 @@
 
 #include "driver/code/listing.hpp"
 #include "driver/code/terms.hpp"
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::code {
 

@@ -3,7 +3,7 @@
 #include "driver/code/device.hpp"
 #include "driver/code/syntax.hpp"
 #include "driver/code/x86.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::code {
 

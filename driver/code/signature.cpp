@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "driver/code/trace.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/text.hpp"
+#include "support/digest.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::code {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "driver/code/listing.hpp"
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 // What the three assembly languages have in common.
 namespace fpmatrix::code {

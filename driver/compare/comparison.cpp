@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "driver/arrays/number.hpp"
-#include "driver/support/error.hpp"
 #include "driver/verdict/trial.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::compare {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 
 #include "driver/arrays/array.hpp"
-#include "driver/support/json.hpp"
-#include "driver/support/terminal.hpp"
 #include "driver/verdict/difference.hpp"
 #include "driver/verdict/verdict.hpp"
+#include "support/json.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::compare {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "driver/compare/comparison.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::compare {
 namespace {

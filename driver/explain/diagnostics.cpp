@@ -4,7 +4,7 @@
 
 #include <regex>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::explain {
 namespace {

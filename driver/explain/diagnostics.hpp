@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 namespace fpmatrix::explain {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/explain/explanation.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::explain {
 

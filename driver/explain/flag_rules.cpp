@@ -1,7 +1,7 @@
 #include "driver/explain/flag_rules.hpp"
 
-#include "driver/support/json.hpp"
-#include "driver/support/resources.hpp"
+#include "support/json.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -3,8 +3,8 @@
 #include "driver/program/drivers.hpp"
 
 #include "driver/explain/minimise.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -3,7 +3,7 @@
 #include <regex>
 
 #include "driver/program/fields.hpp"
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "driver/explain/code_view.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -3,8 +3,8 @@
 #include "driver/explain/own_flags.hpp"
 #include "driver/program/drivers.hpp"
 
-#include "driver/support/parallel.hpp"
-#include "driver/support/process.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::explain {
 namespace {

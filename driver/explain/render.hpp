@@ -3,7 +3,7 @@
 #include <string>
 
 #include "driver/explain/explanation.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::explain {
 

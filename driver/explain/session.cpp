@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "driver/probe/machine.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -9,7 +9,7 @@
 #include "driver/program/noise.hpp"
 #include "driver/program/runner.hpp"
 #include "driver/program/workshop.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::explain {
 

@@ -5,8 +5,8 @@
 #include "driver/explain/line_edits.hpp"
 #include "driver/explain/minimise.hpp"
 #include "driver/program/drivers.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/resources.hpp"
+#include "support/digest.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -4,7 +4,7 @@
 #include "driver/program/drivers.hpp"
 
 #include "driver/explain/minimise.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::explain {
 namespace {

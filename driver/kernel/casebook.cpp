@@ -3,15 +3,15 @@
 #include "driver/backend/steps.hpp"
 #include "driver/build/depfile.hpp"
 #include "driver/kernel/sources.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/disk.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
-#include "driver/support/terminal.hpp"
 #include "host_ref/inputs.hpp"
+#include "support/digest.hpp"
+#include "support/disk.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::kernel {
 namespace {
@@ -122,9 +122,7 @@ void Casebook::note_sources(Library& library) {
     const fs::path file = fs::canonical(folder_ / name);
     if (file.parent_path() == folder_) continue;
     const std::string& digest = sources_[file] = Digest().add(read_file(file)).hex();
-    const auto holds = [&](const char* ours) {
-      return file.string().starts_with(resource_path(ours).string());
-    };
+    const auto holds = [&](const char* ours) { return lies_in(file, resource_path(ours)); };
     if (!holds("kernels/include") && !holds("host_ref")) own.add(digest);
   }
   library.source_digest = own.hex();

@@ -6,7 +6,7 @@
 #include "driver/build/builder.hpp"
 #include "driver/kernel/kernel.hpp"
 #include "driver/probe/compiler.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::kernel {
 

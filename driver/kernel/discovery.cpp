@@ -3,8 +3,8 @@
 #include <cctype>
 #include <map>
 
-#include "driver/support/error.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::kernel {
 namespace {

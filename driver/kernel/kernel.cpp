@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::kernel {
 namespace {

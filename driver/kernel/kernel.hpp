@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
 #include "host_ref/error_measures.hpp"
 #include "kernels/libraries/operands.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::kernel {
 

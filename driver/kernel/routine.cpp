@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 #include "driver/kernel/kernel.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::kernel {
 namespace {

@@ -1,7 +1,7 @@
 #include "driver/kernel/sources.hpp"
 
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::kernel {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "driver/order/tree.hpp"
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::order {
 namespace {

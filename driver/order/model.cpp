@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::order {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "driver/support/digest.hpp"
-#include "driver/support/text.hpp"
+#include "support/digest.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::order {
 namespace {

@@ -8,7 +8,7 @@
 #include "driver/pin/mirror.hpp"
 #include "driver/pin/patches.hpp"
 #include "driver/pin/runtime.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::pin {
 namespace {

@@ -20,8 +20,8 @@
 #include <vector>
 
 #include "driver/build/builder.hpp"
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::pin {
 

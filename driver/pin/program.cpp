@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::pin {
 namespace {

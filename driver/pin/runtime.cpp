@@ -4,8 +4,8 @@
 
 #include "driver/pin/generate.hpp"
 #include "driver/probe/compiler.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/process.hpp"
+#include "support/digest.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::pin {
 namespace {

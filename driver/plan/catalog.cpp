@@ -1,8 +1,8 @@
 #include "driver/plan/catalog.hpp"
 
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::plan {
 namespace {

@@ -1,6 +1,6 @@
 #include "driver/plan/configuration.hpp"
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::plan {
 

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "driver/support/error.hpp"
-#include "driver/support/resources.hpp"
 #include "host_ref/format.hpp"
+#include "support/error.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::plan {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "driver/plan/catalog.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::plan {
 

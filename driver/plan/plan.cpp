@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::plan {
 namespace {

@@ -4,13 +4,17 @@
 #include <regex>
 #include <set>
 
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::probe {
 namespace {
+
+std::string date_of(const fs::path& file) {
+  return std::to_string(fs::last_write_time(file).time_since_epoch().count());
+}
 
 /// The variables through which `module load` changes what a compiler makes.
 Strings compiler_settings() {
@@ -67,9 +71,12 @@ Compiler identify_compiler(const std::string& program) {
     Compiler compiler{.family = family, .version = match[2], .banner = match[1], .path = *path};
     compiler.id = fmt::format("{}-{}", family, compiler.major());
     compiler.on_gpu = family == "nvcc";
-    const auto changed_at = fs::last_write_time(*path).time_since_epoch().count();
-    compiler.identity =
-        Digest().add(answer.out).add(std::to_string(changed_at)).add(compiler_settings()).hex();
+    Digest identity;
+    identity.add(answer.out).add(date_of(*path)).add(compiler_settings());
+    // nvcc hands host code to whichever gcc is on PATH.
+    if (const auto host = find_program("gcc"); host && compiler.on_gpu)
+      identity.add(date_of(*host));
+    compiler.identity = identity.hex();
     return compiler;
   }
   throw Error("{} is not gcc, clang or nvcc: --version gave '{}'", path->string(),

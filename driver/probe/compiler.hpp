@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 namespace fpmatrix::probe {
 

@@ -9,12 +9,12 @@
 #include <array>
 #include <cstdlib>
 
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::probe {
 namespace {
@@ -111,7 +111,9 @@ Machine probe_machine(const Strings& launcher) {
     machine.cpu_features.insert(feature);
   }
   ask_processor(machine);
-  for (const char* name : {"GLIBC_TUNABLES", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+  for (const char* name :
+       {"GLIBC_TUNABLES", "LD_LIBRARY_PATH", "LD_PRELOAD", "OPENBLAS_CORETYPE", "BLIS_ARCH_TYPE",
+        "MKL_CBWR", "MKL_ENABLE_INSTRUCTIONS", "NVIDIA_TF32_OVERRIDE"}) {
     const char* value = std::getenv(name);
     if (value != nullptr) machine.loader_settings.push_back(fmt::format("{}={}", name, value));
   }

@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "driver/support/json.hpp"
-#include "driver/support/text.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::probe {
 
@@ -23,7 +23,7 @@ struct Machine {
   std::optional<Gpu> gpu;  ///< The first that CUDA_VISIBLE_DEVICES shows.
   std::string why_no_gpu;
   int cores = 0;
-  Strings loader_settings;  ///< The variables that choose which libraries a program gets.
+  Strings loader_settings;  ///< The variables that choose which library code a program gets.
   Strings launcher;         ///< Goes before each command that is to run there.
   int copies = 1;           ///< Of a command, that the launcher starts.
   int target_sm = 0;        ///< If not 0, CUDA code is made for this GPU, and not for `gpu`.

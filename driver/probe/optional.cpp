@@ -2,10 +2,10 @@
 
 #include <regex>
 
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::probe {
 namespace {

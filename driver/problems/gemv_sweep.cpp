@@ -8,8 +8,8 @@
 #include "driver/study/result_json.hpp"
 #include "driver/study/routine_json.hpp"
 #include "driver/study/setting.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/parallel.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::problems {
 namespace {

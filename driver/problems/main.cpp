@@ -3,9 +3,9 @@
 
 #include "driver/problems/studies.hpp"
 #include "driver/report/python.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/interrupt.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::problems {
 namespace {

@@ -6,8 +6,8 @@
 #include "driver/problems/studies.hpp"
 #include "driver/study/result_json.hpp"
 #include "driver/study/routine_json.hpp"
-#include "driver/support/resources.hpp"
 #include "host_ref/inputs.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::problems {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "driver/study/kernel_study.hpp"
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::problems {
 namespace {

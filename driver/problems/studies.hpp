@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "driver/study/request.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 /// Five reported disagreements between CPU and GPU, reproduced. docs/problems.md has the method.
 namespace fpmatrix::problems {

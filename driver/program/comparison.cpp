@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "driver/program/fields.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -56,10 +56,13 @@ void compare_line(Place place, std::string_view reference, std::string_view othe
   const Fields ours = split_fields(reference);
   const Fields theirs = split_fields(other);
   const bool comparable = ours.numbers.size() == theirs.numbers.size();
-  place.field = Place::text;
-  if (ours.shape != theirs.shape) {
-    changes.push_back({place, digest_of(theirs.shape)});
+  if (!comparable && !theirs.numbers.empty()) {
+    place.field = Place::unmatched_numbers;
+    changes.push_back(
+        {place, Digest().add(Strings(theirs.numbers.begin(), theirs.numbers.end())).value()});
   }
+  place.field = Place::text;
+  if (ours.shape != theirs.shape) changes.push_back({place, digest_of(theirs.shape)});
   for (std::size_t i = 0; comparable && i < ours.numbers.size(); ++i) {
     place.field = static_cast<int>(i);
     if (!same_number(ours.numbers[i], theirs.numbers[i], tolerance)) {
@@ -178,6 +181,9 @@ std::vector<Difference> Comparison::describe(const Run& run, const Places& place
     const Alignment alignment = align(ours, theirs);
     for (const Place& place : places) {
       if (place.stream != static_cast<int>(index)) continue;
+      if (place.field == Place::unmatched_numbers &&
+          places.contains({place.stream, place.line, Place::text}))
+        continue;
       Difference& difference = differences.emplace_back(Difference{place, names_[index]});
       if (place.field == Place::line_count) {
         difference.reference = counted(ours.size(), "line");

@@ -20,6 +20,9 @@ struct Place {
   static constexpr int extra_lines =
       -3;  ///< As `field`, on line 0: lines that the reference lacks.
 
+  /// As `field`: all the numbers of a line that has another count of them than the reference's.
+  static constexpr int unmatched_numbers = -4;
+
   int stream = ending;
   int line = 0;   ///< From 1.
   int field = 0;  ///< The number on its line, from 0.

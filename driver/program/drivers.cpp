@@ -5,7 +5,7 @@
 #include <mutex>
 #include <regex>
 
-#include "driver/support/process.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::program {
 namespace {

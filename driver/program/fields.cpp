@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::program {
 namespace {

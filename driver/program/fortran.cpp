@@ -4,7 +4,7 @@
 #include <map>
 #include <regex>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -64,6 +64,32 @@ Needs module_needs(const Strings& texts) {
   }
   refuse_circles(needs);
   return needs;
+}
+
+std::set<fs::path> fortran_includes(const Source& source) {
+  std::set<fs::path> found;
+  if (source.language != Language::fortran) return found;
+  static const std::regex include(R"(#?\s*include\s*["'<]([^"'>]+).*)", std::regex::icase);
+  std::vector<fs::path> folders = {source.path().parent_path(), source.folder};
+  for (const std::string& flag : source.flags) {
+    if (flag.starts_with("-I")) folders.push_back(source.folder / flag.substr(2));
+  }
+  const std::function<void(const fs::path&)> scan = [&](const fs::path& file) {
+    const std::string text = read_file(file);
+    std::vector<fs::path> places = folders;
+    places.push_back(file.parent_path());
+    for (const std::string_view line : split_lines(text)) {
+      const std::string statement(trim(line).substr(0, 200));
+      std::smatch match;
+      if (!std::regex_match(statement, match, include)) continue;
+      for (const fs::path& place : places) {
+        const fs::path included = fs::weakly_canonical(place / match.str(1));
+        if (fs::is_regular_file(included) && found.insert(included).second) scan(included);
+      }
+    }
+  };
+  scan(source.path());
+  return found;
 }
 
 }  // namespace fpmatrix::program

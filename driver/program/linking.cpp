@@ -65,6 +65,26 @@ Strings own_word(const std::string& word, const Link& link, const probe::Compile
   return known && !is_warning_flag(word) ? Strings{word} : Strings();
 }
 
+/// The files that its -l words may mean in its -L folders.
+std::vector<fs::path> named_libraries(const Link& link) {
+  std::vector<fs::path> found;
+  const Strings words = link.texts();
+  for (const std::string& library : words) {
+    if (!library.starts_with("-l")) continue;
+    const std::string stem = "lib" + library.substr(2);
+    const Strings names = library.starts_with("-l:") ? Strings{library.substr(3)}
+                                                     : Strings{stem + ".a", stem + ".so"};
+    for (const std::string& folder : words) {
+      if (!folder.starts_with("-L")) continue;
+      for (const std::string& name : names) {
+        const fs::path file = link.folder / folder.substr(2) / name;
+        if (fs::exists(file)) found.push_back(file);
+      }
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 build::Step link_step(const Program& program, const Link& link, const Recipe& recipe,
@@ -82,6 +102,7 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
   const Build linker = linker_for(program, link, recipe.build);
   build::Step step{.name = link.kind == Link::Kind::executable ? "program.exe" : "library.so",
                    .command = linker.with(recipe.overlay.link_inputs).words(),
+                   .inputs = named_libraries(link),
                    .tool_identity = linker.compiler.identity,
                    .folder = link.folder};
   for (const Link::Word& word : link.words) {

@@ -2,8 +2,8 @@
 
 #include <regex>
 
-#include "driver/support/digest.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/digest.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -109,7 +109,8 @@ void PrecompiledHeaders::make(build::Builder builder, const std::string& label) 
   for (const auto& [header, output] : queued) {
     if (!builder.outcome(output).ok) continue;
     header->file = output;
-    // gcc looks beside a header for its precompiled form, and reads the header if that will not do.
+    // gcc looks beside a header for its precompiled form. If that will not do, the source has its
+    // own #include lines still.
     if (!is_clang(header->build)) write_if_changed(fs::path(output).replace_extension(), "");
   }
 }

@@ -3,7 +3,8 @@
 #include <map>
 #include <regex>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -86,6 +87,12 @@ void add_loose_files(Program& program, const Strings& inputs, const Strings& com
 void require_data(const Program& program) {
   for (const std::string& path : program.data) require_existing(program, path);
   if (!program.standard_input.empty()) require_existing(program, program.standard_input);
+}
+
+void keep_standard_input(Program& program, const fs::path& file) {
+  if (program.standard_input.empty()) return;
+  write_file(file, read_until_interrupted(program.folder / program.standard_input));
+  program.standard_input = file;
 }
 
 Build Build::with(const Strings& more) const {

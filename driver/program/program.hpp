@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "driver/probe/compiler.hpp"
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::program {
 
@@ -82,6 +82,9 @@ void add_loose_files(Program& program, const Strings& inputs, const Strings& com
 
 /// Throws Error if something that the program is said to read is not there.
 void require_data(const Program& program);
+
+/// Puts a copy at `file` in the place of its standard input, as a pipe can be read only once.
+void keep_standard_input(Program& program, const fs::path& file);
 
 /// A compiler and its flags.
 struct Build {

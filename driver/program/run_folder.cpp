@@ -44,8 +44,7 @@ bool gather(const fs::path& start, const fs::path& but, Allowance allowance,
       for (const auto& entry : fs::directory_iterator(path, unreadable)) {
         const bool hidden = entry.path().filename().string().starts_with('.');
         const bool circles = entry.is_symlink(unreadable) && entry.is_directory(unreadable) &&
-                             (fs::canonical(path).string() + "/")
-                                 .starts_with(fs::canonical(entry.path()).string() + "/");
+                             lies_in(fs::canonical(path), fs::canonical(entry.path()));
         if (!circles && !(hidden && entry.is_directory(unreadable))) entries.insert(entry.path());
       }
       queue.insert(queue.end(), entries.begin(), entries.end());
@@ -58,7 +57,7 @@ bool gather(const fs::path& start, const fs::path& but, Allowance allowance,
 Strings quoted_paths(const std::string& source) {
   Strings paths;
   for (const std::string_view line : split_lines(source)) {
-    if (trim(line).starts_with("#include")) continue;
+    if (trim(line).starts_with('#') && has_text(line, "include")) continue;
     for (const char quote : {'"', '\''}) {
       const auto parts = split(line, quote);
       for (std::size_t i = 1; i + 1 < parts.size(); i += 2) {
@@ -75,6 +74,25 @@ Strings quoted_paths(const std::string& source) {
 
 }  // namespace
 
+Strings names_in_arguments(const Program& program) {
+  // A shell command names its files between blanks and operators.
+  Strings arguments =
+      shell_split(std::regex_replace(program.run_command, std::regex("[<>|;&()]"), " "));
+  append(arguments, program.arguments);
+  Strings names;
+  for (const std::string& argument : arguments) {
+    append(names, {argument, argument.substr(argument.find('=') + 1)});
+  }
+  return names;
+}
+
+Strings names_in_sources(const Program& program) {
+  Strings names;
+  for (const Source& source : program.sources)
+    append(names, quoted_paths(read_file(source.path())));
+  return names;
+}
+
 DataFiles find_data_files(const Program& program) {
   if (!program.packed_data.empty()) return {program.packed_data};
   std::set<fs::path> found;
@@ -84,24 +102,13 @@ DataFiles find_data_files(const Program& program) {
     gather(path.has_filename() ? path : path.parent_path(), program.not_data, allowance, found);
   };
   for (const std::string& name : program.data) add(name, unlimited);
-  // A shell command names its files between blanks and operators.
-  Strings arguments =
-      shell_split(std::regex_replace(program.run_command, std::regex("[<>|;&()]"), " "));
-  append(arguments, program.arguments);
-  for (const std::string& argument : arguments) {
-    for (const std::string& name : {argument, argument.substr(argument.find('=') + 1)}) {
-      std::error_code no_path;
-      const fs::path path = program.folder / name;
-      // Elsewhere, an absolute path is read where it is.
-      if (name.starts_with('/') && !name.starts_with(program.folder.string())) continue;
-      add(name, fs::is_directory(path, no_path) ? for_mentioned_files : unlimited);
-    }
+  for (const std::string& name : names_in_arguments(program)) {
+    // Elsewhere, an absolute path is read where it is.
+    if (name.starts_with('/') && !lies_in(name, program.folder)) continue;
+    std::error_code no_path;
+    add(name, fs::is_directory(program.folder / name, no_path) ? for_mentioned_files : unlimited);
   }
-  for (const Source& source : program.sources) {
-    for (const std::string& name : quoted_paths(read_file(source.path()))) {
-      add(name, for_mentioned_files);
-    }
-  }
+  for (const std::string& name : names_in_sources(program)) add(name, for_mentioned_files);
   DataFiles data{.named = found};
   data.complete = gather(program.folder, program.not_data, for_unnamed_files, found);
   for (const fs::path& path : found) data.paths[path] = fs::is_directory(path) ? fs::path() : path;

@@ -14,6 +14,10 @@ struct DataFiles {
   bool complete = true;                ///< False if some of the user's folder was left out.
 };
 
+/// Texts that could be paths, from `program.folder`.
+Strings names_in_arguments(const Program& program);
+Strings names_in_sources(const Program& program);
+
 /// Whatever the arguments, the sources' strings and `program.data` name, then as much else of the
 /// user's folder as is cheap to copy, nearest first.
 DataFiles find_data_files(const Program& program);

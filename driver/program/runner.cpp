@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "driver/probe/machine.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/disk.hpp"
-#include "driver/support/process.hpp"
+#include "support/digest.hpp"
+#include "support/disk.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -68,11 +68,8 @@ Limits limits_from(const Run& finished, double slack, double least_cpu_seconds) 
 
 Runner::Runner(Program program, fs::path folder)
     : program_(std::move(program)), folder_(std::move(folder)), data_(find_data_files(program_)) {
-  if (!program_.standard_input.empty()) {
-    // A pipe can be read only once.
-    input_ = folder_ / "input";
-    write_file(input_, read_file(program_.folder / program_.standard_input));
-  }
+  keep_standard_input(program_, folder_ / "input");
+  if (!program_.standard_input.empty()) input_ = program_.standard_input;
   environment_ = {{"ASAN_OPTIONS", "detect_leaks=0"}};
 }
 
@@ -90,7 +87,7 @@ std::unique_ptr<RunFolder> Runner::take_folder() {
 std::string Runner::relocated(const std::string& argument, const RunFolder& folder) const {
   const std::size_t start = argument.starts_with('/') ? 0 : argument.find('=') + 1;
   const std::string path = argument.substr(start);
-  const bool ours = (path + "/").starts_with(program_.folder.string() + "/") ||
+  const bool ours = lies_in(path, program_.folder) ||
                     (path.starts_with('/') && contains(program_.output_files, path));
   return ours ? argument.substr(0, start) + folder.root().string() + path : argument;
 }
@@ -113,9 +110,7 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Str
   }
   const bool in_shell = !program_.run_command.empty();
   const fs::path program = in_shell ? folder->copy_of(program_.run_as) : folder->root() / "program";
-  fs::create_directories(program.parent_path());
-  fs::remove(program);
-  fs::create_hard_link(executable, program);
+  share_file(executable, program);
   Command command{.words = program_.launcher,
                   .folder = folder->copy_of(program_.folder),
                   .input = input_,

@@ -4,8 +4,8 @@
 #include "driver/program/drivers.hpp"
 #include "driver/program/fortran.hpp"
 #include "driver/program/linking.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/digest.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -108,6 +108,7 @@ Workshop::Workshop(Program program, fs::path folder, int jobs, std::regex compil
   Strings texts;
   for (const Source& source : program_.sources) {
     texts.push_back(source.language == Language::fortran ? read_file(source.path()) : "");
+    includes_.push_back(fortran_includes(source));
   }
   module_needs_ = module_needs(texts);
 }
@@ -129,6 +130,7 @@ fs::path Workshop::add_compilation(build::Builder& builder, const Build& build,
     const fs::path modules = builder.folder() / "modules" / Digest().add(build.words()).hex();
     fs::create_directories(modules);
     append(first_flags, {"-I", modules, "-J", modules});
+    step.inputs.insert(step.inputs.end(), includes_[source].begin(), includes_[source].end());
     for (const std::size_t needed : module_needs_[source]) {
       step.inputs.push_back(add_compilation(builder, build, overlay, needed));
     }
@@ -146,8 +148,7 @@ fs::path Workshop::keep_by_content(const fs::path& file) const {
   if (!takes_shortcuts) digest.add(file.string());
   fs::path kept = fs::absolute(folder_) / "kept" / digest.add(read_file(file)).hex();
   kept += file.extension();
-  fs::create_directories(kept.parent_path());
-  if (!fs::exists(kept)) fs::create_hard_link(file, kept);
+  if (!fs::exists(kept)) share_file(file, kept);
   return kept;
 }
 

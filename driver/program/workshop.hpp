@@ -95,6 +95,7 @@ class Workshop {
   int jobs_;
   std::regex compile_only_;
   std::vector<std::vector<std::size_t>> module_needs_;
+  std::vector<std::set<fs::path>> includes_;  ///< Of each Fortran source.
   PrecompiledHeaders headers_;
   std::map<std::string, Compiled> compiled_;
   std::map<std::string, Built> built_;

@@ -1,6 +1,6 @@
 #include "driver/project/archive.hpp"
 
-#include "driver/support/process.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::project {
 

@@ -2,10 +2,10 @@
 
 #include "driver/project/graph.hpp"
 #include "driver/project/readers.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::project {
 namespace {
@@ -30,8 +30,8 @@ CMakeSetup setup_of_cache(const fs::path& build) {
     const std::string_view type = line.substr(colon + 1, equals - colon - 1);
     const std::string value(line.substr(equals + 1));
     if (name == "CMAKE_HOME_DIRECTORY") setup.source = value;
-    const bool writes_there = value.starts_with(build.string()) &&
-                              (name == "FETCHCONTENT_BASE_DIR" || has_text(name, "OUTPUT"));
+    const bool writes_there =
+        lies_in(value, build) && (name == "FETCHCONTENT_BASE_DIR" || has_text(name, "OUTPUT"));
     if (type != "INTERNAL" && type != "STATIC" && !writes_there &&
         !std::regex_match(name, of_generator)) {
       setup.options.push_back(fmt::format("-D{}", line));
@@ -100,9 +100,8 @@ Strings missing_files(const program::Program& program, const fs::path& build) {
   Strings files;
   for (const program::Source& source : program.sources) files.push_back(source.path());
   for (const program::Link& link : program.links) append(files, link.texts());
-  std::erase_if(files, [&](const std::string& file) {
-    return !file.starts_with(build.string()) || fs::exists(file);
-  });
+  std::erase_if(files,
+                [&](const std::string& file) { return !lies_in(file, build) || fs::exists(file); });
   for (std::string& file : files) file = fs::path(file).lexically_relative(build);
   return files;
 }
@@ -114,11 +113,12 @@ void read_cmake(const Request& request, const fs::path& input, const fs::path& s
   CMakeSetup setup =
       fs::exists(input / "CMakeLists.txt") ? CMakeSetup{input} : setup_of_cache(input);
   append(setup.options, request.cmake_options);
-  // A cache would remember an option that is no longer given.
   const fs::path build =
       scratch / Digest().add(setup.source.string()).add(setup.options).hex().substr(0, 8);
   const fs::path configured = build / "fpmatrix-configured";
   if (!fs::exists(configured)) fs::remove_all(build);
+  // Or it would keep the compilers and flags of an earlier environment.
+  fs::remove(build / "CMakeCache.txt");
   write_file(build / ".cmake/api/v1/query/codemodel-v2", "");
 
   Progress progress("reading the project");

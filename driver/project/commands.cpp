@@ -2,8 +2,8 @@
 
 #include <regex>
 
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::project {
 namespace {

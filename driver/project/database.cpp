@@ -1,7 +1,7 @@
 #include "driver/project/graph.hpp"
 #include "driver/project/readers.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::project {
 namespace {

@@ -3,8 +3,8 @@
 #include <regex>
 
 #include "driver/project/archive.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::project {
 namespace {

@@ -1,7 +1,7 @@
 #include "driver/project/project.hpp"
 
 #include "driver/project/readers.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::project {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "driver/project/graph.hpp"
 #include "driver/project/readers.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/error.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::project {
 namespace {
@@ -25,7 +25,9 @@ std::vector<fs::path> entries_to_copy(const fs::path& folder, const std::vector<
   for (fs::recursive_directory_iterator entry(folder,
                                               fs::directory_options::skip_permission_denied);
        entry != fs::end(entry); ++entry) {
-    if (entry->path().filename() == ".git" || contains(but, entry->path())) {
+    std::error_code unreadable;
+    const bool is_a_study = fs::exists(entry->path() / ".fpmatrix", unreadable);
+    if (entry->path().filename() == ".git" || is_a_study || contains(but, entry->path())) {
       entry.disable_recursion_pending();
       continue;
     }
@@ -174,7 +176,7 @@ void record_build(const Request& request, const fs::path& scratch, program::Prog
                                          [&](auto& link) { return contains(link.texts(), file); });
     const bool stale =
         file == program.run_as || contains(Strings{".o", ".gch", ".pch"}, file.extension());
-    if (stale && !taken_as_is && file.string().starts_with(copy.string())) fs::remove(file);
+    if (stale && !taken_as_is && lies_in(file, copy)) fs::remove(file);
   }
 }
 

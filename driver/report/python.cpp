@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::report {
 

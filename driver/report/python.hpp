@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::report {
 

@@ -1,9 +1,9 @@
 #include "driver/report/study_reports.hpp"
 
 #include "driver/report/python.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/resources.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/digest.hpp"
+#include "support/resources.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::report {
 namespace {

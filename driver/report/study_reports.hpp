@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/support/files.hpp"
-#include "driver/support/json.hpp"
+#include "support/files.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::report {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::report {
 namespace {

@@ -5,7 +5,8 @@
 #include <map>
 #include <set>
 
-#include "driver/support/text.hpp"
+#include "driver/results/document.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::report {
 namespace {
@@ -47,10 +48,7 @@ std::string troubles(const Json& document, const Painter& paint) {
   int count = 0;
   for (const Json& variant : document["variants"]) {
     const std::string status = variant["status"];
-    if (variant["role"] != "matrix" ||
-        contains(Strings{"ran", "built", "rejected", "ignored"}, status)) {
-      continue;
-    }
+    if (variant["role"] != "matrix" || !results::has_failed(variant)) continue;
     if (++count > most_shown) continue;
     text += fmt::format("  {} {}: {}\n", paint(Ink::red, status), text_of(variant["id"]),
                         variant.value("reason", ""));

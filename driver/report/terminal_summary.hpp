@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "driver/support/json.hpp"
-#include "driver/support/terminal.hpp"
+#include "support/json.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::report {
 

@@ -4,7 +4,7 @@
 
 #include "driver/code/reader.hpp"
 #include "driver/results/summary.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::results {
 namespace {
@@ -129,6 +129,11 @@ Json begin_variant(const plan::Configuration& configuration, const plan::Flags& 
           {"axes", configuration.all_values()},
           {"flags", flags.compile},
           {"link_flags", flags.link}};
+}
+
+bool has_failed(const Json& variant) {
+  return !contains(Strings{"ran", "built", "rejected", "ignored"},
+                   variant.at("status").get<std::string>());
 }
 
 void save(Json& document, const fs::path& folder) {

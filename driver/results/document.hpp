@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "driver/backend/flag_prober.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 // results.json: docs/results.md describes it, and schemas/results.schema.json checks it.
 namespace fpmatrix::results {
@@ -22,6 +22,9 @@ Json begin_document(Json study, const probe::Machine& machine,
 /// An entry of `variants`, up to its status.
 Json begin_variant(const plan::Configuration& configuration, const plan::Flags& flags,
                    bool planned);
+
+/// Whether the `status` of a variant is a fault in its build or its run.
+bool has_failed(const Json& variant);
 
 /// Adds the summary, then writes `folder`/results.json atomically.
 void save(Json& document, const fs::path& folder);

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::results {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::results {
 

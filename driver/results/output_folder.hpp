@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 // An output folder may hold the user's files too, and some may have our names.
 namespace fpmatrix::results {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::results {
 

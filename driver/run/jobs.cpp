@@ -5,15 +5,15 @@
 #include <map>
 #include <sstream>
 
-#include "driver/support/digest.hpp"
-#include "driver/support/disk.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/shortcuts.hpp"
-#include "driver/support/terminal.hpp"
 #include "kernels/runners/job.hpp"
+#include "support/digest.hpp"
+#include "support/disk.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
+#include "support/shortcuts.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::run {
 namespace {
@@ -88,7 +88,7 @@ void merge_journal(const fs::path& from, const fs::path& to) {
 JobRunner::JobRunner(fs::path folder, const probe::Machine& machine, int processes,
                      double timeout_seconds)
     : folder_(std::move(folder)),
-      machine_identity_(machine.identity()),
+      machine_identity_(machine.identity() + FPMATRIX_VERSION),
       launcher_(machine.launcher),
       processes_(processes),
       timeout_seconds_(timeout_seconds) {
@@ -156,6 +156,7 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
                     finished.describe(), trim(finished.err));
       }
       jobs[done++]->observation = failure(finished, timeout_seconds_);
+      has_failed_ = true;
     }
     jobs.erase(jobs.begin(), jobs.begin() + static_cast<long>(done));
   }
@@ -176,7 +177,8 @@ void JobRunner::serve(const std::vector<Job*>& jobs, int timings) const {
       journals.emplace(job->program, folder_ / (name + ".runs"));
     }
     if (!first_of_kind.emplace(std::pair(job->program, key_of(*job)), job).second) continue;
-    const bool known = journals.at(job->program).recall(key_of(*job), job->observation) &&
+    const bool known = (takes_shortcuts || only_recalls_) &&
+                       journals.at(job->program).recall(key_of(*job), job->observation) &&
                        fs::exists(result_file(job->observation.result));
     if (known) continue;
     job->observation = {Status::built, not_recalled};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,8 @@ class JobRunner {
   [[nodiscard]] std::vector<long double> output(const kernel::Case& instance,
                                                 const std::string& result) const;
   [[nodiscard]] int processes() const { return processes_; }
+  /// Whether any job has crashed or timed out.
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
 
  private:
   void run_all(std::vector<Job>& jobs, int timings) const;
@@ -65,6 +68,7 @@ class JobRunner {
   int processes_;
   double timeout_seconds_;
   bool only_recalls_ = false;
+  mutable std::atomic<bool> has_failed_ = false;
 };
 
 /// Adds the finished jobs of one journal (a work folder's *.runs) to another.

@@ -7,7 +7,7 @@
 #include "driver/sites/cuda.hpp"
 #include "driver/sites/macros.hpp"
 #include "driver/sites/walk.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::sites {
 namespace {

@@ -48,7 +48,7 @@ Json describe(const CaseStudy& study) {
       {"results", Json::array()}};
 }
 
-/// Answers of the wrong kind count before any number of ULPs.
+/// On the frontier, answers of the wrong kind count before any number of ULPs.
 long wrong_answers(const host_ref::Accuracy& accuracy) {
   return accuracy.classes.total() + accuracy.wrong_decisions;
 }
@@ -116,7 +116,6 @@ Json failures_json(const CaseStudy& study, const Lab& lab) {
   return failures;
 }
 
-/// By toolchain and choice: [what it did, pairs whose bits differ, pairs].
 Json sweep_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& runner) {
   Json json;
   for (const kernel::Case* point : study.sweep) {

@@ -2,7 +2,7 @@
 
 #include "driver/study/case_study.hpp"
 #include "driver/study/lab.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 
@@ -12,6 +12,7 @@ Json case_json(const CaseStudy& study, const Lab& lab, const run::JobRunner& run
 /// The flag of the variant's that does not work, or null.
 using RefusalOf = std::function<const backend::FlagVerdict*(const plan::Configuration&)>;
 /// A case's `effects`: what each choice did, over the pairs of variants that differ in it alone.
+/// By toolchain and choice: [what it did, pairs whose bits differ, pairs].
 Json effects_json(const attribute::Subject& subject, const std::vector<plan::Configuration>& plan,
                   const RefusalOf& refusal_of);
 

@@ -1,7 +1,7 @@
 #include "driver/study/code_store.hpp"
 
 #include "driver/code/reader.hpp"
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::study {
 namespace {

@@ -6,8 +6,8 @@
 #include "driver/code/diff_json.hpp"
 #include "driver/code/formula.hpp"
 #include "driver/study/case_json.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/digest.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -138,9 +138,7 @@ class FindingWriter {
            kernel_.is_built_in() ? Strings{"--kernel", kernel_.name} : Strings{kernel_.path});
     append(words, {"--precision", study_.instance->precision->name, "--variant",
                    study_.subject.baseline.id(), "--variant", variant.id()});
-    for (const std::string& compiler : listed(request_.compilers)) {
-      if (has_text(compiler, "/")) append(words, {"--compiler", compiler});
-    }
+    append(words, compilers_by_path(request_));
     if (request_.size != defaults.size) append(words, {"--size", std::to_string(request_.size)});
     if (request_.seed != defaults.seed) append(words, {"--seed", std::to_string(request_.seed)});
     if (!request_.distribution.empty()) append(words, {"--distribution", request_.distribution});

@@ -2,7 +2,7 @@
 
 #include "driver/study/case_study.hpp"
 #include "driver/study/request.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

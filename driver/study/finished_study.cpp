@@ -2,20 +2,16 @@
 
 #include "driver/code/reader.hpp"
 #include "driver/results/document.hpp"
+#include "driver/results/output_folder.hpp"
 #include "driver/study/saved_study.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/resources.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/digest.hpp"
+#include "support/resources.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
 
 const std::string seal_file = "finished";
-
-bool is_settled(const Json& variant) {
-  return contains(Strings{"ran", "built", "rejected", "ignored"},
-                  variant.at("status").get<std::string>());
-}
 
 }  // namespace
 
@@ -75,7 +71,8 @@ void FinishedStudy::remember(const Json& document, const build::Builder& builder
   const fs::path file = request_.work_folder() / seal_file;
   fs::remove(file);
   const Json& variants = document.at("variants");
-  if (circumstances_.empty() || !std::all_of(variants.begin(), variants.end(), is_settled)) return;
+  if (circumstances_.empty() || std::any_of(variants.begin(), variants.end(), results::has_failed))
+    return;
   builder.list_steps();
   write_file(file, seal());
 }

@@ -3,7 +3,7 @@
 #include "driver/build/builder.hpp"
 #include "driver/kernel/kernel.hpp"
 #include "driver/study/setting.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

@@ -1,7 +1,7 @@
 #include "driver/study/follow_ups.hpp"
 
 #include "driver/attribute/foresight.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {

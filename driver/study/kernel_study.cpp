@@ -7,10 +7,13 @@
 #include "driver/study/finding_json.hpp"
 #include "driver/study/finished_study.hpp"
 #include "driver/study/follow_ups.hpp"
+#include "driver/study/provenance.hpp"
 #include "driver/study/saved_study.hpp"
+#include "driver/study/shards.hpp"
 #include "driver/study/variant_json.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
+#include "driver/study/workplace.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -117,12 +120,13 @@ class KernelStudy {
     if (request_.given_inputs.empty()) sweep_sizes();
     // The merge sees all variants together, and may take another way back than one shard did.
     if (is_shard() || request_.stage == Stage::build_only) follow_ups.make_likely_ones();
-    lab_.units().save();
+    lab_.had_trouble() ? lab_.units().forget() : lab_.units().save();
     if (is_to_be_saved(request_)) save_for_later(follow_ups);
     return request_.stage == Stage::build_only ? Json() : save();
   }
 
   [[nodiscard]] const build::Builder& builder() const { return builder_; }
+  [[nodiscard]] bool had_trouble() const { return lab_.had_trouble(); }
 
  private:
   [[nodiscard]] bool is_shard() const { return request_.shard.count > 0; }
@@ -297,7 +301,7 @@ Json study_kernels(const Request& request, const Setting& setting) {
   if (Json document = finished.recall(); !document.is_null()) return document;
   KernelStudy study(request, setting, std::move(kernels));
   Json document = study.run();
-  if (!document.is_null()) finished.remember(document, study.builder());
+  if (!document.is_null() && !study.had_trouble()) finished.remember(document, study.builder());
   return document;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/study/setting.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

@@ -1,9 +1,9 @@
 #include "driver/study/known_units.hpp"
 
 #include "driver/kernel/sources.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/resources.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/digest.hpp"
+#include "support/resources.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -56,6 +56,10 @@ void KnownUnits::note(const Strings& recipe, const fs::path& source, const kerne
   }
   contents_[source.filename()] = std::move(content);
   used_sources_[shell_join(recipe)].push_back(source.filename());
+}
+
+void KnownUnits::forget() const {
+  fs::remove(folder_ / units_file);
 }
 
 void KnownUnits::save() const {

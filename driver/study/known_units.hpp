@@ -3,7 +3,7 @@
 #include <map>
 
 #include "driver/kernel/kernel.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 
@@ -25,6 +25,8 @@ class KnownUnits {
 
   /// Keeps those that were found or noted.
   void save() const;
+  /// A unit that does not compile would go on failing its sound kernels.
+  void forget() const;
 
  private:
   fs::path folder_;

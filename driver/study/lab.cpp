@@ -2,9 +2,9 @@
 
 #include "driver/kernel/sources.hpp"
 #include "driver/study/order_finder.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "support/digest.hpp"
+#include "support/parallel.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -121,12 +121,15 @@ void Lab::read_code(const Pending& binaries) {
 
 void Lab::note_failures(const Pending& pending) {
   for (const auto& [variant, binary] : pending) {
+    has_failed_ |= !binary->failure.empty();
     if (!binary->failure.empty()) continue;
     const build::Outcome outcome = builder_.outcome(binary->product.program);
     binary->commands.push_back(outcome.command);
     if (!outcome.ok) binary->failure = outcome.log.empty() ? "the linker failed" : outcome.log;
-    std::erase_if(binary->product.listings,
-                  [&](const auto& listing) { return !builder_.outcome(listing.second).ok; });
+    const auto lost = std::erase_if(binary->product.listings, [&](const auto& listing) {
+      return !builder_.outcome(listing.second).ok;
+    });
+    has_failed_ |= !outcome.ok || lost > 0;
   }
 }
 

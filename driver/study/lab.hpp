@@ -51,6 +51,8 @@ class Lab {
   /// Nothing if the case was not asked of the configuration.
   [[nodiscard]] std::optional<attribute::Seen> seen(const plan::Configuration& configuration,
                                                     const kernel::Case& instance) const;
+  /// Whether any build, listing or run has failed. Another try may go better.
+  [[nodiscard]] bool had_trouble() const { return has_failed_ || runner_.has_failed(); }
   [[nodiscard]] const KnownUnits& units() const { return means_.units; }
   [[nodiscard]] const Stock& stock() const { return means_.stock; }
   /// The variant must have been built for the case.
@@ -70,6 +72,7 @@ class Lab {
   const run::JobRunner& runner_;
   Means means_;
   CodeStore code_;
+  bool has_failed_ = false;
   std::map<std::string, Variant> variants_;
   /// By compiler and compile flags: variants that differ only in how they link share these.
   std::map<Strings, std::vector<Binary>> compiled_;

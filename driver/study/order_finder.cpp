@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "driver/order/recovery.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/digest.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {

@@ -5,7 +5,7 @@
 #include "driver/study/lab.hpp"
 #include "driver/study/order_finder.hpp"
 #include "driver/study/setting.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::study {
 namespace {

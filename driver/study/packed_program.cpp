@@ -3,15 +3,12 @@
 #include <unistd.h>
 
 #include "driver/build/depfile.hpp"
+#include "driver/program/fortran.hpp"
 #include "driver/program/run_folder.hpp"
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::study {
 namespace {
-
-bool lies_in(const fs::path& file, const fs::path& folder) {
-  return file.string().starts_with((folder / "").string());
-}
 
 /// A copy, as the user may write to the original.
 std::string pack_file(const fs::path& file, const fs::path& work) {
@@ -74,6 +71,7 @@ ProgramIdentity identify_program(const program::Program& program, const program:
   }
   for (const program::Source& source : program.sources) {
     sources.insert(fs::weakly_canonical(source.path()));
+    sources.merge(program::fortran_includes(source));
   }
   for (const std::string& linked : built.linked) {
     const fs::path file = fs::weakly_canonical(program.folder / linked);

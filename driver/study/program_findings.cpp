@@ -4,7 +4,7 @@
 #include "driver/explain/explanation_json.hpp"
 #include "driver/explain/suspect.hpp"
 #include "driver/study/case_json.hpp"
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::study {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "driver/explain/explanation.hpp"
 #include "driver/plan/configuration.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

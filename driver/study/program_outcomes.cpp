@@ -2,7 +2,7 @@
 
 #include "driver/explain/explanation_json.hpp"
 #include "driver/program/fields.hpp"
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix::study {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/explain/session.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 // What a program's matrix came to, as JSON that a shard can save.
 namespace fpmatrix::study {

@@ -5,19 +5,21 @@
 #include "driver/results/document.hpp"
 #include "driver/study/case_json.hpp"
 #include "driver/study/packed_program.hpp"
+#include "driver/study/program_case.hpp"
 #include "driver/study/program_findings.hpp"
 #include "driver/study/program_outcomes.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/resources.hpp"
-#include "driver/support/shortcuts.hpp"
+#include "driver/study/provenance.hpp"
+#include "driver/study/shards.hpp"
+#include "driver/study/workplace.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/resources.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
 
 using program::Language;
-
-const std::string program_precision = "program";
 
 /// The plan names C++ compilers. Their siblings take each source by its extension.
 probe::Compiler driver_for(const probe::Compiler& compiler, const program::Program& program) {
@@ -44,8 +46,6 @@ Strings comparing_options(const program::Program& program, const program::Lenien
   if (leniency.tolerance > 0) append(words, {"--tolerance", fmt::to_string(leniency.tolerance)});
   return words;
 }
-
-using Records = std::map<std::string, Json>;
 
 /// A list of pairs in a saved study. Of a key that several shards have, the first's.
 Records records_in(const Json& list) {
@@ -76,10 +76,8 @@ class ProgramStudy {
         scratch_(builder_.folder() / "program") {
     if (request.is_resumed()) {
       restore(request.saved.at("work"));
-    } else if (!program_->standard_input.empty()) {
-      // Each explanation reads it again, and a pipe can be read only once.
-      write_file(scratch_ / "stdin", read_file(program_->standard_input));
-      program_->standard_input = scratch_ / "stdin";
+    } else {
+      program::keep_standard_input(*program_, scratch_ / "stdin");
     }
   }
 
@@ -248,50 +246,6 @@ class ProgramStudy {
     return json;
   }
 
-  /// The baseline's is first.
-  [[nodiscard]] std::vector<Group> groups() const {
-    std::vector<Group> all;
-    for (const plan::Configuration& variant : plan_) {
-      const std::string result = outcome_of(variant).value("result", "");
-      if (result.empty()) continue;
-      const auto group = std::find_if(all.begin(), all.end(),
-                                      [&](const Group& other) { return other.result == result; });
-      (group == all.end() ? all.emplace_back(Group{result}) : *group).variants.push_back(variant);
-    }
-    return all;
-  }
-
-  [[nodiscard]] Json case_json() const {
-    Json instance{{"kernel", about_["name"]},
-                  {"precision", program_precision},
-                  {"about", "What the program prints and writes, and how it ends"},
-                  {"input_digest", about_["input_digest"]},
-                  {"baseline", plan_.front().id()},
-                  {"results", Json::array()},
-                  {"failures", Json::array()}};
-    attribute::Subject subject{plan_.front()};
-    for (const plan::Configuration& variant : plan_) {
-      const Json outcome = outcome_of(variant);
-      subject.seen[variant].result = outcome.value("result", "");
-      if (contains(Strings{"ran", "built", "rejected", "ignored"},
-                   outcome["status"].get<std::string>()))
-        continue;
-      instance["failures"].push_back({{"variant", variant.id()},
-                                      {"status", outcome["status"]},
-                                      {"reason", outcome["reason"]}});
-    }
-    for (const Group& group : groups()) {
-      Json result = {{"id", group.result},
-                     {"is_baseline", instance["results"].empty()},
-                     {"variants", ids_of(group.variants)}};
-      result.update(outputs_.at(group.result));
-      instance["results"].push_back(result);
-    }
-    instance["effects"] =
-        effects_json(subject, plan_, [&](auto& at) { return prober_.refusal(at); });
-    return instance;
-  }
-
   Json make_document() {
     Json document = results::begin_document({{"input", "program"},
                                              {"matrix", setting_.matrix_name},
@@ -303,8 +257,10 @@ class ProgramStudy {
     }
     Json& kernel = document["kernels"].emplace_back();
     for (const char* key : {"name", "file", "source", "digest"}) kernel[key] = about_[key];
-    document["cases"].push_back(case_json());
-    const std::vector<Group> all = groups();
+    Records outcomes;
+    for (const plan::Configuration& variant : plan_) outcomes[variant.id()] = outcome_of(variant);
+    document["cases"].push_back(program_case_json(about_, plan_, outcomes, outputs_, prober_));
+    const std::vector<Group> all = grouped_by_result(plan_, outcomes);
     for (auto group = all.begin() + 1; group != all.end(); ++group) {
       for (const Variants& alike : by_likely_cause(group->variants, plan_.front())) {
         add_program_finding(document,
@@ -361,9 +317,7 @@ class ProgramStudy {
     Strings command{"fpmatrix", "study"};
     append(command, request_.inputs);
     append(command, input_.options);
-    for (const std::string& compiler : listed(request_.compilers)) {
-      if (has_text(compiler, "/")) append(command, {"--compiler", compiler});
-    }
+    append(command, compilers_by_path(request_));
     append(command, {"--variant", plan_.front().id(), "--variant", variant.id()});
     if (!about_["arguments"].empty()) command.emplace_back("--");
     append(command, about_["arguments"].get<Strings>());

@@ -3,7 +3,7 @@
 #include "driver/program/comparison.hpp"
 #include "driver/program/program.hpp"
 #include "driver/study/setting.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "driver/support/json.hpp"
-#include "driver/support/text.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::study {
 
@@ -48,8 +48,11 @@ struct Request {
   std::vector<fs::path> saved_in;
 
   [[nodiscard]] bool is_resumed() const { return !saved.is_null(); }
-  /// Builds, inputs and outputs, kept for the next run. It is safe to delete.
+  /// Builds, inputs and outputs, kept for the next run.
   [[nodiscard]] fs::path work_folder() const { return fs::path(output) / "work"; }
+  [[nodiscard]] bool has_output(const fs::path& folder) const {
+    return fs::weakly_canonical(folder / "work") == fs::weakly_canonical(work_folder());
+  }
 };
 
 /// The words of options that repeat or take a list with commas.
@@ -59,6 +62,15 @@ inline Strings listed(const Strings& options) {
     for (const std::string_view word : split(option, ',')) {
       if (!trim(word).empty()) words.emplace_back(trim(word));
     }
+  }
+  return words;
+}
+
+/// The options without which a command that names a variant would not find its compiler.
+inline Strings compilers_by_path(const Request& request) {
+  Strings words;
+  for (const std::string& compiler : listed(request.compilers)) {
+    if (has_text(compiler, "/")) append(words, {"--compiler", compiler});
   }
   return words;
 }

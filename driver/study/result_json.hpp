@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "driver/kernel/kernel.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

@@ -2,8 +2,8 @@
 
 #include "driver/run/jobs.hpp"
 #include "driver/study/case_study.hpp"
-#include "driver/support/json.hpp"
 #include "driver/verdict/verdict.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

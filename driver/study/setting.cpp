@@ -4,8 +4,8 @@
 
 #include "driver/backend/steps.hpp"
 #include "driver/probe/optional.hpp"
-#include "driver/study/saved_study.hpp"
-#include "driver/support/error.hpp"
+#include "driver/study/resuming.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::study {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "driver/results/document.hpp"
 #include "driver/study/saved_study.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -113,6 +113,20 @@ Gathered joined(ShardsByIndex& shards) {
 }
 
 }  // namespace
+
+std::vector<plan::Configuration> share_of(const std::vector<plan::Configuration>& plan,
+                                          const Shard& shard) {
+  if (shard.count == 0) return plan;
+  std::vector<plan::Configuration> share;
+  int dealt = 0;
+  for (const plan::Configuration& variant : plan) {
+    // Dealt in turn, each shard gets some of the slow compiler's.
+    if (variant.choices().empty() || dealt++ % shard.count + 1 == shard.index) {
+      share.push_back(variant);
+    }
+  }
+  return share;
+}
 
 std::vector<Gathered> gather(const Strings& places) {
   std::vector<Gathered> studies;

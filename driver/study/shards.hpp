@@ -1,9 +1,13 @@
 #pragma once
 
-#include "driver/support/json.hpp"
-#include "driver/support/text.hpp"
+#include "driver/plan/configuration.hpp"
+#include "driver/study/request.hpp"
 
 namespace fpmatrix::study {
+
+/// The shard's variants: its share, and each compiler's defaults, which may be baselines.
+std::vector<plan::Configuration> share_of(const std::vector<plan::Configuration>& plan,
+                                          const Shard& shard);
 
 /// One machine's study: whole in one folder or file, or in all of its shards.
 struct Gathered {

@@ -5,8 +5,8 @@
 
 #include "driver/code/reader.hpp"
 #include "driver/results/document.hpp"
-#include "driver/support/digest.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/digest.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::study {
 namespace {

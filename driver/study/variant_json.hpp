@@ -3,7 +3,7 @@
 #include <set>
 
 #include "driver/study/lab.hpp"
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::study {
 

@@ -2,12 +2,12 @@
 #include <atomic>
 #include <cmath>
 
-#include "driver/support/error.hpp"
-#include "driver/support/interrupt.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
 #include "host_ref/linear/replay.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "driver/support/parallel.hpp"
 #include "driver/verdict/grid.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

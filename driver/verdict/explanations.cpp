@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <complex>
 
-#include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
 #include "driver/verdict/survey.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

@@ -3,10 +3,10 @@
 #include <bit>
 #include <cmath>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
 #include "host_ref/linear/replay.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

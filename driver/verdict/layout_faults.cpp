@@ -1,9 +1,9 @@
 #include <array>
 #include <bit>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

@@ -1,8 +1,8 @@
 #include <array>
 #include <cmath>
 
-#include "driver/support/error.hpp"
 #include "driver/verdict/candidates.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

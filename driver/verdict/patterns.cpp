@@ -3,12 +3,12 @@
 #include <cmath>
 #include <cstdint>
 
-#include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
-#include "driver/support/text.hpp"
 #include "driver/verdict/difference.hpp"
 #include "driver/verdict/grid.hpp"
 #include "driver/verdict/trial.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

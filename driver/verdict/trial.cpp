@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
 #include "host_ref/linear/replay.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

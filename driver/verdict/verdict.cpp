@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
 #include "driver/verdict/candidates.hpp"
 #include "driver/verdict/survey.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/support/json.hpp"
 #include "driver/verdict/verdict.hpp"
+#include "support/json.hpp"
 
 namespace fpmatrix::verdict {
 

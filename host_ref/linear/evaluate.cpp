@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <type_traits>
 
-#include "driver/support/interrupt.hpp"
-#include "driver/support/parallel.hpp"
 #include "host_ref/linear/accumulator.hpp"
 #include "host_ref/linear/product.hpp"
+#include "support/interrupt.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix::linear {
 namespace {

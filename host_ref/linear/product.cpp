@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::linear {
 namespace {

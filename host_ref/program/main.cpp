@@ -4,10 +4,10 @@
 //   writes the ExactElements and then the ItemReads of one kernel, and prints a summary as JSON.
 #include <dlfcn.h>
 
-#include "driver/support/error.hpp"
-#include "driver/support/json.hpp"
-#include "driver/support/text.hpp"
 #include "host_ref/reference/evaluate.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::host_ref {
 namespace {

@@ -188,7 +188,7 @@ def setup(study: Study) -> list[tuple[str, str]]:
         ("CPU", f"{machine['cpu']}, {counted(machine['cores'], 'core')}"),
         (
             "GPU",
-            f"{gpu['name']} ({gpu['architecture']}), driver {gpu['driver']}" if gpu else "none",
+            f"{gpu['name']} ({gpu['architecture']}), CUDA {gpu['driver']}" if gpu else "none",
         ),
         ("System", f"{machine['system']}, {machine['libc']}"),
         *([("Launcher", shlex.join(machine["launcher"]))] if "launcher" in machine else []),

@@ -55,6 +55,8 @@ def _measures(result: Json) -> Json:
 
 
 def _variant_rows(study: Study, case: Json) -> Iterator[Json]:
+    # A program's crash is a result too.
+    failures = {failure["variant"]: failure for failure in case["failures"]}
     for index, result in enumerate(case["results"]):
         shared = _measures(result) | {"status": "ran", "result": result_label(index)}
         shared["is_baseline"] = int(result["is_baseline"])
@@ -72,8 +74,8 @@ def _variant_rows(study: Study, case: Json) -> Iterator[Json]:
             if times := case.get("nanoseconds", {}).get(variant):
                 row |= dict(zip(_TIMES, times, strict=True))
                 row["on_frontier"] = int(variant in case.get("frontier", []))
-            yield row
-    yield from case["failures"]
+            yield row | failures.pop(variant, {})
+    yield from failures.values()
 
 
 def _all_variant_rows(study: Study) -> Iterator[Row]:

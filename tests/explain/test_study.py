@@ -1,7 +1,10 @@
 """`fpmatrix study` on a program with its own main."""
 
+import csv
 import json
+import os
 import shlex
+import subprocess
 
 from explain.answers import blame, needs_fma, program
 
@@ -55,6 +58,31 @@ def test_each_language_gets_its_own_standard(write, fpmatrix, tmp_path):
     assert "--std c++20 --std gnu99" in finding["reproduce"]
     refused = fpmatrix(*study, "--std", "f2008", status=2, cwd=tmp_path)
     assert "--std f2008 is not a standard of any source" in refused.stderr
+
+
+def test_lines_unlike_the_baselines_are_told_apart_by_their_numbers(write, fpmatrix, tmp_path):
+    body = ["#if __FINITE_MATH_ONLY__", 'puts("stalled at 1e-3");', "#elif __OPTIMIZE__"]
+    write(solver_c=program(*body, 'puts("stalled at 7e9");', "#else", 'puts("done");', "#endif"))
+    variants = ["--variant", "gcc,opt=O1", "--variant", "gcc,opt=O1,finite-math=on"]
+    fpmatrix("study", "solver.c", *variants, "--no-explain", "--no-report", cwd=tmp_path)
+    [case] = json.loads((tmp_path / "fpmatrix-results/results.json").read_text())["cases"]
+    assert len(case["results"]) == 3
+
+
+def test_a_crash_has_one_row_in_the_spreadsheet(write, fpmatrix, tmp_path):
+    write(solver_c=program("#if __OPTIMIZE__", "__builtin_trap();", "#endif"))
+    fpmatrix("study", "solver.c", "--variant", "gcc,opt=O1", "--no-explain", cwd=tmp_path)
+    with (tmp_path / "fpmatrix-results/variants.csv").open() as table:
+        assert [row["status"] for row in csv.DictReader(table)] == ["ran", "crashed"]
+
+
+def test_a_wait_for_standard_input_can_be_interrupted(write, fpmatrix_path, tmp_path):
+    write(solver_c=program())
+    os.mkfifo(tmp_path / "pipe")
+    command = [fpmatrix_path, "study", "solver.c", "--stdin", "pipe"]
+    with subprocess.Popen(command, cwd=tmp_path) as study, (tmp_path / "pipe").open("w"):
+        study.terminate()
+        assert study.wait(60) != 0
 
 
 def test_options_for_kernels_are_refused(write, fpmatrix, tmp_path):

@@ -10,7 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SHIPPED = (
-    "CMakeLists.txt LICENSE cmake docs driver examples host_ref kernels schemas scripts variants"
+    "CMakeLists.txt LICENSE cmake docs driver examples host_ref kernels schemas scripts support "
+    "variants"
 )
 
 USER = """

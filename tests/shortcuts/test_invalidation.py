@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from cluster.small_study import KERNEL, substance
+from cluster.small_study import KERNEL, script, substance
 
 SMALL = ["--precision", "f32", "--size", "64"]
 SOLVER = """\
@@ -45,6 +45,11 @@ def change_header(folder):
     (folder / "divisor.hpp").write_text("#define DIVISOR 64\n")
 
 
+def restore_older_header(folder):
+    change_header(folder)
+    os.utime(folder / "divisor.hpp", (1e9, 1e9))
+
+
 def change_compiler(folder):
     wrap_compiler(folder, "-DDIVISOR=7")
 
@@ -67,8 +72,14 @@ def unchanged_then_changed(study, folder, options, change):
 
 @pytest.mark.parametrize(
     "change",
-    [change_header, change_compiler, ["--variant", "gcc,fpmath=x87"], ["--seed", "2"]],
-    ids=["header", "compiler", "flag", "input"],
+    [
+        change_header,
+        restore_older_header,
+        change_compiler,
+        ["--variant", "gcc,fpmath=x87"],
+        ["--seed", "2"],
+    ],
+    ids=["header", "older header", "compiler", "flag", "input"],
 )
 def test_a_kernel_study_notices(study, tmp_path, change):
     unchanged_then_changed(study, tmp_path, ["thirds.hpp", *SMALL], change)
@@ -76,8 +87,8 @@ def test_a_kernel_study_notices(study, tmp_path, change):
 
 @pytest.mark.parametrize(
     "change",
-    [change_header, change_compiler, ["-D", "MORE=1"], change_data],
-    ids=["header", "compiler", "flag", "input"],
+    [change_header, restore_older_header, change_compiler, ["-D", "MORE=1"], change_data],
+    ids=["header", "older header", "compiler", "flag", "input"],
 )
 def test_a_program_study_notices(study, tmp_path, change):
     unchanged_then_changed(study, tmp_path, ["solver.c", "-D", "MORE=0"], change)
@@ -153,3 +164,68 @@ def test_remembered_charts_are_those_that_would_be_drawn(fpmatrix, tmp_path):
     fpmatrix("report", "out", "-o", "afresh", cwd=tmp_path)
     pages = [(tmp_path / name / "report.html").read_text() for name in ("out", "afresh")]
     assert pages[0] == pages[1]
+
+
+def test_a_rebuilt_static_library_is_linked(study, tmp_path):
+    (tmp_path / "divisor.hpp").write_text("double part(void);\n#define DIVISOR part()\n")
+
+    def printed(value):
+        (tmp_path / "part.c").write_text(f"double part(void) {{ return {value}; }}\n")
+        make = "gcc -c part.c && ar rc libpart.a part.o"
+        subprocess.run(make, shell=True, cwd=tmp_path, check=True)
+        return bits(study("solver.c", "-DMORE=0", "-L.", "-lpart", "--variant", "gcc"))
+
+    assert printed(1) != printed(2)
+
+
+def test_a_fortran_include_is_noticed(study, tmp_path):
+    if not shutil.which("gfortran"):
+        pytest.skip("gfortran is not installed")
+    (tmp_path / "main.f90").write_text("INCLUDE 'outer.inc'\nprint *, n\nend\n")
+    (tmp_path / "outer.inc").write_text('include "inner.inc"\n')
+
+    def printed(value):
+        (tmp_path / "inner.inc").write_text(f"integer, parameter :: n = {value}\n")
+        return bits(study("main.f90", "--variant", "gcc"))
+
+    assert printed(1) != printed(2)
+
+
+def test_a_cmake_project_follows_the_environment(study, tmp_path):
+    project = "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nadd_executable(p solver.c)\n"
+    (tmp_path / "CMakeLists.txt").write_text(project)
+
+    def printed(more):
+        return bits(study(".", "--variant", "gcc", env=os.environ | {"CFLAGS": f"-DMORE={more}"}))
+
+    assert printed(0) != printed(1)
+
+
+def test_a_failed_disassembly_is_tried_again(study, tmp_path):
+    objdump = shutil.which("objdump")
+    script(tmp_path / "objdump", f'[ -e {tmp_path}/mended ] && exec {objdump} "$@"')
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+
+    def listings():
+        return study("thirds.hpp", *SMALL, "--variant", "gcc", env=env)["variants"][0]["listings"]
+
+    assert not listings()
+    (tmp_path / "mended").touch()
+    assert listings()
+
+
+def test_a_mended_kernel_no_longer_fails_the_others(prefix, tmp_path):
+    copy = shutil.copytree(prefix, tmp_path / "copy", symlinks=True)
+    kernel = copy / "share/fpmatrix/kernels/cube.hpp"
+    sound = kernel.read_text()
+
+    def statuses(text):
+        kernel.write_text(text)
+        command = [copy / "bin/fpmatrix", "study", "--kernel", "cube,saxpy", "--no-report", *SMALL]
+        command += ["--variant", "gcc,opt=O2", "-o", tmp_path / "out"]
+        subprocess.run(command, capture_output=True, check=False)
+        results = json.loads((tmp_path / "out/results.json").read_text())
+        return {variant["status"] for variant in results["variants"]}
+
+    assert "failed" in statuses(sound + "#ifdef __OPTIMIZE__\n#error broken\n#endif\n")
+    assert statuses(sound) == {"ran"}

@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "driver/code/reader.hpp"
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
-#include "driver/support/resources.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::code {
 

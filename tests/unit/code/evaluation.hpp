@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "driver/code/formula.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::code {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <random>
 
-#include "driver/support/error.hpp"
 #include "host_ref/format.hpp"
+#include "support/error.hpp"
 #include "tests/unit/linear/mpfr_sum.hpp"
 
 namespace fpmatrix::linear {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "driver/pin/pin.hpp"
-#include "driver/support/process.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::pin {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::plan {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "driver/program/fortran.hpp"
 #include "driver/program/run_folder.hpp"
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::program {
 namespace {

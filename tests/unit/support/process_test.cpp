@@ -1,11 +1,11 @@
-#include "driver/support/process.hpp"
+#include "support/process.hpp"
 
 #include <gmock/gmock.h>
 
 #include <csignal>
 
-#include "driver/support/error.hpp"
-#include "driver/support/parallel.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace fpmatrix {
 namespace {

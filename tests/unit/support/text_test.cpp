@@ -1,11 +1,11 @@
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "driver/support/error.hpp"
-#include "driver/support/process.hpp"
+#include "support/error.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "driver/support/text.hpp"
+#include "support/text.hpp"
 #include "tests/unit/verdict/simulation.hpp"
 
 namespace fpmatrix::verdict {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 #include "tests/unit/verdict/simulation.hpp"
 
 namespace fpmatrix::verdict {

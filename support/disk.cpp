@@ -1,9 +1,9 @@
-#include "driver/support/disk.hpp"
+#include "support/disk.hpp"
 
 #include <unistd.h>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix {
 

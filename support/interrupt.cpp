@@ -1,9 +1,9 @@
-#include "driver/support/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 #include <atomic>
 #include <csignal>
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix {
 namespace {
@@ -24,6 +24,15 @@ bool interrupted() {
 
 void check_interrupt() {
   if (interrupted()) throw Interrupted{};
+}
+
+std::string read_until_interrupted(const fs::path& file) {
+  std::signal(SIGINT, SIG_DFL);
+  std::signal(SIGTERM, SIG_DFL);
+  check_interrupt();
+  std::string content = read_file(file);
+  catch_interrupts();
+  return content;
 }
 
 }  // namespace fpmatrix

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "driver/support/files.hpp"
-#include "driver/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix {
 

@@ -1,4 +1,4 @@
-#include "driver/support/terminal.hpp"
+#include "support/terminal.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
-#include "driver/support/resources.hpp"
+#include "support/resources.hpp"
 
 #include <set>
 
 #include <cstdlib>
 #include <vector>
-#include "driver/support/digest.hpp"
+#include "support/digest.hpp"
 
 namespace fpmatrix {
 namespace {

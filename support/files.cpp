@@ -1,4 +1,4 @@
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,8 +10,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "driver/support/error.hpp"
-#include "driver/support/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix {
 
@@ -52,6 +52,10 @@ void share_file(const fs::path& from, const fs::path& to) {
   fs::create_hard_link(from, partial, other_disk);
   if (other_disk) fs::copy_file(from, partial);
   fs::rename(partial, to);
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && (path / "").string().starts_with((folder / "").string());
 }
 
 std::optional<fs::path> find_program(const std::string& name) {

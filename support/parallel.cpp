@@ -1,4 +1,4 @@
-#include "driver/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 #include <sched.h>
 
@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "driver/support/interrupt.hpp"
+#include "support/interrupt.hpp"
 
 namespace fpmatrix {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 namespace fpmatrix {
 

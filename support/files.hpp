@@ -18,6 +18,9 @@ void write_if_changed(const fs::path& path, std::string_view content);
 /// Makes `to` a hard link to `from`, or on another disk a copy. So neither may be written to again.
 void share_file(const fs::path& from, const fs::path& to);
 
+/// By their names alone. A folder lies in itself, and nothing lies in an empty path.
+bool lies_in(const fs::path& path, const fs::path& folder);
+
 /// An executable on PATH, or at `name` itself if that has a slash. Links are not followed.
 std::optional<fs::path> find_program(const std::string& name);
 

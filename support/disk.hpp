@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "driver/support/files.hpp"
+#include "support/files.hpp"
 
 // A command that fails for want of room says nothing about what it was given.
 namespace fpmatrix {

@@ -1,6 +1,6 @@
-#include "driver/support/json.hpp"
+#include "support/json.hpp"
 
-#include "driver/support/error.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix {
 

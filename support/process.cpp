@@ -1,4 +1,4 @@
-#include "driver/support/process.hpp"
+#include "support/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -15,8 +15,8 @@
 #include <cstring>
 #include <ctime>
 
-#include "driver/support/error.hpp"
-#include "driver/support/interrupt.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace fpmatrix {
 namespace {
