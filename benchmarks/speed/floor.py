@@ -1,7 +1,6 @@
 """A study against the shell loop that does the least of its work."""
 
 import json
-import subprocess
 from pathlib import Path
 
 from .measuring import Row, cost, named, planned
@@ -60,10 +59,11 @@ def configurations(fpmatrix: Path, folder: Path) -> tuple[list[str], Builds]:
     """140 of them, as a study's options and as builds."""
     (folder / "matrix.json").write_text(json.dumps(MATRIX))
     variants, builds = [], []
-    for family, compiler in (("gcc", "g++"), ("clang", "clang++")):
-        major = subprocess.check_output([compiler, "-dumpversion"], text=True).split(".")[0].strip()
-        options = ("--matrix", folder / "matrix.json", "--compiler", f"{family}-{major}")
-        for variant in planned(fpmatrix, *options)[:PER_COMPILER]:
+    for family, driver in (("gcc", "g++"), ("clang", "clang++")):
+        options = ("--matrix", folder / "matrix.json", "--compiler")
+        toolchain = planned(fpmatrix, *options, family)[0][0].split(",")[0]
+        compiler = toolchain.replace(family, driver)
+        for variant in planned(fpmatrix, *options, toolchain)[:PER_COMPILER]:
             flags, _, link = variant[1].partition("; link with ")
             variants.append(variant)
             builds.append((compiler, flags, link))
