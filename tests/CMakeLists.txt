@@ -8,6 +8,8 @@ foreach(folder IN LISTS folders)
   add_executable(test_${stage} ${sources})
   target_link_libraries(test_${stage} PRIVATE fpmatrix_${stage} GTest::gmock GTest::gtest_main)
   target_compile_definitions(test_${stage} PRIVATE FPMATRIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Optimising a test takes longer than running it.
+  target_compile_options(test_${stage} PRIVATE -O0)
   # Beside the driver, where its data and helpers are found.
   set_target_properties(test_${stage} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test_bin")
@@ -26,4 +28,4 @@ foreach(area IN LISTS scripts)
   set_tests_properties(${area} PROPERTIES ENVIRONMENT "FPMATRIX=$<TARGET_FILE:fpmatrix>")
 endforeach()
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(study corpus explain PROPERTIES COST 100)
+set_tests_properties(study corpus explain package PROPERTIES COST 100)

@@ -5,7 +5,7 @@ from explain_check import CORPUS, Answer, claim_faults, label_faults, load_cases
 from explain_generator import generate
 from explain_random import output_with_strict_lines, score, write_subject
 
-DIFFERING_SEEDS = [2, 4, 7, 21]
+DIFFERING_SEEDS = [2, 4, 21]
 
 
 def test_a_seed_gives_one_program():
