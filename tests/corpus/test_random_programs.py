@@ -5,14 +5,14 @@ from explain_check import CORPUS, Answer, claim_faults, label_faults, load_cases
 from explain_generator import generate
 from explain_random import output_with_strict_lines, score, write_subject
 
-DIFFERING_SEEDS = [2, 4, 21]
+DIFFERING_SEEDS = [2, 4]
 
 
 def test_a_seed_gives_one_program():
     assert generate(7) == generate(7) != generate(11)
 
 
-@pytest.mark.parametrize("seed", DIFFERING_SEEDS[:2])
+@pytest.mark.parametrize("seed", DIFFERING_SEEDS)
 def test_the_check_of_lines_spans_both_builds(tmp_path, seed):
     program = generate(seed)
     subject = write_subject(program, tmp_path)

@@ -16,7 +16,7 @@ SHIPPED = (
 
 USER = """
 add_compile_options(-freciprocal-math)
-set(FPMATRIX_CMAKE_ARGS -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 {compiler})
+set(FPMATRIX_CMAKE_ARGS -DCMAKE_CXX_FLAGS_RELEASE=-O0 {compiler})
 add_custom_target(problems)
 add_library(fmt::fmt INTERFACE IMPORTED)
 include(FetchContent)

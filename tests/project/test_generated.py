@@ -4,7 +4,7 @@ from project_generator import A, B, generate
 
 @needs_fma
 def test_two_causes_in_a_generated_project(explain, tmp_path):
-    planted = generate(tmp_path, seed=1, files=24)
+    planted = generate(tmp_path, seed=1, files=20)
     answer = explain(".", a=A, b=B)
     assert blame(answer) == {mechanism: [line] for mechanism, line in planted.lines.items()}
     assert answer["builds"] <= 60

@@ -29,8 +29,8 @@ int main() {
 
 def test_kernels_give_the_same_bits_and_findings(study):
     options = ["--kernel", "dot,subnormals,division", "--precision", "f32", "--size", "64"]
-    quick = study(*options, "--matrix", "quick")
-    slow = study(*options, "--matrix", "quick", "--no-shortcuts")
+    options += ["--matrix", "quick", "--compiler", "g++"]
+    quick, slow = study(*options), study(*options, "--no-shortcuts")
     assert quick["findings"] and substance(quick) == substance(slow)
     assert slow["study"]["compiles"] > quick["study"]["compiles"]
 
