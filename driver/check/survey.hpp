@@ -58,7 +58,6 @@ class Survey {
   Circumstances circumstances_;
 };
 
-/// False if `folder` is empty.
 /// The top of the git checkout that holds the current folder, or else that folder.
 fs::path checkout_top();
 

@@ -120,7 +120,11 @@ class KernelStudy {
     if (request_.given_inputs.empty()) sweep_sizes();
     // The merge sees all variants together, and may take another way back than one shard did.
     if (is_shard() || request_.stage == Stage::build_only) follow_ups.make_likely_ones();
-    lab_.had_trouble() ? lab_.units().forget() : lab_.units().save();
+    if (lab_.had_trouble()) {
+      lab_.units().forget();
+    } else {
+      lab_.units().save();
+    }
     if (is_to_be_saved(request_)) save_for_later(follow_ups);
     return request_.stage == Stage::build_only ? Json() : save();
   }
