@@ -1,7 +1,7 @@
-#include <fstream>
 #include <regex>
 #include <set>
 
+#include "driver/project/folder_copy.hpp"
 #include "driver/project/graph.hpp"
 #include "driver/project/readers.hpp"
 #include "support/error.hpp"
@@ -9,57 +9,6 @@
 
 namespace fpmatrix::project {
 namespace {
-
-constexpr std::size_t most_entries = 200'000;
-constexpr std::uintmax_t most_bytes = std::uintmax_t{4} << 30;
-
-bool is_build_product(const fs::path& file) {
-  std::string start(4, '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == "\177ELF" || start == "!<ar" || start == "!<th" || file.extension() == ".o";
-}
-
-std::vector<fs::path> entries_to_copy(const fs::path& folder, const std::vector<fs::path>& but) {
-  std::vector<fs::path> entries;
-  std::uintmax_t bytes = 0;
-  for (fs::recursive_directory_iterator entry(folder,
-                                              fs::directory_options::skip_permission_denied);
-       entry != fs::end(entry); ++entry) {
-    std::error_code unreadable;
-    const bool is_a_study = fs::exists(entry->path() / ".fpmatrix", unreadable);
-    if (entry->path().filename() == ".git" || is_a_study || contains(but, entry->path())) {
-      entry.disable_recursion_pending();
-      continue;
-    }
-    entries.push_back(entry->path());
-    if (!entry->is_symlink() && entry->is_regular_file()) bytes += entry->file_size();
-    if (entries.size() > most_entries || bytes > most_bytes) {
-      throw Error("--build works in a copy of {}, which is past the limit of {} files or {} GiB",
-                  folder.string(), most_entries, most_bytes >> 30);
-    }
-  }
-  return entries;
-}
-
-/// Earlier objects and executables are dated long ago, so that the build makes them again.
-void copy_folder(const fs::path& folder, const std::vector<fs::path>& but, const fs::path& copy) {
-  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(24 * 365 * 30);
-  const std::vector<fs::path> entries = entries_to_copy(folder, but);
-  fs::create_directories(copy);
-  for (const fs::path& entry : entries) {
-    const fs::path target = copy / entry.lexically_relative(folder);
-    if (fs::is_symlink(entry)) {
-      const fs::path aim = fs::weakly_canonical(entry.parent_path() / fs::read_symlink(entry));
-      const fs::path within = aim.lexically_relative(folder);
-      fs::create_symlink(*within.begin() == ".." ? aim : copy / within, target);
-    } else if (fs::is_directory(entry)) {
-      fs::create_directory(target);
-    } else if (fs::is_regular_file(entry)) {
-      fs::copy_file(entry, target);
-      fs::last_write_time(target, is_build_product(entry) ? long_ago : fs::last_write_time(entry));
-    }
-  }
-}
 
 /// A stand-in notes its folder and words, with those of any response file, and then becomes the
 /// tool.
