@@ -15,8 +15,8 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 };
 
-/// Unwinds the command after Ctrl-C. It is no std::exception, so that nothing records it as a
-/// fault.
+/// Unwinds the command after Ctrl-C, or a search at its deadline. It is no std::exception, so that
+/// nothing records it as a fault.
 struct Interrupted {};
 
 }  // namespace fpmatrix

@@ -8,7 +8,8 @@
 namespace fpmatrix {
 namespace {
 std::atomic<bool> signal_came{false};
-}
+std::atomic<Deadline::Time> deadline{Deadline::Time::max()};
+}  // namespace
 
 void catch_interrupts() {
   const auto note = [](int) { signal_came = true; };
@@ -23,7 +24,20 @@ bool interrupted() {
 }
 
 void check_interrupt() {
-  if (interrupted()) throw Interrupted{};
+  if (interrupted() || Deadline::Time::clock::now() >= deadline.load()) throw Interrupted{};
+}
+
+Deadline::Time Deadline::after(double seconds) {
+  constexpr double year = 365 * 24 * 3600;
+  if (seconds <= 0 || seconds > year) return Time::max();
+  return Time::clock::now() +
+         std::chrono::duration_cast<Time::duration>(std::chrono::duration<double>(seconds));
+}
+
+Deadline::Deadline(Time time) : outer_(deadline.exchange(std::min(time, deadline.load()))) {}
+
+Deadline::~Deadline() {
+  deadline = outer_;
 }
 
 std::string read_until_interrupted(const fs::path& file) {

@@ -31,6 +31,11 @@ bool exceeds(double seconds, double limit) {
   return limit > 0 && seconds > limit;
 }
 
+double cpu_seconds_in(const rusage& usage) {
+  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+         (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
 class Pipe {
  public:
   Pipe() {
@@ -155,8 +160,7 @@ class Child {
     if (pid_ >= 0 && clock_getcpuclockid(pid_, &clock) == 0 && clock_gettime(clock, &used) == 0) {
       return used.tv_sec + used.tv_nsec * 1e-9;
     }
-    return usage_.ru_utime.tv_sec + usage_.ru_stime.tv_sec +
-           (usage_.ru_utime.tv_usec + usage_.ru_stime.tv_usec) * 1e-6;
+    return cpu_seconds_in(usage_);
   }
 
   /// Returns the wait status.
@@ -189,6 +193,8 @@ std::string Finished::describe() const {
       return "timed out";
     case Ending::too_much_output:
       return "stopped at the output limit";
+    case Ending::stopped:
+      return "stopped early";
   }
   return {};
 }
@@ -202,7 +208,7 @@ Finished run_process(const Command& command) {
   Child child(command, out, err);
   Finished finished;
   std::size_t line_start = 0;
-  const bool by_line = command.on_line || command.line_restarts_timeout;
+  const bool by_line = command.on_line || command.line_restarts_timeout || command.stops_at_line;
   while (finished.ending == Ending::exited) {
     check_interrupt();
     const bool exited = child.exited();
@@ -217,7 +223,12 @@ Finished run_process(const Command& command) {
     for (std::size_t end = 0;
          by_line && (end = finished.out.find('\n', line_start)) != std::string::npos;
          line_start = end + 1) {
-      if (command.on_line) command.on_line({&finished.out[line_start], end - line_start});
+      const std::string_view line(&finished.out[line_start], end - line_start);
+      if (command.on_line) command.on_line(line);
+      if (command.stops_at_line && command.stops_at_line(line)) {
+        finished.ending = Ending::stopped;
+        finished.out.resize(end + 1);
+      }
       if (command.line_restarts_timeout) timeout_start = Clock::now();
     }
     if (command.is_queued && command.is_queued(finished.out, finished.err)) {
@@ -239,6 +250,14 @@ Finished run_process(const Command& command) {
     finished.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   }
   return finished;
+}
+
+double cpu_seconds_used() {
+  rusage own{};
+  rusage children{};
+  getrusage(RUSAGE_SELF, &own);
+  getrusage(RUSAGE_CHILDREN, &children);
+  return cpu_seconds_in(own) + cpu_seconds_in(children);
 }
 
 }  // namespace fpmatrix

@@ -23,9 +23,11 @@ struct Command {
   std::size_t file_size_limit = 0;  ///< 0: none. Past it, the command gets SIGXFSZ.
   /// Given stdout and stderr so far: whether it waits in a queue, which the timeout does not count.
   std::function<bool(std::string_view, std::string_view)> is_queued;
+  /// Sees each line of stdout as it comes. The command is stopped once this returns true.
+  std::function<bool(std::string_view)> stops_at_line;
 };
 
-enum class Ending { exited, signalled, timed_out, too_much_output };
+enum class Ending { exited, signalled, timed_out, too_much_output, stopped };
 
 struct Finished {
   Ending ending = Ending::exited;
@@ -43,5 +45,8 @@ struct Finished {
 /// Runs the command in a process group of its own, which is ended whatever happens.
 /// Throws Error if it cannot be started, and Interrupted after Ctrl-C.
 Finished run_process(const Command& command);
+
+/// The processor time of this process, and of the commands that it has finished running.
+double cpu_seconds_used();
 
 }  // namespace fpmatrix

@@ -1,6 +1,7 @@
 #include "support/terminal.hpp"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -18,6 +19,12 @@ bool is_capable_terminal(int descriptor) {
 }
 
 }  // namespace
+
+int redrawable_columns() {
+  if (!is_capable_terminal(STDERR_FILENO)) return 0;
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
 
 Painter Painter::for_stdout(ColourMode mode) {
   if (mode != ColourMode::automatic) return {mode == ColourMode::always};

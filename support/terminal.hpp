@@ -10,6 +10,9 @@ namespace fpmatrix {
 enum class ColourMode { automatic, always, never };
 enum class Ink { bold = 1, faint = 2, red = 31, green, yellow, blue, magenta, cyan };
 
+/// The width of the terminal on stderr, or 0 if lines cannot be redrawn there.
+int redrawable_columns();
+
 /// Colours text for stdout, or leaves it plain.
 struct Painter {
   bool enabled = false;

@@ -88,7 +88,7 @@ std::vector<explain::BlamedLine> EditSearch::prove(
     return {};
   }
   const auto passes = [&](const std::vector<SourceEdit>& undone, const std::vector<SourceEdit>*) {
-    session_.begin_stage("undoing edits", explain::expected_tests(edits.size()));
+    session_.progress().begin_stage("undoing edits");
     const program::Recipe recipe = mirrors_.patched(session_.b(), undoing(undone));
     return session_.built(recipe).ok() && restores(session_.run_of(recipe));
   };

@@ -133,11 +133,25 @@ void Gate::check(const Baseline& baseline, Strings builds, std::vector<Outcome>&
   builds = enrolled(builds);
   const std::vector<const Record*> records = records_for(builds, baseline.builds);
   for (std::size_t i = 0; i < builds.size(); ++i) {
-    outcomes.push_back(check_build(baseline, *records[i], builds[i]));
+    outcomes.push_back(check_build(baseline, *records[i], builds[i], outcomes.size()));
   }
 }
 
-Outcome Gate::check_build(const Baseline& baseline, const Record& then, const std::string& build) {
+void Gate::explain(const Baseline& baseline, Deadline::Time deadline,
+                   std::vector<Outcome>& outcomes) {
+  const Deadline limit(deadline);
+  for (const auto& [index, then, now] : moved_) {
+    Outcome& outcome = outcomes[index];
+    try {
+      if (!try_recorded_build(*then, now, outcome)) try_edits(baseline, *then, now.record, outcome);
+    } catch (const Interrupted&) {
+      outcome.notes.emplace_back("the search for the cause was ended early");
+    }
+  }
+}
+
+Outcome Gate::check_build(const Baseline& baseline, const Record& then, const std::string& build,
+                          std::size_t index) {
   Observation now = subject_.observe(build, false);
   for (const auto& [name, lines] : now.record.outputs) {
     if (!then.outputs.contains(name)) {
@@ -170,7 +184,7 @@ Outcome Gate::check_build(const Baseline& baseline, const Record& then, const st
     return outcome;
   }
   append(outcome.notes, advice_on_moves(outcome.moves, budget_));
-  if (!try_recorded_build(then, now, outcome)) try_edits(baseline, then, now.record, outcome);
+  moved_.push_back({index, &then, std::move(now)});
   return outcome;
 }
 

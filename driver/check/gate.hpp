@@ -2,6 +2,7 @@
 
 #include "driver/check/subject.hpp"
 #include "driver/check/survey.hpp"
+#include "support/interrupt.hpp"
 
 namespace fpmatrix::check {
 
@@ -14,21 +15,33 @@ class Gate {
   /// not hold on the next run.
   Baseline record(Strings builds, Strings& notes);
 
-  /// Outcomes are added as they come, so that an Error loses none.
+  /// Finds whether each build has moved. Outcomes are added as they come, so that an Error loses
+  /// none.
   void check(const Baseline& baseline, Strings builds, std::vector<Outcome>& outcomes);
+  /// Adds to those outcomes why they moved, until the deadline or Ctrl-C.
+  void explain(const Baseline& baseline, Deadline::Time deadline, std::vector<Outcome>& outcomes);
 
  private:
   Strings enrolled(Strings builds);
   [[nodiscard]] Moves moves(const Outputs& before, const Observation& after) const;
   [[nodiscard]] Holds same_as(const Observation& seen) const;
   [[nodiscard]] std::optional<Move> unsteady(const Observation& seen) const;
-  Outcome check_build(const Baseline& baseline, const Record& then, const std::string& build);
+  /// An outcome whose cause is yet to be sought.
+  struct Moved {
+    std::size_t outcome;
+    const Record* then;
+    Observation now;
+  };
+
+  Outcome check_build(const Baseline& baseline, const Record& then, const std::string& build,
+                      std::size_t index);
   bool try_recorded_build(const Record& then, const Observation& now, Outcome& outcome);
   void try_edits(const Baseline& baseline, const Record& then, const Record& now, Outcome& outcome);
 
   Subject& subject_;
   const Survey& survey_;
   Budget budget_;
+  std::vector<Moved> moved_;
 };
 
 }  // namespace fpmatrix::check

@@ -101,7 +101,8 @@ class SarifLog {
             cause.mechanism, line,
             fmt::format("{}: {}{}. {}{}", line.confirmed ? "Confirmed" : "Suspected",
                         rule_summary(cause.mechanism), cause.in_b ? "" : ", in the recorded build",
-                        moved, fix_sentence(cause.fix)),
+                        moved,
+                        fix_sentence(outcome.explanation->fix.value_or(explain::WholeFix()))),
             outcome);
       }
     }

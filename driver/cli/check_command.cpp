@@ -28,6 +28,7 @@ struct CheckOptions {
   int size = 0;
   std::string junit;
   std::string sarif;
+  double budget = 0;
   ProgramOptions program;
 
   [[nodiscard]] bool names_kernels() const {
@@ -145,14 +146,33 @@ std::unique_ptr<check::Subject> subject_of(const CheckOptions& options, const Co
   return check::kernel_subject(request, scratch, survey);
 }
 
+void write_reports(const CheckOptions& options, const check::Report& report) {
+  if (!options.junit.empty()) write_file(options.junit, check::junit_text(report));
+  if (!options.sarif.empty()) write_file(options.sarif, check::sarif_text(report));
+}
+
+/// A CI job may be killed while the search for causes goes on, so the verdict is written first.
+void give_verdict(const CheckOptions& options, const check::Report& report) {
+  write_reports(options, report);
+  for (const check::Outcome& outcome : report.outcomes) {
+    if (outcome.moved())
+      fmt::print(stderr, "moved {}: {}\n", outcome.title, check::headline(outcome));
+  }
+}
+
 void run_gate(CheckOptions options, const Context& context, check::Report& report) {
+  const Deadline::Time deadline = Deadline::after(options.budget);
   const check::Baseline earlier = follow_baseline(options);
   const ScratchFolder scratch;
   check::Survey survey(scratch.path());
   const check::Budget budget = budget_of(options);
   const auto subject = subject_of(options, context, scratch.path(), survey);
   check::Gate gate(*subject, survey, budget);
-  if (!options.record) return gate.check(earlier, options.builds, report.outcomes);
+  if (!options.record) {
+    gate.check(earlier, options.builds, report.outcomes);
+    give_verdict(options, report);
+    return gate.explain(earlier, deadline, report.outcomes);
+  }
 
   Strings notes;
   check::Baseline baseline = gate.record(options.builds, notes);
@@ -186,8 +206,8 @@ int run_check(const CheckOptions& options, const Context& context) {
   }
   if (moved) fmt::print("If the move is meant, --record writes {} anew.\n", options.baseline);
   std::fflush(stdout);
-  if (!options.junit.empty()) write_file(options.junit, check::junit_text(report));
-  if (!options.sarif.empty()) write_file(options.sarif, check::sarif_text(report));
+  write_reports(options, report);
+  check_interrupt();
   if (!report.trouble.empty()) throw Error("{}", report.trouble);
   return moved ? 1 : 0;
 }
@@ -216,6 +236,7 @@ Subcommand check_command() {
         {},
         false,
         1},
+       budget_option(options->budget),
        {"--junit", &options->junit, "Write JUnit XML here", "FILE"},
        {"--sarif", &options->sarif, "Write SARIF 2.1.0 here", "FILE"}},
       [options](const Context& context) { return run_check(*options, context); }};

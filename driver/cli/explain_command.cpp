@@ -7,6 +7,7 @@
 #include "driver/explain/own_flags.hpp"
 #include "driver/explain/render.hpp"
 #include "driver/program/drivers.hpp"
+#include "driver/results/explain_folder.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::cli {
@@ -17,6 +18,8 @@ struct ExplainOptions {
   std::string a;
   std::string b;
   bool json = false;
+  std::string output;
+  double budget = 0;
   ProgramOptions program;
 };
 
@@ -26,7 +29,7 @@ explain::Request explain_request(const ExplainOptions& options, const Context& c
   // A mistyped build is refused before a project is read.
   if (!options.a.empty()) request.a.build = program::parse_build(options.a);
   if (!options.b.empty()) request.b.build = program::parse_build(options.b);
-  request.program = options.program.program(options.inputs, context, scratch);
+  request.program = options.program.program(options.inputs, context, scratch, options.output);
   const bool cuda = request.program.has(program::Language::cuda);
   if (!options.a.empty() && !options.b.empty()) {
     explain::yield_to_sides(request.program, request.a.build, request.b.build);
@@ -47,11 +50,30 @@ explain::Request explain_request(const ExplainOptions& options, const Context& c
 }
 
 int run_explain(const ExplainOptions& options, const Context& context) {
-  const ScratchFolder scratch;
-  const explain::Request request = explain_request(options, context, scratch.path());
-  const explain::Explanation explanation = explain::explain(request, scratch.path());
+  const Deadline::Time deadline = Deadline::after(options.budget);
+  const ScratchFolder temporary;
+  std::optional<results::ExplainFolder> folder;
+  if (!options.output.empty()) {
+    if (lies_in(fs::current_path(), fs::weakly_canonical(fs::absolute(options.output)))) {
+      throw Error("-o {} holds the current folder; name a folder of its own", options.output);
+    }
+    folder.emplace(options.output);
+  }
+  const fs::path scratch = folder ? folder->work() : temporary.path();
+  explain::Request request = explain_request(options, context, scratch);
+  request.deadline = deadline;
+  if (folder) {
+    request.saved_runs = scratch / "saved-runs";
+    request.on_progress = [&](const explain::Explanation& so_far) {
+      folder->write_answer(explain::explanation_json(so_far));
+    };
+  }
+  const explain::Explanation explanation = explain::explain(request, scratch);
   fmt::print("{}", options.json ? dump_json(explain::explanation_json(explanation), 2) + "\n"
                                 : explain::render_text(explanation, context.paint));
+  std::fflush(stdout);
+  if (folder) request.on_progress(explanation);
+  check_interrupt();
   return explanation.verdict == "identical" ? 0 : 1;
 }
 
@@ -67,7 +89,10 @@ Subcommand explain_command() {
        {"--a", &options->a, "The first build, such as 'gcc -O2'", "COMMAND"},
        {"--b", &options->b, "The second build. One alone is compared with its strict self",
         "COMMAND"},
-       {"--json", &options->json, "Print JSON"}},
+       {"--json", &options->json, "Print JSON"},
+       budget_option(options->budget),
+       {"-o,--output", &options->output,
+        "Keep the answer and the work here; the same command then goes on from there", "DIR"}},
       [options](const Context& context) { return run_explain(*options, context); }};
   append(command.options, options->program.options());
   return command;

@@ -30,6 +30,12 @@ void set_dialect(program::Program& program, const std::string& dialect) {
 
 }  // namespace
 
+Option budget_option(double& seconds) {
+  return {"--budget", &seconds, "Stop searching after this long, and give what is proved",
+          "SECONDS",  {},       false,
+          0.001};
+}
+
 std::vector<Option> ProgramOptions::options() {
   return {
       {"--target", &project.target, "The executable, if the project makes several", "NAME"},

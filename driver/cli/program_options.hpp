@@ -8,6 +8,8 @@
 
 namespace fpmatrix::cli {
 
+Option budget_option(double& seconds);
+
 /// The options of every command that builds and runs a user's program.
 struct ProgramOptions {
   project::Request project;  ///< But for its inputs.

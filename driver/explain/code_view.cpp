@@ -1,6 +1,7 @@
 #include "driver/explain/code_view.hpp"
 
 #include "driver/explain/own_flags.hpp"
+#include "driver/program/device_code.hpp"
 #include "driver/program/drivers.hpp"
 
 #include "driver/code/reader.hpp"
@@ -23,19 +24,6 @@ bool leaves_fusion_open(const code::Listing& listing) {
   });
 }
 
-/// nvcc writes PTX or a cubin for one architecture alone. Of a project's, this keeps the last.
-Strings for_one_target(Strings words) {
-  static const std::regex generates(R"(-gencode=arch=compute_(\w+),.*)");
-  std::string architecture;
-  std::erase_if(words, [&](const std::string& word) {
-    std::smatch match;
-    if (std::regex_match(word, match, generates)) architecture = match[1];
-    return !match.empty();
-  });
-  if (!architecture.empty()) words.push_back("-arch=sm_" + architecture);
-  return words;
-}
-
 /// Which maths libraries the linker took.
 std::string math_library_of(const program::Built& built) {
   static const std::regex name(R"((lib(\w*libm|m|imf|svml|sleef\w*))(-[0-9.]+)?\.(a|so).*)");
@@ -52,17 +40,9 @@ std::string math_library_of(const program::Built& built) {
 
 }  // namespace
 
-bool is_system_file(const fs::path& file) {
-  const std::string path = file;
-  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib") ||
-         has_text(path, "/include/c++/") || has_text(path, "/lib/gcc/") ||
-         has_text(path, "/lib/clang/") || has_text(path, "-linux/include/") ||
-         !fs::is_regular_file(file);
-}
-
-std::string shown_path(const fs::path& file, const fs::path& folder) {
-  const fs::path relative = file.lexically_relative(folder);
-  return relative.empty() || *relative.begin() == ".." ? file : relative;
+bool CodeView::is_large() {
+  constexpr std::size_t most_lines_in_small_program = 100;
+  return lines_of(session_.a()).size() > most_lines_in_small_program;
 }
 
 attribute::ControlWords CodeView::control_words(const Recipe& recipe) {
@@ -100,14 +80,7 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
     const program::Source& source = program.sources[index];
     if (recipe.build.compiler.family != "nvcc" || source.language != program::Language::cuda)
       continue;
-    build::Step step{.name = "x.ptx",
-                     .command = for_one_target(program::for_source(recipe.build, source).words()),
-                     .inputs = {source.path()},
-                     .tool_identity = recipe.build.compiler.identity,
-                     .folder = source.folder};
-    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
-    append(step.command, {"-lineinfo", "-ptx", source.file, "-o", build::output_word});
-    listings.emplace_back(code::View::ptx, builder.add(step));
+    listings.emplace_back(code::View::ptx, builder.add(program::ptx_step(recipe.build, source)));
   }
   builder.build("");
   std::erase_if(listings, [&](auto& listing) { return !builder.outcome(listing.second).ok; });
@@ -116,18 +89,8 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
 
 std::optional<code::Listing> CodeView::sass_of(const Recipe& recipe, const fs::path& ptx) {
   build::Builder builder = session_.workshop().builder();
-  build::Step step{.name = "x.cubin",
-                   .command = {recipe.build.compiler.path},
-                   .inputs = {ptx},
-                   .tool_identity = recipe.build.compiler.identity,
-                   .bare_names = true};
-  append(step.command, for_one_target(in_force(recipe, session_.program()).flags));
-  if (const auto language = std::find(step.command.begin(), step.command.end(), "-x");
-      language != step.command.end()) {
-    step.command.erase(language, language + 2);
-  }
-  append(step.command, {"-lineinfo", "-cubin", ptx, "-o", build::output_word});
-  const fs::path cubin = builder.add(step);
+  const fs::path cubin =
+      builder.add(program::assembling_ptx_step(in_force(recipe, session_.program()), ptx, "cubin"));
   const auto command = code::disassembly_command(code::View::sass, cubin);
   if (!command) return std::nullopt;
   const fs::path listing = builder.add({.name = "x.sass", .command = *command, .inputs = {cubin}});
@@ -137,18 +100,14 @@ std::optional<code::Listing> CodeView::sass_of(const Recipe& recipe, const fs::p
 }
 
 std::optional<pin::Line> CodeView::user_line(const code::Instruction& instruction) {
-  for (const auto& [file, line] : instruction.lines) {
-    const auto [entry, fresh] = resolved_.try_emplace(file);
-    if (fresh) {
-      const fs::path path = fs::weakly_canonical(session_.program().folder / file);
-      if (!is_system_file(path)) entry->second = path;
-    }
-    if (!entry->second.empty() && line > 0) return pin::Line{entry->second, line};
+  for (const code::SourceLine& place : instruction.lines) {
+    if (auto line = lines_.user_line(place)) return line;
   }
   return std::nullopt;
 }
 
-const CodeView::Code& CodeView::code_of(const Recipe& recipe) {
+const CodeView::Code& CodeView::code_of(const Recipe& named) {
+  const Recipe recipe = session_.known_as(named);
   const auto [entry, fresh] = code_.try_emplace(recipe.key());
   Code& code = entry->second;
   if (!fresh || !session_.built(recipe).ok()) return code;
@@ -165,6 +124,10 @@ const CodeView::Code& CodeView::code_of(const Recipe& recipe) {
       append(all, code::late_fusions(instructions, sass->functions.at(symbol)));
     }
   }
+  code.whole.signature = [&all, known = std::make_shared<std::optional<std::uint64_t>>()] {
+    if (!*known) *known = code::signature(all);
+    return **known;
+  };
   std::map<pin::Line, int> parts;
   code::Instructions by_part = all;
   code::trace_parts(by_part, [&](const code::Instruction& instruction) {
@@ -214,8 +177,8 @@ pin::Lines CodeView::lines_with_library_code(const Recipe& recipe) {
   for (const code::Instruction& instruction : code_of(recipe).whole.instructions) {
     const auto line = user_line(instruction);
     const bool calls = instruction.flow == code::Flow::call && !computes(instruction);
-    if (line &&
-        (calls || (computes(instruction) && resolved_[instruction.lines.front().file].empty()))) {
+    if (line && (calls || (computes(instruction) &&
+                           !lines_.user_line({instruction.lines.front().file, 1})))) {
       lines.insert(*line);
     }
   }

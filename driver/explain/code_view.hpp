@@ -7,20 +7,15 @@
 #include "driver/attribute/evidence.hpp"
 #include "driver/code/diff.hpp"
 #include "driver/explain/session.hpp"
-#include "driver/pin/pin.hpp"
+#include "driver/explain/source_lines.hpp"
 
 namespace fpmatrix::explain {
-
-/// Whether a file belongs to the system or a compiler, and not to the user.
-bool is_system_file(const fs::path& file);
-
-/// The path that the user knows the file by.
-std::string shown_path(const fs::path& file, const fs::path& folder);
 
 /// The code of a session's builds, by source line.
 class CodeView {
  public:
-  explicit CodeView(Session& session) : session_(session) {}
+  explicit CodeView(Session& session)
+      : session_(session), lines_(session.program(), session.b().build) {}
 
   /// What the recipe executes: on these lines, or everywhere if there are none.
   attribute::Side side(const Recipe& recipe, const pin::Lines& lines = {});
@@ -42,6 +37,10 @@ class CodeView {
   std::set<std::string> calls(const Recipe& recipe, const pin::Lines& lines);
   code::Diff instruction_diff(const Recipe& from, const Recipe& to, const pin::Lines& lines);
   attribute::ControlWords control_words(const Recipe& recipe);
+  /// Whether the sources that edits reach have so many lines with floating-point code that a
+  /// compilation for each question about a line would take too long.
+  bool is_large();
+  SourceLines& source_lines() { return lines_; }
 
  private:
   using Operations = std::multiset<std::tuple<code::Operation, int, std::string>>;
@@ -57,8 +56,8 @@ class CodeView {
   std::optional<pin::Line> user_line(const code::Instruction& instruction);
 
   Session& session_;
-  std::map<std::string, Code> code_;          ///< By recipe.
-  std::map<std::string, fs::path> resolved_;  ///< Listed file names; empty for the system's.
+  SourceLines lines_;
+  std::map<std::string, Code> code_;  ///< By recipe.
 };
 
 }  // namespace fpmatrix::explain

@@ -9,6 +9,8 @@
 #include "driver/explain/pool.hpp"
 #include "driver/explain/reductions.hpp"
 #include "driver/explain/undefined.hpp"
+#include "driver/explain/whole_fix.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -18,11 +20,15 @@ constexpr int most_rounds = 3;
 
 class Inquiry {
  public:
-  Inquiry(Session& session, CodeView& code, Mirrors& mirrors)
-      : session_(session), code_(code), mirrors_(mirrors), undefined_(session, code, mirrors) {}
+  Inquiry(Session& session, CodeView& code, Mirrors& mirrors, ProvedSoFar& proved)
+      : session_(session),
+        code_(code),
+        mirrors_(mirrors),
+        proved_(proved),
+        undefined_(session, code, mirrors) {}
 
   Explanation run() {
-    session_.set_aside({});
+    proved_.begin_search();
     of_b_ = program::places_of(*session_.changes(session_.b()));
     result_.verdict = "identical";
     result_.differences = session_.describe(session_.b(), of_b_);
@@ -40,17 +46,21 @@ class Inquiry {
 
  private:
   void explain_differences() {
-    session_.begin_stage("finding the flags", 16);
-    rounding_ = find_suspects(session_, code_);
-    session_.begin_stage("ruling out undefined behaviour", 8);
+    session_.progress().begin_stage("finding the flags");
+    rounding_ = find_suspects(
+        session_, code_, [&](const Suspect& suspect) { proved_.add_cause(named_early(suspect)); });
+    session_.progress().begin_stage("ruling out undefined behaviour");
     for (Suspect& suspect : rounding_) {
       undefined_.try_defining(suspect);
       try_serial_reductions(session_, code_, mirrors_, suspect);
+      if (suspect.settled || suspect.is_undefined()) proved_.add_cause(suspect);
     }
     set_undefined_aside();
+    fix_before_lines();
+    if (too_narrow_) return;
     const bool pins_restore =
-        !rounding_.empty() && confirm_lines(session_, code_, mirrors_, rounding_);
-    session_.begin_stage("naming the mechanisms", 4);
+        !rounding_.empty() && confirm_lines(session_, code_, mirrors_, rounding_, proved_);
+    session_.progress().begin_stage("naming the mechanisms");
     for (Suspect& suspect : rounding_) {
       if (suspect.settled) continue;
       name_mechanism(session_, code_, suspect);
@@ -58,18 +68,53 @@ class Inquiry {
     }
     set_undefined_aside();
     merge_alike(rounding_);
-    session_.begin_stage("verifying fixes", 3);
     const bool flags_restore = !rounding_.empty() && restore_by_flags();
-    too_narrow_ = flags_restore && session_.is_narrowed() &&
-                  !holds_everywhere(session_, rounding_, result_.agreement);
     if (too_narrow_) return;
-    find_patches(session_, mirrors_, rounding_);
+    session_.progress().begin_stage("trying patches");
+    find_patches(session_, code_, mirrors_, rounding_);
     for (Suspect& suspect : rounding_) {
       // Evidence alone is no proof: something has to bring the output back.
       suspect.cause.confirmed &= flags_restore || !suspect.lines.empty();
       report_lines(session_, code_, suspect);
     }
+    if (result_.fix) {
+      session_.progress().begin_stage("narrowing and timing the fix");
+      result_.fix->files = narrowest_scope(session_, *result_.fix);
+      result_.fix->run_times = time_fix(session_, *result_.fix);
+    }
     conclude(pins_restore || flags_restore);
+  }
+
+  /// A flag that permits a mechanism, with evidence in the code, names it without any lines. A read
+  /// of an uninitialised variable can follow any flag, so a warning of one has to be settled first.
+  Suspect named_early(Suspect suspect) {
+    if (suspect.settled || !suspect.has_switch()) return suspect;
+    name_mechanism(session_, code_, suspect);
+    suspect.cause.confirmed &= !undefined_.is_in_question(suspect);
+    return suspect;
+  }
+
+  /// The search for lines takes longest, so the fix comes first wherever the flags name the
+  /// mechanisms. It is sought again afterwards, mostly among builds that are made by then.
+  void fix_before_lines() {
+    Suspects named;
+    for (const Suspect& suspect : rounding_) named.push_back(named_early(suspect));
+    const auto is_named = [](const Suspect& suspect) { return suspect.cause.confirmed; };
+    if (!faults_.empty() || named.empty() || !std::all_of(named.begin(), named.end(), is_named))
+      return;
+    const bool is_fixed = verified_fix(named).has_value();
+    if (!too_narrow_) proved_.set_causes(named, is_fixed);
+  }
+
+  /// Finds the fix, and checks it on the whole program.
+  std::optional<WholeFix> verified_fix(Suspects& suspects) {
+    session_.progress().begin_stage("finding the fix");
+    std::optional<WholeFix> fix = find_fix(session_, code_, suspects);
+    too_narrow_ = fix && session_.is_narrowed() &&
+                  !session_.restores(with_fix(session_, session_.request().b, *fix));
+    // What undefined behaviour moves is set aside, so the flags are then no whole fix.
+    if (fix && !too_narrow_ && faults_.empty()) proved_.set_fix(*fix);
+    return fix;
   }
 
   /// The outputs that undefined behaviour moves cannot be brought back, so the rest goes on
@@ -88,20 +133,19 @@ class Inquiry {
   }
 
   bool restore_by_flags() {
-    if (!find_fix(session_, code_, rounding_)) {
-      result_.agreement = find_agreement(session_, code_, rounding_);
-      return result_.agreement.has_value();
+    const std::optional<WholeFix> fix = verified_fix(rounding_);
+    if (!fix) {
+      const auto& agreement = result_.agreement = find_agreement(session_, code_, rounding_);
+      const Request& whole = session_.request();
+      too_narrow_ = agreement && session_.is_narrowed() &&
+                    !session_.agree(whole.a.with(agreement->a), whole.b.with(agreement->b));
+      return agreement.has_value();
     }
+    if (faults_.empty()) result_.fix = fix;
     note_fix_at_link();
-    if (session_.a().build.compiler.identity != session_.b().build.compiler.identity) {
-      Strings flags;
-      bool only_appends = true;
-      for (const Suspect& suspect : rounding_) {
-        append(flags, suspect.cause.fix.flags);
-        only_appends &= suspect.cause.fix.only_appends();
-      }
-      if (only_appends) result_.agreement = Agreement{{}, flags};
-    }
+    const bool has_two_compilers =
+        session_.a().build.compiler.identity != session_.b().build.compiler.identity;
+    if (has_two_compilers && fix->only_appends()) result_.agreement = Agreement{{}, fix->flags};
     return true;
   }
 
@@ -163,6 +207,7 @@ class Inquiry {
     } else if (result_.verdict == "identical" || result_.verdict == unexplained) {
       result_.causes.clear();
       result_.agreement.reset();
+      result_.fix.reset();
       result_.notes = notes_on_reductions(session_, code_);
       result_.verdict = "nondeterministic";
     }
@@ -171,6 +216,7 @@ class Inquiry {
   Session& session_;
   CodeView& code_;
   Mirrors& mirrors_;
+  ProvedSoFar& proved_;
   UndefinedCheck undefined_;
   Places of_b_;
   Suspects rounding_;
@@ -180,41 +226,63 @@ class Inquiry {
 };
 
 /// Asks until the noise is known. Nothing if the sources that edits reach are too few.
-std::optional<Explanation> inquire(Session& session) {
+std::optional<Explanation> inquire(Session& session, ProvedSoFar& proved) {
   CodeView code(session);
   Mirrors mirrors(session);
   Explanation result;
   for (int round = 1; round <= most_rounds; ++round) {
-    Inquiry inquiry(session, code, mirrors);
+    Inquiry inquiry(session, code, mirrors, proved);
     result = inquiry.run();
     if (session.is_narrowed() && inquiry.was_too_narrow()) return std::nullopt;
+    session.progress().begin_stage("running A and B again");
     if (result.differences.count == 0 || !session.find_more_noise()) break;
   }
   append(result.notes, notes_on_runs(session, code));
   return result;
 }
 
+Explanation search(Session& session, ProvedSoFar& proved) {
+  // A quicker program has its narrowest fix soon enough.
+  constexpr double shortest_round_for_quick_fix = 1;
+  if (session.round_seconds() > shortest_round_for_quick_fix &&
+      !session.changes(session.b())->empty()) {
+    session.progress().begin_stage("trying a first fix");
+    CodeView code(session);
+    if (const auto fix = quick_fix(session, code)) proved.set_fix(*fix);
+  }
+  const std::optional<Subset> sources = narrow_to_sources(session);
+  session.narrow_to(sources);
+  Strings files = shown_paths(session, sources.value_or(Subset()));
+  proved.set_files(files);
+  std::optional<Explanation> found = inquire(session, proved);
+  if (!found) {
+    session.narrow_to(std::nullopt);
+    proved.set_files(files = {});
+    found = inquire(session, proved);
+  }
+  found->narrowed_to = files;
+  add_session_facts(session, *found);
+  return *found;
+}
+
 }  // namespace
 
 Explanation explain(const Request& request, const fs::path& scratch) {
   Session session(request, scratch);
-  session.narrow_to(narrow_to_sources(session));
-  std::optional<Explanation> found = inquire(session);
-  if (!found) {
-    session.narrow_to(std::nullopt);
-    found = inquire(session);
+  ProvedSoFar proved(session);
+  Explanation answer;
+  try {
+    const Deadline deadline(request.deadline);
+    answer = search(session, proved);
+  } catch (const Interrupted&) {
+    answer = proved.explanation();
   }
-  Explanation& result = found.value();
-  for (const std::size_t source : session.is_narrowed() ? session.open_sources() : Subset()) {
-    result.narrowed_to.push_back(
-        shown_path(request.program.sources[source].path(), request.program.folder));
+  if (session.runs_reused() > 0) {
+    answer.notes.push_back(fmt::format(
+        "{} not repeated but read from the output folder, as A and B still print the same",
+        counted(session.runs_reused(), "run") + (session.runs_reused() == 1 ? " was" : " were")));
   }
-  result.a = request.a.build;
-  result.b = request.b.build;
-  result.masked = session.describe_noise(session.noise().incidental);
-  result.builds = session.workshop().builds();
-  result.compilations = session.workshop().compilations();
-  return result;
+  return answer;
 }
 
 void compare_with_strict_twin(Request& request) {

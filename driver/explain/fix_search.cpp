@@ -2,6 +2,7 @@
 
 #include "driver/explain/minimise.hpp"
 #include "driver/explain/pool.hpp"
+#include "driver/explain/whole_fix.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -71,8 +72,7 @@ std::optional<Choices> fewest_that_restore(Session& session, const Choices& amon
   };
   const auto restores = [&](const Choices& now, const Choices* next) {
     const Recipe later = next != nullptr ? session.edit(session.b(), *next) : Recipe();
-    return session.changes(session.edit(session.b(), now), next != nullptr ? &later : nullptr) ==
-           Changes();
+    return session.restores(session.edit(session.b(), now), next != nullptr ? &later : nullptr);
   };
   auto fix = minimal_items(among, restores);
   if (!fix || same_signs(*fix)) return fix;
@@ -98,7 +98,7 @@ std::optional<Choices> search_fix(Session& session, CodeView& code, const Suspec
   add_new(all, back);
   auto fix = all == back ? std::nullopt : fewest_that_restore(session, all);
   // Flags that one command can take are preferred, though they change the compiled code too.
-  if (fix && session.changes(session.edit(session.b(), in_both_phases(*fix))) == Changes()) {
+  if (fix && session.restores(session.edit(session.b(), in_both_phases(*fix)))) {
     return in_both_phases(*fix);
   }
   return fix;
@@ -114,21 +114,14 @@ void set_fix_flags(Fix& fix, Choices choices) {
 
 /// The suspects' fixes but one, one after the other as a user would append them.
 Recipe with_fixes(const Session& session, const Suspects& suspects, const Suspect* but = nullptr) {
-  Recipe recipe = session.b();
-  Strings linking = recipe.linking();
-  Strings link_only;
+  Fix all;
   for (const Suspect& suspect : suspects) {
     if (&suspect == but) continue;
-    const Fix& fix = suspect.cause.fix;
-    recipe.build.flags = without_flags(recipe.build.flags, fix.drop, session.rules(recipe));
-    append(recipe.build.flags, fix.flags);
-    linking = without_flags(linking, fix.drop, session.rules(recipe));
-    append(linking, fix.flags);
-    append(link_only, fix.link_flags);
+    append(all.flags, suspect.cause.fix.flags);
+    append(all.drop, suspect.cause.fix.drop);
+    append(all.link_flags, suspect.cause.fix.link_flags);
   }
-  append(linking, link_only);
-  recipe.link_flags = linking;
-  return recipe;
+  return with_fix(session, session.b(), all);
 }
 
 bool moves_something_alone(const Suspect& suspect, const Suspects& suspects, const Places& of_b) {
@@ -175,7 +168,13 @@ void share_out(Session& session, Suspects& suspects, const std::vector<Choices>&
   }
   suspects = std::move(active);
   // A later flag can reset an earlier one, and then only the whole list will do.
-  if (session.changes(with_fixes(session, suspects)) != Changes()) {
+  const Recipe shared = with_fixes(session, suspects);
+  const Recipe verified = session.edit(session.b(), fix);
+  const FlagRules& rules = session.rules(shared);
+  const bool means_the_same =
+      resolve(shared.build.flags, rules) == resolve(verified.build.flags, rules) &&
+      resolve(shared.linking(), rules) == resolve(verified.linking(), rules);
+  if (!means_the_same && !session.restores(shared)) {
     for (Suspect& suspect : suspects) set_fix_flags(suspect.cause.fix, fix);
   }
 }
@@ -200,26 +199,35 @@ bool try_patch(Session& session, Mirrors& mirrors, const Suspects& suspects, con
   return true;
 }
 
+/// Whether the patched program has no instruction of the mechanism anywhere, so that no other input
+/// can reach one. Only these mechanisms show in single instructions of the objects.
+bool covers_all(Session& session, CodeView& code, Mirrors& mirrors, const Cause& cause,
+                const pin::Patch& patch) {
+  if (session.is_narrowed() || session.program().has(program::Language::cuda)) return false;
+  if (cause.mechanism != "fma-contraction" && cause.mechanism != "approximate-instruction")
+    return false;
+  const Recipe patched = mirrors.patched(cause.in_b ? session.b() : session.a(), patch);
+  const code::Instructions all = code.side(patched).instructions;
+  return !all.empty() && std::none_of(all.begin(), all.end(), [&](const code::Instruction& one) {
+    return cause.mechanism == "fma-contraction" ? one.operation == code::Operation::fused
+                                                : one.approximate;
+  });
+}
+
 }  // namespace
 
-bool find_fix(Session& session, CodeView& code, Suspects& suspects) {
+std::optional<WholeFix> find_fix(Session& session, CodeView& code, Suspects& suspects) {
   std::vector<Choices> ladders;
   for (const Suspect& suspect : suspects) {
     ladders.push_back(suspect.cause.in_b ? ladder_of(session, code, suspect, session.b())
                                          : Choices());
   }
   const auto fix = search_fix(session, code, suspects, interleaved(ladders));
-  if (fix) share_out(session, suspects, ladders, *fix);
-  return fix.has_value();
-}
-
-bool holds_everywhere(Session& session, const Suspects& suspects,
-                      const std::optional<Agreement>& agreement) {
-  const Request& whole = session.request();
-  if (agreement) return session.agree(whole.a.with(agreement->a), whole.b.with(agreement->b));
-  Recipe fixed = with_fixes(session, suspects);
-  fixed.other_builds.clear();
-  return session.changes(fixed) == Changes();
+  if (!fix) return std::nullopt;
+  share_out(session, suspects, ladders, *fix);
+  WholeFix whole;
+  set_fix_flags(whole, *fix);
+  return whole;
 }
 
 std::optional<Agreement> find_agreement(Session& session, CodeView& code,
@@ -257,9 +265,13 @@ std::optional<Agreement> find_agreement(Session& session, CodeView& code,
   return Agreement{flags_of(*found, 0), flags_of(*found, 1)};
 }
 
-void find_patches(Session& session, Mirrors& mirrors, Suspects& suspects) {
+void find_patches(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects) {
   for (Suspect& suspect : suspects) {
-    if (suspect.lines.empty()) continue;
+    const std::size_t lines = suspect.lines.size() + suspect.cause.untried_lines;
+    // In a large program each try is slow, and a patch for one cause of several is of little use.
+    const bool is_worthwhile =
+        lines <= most_lines_patched && !(code.is_large() && suspects.size() > 1);
+    if (suspect.lines.empty() || !is_worthwhile || mirrors.pinner() == nullptr) continue;
     Cause& cause = suspect.cause;
     const Build& build = (cause.in_b ? session.b() : session.a()).build;
     auto patches = mirrors.pinner()->patches(suspect.lines, cause.mechanism, build.compiler.family,
@@ -269,6 +281,8 @@ void find_patches(Session& session, Mirrors& mirrors, Suspects& suspects) {
       if (!try_patch(session, mirrors, suspects, suspect, patch, cause.fix)) continue;
       cause.fix.patch = patch.diff;
       cause.fix.patch_summary = patch.summary;
+      cause.fix.patch_covers_all =
+          suspects.size() == 1 && covers_all(session, code, mirrors, cause, patch);
       break;
     }
   }

@@ -48,6 +48,8 @@ void add_experiments(FlagRules& rules, const Json& section) {
   }
   append(rules.strict, section.value("strict", Strings()));
   append(rules.stores, section.value("stores", Strings()));
+  append(rules.switchable, section.value("switchable", Strings()));
+  append(rules.separate_functions, section.value("separate_functions", Strings()));
   append(rules.sanitizers, section.value("sanitizers", Strings()));
 }
 

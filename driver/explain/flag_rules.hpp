@@ -72,6 +72,8 @@ struct FlagRules {
   Strings stores;                          ///< Make x87 code store every variable.
   std::map<std::string, Strings> defined;  ///< By kind of undefined behaviour.
   Strings sanitizers;
+  Strings switchable;          ///< Give assembly that can take switches.
+  Strings separate_functions;  ///< Keep each function apart from its callers.
 };
 
 /// Loaded once for each family, version and language.

@@ -83,7 +83,7 @@ std::optional<Cause> order_cause(Session& session, CodeView& code) {
 std::vector<Cause> causes_beyond_flags(Session& session, CodeView& code, Mirrors& mirrors) {
   const int before = mismatches_in(session, session.a());
   if (before == 0) return {};
-  session.begin_stage("comparing the host's and the device's maths", 3);
+  session.progress().begin_stage("comparing the host's and the device's maths");
   Sites all = mirrors.pinner() != nullptr ? mirrors.pinner()->sites() : Sites();
   std::erase_if(all, std::not_fn(varies_between_libraries));
   Sites on_device = all;

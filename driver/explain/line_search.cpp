@@ -1,6 +1,8 @@
 #include "driver/explain/line_search.hpp"
 
-#include "driver/explain/minimise.hpp"
+#include "driver/explain/function_search.hpp"
+#include "driver/explain/line_scores.hpp"
+#include "driver/explain/narrowing.hpp"
 #include "driver/explain/transplant.hpp"
 
 namespace fpmatrix::explain {
@@ -8,88 +10,33 @@ namespace {
 
 constexpr std::size_t most_suspected_lines = 5;
 
-using Scores = std::map<pin::Line, int>;
-
-std::string kind_name(pin::Kind kind) {
-  static const Strings names{"add",     "subtract", "multiply",   "divide",  "negate", "compare",
-                             "convert", "classify", "maths_call", "library", "literal"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
-/// `s += x` or `s = s + x`, of a scalar. Pinning any line of a loop stops its vectorisation, but
-/// only such a line has its order changed by it.
-bool accumulates(const std::string& text) {
-  static const std::regex pattern(R"(\w\s*[-+*]=|\b(\w+)\s*=[^=;]*\b\1\b)");
-  return std::regex_search(text.substr(0, 500), pattern);
-}
-
-/// How well each line's code and text fit the suspect.
-Scores score_lines(Session& session, CodeView& code, const Suspect& suspect,
-                   const pin::Lines& lines, const Strings& mechanisms) {
-  Scores scores;
-  for (const pin::Line& line : lines) {
-    int& score = scores[line];
-    for (std::size_t i = 0; i < mechanisms.size() && score == 0; ++i) {
-      if (code.evidence(mechanisms[i], suspect.loose(), suspect.strict(), {line})) {
-        score = i == 0 ? 6 : 4;
-      }
-    }
-    if (!code.differs(suspect.with, suspect.without, line)) continue;
-    ++score;
-    if (contains(mechanisms, "reassociation") &&
-        accumulates(blamed_line(line, false, session.program().folder).text)) {
-      ++score;
-    }
-  }
-  return scores;
-}
-
-Scores score_sites(Session& session, CodeView& code, const Suspect& suspect,
-                   const pin::Pinner& pinner) {
-  Scores scores = score_lines(session, code, suspect, pinner.lines(), suspect.candidates);
-  const auto& kinds = session.rules(session.a()).site_kinds;
-  pin::Lines fitting;
-  for (const pin::Site& site : pinner.sites()) {
-    for (const std::string& mechanism : suspect.candidates) {
-      const bool fits = kinds.contains(mechanism) &&
-                        contains(kinds.at(mechanism), kind_name(site.kind)) &&
-                        (mechanism != "complex-range" || site.is_complex());
-      if (fits && scores.contains(site.place)) fitting.insert(site.place);
-    }
-  }
-  for (const pin::Line& line : fitting) scores[line] += 3;
-  return scores;
-}
-
-std::vector<pin::Line> best_first(const Scores& scores) {
-  std::vector<pin::Line> lines;
-  for (const auto& [line, score] : scores) lines.push_back(line);
-  std::stable_sort(lines.begin(), lines.end(),
-                   [&](auto& one, auto& other) { return scores.at(one) > scores.at(other); });
-  return lines;
-}
-
 std::string proof_in(bool in_b) {
   return in_b ? "computing only this as A does, in a scratch copy built as B, gives A's output"
               : "computing only this as B does, in a scratch copy built as A, gives B's output";
 }
 
-class LineSearch {
+/// Pins lines, with a compilation for each question.
+class PinSearch {
  public:
-  LineSearch(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects)
+  PinSearch(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects)
       : session_(session), mirrors_(mirrors) {
     for (Suspect& suspect : suspects) {
-      if (suspect.is_undefined() || suspect.settled) continue;
-      open_.push_back({&suspect, score_sites(session, code, suspect, *mirrors.pinner())});
+      if (suspect.settled || suspect.is_ranked) {
+        known_.insert(suspect.lines.begin(), suspect.lines.end());
+      } else {
+        open_.push_back({&suspect, score_pinnable_lines(session, code, mirrors, suspect)});
+      }
     }
+    is_alone_ = suspects.size() == 1;
   }
 
-  bool run() {
+  /// With `checks_whole`, the lines of several suspects are then tried together in A and B.
+  bool run(bool checks_whole) {
     if (open_.empty()) return false;
     const bool in_b = open_.front().suspect->cause.in_b;
-    if (open_.size() == 1 && complete_whole(in_b)) return true;
+    if (is_alone_ && complete_whole(in_b)) return true;
     for (const Open& open : open_) search_pair(open);
-    if (open_.size() > 1) return complete_whole(in_b);
+    if (!is_alone_) return checks_whole && complete_whole(in_b);
     return open_.front().suspect->lines.empty() && complete_whole(!in_b);
   }
 
@@ -114,7 +61,7 @@ class LineSearch {
 
   /// In A and B themselves: adds the lines that are needed beside those already found.
   bool complete_whole(bool in_b) {
-    pin::Lines known;
+    pin::Lines known = known_;
     Scores best;
     for (const Open& open : open_) {
       known.insert(open.suspect->lines.begin(), open.suspect->lines.end());
@@ -136,9 +83,8 @@ class LineSearch {
     for (const Open& open : open_) {
       if (open.suspect->lines.empty()) continue;
       open.suspect->cause.line_proof =
-          open_.size() == 1
-              ? proof_in(in_b)
-              : replace_all(proof_in(in_b), "this", "this and the other causes' lines");
+          is_alone_ ? proof_in(in_b)
+                    : replace_all(proof_in(in_b), "this", "this and the other causes' lines");
     }
     return true;
   }
@@ -146,27 +92,73 @@ class LineSearch {
   Session& session_;
   Mirrors& mirrors_;
   std::vector<Open> open_;
+  pin::Lines known_;  ///< Of the suspects that are not open.
+  bool is_alone_;
 };
 
-/// The fewest sources whose objects, taken from the strict build, give its output.
-std::set<fs::path> files_by_mixing(Session& session, const Suspect& suspect) {
-  const program::Program& program = session.program();
-  const auto loose_objects = session.built(suspect.loose()).objects;
-  const auto strict_objects = session.built(suspect.strict()).objects;
-  std::vector<std::size_t> differing;
-  for (const std::size_t i : session.open_sources()) {
-    if (loose_objects.at(i) != strict_objects.at(i)) differing.push_back(i);
-  }
-  const auto needed = minimal_items(differing, [&](const Subset& sources, const Subset*) {
-    Recipe mixed = suspect.loose();
-    for (const std::size_t source : sources) mixed.other_builds[source] = suspect.strict().build;
-    return session.agree(mixed, suspect.strict());
-  });
+std::set<fs::path> paths_of(const Session& session, const Subset& sources) {
   std::set<fs::path> files;
-  for (const std::size_t source : needed.value_or(Subset())) {
-    files.insert(fs::canonical(program.sources[source].path()));
-  }
+  for (const std::size_t i : sources)
+    files.insert(fs::canonical(session.program().sources[i].path()));
   return files;
+}
+
+/// A lone suspect is sought in A and B themselves, and one of several in its own two builds.
+std::vector<BuildPair> pairs_for(const Session& session, const Suspect& suspect, bool is_alone) {
+  std::vector<BuildPair> pairs{{suspect.loose(), suspect.strict(), session.open_sources()}};
+  if (!is_alone) return pairs;
+  BuildPair whole{session.b(), session.a(), session.open_sources()};
+  if (!suspect.cause.in_b) std::swap(whole.loose, whole.strict);
+  if (suspect.trigger.empty()) pairs.clear();
+  pairs.insert(pairs.begin(), whole);
+  return pairs;
+}
+
+/// Searches with one build and many runs. True if that accounts for all of A against B.
+bool search_by_runs(Session& session, CodeView& code, Mirrors& mirrors, Suspect& suspect,
+                    bool is_alone, ProvedSoFar& proved) {
+  std::vector<BuildPair> pairs = pairs_for(session, suspect, is_alone);
+  for (BuildPair& pair : pairs) {
+    const bool is_whole = is_alone && &pair == pairs.data();
+    // The files of A against B are known already.
+    if (code.is_large() && pair.sources.size() > 1 && !(is_whole && session.is_narrowed())) {
+      session.progress().begin_stage("finding the files");
+      if (const auto sources = sources_that_matter(session, pair.loose, pair.strict)) {
+        pair.sources = *sources;
+        suspect.cause.files = shown_paths(session, *sources);
+        proved.announce_files(suspect);
+      }
+    }
+    if (search_by_switches(session, code, mirrors, pair, suspect, proved)) return is_whole;
+    if (code.is_large() && search_by_functions(session, code, mirrors, pair, suspect, proved)) {
+      return is_whole;
+    }
+    if (!code.is_large()) break;
+  }
+  return false;
+}
+
+/// Keeps the first of each.
+template <class Item, class Key>
+void drop_repeats(std::vector<Item>& items, const Key& key_of) {
+  std::set<decltype(key_of(items.front()))> seen;
+  std::erase_if(items, [&](const Item& item) { return !seen.insert(key_of(item)).second; });
+}
+
+/// Lists each place once, and with each line the function and the file that hold it.
+void complete_places(Cause& cause) {
+  drop_repeats(cause.lines, [](const BlamedLine& one) { return std::pair(one.file, one.line); });
+  std::set<std::string> functions;
+  for (const BlamedFunction& function : cause.functions) functions.insert(function.name);
+  for (const BlamedLine& line : cause.lines) {
+    if (!line.confirmed) continue;
+    cause.files.push_back(line.file);
+    if (!line.function.empty() && functions.insert(line.function).second) {
+      cause.functions.push_back({line.function, line.file});
+    }
+  }
+  drop_repeats(cause.functions, [](auto& one) { return std::pair(one.file, one.name); });
+  drop_repeats(cause.files, [](const std::string& file) { return file; });
 }
 
 pin::Lines suspected_lines(Session& session, CodeView& code, const Suspect& suspect,
@@ -188,13 +180,27 @@ pin::Lines suspected_lines(Session& session, CodeView& code, const Suspect& susp
 
 }  // namespace
 
-bool confirm_lines(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects) {
-  if (mirrors.pinner() == nullptr) return false;
-  const int steps = expected_tests(mirrors.pinner()->lines().size());
-  session.begin_stage("finding the lines", static_cast<int>(suspects.size()) * (steps + 2));
-  const bool restored = LineSearch(session, code, mirrors, suspects).run();
+bool confirm_lines(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects,
+                   ProvedSoFar& proved) {
+  mirrors.fortran().pin_comparisons(std::any_of(suspects.begin(), suspects.end(), [](auto& one) {
+    return contains(one.candidates, "finite-math") || contains(one.candidates, "excess-precision");
+  }));
+  bool restored = false;
   for (Suspect& suspect : suspects) {
+    if (suspect.settled) continue;
+    restored |= search_by_runs(session, code, mirrors, suspect, suspects.size() == 1, proved);
+    proved.announce_lines(suspect);
+  }
+  const auto is_open = [](const Suspect& one) { return !one.settled && !one.is_ranked; };
+  if (std::none_of(suspects.begin(), suspects.end(), is_open) || mirrors.lines().empty()) {
+    return restored;
+  }
+  session.progress().begin_stage("pinning lines");
+  restored = PinSearch(session, code, mirrors, suspects).run(!code.is_large());
+  for (Suspect& suspect : suspects) {
+    if (!is_open(suspect)) continue;
     if (!restored && suspect.lines.empty()) transplant_values(session, code, mirrors, suspect);
+    proved.announce_lines(suspect);
   }
   return restored;
 }
@@ -202,15 +208,20 @@ bool confirm_lines(Session& session, CodeView& code, Mirrors& mirrors, Suspects&
 void report_lines(Session& session, CodeView& code, Suspect& suspect) {
   const fs::path& folder = session.program().folder;
   const bool confirmed = !suspect.lines.empty();
-  std::set<fs::path> files;
-  for (const pin::Line& line : suspect.lines) files.insert(line.file);
-  if (!confirmed) files = files_by_mixing(session, suspect);
-  const pin::Lines lines =
-      confirmed ? suspect.lines : suspected_lines(session, code, suspect, files);
-  for (const fs::path& file : files) suspect.cause.files.push_back(shown_path(file, folder));
+  pin::Lines lines = suspect.lines;
+  if (!confirmed) {
+    const Subset sources =
+        sources_to_exchange(session, suspect.loose(), suspect.strict()).value_or(Subset());
+    suspect.cause.files = shown_paths(session, sources);
+    lines = suspected_lines(session, code, suspect, paths_of(session, sources));
+  }
+  std::set<std::pair<std::string, int>> ranked;
+  for (const BlamedLine& line : suspect.cause.lines) ranked.emplace(line.file, line.line);
   for (const pin::Line& line : lines) {
+    if (ranked.contains({shown_path(line.file, folder), line.line})) continue;
     suspect.cause.lines.push_back(blamed_line(line, confirmed, folder));
   }
+  complete_places(suspect.cause);
   if (lines.empty()) return;
   Cause& cause = suspect.cause;
   pin::Lines listed = suspect.listed_under;

@@ -1,7 +1,6 @@
 #include "driver/explain/minimise.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 namespace fpmatrix::explain {
@@ -54,10 +53,6 @@ std::optional<Subset> minimal_subset(std::size_t count, const SubsetTest& passes
     // Items that are needed together tend to be neighbours.
     if (length > 1 && test(length - 1, length - 1)) length = test.bisect(0, length - 1);
   }
-}
-
-int expected_tests(std::size_t count) {
-  return static_cast<int>(std::bit_width(count)) + 1;
 }
 
 }  // namespace fpmatrix::explain

@@ -36,7 +36,4 @@ std::optional<std::vector<Item>> minimal_items(const std::vector<Item>& items, c
   return subset ? std::optional(select(items, *subset)) : std::nullopt;
 }
 
-/// About how many tests minimal_subset takes to find one item.
-int expected_tests(std::size_t count);
-
 }  // namespace fpmatrix::explain

@@ -30,9 +30,6 @@ pin::Pinner* Mirrors::pinner() {
     units.push_back({source.file, *language, program::for_source(b, source).flags, source.folder});
     sources_.push_back(i);
   }
-  if (program.has(program::Language::fortran)) {
-    notes_.emplace_back("Fortran lines cannot be confirmed, only suspected from their code");
-  }
   if (units.empty()) return nullptr;
   if (const std::string reason = pin::unavailable_reason(); !reason.empty()) {
     notes_.push_back(reason);
@@ -50,6 +47,13 @@ pin::Pinner* Mirrors::pinner() {
 Strings Mirrors::notes() const {
   Strings all = notes_;
   if (pinner_) append(all, pinner_->notes());
+  append(all, fortran_.notes());
+  return all;
+}
+
+pin::Lines Mirrors::lines() {
+  pin::Lines all = fortran_.lines();
+  if (pinner() != nullptr) all.merge(pinner_->lines());
   return all;
 }
 
@@ -103,47 +107,66 @@ Recipe Mirrors::patched(const Recipe& recipe, const pin::Patch& patch) {
                    identity);
 }
 
+Recipe Mirrors::pinned(const Recipe& loose, const Recipe& strict, const pin::Lines& lines,
+                       const std::string& folder, const pin::LineSwitches& switches,
+                       bool are_switched) {
+  Recipe recipe = loose;
+  if (pinner() != nullptr) {
+    Strings identity{strict.key(), loose.key()};
+    for (const auto& [line, id] : switches) {
+      append(identity, {line.file, std::to_string(line.line), std::to_string(id)});
+    }
+    const std::string key = Digest().add(identity).hex();
+    if (!runtimes_.contains(key)) {
+      build::Builder builder = session_.workshop().builder();
+      const auto objects =
+          pinner_->build_runtime(builder, side_of(strict), side_of(loose), switches);
+      runtimes_[key] = {objects.begin(), objects.end()};
+    }
+    identity = {strict.key(), std::to_string(surrenders_)};
+    std::set<fs::path> changed;
+    for (const auto& [file, line] : lines) {
+      append(identity, {file, std::to_string(line)});
+      changed.insert(file);
+    }
+    recipe =
+        on_mirror(loose, pinner_->write(session_.scratch() / folder, lines), changed, identity);
+    append(recipe.overlay.link_inputs, runtimes_.at(key));
+  }
+  fortran_.pin(lines, are_switched ? switches : pin::LineSwitches(), strict, recipe.overlay);
+  return recipe;
+}
+
+bool Mirrors::give_up_on(const std::string& log) {
+  ++surrenders_;
+  return fortran_.give_up_on(log) || (pinner_ && pinner_->give_up_on(log));
+}
+
 std::optional<pin::Lines> Mirrors::lines_to_pin(const Recipe& loose, const Recipe& strict,
                                                 const std::vector<pin::Line>& lines,
                                                 const pin::Lines& fixed) {
-  if (pinner() == nullptr) return std::nullopt;
-  Strings runtime;
-  try {
-    build::Builder builder = session_.workshop().builder();
-    for (const fs::path& object :
-         pinner_->build_runtime(builder, side_of(strict), side_of(loose))) {
-      runtime.push_back(object);
+  const auto with_pins = [&](const std::vector<pin::Line>& more, const char* folder) {
+    pin::Lines all = fixed;
+    all.insert(more.begin(), more.end());
+    return pinned(loose, strict, all, folder);
+  };
+  const auto restores = [&](const std::vector<pin::Line>& now, const std::vector<pin::Line>* next) {
+    for (;;) {
+      const Recipe recipe = with_pins(now, "pinned");
+      const Recipe later = next != nullptr ? with_pins(*next, "pinned-next") : Recipe();
+      const auto changes = session_.changes(recipe, next != nullptr ? &later : nullptr);
+      if (changes) return changes == session_.changes(strict);
+      if (!give_up_on(session_.built(recipe).outcome.log)) return false;
     }
+  };
+  try {
+    if (!fixed.empty() && restores({}, nullptr)) return pin::Lines();
+    const auto found = minimal_items(lines, restores);
+    return found ? std::optional(pin::Lines(found->begin(), found->end())) : std::nullopt;
   } catch (const Error& error) {
     if (!contains(notes_, error.what())) notes_.emplace_back(error.what());
     return std::nullopt;
   }
-  const auto pinned = [&](const std::vector<pin::Line>& more, const char* folder) {
-    pin::Lines all = fixed;
-    all.insert(more.begin(), more.end());
-    Strings identity{strict.key(), std::to_string(surrenders_)};
-    std::set<fs::path> changed;
-    for (const auto& [file, line] : all) {
-      append(identity, {file, std::to_string(line)});
-      changed.insert(file);
-    }
-    Recipe recipe =
-        on_mirror(loose, pinner_->write(session_.scratch() / folder, all), changed, identity);
-    append(recipe.overlay.link_inputs, runtime);
-    return recipe;
-  };
-  const auto restores = [&](const std::vector<pin::Line>& now, const std::vector<pin::Line>* next) {
-    for (;; ++surrenders_) {
-      const Recipe recipe = pinned(now, "pinned");
-      const Recipe later = next != nullptr ? pinned(*next, "pinned-next") : Recipe();
-      const auto changes = session_.changes(recipe, next != nullptr ? &later : nullptr);
-      if (changes) return changes == session_.changes(strict);
-      if (!pinner_->give_up_on(session_.built(recipe).outcome.log)) return false;
-    }
-  };
-  if (!fixed.empty() && restores({}, nullptr)) return pin::Lines();
-  const auto found = minimal_items(lines, restores);
-  return found ? std::optional(pin::Lines(found->begin(), found->end())) : std::nullopt;
 }
 
 }  // namespace fpmatrix::explain

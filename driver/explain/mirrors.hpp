@@ -3,18 +3,21 @@
 #include <memory>
 #include <optional>
 
-#include "driver/explain/session.hpp"
-#include "driver/pin/pin.hpp"
+#include "driver/explain/fortran_mirror.hpp"
 
 namespace fpmatrix::explain {
 
 /// Scratch copies of the program with lines pinned or patched, as recipes.
 class Mirrors {
  public:
-  explicit Mirrors(Session& session) : session_(session) {}
+  explicit Mirrors(Session& session) : session_(session), fortran_(session) {}
 
-  /// Scans the sources when first asked. Null if they cannot be pinned; `notes` says why.
+  /// Scans the C, C++ and CUDA sources when first asked. Null if there are none, or if they cannot
+  /// be pinned; `notes` then says why.
   pin::Pinner* pinner();
+  FortranMirror& fortran() { return fortran_; }
+  /// Every line that can be pinned, in any language.
+  pin::Lines lines();
   [[nodiscard]] Strings notes() const;
 
   /// The fewest of the lines, the earlier preferred, that make `loose` print what `strict` prints
@@ -22,6 +25,14 @@ class Mirrors {
   std::optional<pin::Lines> lines_to_pin(const Recipe& loose, const Recipe& strict,
                                          const std::vector<pin::Line>& lines,
                                          const pin::Lines& fixed = {});
+  /// `loose` with these lines computing as in `strict`. Those in `switches` do so only while their
+  /// switches are off, if `are_switched`; otherwise `switches` only limits the runtime to them.
+  /// Build it before asking for another in the same `folder`. Throws Error if the runtime fails.
+  Recipe pinned(const Recipe& loose, const Recipe& strict, const pin::Lines& lines,
+                const std::string& folder, const pin::LineSwitches& switches = {},
+                bool are_switched = false);
+  /// After a pinned recipe has failed to build. False if trying again is of no use.
+  bool give_up_on(const std::string& log);
   /// Build it before asking for another.
   Recipe patched(const Recipe& recipe, const pin::Patch& patch);
 
@@ -31,6 +42,8 @@ class Mirrors {
                                  const std::set<fs::path>& changed, const Strings& identity) const;
 
   Session& session_;
+  FortranMirror fortran_;
+  std::map<std::string, Strings> runtimes_;  ///< Their objects, by all that they depend on.
   bool scanned_ = false;
   std::unique_ptr<pin::Pinner> pinner_;
   std::vector<std::size_t> sources_;  ///< The program's source for each scanned unit.

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "driver/explain/code_view.hpp"
+#include "driver/explain/part_search.hpp"
 #include "support/shortcuts.hpp"
 
 namespace fpmatrix::explain {
@@ -13,28 +14,123 @@ namespace {
 constexpr std::size_t fewest_worth_narrowing = 8;
 constexpr std::size_t few_enough = 4;
 
-/// `base`, with these sources compiled as in `other`.
-Recipe mixed(Recipe base, const Subset& sources, const Recipe& other) {
-  for (const std::size_t source : sources) base.other_builds[source] = other.build;
-  return base;
+Subset sources_with_other_objects(Session& session, const Recipe& one, const Recipe& other) {
+  const auto ours = session.built(one).objects;
+  const auto theirs = session.built(other).objects;
+  Subset differing = session.open_sources();
+  std::erase_if(differing, [&](std::size_t i) { return ours.at(i) == theirs.at(i); });
+  return differing;
 }
 
-Subset sources_with_other_objects(Session& session) {
-  const auto of_a = session.built(session.a()).objects;
-  const auto of_b = session.built(session.b()).objects;
-  Subset differing;
-  for (std::size_t i = 0; i < of_a.size(); ++i) {
-    if (of_a[i] != of_b[i]) differing.push_back(i);
+/// As sources_to_exchange. The `known` ones are taken to be needed, and only others are sought.
+std::optional<Subset> exchange_search(Session& session, const Recipe& loose, const Recipe& strict,
+                                      const Subset& known) {
+  const Subset differing = sources_with_other_objects(session, loose, strict);
+  const auto mixtures = [&](const std::vector<Subset>& sets) {
+    std::vector<Trial> trials;
+    trials.reserve(sets.size());
+    for (const Subset& sources : sets) trials.push_back({mixed(strict, sources, loose)});
+    return trials;
+  };
+  PartSearch search(session, *session.changes(strict), *session.changes(loose), mixtures);
+  std::vector<Subset> groups;
+  Subset found;
+  for (const std::size_t source : differing) {
+    if (contains(known, source)) found.push_back(groups.size());
+    groups.push_back({source});
   }
-  return differing;
+  if (known.empty() && groups.size() > 1) {
+    const auto fit = [&](const attribute::Movers&) { return !search.has_misfits(); };
+    for (const attribute::Mover& mover : search.movers(groups, false, fit).found) {
+      found.push_back(mover.item);
+    }
+  }
+  if (search.has_misfits()) return std::nullopt;
+  append(found, search.also_needed(groups, found).value_or(Subset()));
+  std::sort(found.begin(), found.end());
+  const Subset sources = select(differing, found);
+  if (sources.empty() || search.has_misfits() ||
+      !session.agree(mixed(loose, sources, strict), strict)) {
+    return std::nullopt;
+  }
+  return sources;
+}
+
+/// Quick where each output comes from a few sources of many. Nothing if that is not so.
+std::optional<Subset> narrow_by_outputs(Session& session) {
+  const std::size_t count = session.program().sources.size();
+  const Recipe& a = session.a();
+  const Recipe& b = session.b();
+  const Changes of_b = *session.changes(b);
+  const Subset differing = sources_with_other_objects(session, a, b);
+  std::vector<Mixture> mixtures{{differing, {}}, {{}, of_b}};
+  Subset few = differing;
+  // A round numbers the candidates, and mixes them by each binary digit in turn.
+  for (Subset round;
+       few.size() > few_enough && (round.empty() || 2 * few.size() <= round.size());) {
+    round = few;
+    for (std::size_t digit = std::bit_floor(round.size() - 1); digit > 0 && few.size() > few_enough;
+         digit /= 2) {
+      Subset half;
+      for (std::size_t k = 0; k < round.size(); ++k) {
+        if ((k & digit) == 0) half.push_back(round[k]);
+      }
+      const Recipe recipe = mixed(b, half, a);
+      const auto changes = session.changes(recipe);
+      // Objects that do not link, or that crash together, disagree about more than numbers.
+      if (!changes || (session.run_of(recipe).crashed && !session.run_of(b).crashed))
+        return std::nullopt;
+      mixtures.push_back({half, *changes});
+      few = candidates_left(differing, mixtures);
+    }
+  }
+  if (few.empty() || 2 * few.size() > count || !session.agree(mixed(b, few, a), a) ||
+      !session.agree(mixed(a, few, b), b)) {
+    return std::nullopt;
+  }
+  return few;
+}
+
+bool has_much_code(Session& session) {
+  constexpr std::uintmax_t most_bytes_in_small_program = 50'000;
+  std::uintmax_t bytes = 0;
+  for (const program::Source& source : session.program().sources) {
+    bytes += fs::file_size(source.path());
+  }
+  return bytes > most_bytes_in_small_program;
 }
 
 }  // namespace
 
+Strings shown_paths(const Session& session, const Subset& sources) {
+  const program::Program& program = session.program();
+  Strings paths;
+  for (const std::size_t source : sources) {
+    paths.push_back(shown_path(program.sources[source].path().lexically_normal(), program.folder));
+  }
+  return paths;
+}
+
+Recipe mixed(Recipe base, const Subset& sources, const Recipe& other) {
+  for (const std::size_t source : sources) base.other_builds[source] = other.build_of(source);
+  return base;
+}
+
+std::optional<Subset> sources_to_exchange(Session& session, const Recipe& loose,
+                                          const Recipe& strict) {
+  return exchange_search(session, loose, strict, {});
+}
+
+std::optional<Subset> sources_that_matter(Session& session, const Recipe& loose,
+                                          const Recipe& strict) {
+  const auto one_way = sources_to_exchange(session, loose, strict);
+  return one_way ? exchange_search(session, strict, loose, *one_way) : std::nullopt;
+}
+
 Subset candidates_left(const Subset& sources, const std::vector<Mixture>& mixtures) {
   std::map<program::Place, std::vector<std::optional<std::uint64_t>>> values;
   for (std::size_t k = 0; k < mixtures.size(); ++k) {
-    for (const auto& [place, value] : mixtures[k].changes) {
+    for (const auto& [place, value, relative] : mixtures[k].changes) {
       values.try_emplace(place, mixtures.size()).first->second[k] = value;
     }
   }
@@ -63,43 +159,19 @@ std::optional<Subset> narrow_to_sources(Session& session) {
   const std::size_t count = session.program().sources.size();
   const Recipe& a = session.a();
   const Recipe& b = session.b();
-  const Changes of_b = *session.changes(b);
-  if (!takes_shortcuts || count < fewest_worth_narrowing || of_b.empty()) return std::nullopt;
-  const Subset differing = sources_with_other_objects(session);
-
-  session.begin_stage("narrowing to files", expected_tests(count) + 24);
+  const bool is_worthwhile =
+      count >= fewest_worth_narrowing || (count > 1 && has_much_code(session));
+  if (!takes_shortcuts || !is_worthwhile || session.changes(b)->empty()) return std::nullopt;
+  session.progress().begin_stage("finding the files");
 
   // What linking alone changes, such as flush-to-zero, can show in any file.
   CodeView code(session);
   const bool links_alike = code.control_words(a) == code.control_words(b);
-  if (!links_alike && !session.agree(mixed(b, differing, a), a)) return std::nullopt;
-
-  std::vector<Mixture> mixtures{{differing, {}}, {{}, of_b}};
-  Subset few = differing;
-  // A round numbers the candidates, and mixes them by each binary digit in turn.
-  for (Subset round;
-       few.size() > few_enough && (round.empty() || 2 * few.size() <= round.size());) {
-    round = few;
-    for (std::size_t digit = std::bit_floor(round.size() - 1); digit > 0 && few.size() > few_enough;
-         digit /= 2) {
-      Subset half;
-      for (std::size_t k = 0; k < round.size(); ++k) {
-        if ((k & digit) == 0) half.push_back(round[k]);
-      }
-      const Recipe recipe = mixed(b, half, a);
-      const auto changes = session.changes(recipe);
-      // Objects that do not link, or that crash together, disagree about more than numbers.
-      if (!changes || (session.run_of(recipe).crashed && !session.run_of(b).crashed))
-        return std::nullopt;
-      mixtures.push_back({half, *changes});
-      few = candidates_left(differing, mixtures);
-    }
-  }
-  if (few.empty() || 2 * few.size() > count || !session.agree(mixed(b, few, a), a) ||
-      !session.agree(mixed(a, few, b), b)) {
-    return std::nullopt;
-  }
-  return few;
+  if (!links_alike && !session.agree(mixed(b, session.open_sources(), a), a)) return std::nullopt;
+  std::optional<Subset> few;
+  if (count >= fewest_worth_narrowing) few = narrow_by_outputs(session);
+  if (!few) few = sources_that_matter(session, b, a);
+  return few && few->size() < count ? few : std::nullopt;
 }
 
 }  // namespace fpmatrix::explain

@@ -16,8 +16,22 @@ struct Mixture {
 /// all causes at once.
 Subset candidates_left(const Subset& sources, const std::vector<Mixture>& mixtures);
 
-/// A few sources that hold the whole difference: exchanging their objects turns A's output into
-/// B's and B's into A's. Nothing if the program is small, or no such few were found.
+/// The paths that the user knows these sources by.
+Strings shown_paths(const Session& session, const Subset& sources);
+
+/// `base`, with these sources compiled as in `other`.
+Recipe mixed(Recipe base, const Subset& sources, const Recipe& other);
+
+/// The sources whose objects must be taken from `strict` for `loose` to print what `strict`
+/// prints. Each question is a link and a run. Nothing if the objects do not mix, or do not suffice.
+std::optional<Subset> sources_to_exchange(Session& session, const Recipe& loose,
+                                          const Recipe& strict);
+/// Those, and the ones that it takes to turn `strict` into `loose` as well.
+std::optional<Subset> sources_that_matter(Session& session, const Recipe& loose,
+                                          const Recipe& strict);
+
+/// The sources that hold the whole difference: exchanging their objects turns A's output into
+/// B's and B's into A's. Nothing if the program is small, or if it takes all of them.
 std::optional<Subset> narrow_to_sources(Session& session);
 
 }  // namespace fpmatrix::explain

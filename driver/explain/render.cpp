@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "driver/explain/ranking_text.hpp"
+#include "driver/explain/wording.hpp"
 #include "driver/plan/catalog.hpp"
 
 namespace fpmatrix::explain {
@@ -11,33 +13,34 @@ using program::Difference;
 
 constexpr std::size_t most_files_named = 4;
 constexpr std::size_t outputs_shown = 3;
-constexpr std::size_t longest_line = 160;
-constexpr std::size_t longest_diff = 40;
-
-/// A program's output must not steer the terminal.
-std::string printable(std::string_view text) {
-  std::string safe(text.substr(0, longest_line));
-  for (char& c : safe) {
-    if (static_cast<unsigned char>(c) < ' ' && c != '\t') c = '?';
-  }
-  return text.size() > longest_line ? safe + "..." : safe;
-}
-
-std::string where(const Difference& difference) {
-  const int line = difference.place.line;
-  return line > 0 ? fmt::format("{}:{}", difference.stream, line) : difference.stream;
-}
+constexpr std::size_t longest_diff = 16;
+constexpr std::size_t longest_patch = 30;
+constexpr std::size_t screen_width = 100;
+/// More lines than this, over all causes, are ranked and folded.
+constexpr std::size_t most_lines_in_full = 4;
 
 std::string or_nothing(std::string_view text) {
   return text.empty() ? "(nothing)" : printable(text);
 }
 
-/// "add X to B, and take Y off it".
-std::string edit_of(char side, const Strings& added, const Strings& dropped) {
-  Strings parts;
-  if (!added.empty()) parts.push_back(fmt::format("add {} to {}", shell_join(added), side));
-  if (!dropped.empty()) parts.push_back(fmt::format("take {} off {}", join(dropped, " "), side));
-  return join(parts, " and ");
+/// A long line of output, from a little before the number that differs.
+std::string around(std::string_view line, std::string_view number) {
+  constexpr std::size_t room = 80;
+  line = trim(line);
+  const std::size_t at = line.find(number);
+  if (at == std::string_view::npos || at + number.size() <= room || at < room / 4) {
+    return line.empty() ? "(nothing)" : printable(line, room);
+  }
+  return "..." + printable(line.substr(at - room / 4), room - 6);
+}
+
+std::string run_time_sentence(const std::optional<RunTimes>& times) {
+  if (!times) return "not measured, as B's run is too short or does not finish";
+  const std::string figures = fmt::format("{:.3g} s against {:.3g} s, the best of {} runs each",
+                                          times->fixed_seconds, times->b_seconds, times->runs);
+  if (!times->is_clear) return fmt::format("no clear change in run time ({})", figures);
+  return fmt::format("{:.2f} times B's run time ({})", times->fixed_seconds / times->b_seconds,
+                     figures);
 }
 
 class Page {
@@ -47,9 +50,13 @@ class Page {
   std::string render(const Explanation& explanation) {
     line("{} {}", paint_(Ink::bold, "A:"), explanation.a.text());
     line("{} {}", paint_(Ink::bold, "B:"), explanation.b.text());
-    const std::size_t differing = explanation.differences.count;
-    if (differing > 0) {
-      line("\n{} {}", counted(differing, "output"), differing == 1 ? "differs" : "differ");
+    std::size_t lines = 0;
+    for (const Cause& one : explanation.causes)
+      lines += std::max(one.lines.size(), one.functions.size());
+    is_folded_ = lines > most_lines_in_full;
+    has_several_causes_ = explanation.causes.size() > 1;
+    if (explanation.differences.count > 0) {
+      line("\n{}", differences_sentence(explanation.differences));
       whole_lines(explanation.differences, "A", "B");
     }
     if (explanation.unstable.count > 0) {
@@ -58,6 +65,7 @@ class Page {
       whole_lines(explanation.unstable, "once", "then");
     }
     for (const Cause& one : explanation.causes) cause(one);
+    if (explanation.fix) whole_fix(explanation);
     closing(explanation);
     return text_;
   }
@@ -76,26 +84,29 @@ class Page {
   void whole_lines(const Outputs& outputs, std::string_view first, std::string_view second) {
     Strings shown;
     std::size_t covered = 0;
-    for (const Difference& one : outputs.first) {
+    for (const Difference& one : outputs.worst.empty() ? outputs.first : outputs.worst) {
       const bool on_a_line = one.place.line > 0;
       if (on_a_line && contains(shown, where(one))) {
         ++covered;
         continue;
       }
-      if (shown.size() == outputs_shown) break;
+      if (shown.size() == (is_folded_ ? 2 : outputs_shown)) break;
       shown.push_back(where(one));
       ++covered;
       line("  {:<12} {}  {}", where(one), first,
-           paint_(Ink::red, or_nothing(on_a_line ? one.reference_line : one.reference)));
+           paint_(Ink::red, on_a_line ? around(one.reference_line, one.reference)
+                                      : or_nothing(one.reference)));
       line("  {:<12} {}  {}", "", second,
-           paint_(Ink::green, or_nothing(on_a_line ? one.other_line : one.other)));
+           paint_(Ink::green,
+                  on_a_line ? around(one.other_line, one.other) : or_nothing(one.other)));
     }
     if (covered < outputs.count) line("  and {} more", outputs.count - covered);
   }
 
   void moves(const Outputs& outputs) {
-    for (std::size_t i = 0; i < std::min(outputs.first.size(), outputs_shown); ++i) {
-      const Difference& one = outputs.first[i];
+    const std::vector<Difference>& listed = outputs.worst.empty() ? outputs.first : outputs.worst;
+    for (std::size_t i = 0; i < std::min(listed.size(), outputs_shown); ++i) {
+      const Difference& one = listed[i];
       const bool last = i + 1 == outputs_shown && outputs.count > outputs_shown;
       item("moves", fmt::format("{}, from {} to {}{}", where(one), or_nothing(one.reference),
                                 or_nothing(one.other),
@@ -107,7 +118,11 @@ class Page {
     const std::string arrow = paint_(Ink::blue, "-->");
     for (const BlamedLine& blamed : cause.lines) {
       const bool reported = cause.mechanism == undefined_behaviour;
-      line("     {} {}:{}{}", arrow, blamed.file, blamed.line,
+      line("     {} {}:{}{}{}", arrow, blamed.file, blamed.line,
+           blamed.effect && cause.lines.size() > 1 && cause.ranked_by
+               ? fmt::format(", which alone moves {} by {:.1e}", where(*cause.ranked_by),
+                             *blamed.effect)
+               : "",
            blamed.confirmed ? ""
            : reported       ? " (reported by a checker)"
                             : " (suspected)");
@@ -120,27 +135,59 @@ class Page {
     }
   }
 
+  void ranking(const Cause& cause) {
+    const std::string indent(8, ' ');
+    const std::size_t width = screen_width - indent.size();
+    const std::size_t shown = has_several_causes_ ? 3 : 5;
+    if (const std::string extent = extent_sentence(cause); !extent.empty()) {
+      item("where", extent);
+    } else if (!cause.files.empty()) {
+      item("files", first_of(cause.files, most_files_named));
+    }
+    if (cause.ranked_by && !cause.lines.empty()) {
+      item("lines",
+           fmt::format("by how far each alone moves {}, relatively", where(*cause.ranked_by)));
+    }
+    for (const std::string& row : ranked_rows(cause, shown, width)) line("{}{}", indent, row);
+    const Strings rest = folded_rows(cause, shown, has_several_causes_ ? 2 : 4, width - 6);
+    for (const std::string& row : rest) {
+      &row == rest.data() ? item(cause.lines.empty() ? "found" : "other", row)
+                          : line("{}{:7}{}", indent, "", row);
+    }
+  }
+
   void block(std::string_view text, std::size_t most_lines, std::string_view indent) {
     const auto lines = split_lines(text);
     for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
       line("{}{}", indent, lines[i]);
-    if (lines.size() > most_lines)
-      line("{}and {} more; --json has all", indent, lines.size() - most_lines);
+    if (lines.size() > most_lines) {
+      line("{}{} more lines are in --json", indent, lines.size() - most_lines);
+    }
   }
 
-  void fix(const Cause& cause) {
+  void patch(const Cause& cause) {
     const Fix& fix = cause.fix;
-    Strings steps;
-    if (!fix.flags.empty() || !fix.drop.empty()) steps.push_back(edit_of('B', fix.flags, fix.drop));
-    if (!fix.link_flags.empty()) {
-      steps.push_back(fmt::format("add {} to B when linking", shell_join(fix.link_flags)));
-    }
-    if (!steps.empty()) item("fix", paint_(Ink::green, join(steps, " and ")) + " (verified)");
     if (fix.patch.empty()) return;
+    const std::string needs = !fix.patch_flags.empty()
+                                  ? "works only with " + shell_join(fix.patch_flags)
+                              : has_several_causes_ ? "restores only this cause's outputs"
+                                                    : "verified";
     item("patch",
-         fmt::format("{} (verified{}{}, not applied)", fix.patch_summary, cause.in_b ? "" : " on A",
-                     fix.patch_flags.empty() ? "" : " with " + shell_join(fix.patch_flags)));
-    block(fix.patch, SIZE_MAX, "        ");
+         fmt::format("{} ({}{}; {}; not applied)", fix.patch_summary, needs,
+                     cause.in_b ? "" : " on A",
+                     fix.patch_covers_all ? "leaves no such instruction" : "holds for this input"));
+    block(fix.patch, is_folded_ ? 0 : longest_patch, "        ");
+  }
+
+  void whole_fix(const Explanation& explanation) {
+    const WholeFix& fix = *explanation.fix;
+    line("\n{} {} (verified{})", paint_(Ink::green, "fix:"), paint_(Ink::bold, fix_sentence(fix)),
+         has_several_causes_ ? " as a whole" : "");
+    if (!fix.files.empty()) {
+      item("scope",
+           fmt::format("for this input it is enough on {} (verified)", first_of(fix.files, 3)));
+    }
+    if (explanation.complete) item("cost", run_time_sentence(fix.run_times));
   }
 
   void cause(const Cause& cause) {
@@ -152,31 +199,38 @@ class Page {
         fmt::format("{}[{}]", cause.confirmed ? "cause" : "suspected", cause.mechanism);
     line("\n{}: {}", paint_(cause.confirmed ? Ink::red : Ink::yellow, heading),
          paint_(Ink::bold, summary + (cause.in_b ? "" : ", in A")));
-    source(cause);
+    if (!is_folded_) source(cause);
     if (!cause.flags.empty() || !cause.drop.empty()) {
-      item("flags", edit_of('A', cause.flags, cause.drop) + ", and the difference starts");
+      item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
     }
-    moves(cause.outputs);
+    if (!is_folded_) moves(cause.outputs);
     if (!cause.evidence.empty()) item("evidence", cause.evidence);
-    if (!cause.line_proof.empty()) item("proof", cause.line_proof);
-    if (cause.instructions.changed()) {
+    if (is_folded_) ranking(cause);
+    if (!cause.line_proof.empty() && !(is_folded_ && has_several_causes_))
+      item("proof", cause.line_proof);
+    if (cause.instructions.changed() && !is_folded_) {
       item("instructions", cause.instructions_isolated ? "- A, + A with those flags" : "- A, + B");
       block(code::render_diff(cause.instructions, {.paint = paint_, .changed_only = true}),
             longest_diff, "        ");
     }
-    fix(cause);
+    for (const std::string& text : cause.notes) item("note", text);
+    if (has_several_causes_ && cause.fix.has_flags() && !is_folded_) {
+      item("part of the fix", fix_sentence(cause.fix));
+    }
+    patch(cause);
   }
 
   void closing(const Explanation& explanation) {
     line("");
     const std::string note = paint_(Ink::cyan, "note:");
     if (const auto& agreement = explanation.agreement) {
-      Strings edits{edit_of('A', agreement->a, {}), edit_of('B', agreement->b, {})};
+      Strings edits{edit_sentence('A', agreement->a, {}), edit_sentence('B', agreement->b, {})};
       std::erase(edits, "");
       line("{} the two agree if you {} (verified)", paint_(Ink::green, "help:"),
            join(edits, " and "));
     }
-    if (const Strings& files = explanation.narrowed_to; !files.empty()) {
+    if (const Strings& files = explanation.narrowed_to;
+        !files.empty() && (!is_folded_ || !explanation.complete)) {
       line("{} exchanging the objects of {} exchanges the two outputs", note,
            files.size() <= most_files_named ? join(files, ", ") : counted(files.size(), "file"));
     }
@@ -184,18 +238,24 @@ class Page {
       const Difference& first = explanation.masked.first.front();
       line("{} masked {} as timing or the like, the first at {}: {}", note,
            counted(explanation.masked.count, "number"), where(first),
-           printable(trim(first.reference_line)));
+           printable(trim(first.reference_line), 30));
     }
     if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour)
       line("{} --ignore leaves out lines that are no results", note);
     for (const std::string& text : explanation.notes) line("{} {}", note, text);
     const bool good = explanation.verdict == "identical" || explanation.verdict == "explained";
-    line("{} ({})", paint_(good ? Ink::green : Ink::yellow, explanation.verdict),
-         counted(explanation.builds, "build"));
+    if (!explanation.complete) {
+      line("{} the search was ended early; with -o DIR, the same command goes on where it stopped",
+           note);
+    }
+    line("{} ({}{})", paint_(good ? Ink::green : Ink::yellow, explanation.verdict),
+         explanation.complete ? "" : "incomplete, ", counted(explanation.builds, "build"));
   }
 
   const Painter& paint_;
   std::string text_;
+  bool is_folded_ = false;
+  bool has_several_causes_ = false;
 };
 
 }  // namespace

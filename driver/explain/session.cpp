@@ -3,8 +3,12 @@
 #include <thread>
 
 #include "driver/probe/machine.hpp"
+#include "driver/program/device_code.hpp"
+#include "driver/program/drivers.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "support/process.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -75,7 +79,17 @@ Session::Session(const Request& request, const fs::path& scratch)
       a_(request.a),
       b_(request.b),
       workshop_(request.program, scratch / "build", request.jobs, rules(a_).compile_only),
-      runner_(request.program, scratch / "runs") {
+      runner_(request.program, scratch / "runs"),
+      saved_(request.saved_runs) {
+  progress_.begin_stage("building A and B");
+  const double cpu_before = cpu_seconds_used();
+  for (const program::Source& source : program().sources) {
+    // A search will read the PTX, and nvcc takes a second to make it.
+    if (source.language != Language::cuda || request.jobs < 4) continue;
+    for (const Recipe* side : {&a_, &b_}) {
+      if (side->build.compiler.on_gpu) workshop_.prefetch(program::ptx_step(side->build, source));
+    }
+  }
   for (const auto& [key, built] : request.prebuilt) workshop_.adopt(key, built);
   const auto sides = build_all({a_, b_});
   for (const int side : {0, 1}) {
@@ -90,7 +104,8 @@ Session::Session(const Request& request, const fs::path& scratch)
     for (const fs::path& binary : side.binaries) binaries += read_file(binary);
   }
   habits_ = program::habits_of(binaries);
-  begin_stage("running A and B", steps_left_);
+  round_seconds_ = (cpu_seconds_used() - cpu_before) / 2;
+  progress_.begin_stage("running A and B");
   const auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});
   started_ = std::time(nullptr);
   refuse_if_nothing_to_compare(run_a, run_b, program());
@@ -100,7 +115,9 @@ Session::Session(const Request& request, const fs::path& scratch)
   comparison_.emplace(run_a, program().output_files, request.leniency);
   observed_[sides[0].executable] = {run_a, {}};
   observed_.try_emplace(sides[1].executable, Observation{run_b, comparison_->changes(run_b)});
-  find_more_noise();
+  round_seconds_ += pace_.cpu_seconds;
+  find_more_noise(try_line_buffering());
+  open_saved_runs();
 }
 
 std::array<Run, 2> Session::first_runs(const std::array<fs::path, 2>& executables) {
@@ -165,34 +182,58 @@ std::vector<std::size_t> Session::open_sources() const {
   return open;
 }
 
-void Session::begin_stage(std::string name, int steps_left) {
-  stage_ = std::move(name);
-  steps_left_ = steps_left;
+Recipe Session::known_as(const Recipe& recipe) {
+  const auto plan = [&](const Build& build) {
+    const auto [entry, fresh] = nvcc_plans_.try_emplace(build.words());
+    if (fresh) entry->second = program::nvcc_plan(build);
+    return entry->second;
+  };
+  const auto builds_as = [&](const Recipe& side) {
+    Recipe twin = recipe;
+    twin.build.flags = side.build.flags;
+    twin.link_flags = side.link_flags;
+    if (twin.key() != side.key() || recipe.linking() != recipe.build.flags) return false;
+    return std::all_of(program().sources.begin(), program().sources.end(), [&](auto& source) {
+      const Build ours = program::for_source(recipe.build, source);
+      const Build theirs = program::for_source(side.build, source);
+      return ours.words() == theirs.words() ||
+             (ours.compiler.on_gpu && !plan(ours).empty() && plan(ours) == plan(theirs));
+    });
+  };
+  if (!takes_shortcuts || !recipe.build.compiler.on_gpu) return recipe;
+  for (const Recipe* side : {&request_.a, &request_.b, &a_, &b_}) {
+    if (recipe.key() == side->key() || builds_as(*side)) return *side;
+  }
+  return recipe;
 }
 
 std::vector<program::Built> Session::build_all(const std::vector<Recipe>& recipes) {
-  const int before = workshop_.builds();
-  progress_.set(before, before + steps_left_,
-                fmt::format("{}, about {} left", stage_, counted(steps_left_, "step")));
-  auto results = workshop_.build(recipes);
-  steps_left_ = std::max(1, steps_left_ - (workshop_.builds() - before));
-  return results;
+  std::vector<Recipe> known;
+  known.reserve(recipes.size());
+  for (const Recipe& recipe : recipes) {
+    known.push_back(workshop_.has_built(recipe) || !comparison_ ? recipe : known_as(recipe));
+  }
+  return workshop_.build(known);
 }
 
 program::Built Session::built(const Recipe& recipe) {
   return build_all({recipe}).front();
 }
 
-const Session::Observation* Session::observe(const Recipe& recipe, const Recipe* next) {
+program::Built Session::build_with_guess(const Recipe& recipe, const Recipe* next) {
   // A guess at the next step pays only where a build is slow and leaves a core idle.
   const bool worthwhile = request_.jobs > std::ssize(program().sources) && !is_narrowed() &&
                           (program().has(Language::cxx) || program().has(Language::cuda));
   std::vector<Recipe> recipes{recipe};
   if (next != nullptr && worthwhile && !workshop_.has_built(recipe)) recipes.push_back(*next);
-  const program::Built result = build_all(recipes).front();
+  return build_all(recipes).front();
+}
+
+const Session::Observation* Session::observe(const Recipe& recipe, const Recipe* next) {
+  const program::Built result = build_with_guess(recipe, next);
   if (!result.ok()) return nullptr;
   if (!observed_.contains(result.executable)) {
-    Run run = runner_.run(result.executable, limits_for(recipe));
+    Run run = saved_or_run(result.executable, {recipe});
     Changes changes = comparison_->changes(run);
     observed_[result.executable] = {std::move(run), std::move(changes)};
   }
@@ -200,6 +241,7 @@ const Session::Observation* Session::observe(const Recipe& recipe, const Recipe*
 }
 
 void Session::observe_all(const std::vector<Recipe>& recipes) {
+  progress_.begin_stage("");
   std::vector<fs::path> fresh;
   for (const program::Built& result : workshop_.build(recipes, "matrix")) {
     if (result.ok() && observed_.try_emplace(result.executable).second) {
@@ -220,9 +262,12 @@ void Session::observe_all(const std::vector<Recipe>& recipes) {
 std::optional<Changes> Session::changes(const Recipe& recipe, const Recipe* next) {
   const Observation* observation = observe(recipe, next);
   if (observation == nullptr) return std::nullopt;
+  return without_noise(observation->changes);
+}
+
+Changes Session::without_noise(const Changes& changes) const {
   using program::except_at;
-  return except_at(except_at(except_at(observation->changes, noise_.incidental), noise_.results),
-                   aside_);
+  return except_at(except_at(except_at(changes, noise_.incidental), noise_.results), aside_);
 }
 
 bool Session::agree(const Recipe& one, const Recipe& other, const Places* places) {
@@ -242,7 +287,7 @@ const Run& Session::run_of(const Recipe& recipe) {
 }
 
 Run Session::run_slowly(const Recipe& recipe, const Strings& launcher) {
-  return runner_.run(built(recipe).executable, program::limits_from(pace_, 200, 10), launcher);
+  return runner_.run(built(recipe).executable, program::limits_from(pace_, 200, 10), {launcher});
 }
 
 Places Session::moving_outputs(const Recipe& recipe) {
@@ -264,12 +309,12 @@ Places Session::moving_outputs(const Recipe& recipe) {
   return moved;
 }
 
-bool Session::find_more_noise() {
+bool Session::find_more_noise(bool a_has_run_again) {
   if (habits_.reads_whole_seconds && std::time(nullptr) == started_) {
     std::this_thread::sleep_until(std::chrono::system_clock::from_time_t(started_ + 1) +
                                   std::chrono::milliseconds(20));
   }
-  moved_.merge(moving_outputs(a_));
+  if (!a_has_run_again) moved_.merge(moving_outputs(a_));
   moved_.merge(moving_outputs(b_));
   const auto size = [&] { return noise_.incidental.size() + noise_.results.size(); };
   const std::size_t before = size();
@@ -278,11 +323,21 @@ bool Session::find_more_noise() {
 }
 
 Outputs Session::describe(const Recipe& recipe, const Places& places) {
-  return {comparison_->describe(run_of(recipe), first_few(places)), places.size()};
+  const Observation& seen = *observe(recipe, nullptr);
+  Outputs outputs{comparison_->describe(seen.run, first_few(places)), places.size()};
+  Changes worst = program::worst_first(program::only_at(seen.changes, places));
+  worst.resize(std::min(worst.size(), outputs_in_full));
+  const auto described = comparison_->describe(seen.run, program::places_of(worst));
+  for (const program::Change& change : worst) {
+    std::copy_if(described.begin(), described.end(), std::back_inserter(outputs.worst),
+                 [&](const program::Difference& one) { return one.place == change.place; });
+  }
+  return outputs;
 }
 
 Outputs Session::describe_noise(const Places& places) {
   Outputs outputs = describe(b_, places);
+  outputs.worst.clear();
   for (const Run& run : moved_runs_) {
     const auto again = comparison_->describe(run, first_few(places));
     for (std::size_t i = 0; i < again.size(); ++i) {

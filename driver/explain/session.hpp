@@ -4,12 +4,13 @@
 #include <map>
 #include <optional>
 
+#include "driver/experiment/saved_runs.hpp"
+#include "driver/experiment/search_progress.hpp"
 #include "driver/explain/choices.hpp"
 #include "driver/explain/explain.hpp"
 #include "driver/program/noise.hpp"
 #include "driver/program/runner.hpp"
 #include "driver/program/workshop.hpp"
-#include "support/terminal.hpp"
 
 namespace fpmatrix::explain {
 
@@ -20,6 +21,21 @@ using program::Recipe;
 
 /// The rules for the build's compiler and the program's main language.
 const FlagRules& rules_for(const Build& build, const program::Program& program);
+
+/// One run that answers one question.
+struct Trial {
+  static constexpr int whole_run = -1;
+
+  Recipe recipe;
+  std::map<std::string, std::string> environment;  ///< Sets the program's switches.
+  /// A long run may be stopped once it differs from A's and has printed this line of stdout.
+  int needed_line = whole_run;
+};
+
+struct TrialResult {
+  std::optional<Changes> changes;  ///< As Session::changes, but only as far as the run went.
+  bool crashed = false;
+};
 
 /// The experiments of one explanation: builds a recipe, runs it, and says how its output departs
 /// from A's. Nothing is built or run twice, except to look for noise.
@@ -50,6 +66,14 @@ class Session {
   std::optional<Changes> changes(const Recipe& recipe, const Recipe* next = nullptr);
   /// Whether both build, and print the same: everywhere, or at `places`.
   bool agree(const Recipe& one, const Recipe& other, const Places* places = nullptr);
+  /// Whether it builds, and prints what A prints. A long run is stopped at its first difference.
+  bool restores(const Recipe& recipe, const Recipe* next = nullptr);
+  /// Builds and runs them side by side.
+  std::vector<TrialResult> try_all(const std::vector<Trial>& trials);
+  /// How many runs can go on at once without competing for cores.
+  [[nodiscard]] int parallel_runs() const;
+  /// A or B, if the compiler makes the same of the recipe's flags as of theirs; or else the recipe.
+  Recipe known_as(const Recipe& recipe);
   /// Of a recipe that builds.
   const program::Run& run_of(const Recipe& recipe);
   /// A run that is not remembered, with room for a sanitizer or a launcher to slow it.
@@ -58,7 +82,7 @@ class Session {
   /// The outputs that move over further runs of the recipe.
   Places moving_outputs(const Recipe& recipe);
   /// Runs A and B again. True if more outputs turn out to be noise.
-  bool find_more_noise();
+  bool find_more_noise(bool a_has_run_again = false);
   [[nodiscard]] const program::Noise& noise() const { return noise_; }
   [[nodiscard]] bool uses_threads() const { return habits_.uses_threads; }
   /// Leaves these outputs out of `changes`, in place of those set aside before.
@@ -69,8 +93,11 @@ class Session {
   [[nodiscard]] Outputs describe_noise(const Places& places);
   [[nodiscard]] const program::Comparison& comparison() const { return *comparison_; }
 
-  /// Names the work in hand, and guesses how many builds are left in all.
-  void begin_stage(std::string name, int steps_left);
+  /// The processor time of one build and one run. It is less if builds were there already.
+  [[nodiscard]] double round_seconds() const { return round_seconds_; }
+  [[nodiscard]] int runs_made() const { return runs_made_; }
+  [[nodiscard]] int runs_reused() const { return runs_reused_; }
+  experiment::SearchProgress& progress() { return progress_; }
   program::Workshop& workshop() { return workshop_; }
   [[nodiscard]] const program::Runner& runner() const { return runner_; }
 
@@ -83,7 +110,14 @@ class Session {
   std::vector<program::Built> build_all(const std::vector<Recipe>& recipes);
   std::array<program::Run, 2> first_runs(const std::array<fs::path, 2>& executables);
   [[nodiscard]] program::Limits limits_for(const Recipe& recipe) const;
+  program::Built build_with_guess(const Recipe& recipe, const Recipe* next);
   const Observation* observe(const Recipe& recipe, const Recipe* next);
+  [[nodiscard]] Changes without_noise(const Changes& changes) const;
+  [[nodiscard]] program::RunOptions options_for(const Trial& trial) const;
+  [[nodiscard]] std::string run_key(const fs::path& executable, const Trial& trial) const;
+  program::Run saved_or_run(const fs::path& executable, const Trial& trial);
+  bool try_line_buffering();
+  void open_saved_runs();
 
   Request request_;
   fs::path scratch_;
@@ -101,9 +135,14 @@ class Session {
   std::vector<program::Run> moved_runs_;
   program::Noise noise_;
   Places aside_;
-  Progress progress_{"explain"};
-  std::string stage_ = "building A and B";
-  int steps_left_ = 20;
+  Strings line_buffering_;  ///< A launcher under which runs print each line at once, if one works.
+  std::map<Strings, std::string> nvcc_plans_;
+  experiment::SavedRuns saved_;
+  std::string inputs_digest_;
+  double round_seconds_ = 0;
+  std::atomic<int> runs_made_{0};
+  std::atomic<int> runs_reused_{0};
+  experiment::SearchProgress progress_{"explain"};
 };
 
 }  // namespace fpmatrix::explain

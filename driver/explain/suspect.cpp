@@ -142,19 +142,37 @@ std::vector<Reading> readings_on_lines(CodeView& code, Suspect& suspect) {
   return readings;
 }
 
+/// The narrowest flags that undo the mechanism. Broader ones would undo others too.
+Choices narrowest_undoing(const Session& session, const Recipe& recipe,
+                          const std::string& mechanism, const std::set<std::string>& calls) {
+  Choices ladder = undo_choices(session, recipe, mechanism, calls);
+  const auto first_kind = [&](const Choice& rung) { return rung.rank == ladder.front().rank; };
+  ladder.erase(std::find_if_not(ladder.begin(), ladder.end(), first_kind), ladder.end());
+  return ladder;
+}
+
 /// Whether the two builds agree once neither may use the mechanism.
 bool vanishes_without(Session& session, CodeView& code, const Suspect& suspect,
                       const std::string& mechanism) {
   std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
   calls.merge(code.calls(suspect.without, suspect.lines));
   const auto undone = [&](const Recipe& recipe) {
-    Choices ladder = undo_choices(session, recipe, mechanism, calls);
-    // The broader rungs would undo other mechanisms too.
-    const auto first_kind = [&](const Choice& rung) { return rung.rank == ladder.front().rank; };
-    ladder.erase(std::find_if_not(ladder.begin(), ladder.end(), first_kind), ladder.end());
-    return session.edit(recipe, ladder);
+    return session.edit(recipe, narrowest_undoing(session, recipe, mechanism, calls));
   };
   return session.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
+}
+
+/// A flag can permit more than it names: gfortran reassociates once zeros have no sign. So if the
+/// code fits a second mechanism too, and that one has a flag of its own, the flag is tried.
+bool is_at_work_too(Session& session, const Suspect& suspect, const std::string& mechanism) {
+  const Choices undoing = narrowest_undoing(session, suspect.loose(), mechanism, {});
+  const int trigger_rank = key_of(suspect.trigger)->rank;
+  const auto is_specific = [&](const Choice& undo) {
+    return undo.is_switch() && !undo.broad && undo.rank > trigger_rank;
+  };
+  if (undoing.empty() || !std::all_of(undoing.begin(), undoing.end(), is_specific)) return false;
+  const Recipe undone = session.edit(suspect.loose(), undoing);
+  return session.built(undone).ok() && !session.agree(undone, suspect.loose(), &suspect.moved);
 }
 
 /// A line can round twice and also pass its result on unrounded. Only what is left once every
@@ -180,7 +198,8 @@ void tell_x87_effects_apart(Session& session, CodeView& code, Suspect& suspect) 
 
 }  // namespace
 
-Suspects find_suspects(Session& session, CodeView& code) {
+Suspects find_suspects(Session& session, CodeView& code,
+                       const std::function<void(const Suspect&)>& on_found) {
   const Recipe& a = session.a();
   const Changes of_b = *session.changes(session.b());
   const Choices pool = choices_towards(session, code, a, session.b());
@@ -191,24 +210,26 @@ Suspects find_suspects(Session& session, CodeView& code) {
     if (!guess.empty()) guesses.push_back(guess);
   }
   const Experiment experiment = experiment_on_a(session);
-  std::vector<Trigger> triggers = find_triggers(pool, guesses, of_b, experiment);
-  if (triggers.empty() && a.build.compiler.identity != session.b().build.compiler.identity) {
-    triggers = imitating_triggers(session, starts, of_b);
-  }
   Suspects suspects;
-  for (const Trigger& trigger : triggers) {
-    const Choices typed = fewest_flags(trigger.all(), experiment);
-    suspects.push_back({.without = session.edit(a, trigger.ground),
-                        .with = session.edit(a, trigger.all()),
-                        .trigger = trigger.choices,
-                        .moved = trigger.moved,
-                        .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
-  }
-  if (suspects.empty()) suspects.push_back({a, session.b(), {}, program::places_of(of_b)});
-  for (Suspect& suspect : suspects) {
+  const auto add = [&](Suspect suspect) {
+    suspect.id = suspects.size();
     count_width_as_switch(code, suspect);
     weigh_candidates(session, code, suspect);
+    on_found(suspects.emplace_back(std::move(suspect)));
+  };
+  const auto add_trigger = [&](const Trigger& trigger) {
+    const Choices typed = fewest_flags(trigger.all(), experiment);
+    add({.without = session.edit(a, trigger.ground),
+         .with = session.edit(a, trigger.all()),
+         .trigger = trigger.choices,
+         .moved = trigger.moved,
+         .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
+  };
+  find_triggers(pool, guesses, of_b, experiment, add_trigger);
+  if (suspects.empty() && a.build.compiler.identity != session.b().build.compiler.identity) {
+    for (const Trigger& trigger : imitating_triggers(session, starts, of_b)) add_trigger(trigger);
   }
+  if (suspects.empty()) add({a, session.b(), {}, program::places_of(of_b)});
   return suspects;
 }
 
@@ -222,6 +243,12 @@ void name_mechanism(Session& session, CodeView& code, Suspect& suspect) {
     chosen = std::find_if(readings.begin(), readings.end(), [&](const Reading& reading) {
       return vanishes_without(session, code, suspect, reading.mechanism);
     });
+  } else if (suspect.has_switch()) {
+    const auto other = std::find_if(readings.begin(), readings.end(), [&](const Reading& reading) {
+      return reading.mechanism != suspect.candidates.front() && readings.size() > 1 &&
+             is_at_work_too(session, suspect, reading.mechanism);
+    });
+    if (other != readings.end()) chosen = other;
   }
   Cause& cause = suspect.cause;
   if (chosen != readings.end()) {
@@ -255,6 +282,17 @@ void merge_alike(Suspects& suspects) {
     if (suspect.cause.confirmed && !alike->cause.confirmed) std::swap(suspect, *alike);
     if (alike->lines.empty()) alike->cause.line_proof = suspect.cause.line_proof;
     alike->moved.merge(suspect.moved);
+    // Effects that were measured in another pair of builds do not compare.
+    for (BlamedLine line : suspect.cause.lines) {
+      line.effect.reset();
+      alike->cause.lines.push_back(line);
+    }
+    for (BlamedFunction function : suspect.cause.functions) {
+      function.effect.reset();
+      alike->cause.functions.push_back(function);
+    }
+    append(alike->cause.files, suspect.cause.files);
+    alike->cause.untried_lines += suspect.cause.untried_lines;
     alike->lines.merge(suspect.lines);
     alike->listed_under.merge(suspect.listed_under);
   }

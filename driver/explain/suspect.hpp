@@ -16,6 +16,9 @@ struct Suspect {
   pin::Lines listed_under;  ///< With the neighbours that the line table gives their work to.
 
   bool settled = false;  ///< One experiment has proved its mechanism and its lines.
+  /// Its lines were found by run-time switches, and `cause` holds them in order.
+  bool is_ranked = false;
+  std::size_t id = 0;
 
   /// The one of the two in which the mechanism is at work, and the other.
   [[nodiscard]] const Recipe& loose() const { return cause.in_b ? with : without; }
@@ -26,8 +29,9 @@ struct Suspect {
 using Suspects = std::vector<Suspect>;
 
 /// One suspect for each independent trigger; if no flag of A's starts the discrepancy, A and B
-/// themselves.
-Suspects find_suspects(Session& session, CodeView& code);
+/// themselves. `on_found` sees each one as soon as its flags are known.
+Suspects find_suspects(Session& session, CodeView& code,
+                       const std::function<void(const Suspect&)>& on_found);
 
 /// Sets the mechanism from the evidence in the code, on the confirmed lines where there are some.
 void name_mechanism(Session& session, CodeView& code, Suspect& suspect);

@@ -20,7 +20,7 @@ class TriggerSearch {
         wanted_(program::places_of(of_b)),
         experiment_(experiment) {}
 
-  std::vector<Trigger> run() {
+  std::vector<Trigger> run(const std::function<void(const Trigger&)>& on_found) {
     std::vector<Trigger> triggers;
     while (triggers.size() < most_triggers && !pool_.empty() && !accounts_for_b()) {
       if (!triggers.empty() && !moves(pool_, nullptr)) break;
@@ -29,6 +29,7 @@ class TriggerSearch {
       if (!found) break;
       const Choices choices = with_levels_opened(down_to_what_they_bring(*found));
       triggers.push_back(standing_alone(choices));
+      if (on_found) on_found(triggers.back());
       retire(choices);
     }
     return triggers;
@@ -158,8 +159,9 @@ class TriggerSearch {
 }  // namespace
 
 std::vector<Trigger> find_triggers(Choices pool, std::vector<Choices> guesses, const Changes& of_b,
-                                   const Experiment& experiment) {
-  return TriggerSearch(std::move(pool), std::move(guesses), of_b, experiment).run();
+                                   const Experiment& experiment,
+                                   const std::function<void(const Trigger&)>& on_found) {
+  return TriggerSearch(std::move(pool), std::move(guesses), of_b, experiment).run(on_found);
 }
 
 Choices fewest_flags(const Choices& choices, const Experiment& experiment) {

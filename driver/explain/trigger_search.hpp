@@ -28,7 +28,8 @@ struct Trigger {
 /// changes are accounted for or the pool holds nothing more. `guesses` are small parts of the pool
 /// that are tried first; they change how long it takes, and no more than the order of the answers.
 std::vector<Trigger> find_triggers(Choices pool, std::vector<Choices> guesses,
-                                   const program::Changes& of_b, const Experiment& experiment);
+                                   const program::Changes& of_b, const Experiment& experiment,
+                                   const std::function<void(const Trigger&)>& on_found = {});
 
 /// The choices as a user would type them, less any that the result does not depend on.
 Choices fewest_flags(const Choices& choices, const Experiment& experiment);

@@ -195,7 +195,12 @@ bool UndefinedCheck::convict(Suspect& suspect, const std::string& kind) {
   return true;
 }
 
+bool UndefinedCheck::is_in_question(const Suspect& suspect) {
+  return !tried_.contains(suspect.id) && !warned_variables(suspect).empty();
+}
+
 void UndefinedCheck::try_defining(Suspect& suspect) {
+  tried_.insert(suspect.id);
   const bool warned = !warned_variables(suspect).empty();
   if (warned && convict(suspect, uninitialised)) return;
   if (suspect.has_switch()) return;

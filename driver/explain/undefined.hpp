@@ -15,6 +15,8 @@ class UndefinedCheck {
 
   /// Convicts the suspect if its two builds agree once a flag defines the behaviour.
   void try_defining(Suspect& suspect);
+  /// Whether the compiler warns of an uninitialised read that try_defining has not ruled out.
+  bool is_in_question(const Suspect& suspect);
   /// Convicts a suspect that rounding does not explain, or whose line a sanitizer reports.
   void try_sanitizers(Suspect& suspect);
   /// The cause, if A's results move between runs because it reads uninitialised variables.
@@ -40,6 +42,7 @@ class UndefinedCheck {
   CodeView& code_;
   Mirrors& mirrors_;
   std::optional<Diagnostics> sanitizer_findings_;
+  std::set<std::size_t> tried_;  ///< The ids of suspects that try_defining has seen.
   bool sanitizers_convicted_ = false;
 };
 

@@ -90,10 +90,12 @@ std::string execution_space(const Pin& pin, Language language) {
   return scope.host ? "__host__ __device__ " : "__device__ ";
 }
 
-std::string prototype(const Pin& pin, Language language, std::size_t index) {
+std::string prototype(const Pin& pin, Language language, std::size_t index,
+                      const char* suffix = "") {
   const Signature& signature = pin.signatures(language)[index];
   return fmt::format("{}{}{} {}({})", language == Language::c ? "" : "extern \"C\" ",
-                     execution_space(pin, language), signature.result, symbol(pin, language, index),
+                     execution_space(pin, language), signature.result,
+                     symbol(pin, language, index) + suffix,
                      parameter_list(runtime_parameters(pin, signature)));
 }
 
@@ -195,7 +197,26 @@ std::string cxx_wrapper(const Pin& pin, Language language) {
   return pin.expression.generic.empty() ? text : text + generic_wrapper(pin, language);
 }
 
-std::string runtime_function(const Pin& pin, Language language, std::size_t index) {
+/// The declarations and the statement with which a pin calls its twin while its switch is on.
+std::pair<std::string, std::string> call_of_twin(const Pin& pin, Language language,
+                                                 std::size_t index, const LineSwitches& switches) {
+  if (!switches.contains(pin.place())) return {};
+  const Strings types = runtime_parameters(pin, pin.signatures(language)[index]);
+  return {
+      fmt::format("{}int fpm_is_on(int);\n{};\n", language == Language::c ? "" : "extern \"C\" ",
+                  prototype(pin, language, index, "_twin")),
+      fmt::format("if (fpm_is_on({})) return {}_twin({}); ", switches.at(pin.place()),
+                  symbol(pin, language, index), join(argument_names(types), ", "))};
+}
+
+std::string twin_function(const Pin& pin, Language language, std::size_t index) {
+  const Signature& signature = pin.signatures(language)[index];
+  return fmt::format("{} {{ {}return {}; }}\n", prototype(pin, language, index, "_twin"),
+                     signature.constants, signature.body);
+}
+
+std::string runtime_function(const Pin& pin, Language language, std::size_t index,
+                             const LineSwitches& switches) {
   const Signature& signature = pin.signatures(language)[index];
   const Strings types = runtime_parameters(pin, signature);
   const std::string body = fmt::format("{}return {};", signature.constants, signature.body);
@@ -204,14 +225,15 @@ std::string runtime_function(const Pin& pin, Language language, std::size_t inde
   if (device && !scope.host)
     return fmt::format("{} {{ {} }}\n", prototype(pin, language, index), body);
   const std::string name = symbol(pin, language, index) + "_body";
-  const std::string guarded =
-      fmt::format("{0} (*volatile body)({1}) = {2}; FPM_AS_A return body({3});", signature.result,
-                  parameter_list(types), name, join(argument_names(types), ", "));
-  return fmt::format(
-      "static {} {}({}) {{ {} }}\n{} {{ {} }}\n", signature.result, name, parameter_list(types),
-      body, prototype(pin, language, index),
-      device ? fmt::format("\n#ifdef __CUDA_ARCH__\n{}\n#else\n{}\n#endif\n", body, guarded)
-             : guarded);
+  const auto [twin, call] = call_of_twin(pin, language, index, switches);
+  const std::string guarded = fmt::format(
+      "{0} (*volatile body)({1}) = {2}; {4}{{ FPM_AS_A return body({3}); }}", signature.result,
+      parameter_list(types), name, join(argument_names(types), ", "), call);
+  return twin + fmt::format("static {} {}({}) {{ {} }}\n{} {{ {} }}\n", signature.result, name,
+                            parameter_list(types), body, prototype(pin, language, index),
+                            device ? fmt::format("\n#ifdef __CUDA_ARCH__\n{}\n#else\n{}\n#endif\n",
+                                                 body, guarded)
+                                   : guarded);
 }
 
 }  // namespace
@@ -232,7 +254,8 @@ std::string wrappers(const Pins& pins, Language language) {
   return includes(headers) + std::string(language == Language::c ? c_macros : cxx_macros) + text;
 }
 
-std::string runtime_source(const Pins& pins, Language language, const Modes& modes) {
+std::string runtime_source(const Pins& pins, Language language, const Modes& modes,
+                           const LineSwitches& switches, bool as_twins) {
   Strings headers;
   std::string functions;
   for (const Pin* pin : pins) {
@@ -242,7 +265,8 @@ std::string runtime_source(const Pins& pins, Language language, const Modes& mod
     }
     functions += origin(*pin);
     for (std::size_t index = 0; index < pin->signatures(language).size(); ++index) {
-      functions += runtime_function(*pin, language, index);
+      functions += as_twins ? twin_function(*pin, language, index)
+                            : runtime_function(*pin, language, index, switches);
     }
   }
   const int precision_control = modes.x87_bits == 32 ? 0 : modes.x87_bits == 64 ? 0x200 : 0x300;

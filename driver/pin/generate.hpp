@@ -23,7 +23,11 @@ struct Modes {
   bool known = true;  ///< False if the program sets them itself.
   bool flushes = false;
   int x87_bits = 80;
+  bool operator==(const Modes&) const = default;
 };
-std::string runtime_source(const Pins& pins, Language language, const Modes& modes);
+/// A pin whose line is in `switches` calls its twin while that switch is on. The twins are in a
+/// runtime of their own, which is written with `as_twins` and compiled as B.
+std::string runtime_source(const Pins& pins, Language language, const Modes& modes,
+                           const LineSwitches& switches, bool as_twins);
 
 }  // namespace fpmatrix::pin

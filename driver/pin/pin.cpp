@@ -146,11 +146,16 @@ Strings Pinner::notes() const {
   return notes;
 }
 
-std::vector<fs::path> Pinner::build_runtime(build::Builder& builder, const Side& a, const Side& b) {
+std::vector<fs::path> Pinner::build_runtime(build::Builder& builder, const Side& a, const Side& b,
+                                            const LineSwitches& switches) {
   state_->with_literals = state_->with_literals || has_narrow_literals(a) != has_narrow_literals(b);
   for (;;) {
+    Pins pins = state_->usable();
+    std::erase_if(pins, [&](const Pin* pin) {
+      return !switches.empty() && !switches.contains(pin->place());
+    });
     const Runtime runtime =
-        compile_runtime(state_->program, state_->usable(), a, b, builder, state_->folder);
+        compile_runtime(state_->program, pins, a, b, switches, builder, state_->folder);
     if (runtime.errors.empty()) return runtime.objects;
     if (!give_up_on(runtime.errors))
       throw Error("the pinned operations do not compile:\n{}", runtime.errors);

@@ -46,6 +46,8 @@ struct Line {
   }
 };
 using Lines = std::set<Line>;
+/// For each line, the id of a run-time switch. While it is on, the line computes as in B.
+using LineSwitches = std::map<Line, std::size_t>;
 
 enum class Kind {
   add,       ///< Also += and ++.
@@ -124,7 +126,9 @@ class Pinner {
   /// Builds the objects that compute as `a` does and can be linked into a program built as `b`.
   /// They serve every set of lines. Call it before write(): it may give up on some lines.
   /// Throws Error if they cannot be built. Runs builder.build().
-  std::vector<fs::path> build_runtime(build::Builder& builder, const Side& a, const Side& b);
+  /// With `switches`, they serve those lines alone, and need kernels/runners/switches.c.
+  std::vector<fs::path> build_runtime(build::Builder& builder, const Side& a, const Side& b,
+                                      const LineSwitches& switches = {});
 
   /// Writes the program with these lines pinned. A file whose text is the same as on the last write
   /// to `folder` is not touched. Several folders can be in use at once, from several threads.

@@ -80,27 +80,33 @@ Strings compile_command(const Strings& a, const Strings& b, Language language, b
 }  // namespace
 
 Runtime compile_runtime(const Program& program, const Pins& pins, const Side& a, const Side& b,
-                        build::Builder& builder, const fs::path& folder) {
-  std::map<std::pair<Language, bool>, Pins> groups;
+                        const LineSwitches& switches, build::Builder& builder,
+                        const fs::path& folder) {
+  std::map<std::tuple<Language, bool, bool>, Pins> groups;
   for (const Pin* pin : pins) {
     for (const Language language : pin->languages) {
-      if (!pin->signatures(language).empty()) groups[{language, pin->is_library()}].push_back(pin);
+      if (pin->signatures(language).empty()) continue;
+      groups[{language, pin->is_library(), false}].push_back(pin);
+      if (!switches.empty()) groups[{language, pin->is_library(), true}].push_back(pin);
     }
   }
-  const Modes modes = modes_of(a, program);
+  Modes modes = modes_of(a, program);
+  // Setting the modes is slow, and a program with switches calls many pins.
+  if (!switches.empty() && modes == modes_of(b, program)) modes.known = false;
   Runtime runtime;
   for (const auto& [group, members] : groups) {
-    const auto [language, library] = group;
+    const auto [language, library, as_twins] = group;
+    const Side& side = as_twins ? b : a;
     // Around inline assembly gcc writes the file's name unescaped, and ours may hold a quote.
-    const std::string text =
-        "#line 1 \"pinned-operations\"\n" + runtime_source(members, language, modes);
+    const std::string text = "#line 1 \"pinned-operations\"\n" +
+                             runtime_source(members, language, modes, switches, as_twins);
     const fs::path source = folder / ("runtime-" + Digest().add(text).hex() + ".c");
     write_if_changed(source, text);
-    Strings command = compile_command(a.compile.at(language), b.compile.at(language), language,
+    Strings command = compile_command(side.compile.at(language), b.compile.at(language), language,
                                       language == Language::cuda && !library);
     append(command, {"-c", source, "-o", build::output_word});
     fs::path object = builder.add(
-        {"pinned operations.o", command, {source}, a.tool_identity, program.units.at(0).folder});
+        {"pinned operations.o", command, {source}, side.tool_identity, program.units.at(0).folder});
     // The linker would keep one copy of each template for both A's code and B's.
     if (language != Language::c && (library || language == Language::cxx)) {
       object = builder.add({"pinned operations.private.o",

@@ -14,6 +14,7 @@ struct Runtime {
 
 /// Compiles the pins' functions with `a`'s compilers, for a program that is built as `b`.
 Runtime compile_runtime(const Program& program, const Pins& pins, const Side& a, const Side& b,
-                        build::Builder& builder, const fs::path& folder);
+                        const LineSwitches& switches, build::Builder& builder,
+                        const fs::path& folder);
 
 }  // namespace fpmatrix::pin

@@ -1,5 +1,6 @@
 #include "driver/program/comparison.hpp"
 
+#include <cmath>
 #include <deque>
 #include <map>
 #include <optional>
@@ -68,7 +69,9 @@ void compare_line(Place place, std::string_view reference, std::string_view othe
     if (!same_number(ours.numbers[i], theirs.numbers[i], tolerance)) {
       // Every NaN is one value here too.
       const bool nan = same_number(theirs.numbers[i], "nan", 0);
-      changes.push_back({place, digest_of(nan ? "nan" : theirs.numbers[i])});
+      changes.push_back({place, digest_of(nan ? "nan" : theirs.numbers[i]),
+                         relative_difference(ours.numbers[i], theirs.numbers[i])
+                             .value_or(Change::not_comparable)});
     }
   }
 }
@@ -104,6 +107,29 @@ Changes except_at(Changes changes, const Places& places) {
   return changes;
 }
 
+double distance_at(const Place& place, const Changes& one, const Changes& other) {
+  const auto relative = [&](const Changes& changes) {
+    const auto found = std::partition_point(
+        changes.begin(), changes.end(), [&](const Change& change) { return change.place < place; });
+    return found != changes.end() && found->place == place ? found->relative : 0;
+  };
+  return std::fabs(relative(one) - relative(other));
+}
+
+Changes worst_first(Changes changes) {
+  const auto is_number = [](const Change& change) {
+    return change.relative != Change::not_comparable;
+  };
+  auto rest = changes.begin();
+  if (rest != changes.end() && rest->place == Place{}) ++rest;
+  const auto others = std::stable_partition(rest, changes.end(), is_number);
+  std::stable_sort(rest, others, [](const Change& one, const Change& other) {
+    return std::fabs(one.relative) > std::fabs(other.relative);
+  });
+  if (rest != others && others != changes.end()) std::rotate(rest + 1, others, others + 1);
+  return changes;
+}
+
 std::vector<std::regex> ignore_patterns(const Leniency& leniency) {
   std::vector<std::regex> patterns;
   for (const std::string& pattern : leniency.ignore) {
@@ -125,22 +151,42 @@ Comparison::Comparison(Run reference, const Strings& output_files, const Lenienc
   for (const std::string& stream : reference_->streams) lines_.push_back(kept_lines(stream));
 }
 
+bool Comparison::is_ignored(std::string_view line) const {
+  const std::string_view start = line.substr(0, longest_match);
+  return std::any_of(ignore_.begin(), ignore_.end(), [&](const auto& pattern) {
+    return std::regex_search(start.begin(), start.end(), pattern);
+  });
+}
+
 Lines Comparison::kept_lines(const std::string& text) const {
   Lines lines;
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    const std::string_view start = line.substr(0, longest_match);
-    const bool ignored = std::any_of(ignore_.begin(), ignore_.end(), [&](const auto& pattern) {
-      return std::regex_search(start.begin(), start.end(), pattern);
-    });
-    if (!ignored) lines.push_back({number, line});
+    if (!is_ignored(line)) lines.push_back({number, line});
   }
   return lines;
 }
 
+Changes Comparison::next_line_changes(std::string_view line, std::size_t& index) const {
+  if (is_ignored(line)) return {};
+  if (index == lines_[0].size()) return {{{0, 0, Place::line_count}}};
+  const Line& ours = lines_[0][index++];
+  Changes changes;
+  compare_line({0, ours.number, Place::text}, ours.text, line, tolerance_, changes);
+  return changes;
+}
+
 Changes Comparison::changes(const Run& run) const {
   Changes changes;
+  if (run.stopped_early) {
+    std::size_t index = 0;
+    for (const std::string_view line : split_lines(run.streams[0])) {
+      append(changes, next_line_changes(line, index));
+    }
+    std::sort(changes.begin(), changes.end());
+    return changes;
+  }
   // Which limit stops an endless run is a matter of luck.
   if (run.ending != reference_->ending && (run.finished || reference_->finished)) {
     changes.push_back({{}, digest_of(run.finished ? run.ending : "")});
@@ -197,6 +243,10 @@ std::vector<Difference> Comparison::describe(const Run& run, const Places& place
         difference.other_line = alignment.partners[line - ours.begin()].value_or("");
         difference.reference = field_text(difference.reference_line, place.field);
         difference.other = field_text(difference.other_line, place.field);
+        if (place.field < 0) continue;
+        if (const auto relative = relative_difference(difference.reference, difference.other)) {
+          difference.relative = std::fabs(*relative);
+        }
       }
     }
   }

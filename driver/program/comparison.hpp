@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <regex>
 #include <set>
 #include <string>
@@ -34,6 +35,10 @@ using Places = std::set<Place>;
 struct Change {
   Place place;
   std::uint64_t value = 0;
+  /// For two finite numbers, their relative_difference. Any other change is `not_comparable`.
+  double relative = not_comparable;
+
+  static constexpr double not_comparable = 4;
   auto operator<=>(const Change&) const = default;
 };
 /// In order of place.
@@ -44,6 +49,11 @@ Places places_of(const Changes& changes);
 Places disagreements(const Changes& one, const Changes& other);
 Changes only_at(Changes changes, const Places& places);
 Changes except_at(Changes changes, const Places& places);
+/// How far apart two runs are at one output, as a relative difference.
+double distance_at(const Place& place, const Changes& one, const Changes& other);
+/// The exit status, then the number that moves most, then the first other change, and then the
+/// rest from the largest difference down.
+Changes worst_first(Changes changes);
 
 /// A change, for people.
 struct Difference {
@@ -53,6 +63,7 @@ struct Difference {
   std::string other;
   std::string reference_line;
   std::string other_line;
+  std::optional<double> relative;  ///< The size of the difference, if both are finite numbers.
 };
 
 /// What counts as the same output.
@@ -73,8 +84,11 @@ class Comparison {
   /// Throws Error for a pattern that is no regular expression.
   Comparison(Run reference, const Strings& output_files, const Leniency& leniency);
 
-  /// Of a run that did not finish, only that is told.
+  /// Of a run that did not finish, only that is told, unless it was stopped early.
   [[nodiscard]] Changes changes(const Run& run) const;
+  /// Compares the next line of a stdout that is still being written. `index` counts the lines so
+  /// far that are not ignored.
+  Changes next_line_changes(std::string_view line, std::size_t& index) const;
   [[nodiscard]] std::vector<Difference> describe(const Run& run, const Places& places) const;
 
   [[nodiscard]] const Run& reference() const { return *reference_; }
@@ -82,6 +96,7 @@ class Comparison {
   [[nodiscard]] const std::vector<Lines>& lines() const { return lines_; }
 
  private:
+  [[nodiscard]] bool is_ignored(std::string_view line) const;
   [[nodiscard]] Lines kept_lines(const std::string& text) const;
 
   std::shared_ptr<const Run> reference_;  ///< Stays put, for `lines_` to point into.

@@ -116,6 +116,14 @@ bool same_number(std::string_view a, std::string_view b, double tolerance) {
          is_hex_float(a) != is_hex_float(b) || stripped(digits_of(a)) == stripped(digits_of(b));
 }
 
+std::optional<double> relative_difference(std::string_view a, std::string_view b) {
+  const auto x = value_of(a);
+  const auto y = value_of(b);
+  if (!x || !y || !std::isfinite(*x) || !std::isfinite(*y)) return std::nullopt;
+  const long double larger = std::max(std::fabs(*x), std::fabs(*y));
+  return larger == 0 ? 0 : static_cast<double>((*y - *x) / larger);
+}
+
 bool is_hex_float(std::string_view number) {
   return number.find_first_of("pP") != std::string_view::npos;
 }

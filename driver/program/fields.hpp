@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,10 @@ Fields split_fields(std::string_view line);
 
 /// All NaNs are one value; the two zeros are two, unless there is a (relative) tolerance.
 bool same_number(std::string_view a, std::string_view b, double tolerance);
+
+/// (b - a) divided by the larger magnitude, so at most 2 either way. Nothing unless both are
+/// finite.
+std::optional<double> relative_difference(std::string_view a, std::string_view b);
 
 bool is_hex_float(std::string_view number);
 /// Whether it is written with a point or an exponent.

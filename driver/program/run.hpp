@@ -20,6 +20,8 @@ struct Run {
   double cpu_seconds = 0;
   bool timed_out = false;
   bool crashed = false;
+  /// It was stopped once its output had settled a question. Only the start of stdout is known.
+  bool stopped_early = false;
 };
 
 }  // namespace fpmatrix::program

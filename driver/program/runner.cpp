@@ -1,5 +1,7 @@
 #include "driver/program/runner.hpp"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 
@@ -70,7 +72,20 @@ Runner::Runner(Program program, fs::path folder)
     : program_(std::move(program)), folder_(std::move(folder)), data_(find_data_files(program_)) {
   keep_standard_input(program_, folder_ / "input");
   if (!program_.standard_input.empty()) input_ = program_.standard_input;
-  environment_ = {{"ASAN_OPTIONS", "detect_leaks=0"}};
+  environment_ = {{"ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"}};
+}
+
+std::string Runner::inputs_digest() const {
+  Digest digest;
+  digest.add(program_.arguments).add(program_.run_command).add(program_.launcher);
+  digest.add(program_.output_files).add(read_file(input_));
+  for (const auto& [path, original] : data_.paths) {
+    // What the user cannot read, the program cannot either.
+    if (original.empty() || access(original.c_str(), R_OK) != 0) continue;
+    // A file that nothing names may be a log of this very command.
+    if (data_.named.contains(path)) digest.add(path.string()).add(read_file(original));
+  }
+  return digest.hex();
 }
 
 std::unique_ptr<RunFolder> Runner::take_folder() {
@@ -92,15 +107,15 @@ std::string Runner::relocated(const std::string& argument, const RunFolder& fold
   return ours ? argument.substr(0, start) + folder.root().string() + path : argument;
 }
 
-Run Runner::run(const fs::path& executable, const Limits& limits, const Strings& launcher) {
-  Run first = run_once(executable, limits, launcher);
-  if (first.succeeded || program_.launcher.empty()) return first;
+Run Runner::run(const fs::path& executable, const Limits& limits, const RunOptions& options) {
+  Run first = run_once(executable, limits, options);
+  if (first.succeeded || first.stopped_early || program_.launcher.empty()) return first;
   // The fault may be the launcher's. This throws if it has stopped working.
   probe::probe_machine(program_.launcher);
-  return run_once(executable, limits, launcher);
+  return run_once(executable, limits, options);
 }
 
-Run Runner::run_once(const fs::path& executable, const Limits& limits, const Strings& launcher) {
+Run Runner::run_once(const fs::path& executable, const Limits& limits, const RunOptions& options) {
   std::unique_ptr<RunFolder> folder = take_folder();
   folder->reset();
   std::vector<fs::path> outputs;
@@ -127,7 +142,15 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Str
     command.environment["LD_LIBRARY_PATH"] =
         library_path(libraries, folder->root(), command.folder);
   }
-  append(command.words, launcher);
+  command.environment.insert(options.environment.begin(), options.environment.end());
+  if (options.stops_at_line) {
+    // Each attempt has a copy, because the test keeps count of the lines.
+    command.stops_at_line = [test = options.stops_at_line,
+                             root = folder->root().string()](std::string_view line) {
+      return test(replace_all(std::string(line), root, ""));
+    };
+  }
+  append(command.words, options.launcher);
   if (in_shell) {
     const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
     append(command.words, {"sh", "-c", program_.run_command + more, "sh"});
@@ -152,7 +175,9 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Str
           .seconds = finished.seconds,
           .cpu_seconds = finished.cpu_seconds,
           .timed_out = finished.ending == Ending::timed_out,
-          .crashed = finished.ending == Ending::signalled};
+          .crashed = finished.ending == Ending::signalled,
+          .stopped_early = finished.ending == Ending::stopped};
+  if (run.stopped_early) run.streams[0] = replace_all(finished.out, folder->root().string(), "");
   if (run.finished) {
     run.streams[0] = std::move(finished.out);
     for (std::size_t i = 0; i < outputs.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -26,18 +27,26 @@ struct Limits {
 /// `least_cpu_seconds`. Processor time tells an endless loop from a loaded machine.
 Limits limits_from(const Run& finished, double slack, double least_cpu_seconds);
 
+struct RunOptions {
+  Strings launcher;                                ///< Goes before the executable.
+  std::map<std::string, std::string> environment;  ///< Added to ours.
+  /// Sees each line of stdout as it comes. The run is stopped once this returns true.
+  std::function<bool(std::string_view)> stops_at_line;
+};
+
 /// Runs executables of the program, each in a fresh copy of its data. Any thread may call it.
 class Runner {
  public:
   Runner(Program program, fs::path folder);
 
-  /// `launcher` goes before the executable.
-  Run run(const fs::path& executable, const Limits& limits, const Strings& launcher = {});
+  Run run(const fs::path& executable, const Limits& limits, const RunOptions& options = {});
   /// Whether runs see all of the user's folder.
   [[nodiscard]] bool has_all_data() const { return data_.complete; }
+  /// Changes with the program's arguments, its standard input and its data files.
+  [[nodiscard]] std::string inputs_digest() const;
 
  private:
-  Run run_once(const fs::path& executable, const Limits& limits, const Strings& launcher);
+  Run run_once(const fs::path& executable, const Limits& limits, const RunOptions& options);
   std::unique_ptr<RunFolder> take_folder();
   [[nodiscard]] std::string relocated(const std::string& argument, const RunFolder& folder) const;
 

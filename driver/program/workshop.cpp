@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t most_commands_kept = 16;
 
 bool is_overlaid(const Recipe& recipe, std::size_t source) {
-  return !recipe.overlay.sources.empty() && !recipe.overlay.sources[source].file.empty();
+  const std::vector<Overlay::Source>& sources = recipe.overlay.sources;
+  return !sources.empty() && !(sources[source].file.empty() && sources[source].object.empty());
 }
 
 /// Equal for two compilations that must give one object.
@@ -114,33 +115,63 @@ Workshop::Workshop(Program program, fs::path folder, int jobs, std::regex compil
 }
 
 fs::path Workshop::add_compilation(build::Builder& builder, const Build& build,
-                                   const Overlay& overlay, std::size_t source) {
+                                   const Overlay& overlay, std::size_t source,
+                                   const Strings* assembly_flags) {
   const Source& original = program_.sources[source];
-  auto [file, first_flags] = overlay.sources.empty() ? Overlay::Source() : overlay.sources[source];
-  const bool is_original = file.empty();
-  if (is_original) file = original.file;
-  const Build own = observed(build, original);
-  build::Step step{.name = original.file.filename().string() + ".o",
+  auto [file, first_flags, object] =
+      overlay.sources.empty() ? Overlay::Source() : overlay.sources[source];
+  const bool to_assembly = assembly_flags != nullptr;
+  const bool is_plain = file.empty() && !to_assembly;
+  if (file.empty()) file = original.file;
+  const Build own = observed(to_assembly ? build.with(*assembly_flags) : build, original);
+  build::Step step{.name = original.file.filename().string() + (to_assembly ? ".s" : ".o"),
                    .command = own.words(),
                    .inputs = {original.folder / file},
                    .tool_identity = own.compiler.identity,
                    .folder = original.folder,
                    .launcher = program_.compiler_launcher};
   if (original.language == Language::fortran) {
-    const fs::path modules = builder.folder() / "modules" / Digest().add(build.words()).hex();
-    fs::create_directories(modules);
-    append(first_flags, {"-I", modules, "-J", modules});
+    const auto modules_of = [&](const Digest& digest) {
+      const fs::path folder = builder.folder() / "modules" / digest.hex();
+      fs::create_directories(folder);
+      return folder.string();
+    };
+    const std::string modules = modules_of(Digest().add(build.words()));
+    // A changed source must not replace the modules that the other sources read.
+    append(first_flags,
+           {"-I", modules, "-J",
+            is_plain ? modules : modules_of(Digest().add(own.words()).add(file.string()))});
     step.inputs.insert(step.inputs.end(), includes_[source].begin(), includes_[source].end());
     for (const std::size_t needed : module_needs_[source]) {
-      step.inputs.push_back(add_compilation(builder, build, overlay, needed));
+      step.inputs.push_back(add_compilation(builder, build, {}, needed));
     }
   } else {
     append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
   }
   step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
-  append(step.command, {"-c", file, "-o", build::output_word});
-  if (is_original) headers_.use(own, original, step);
+  append(step.command, {to_assembly ? "-S" : "-c", file, "-o", build::output_word});
+  if (is_plain) headers_.use(own, original, step);
   return builder.add(step);
+}
+
+std::vector<build::Outcome> Workshop::assembly(const Recipe& recipe,
+                                               const std::vector<std::size_t>& sources,
+                                               const Strings& flags) {
+  build::Builder steps = builder();
+  std::vector<fs::path> outputs;
+  outputs.reserve(sources.size());
+  for (const std::size_t source : sources) {
+    outputs.push_back(
+        add_compilation(steps, recipe.build_of(source), recipe.overlay, source, &flags));
+  }
+  steps.build("");
+  for (const auto& [extension, count] : steps.commands_run()) compilations_ += count;
+  std::vector<build::Outcome> outcomes;
+  for (const fs::path& output : outputs) {
+    build::Outcome& outcome = outcomes.emplace_back(steps.outcome(output));
+    if (outcome.ok) outcome.log = read_file(output);
+  }
+  return outcomes;
 }
 
 fs::path Workshop::keep_by_content(const fs::path& file) const {
@@ -169,10 +200,15 @@ void Workshop::compile(const std::vector<Recipe>& recipes, const std::string& la
   std::map<std::string, fs::path> outputs;
   for (const auto& [key, which] : wanted) {
     const auto& [recipe, source] = which;
+    if (is_overlaid(*recipe, source) && !recipe->overlay.sources[source].object.empty()) {
+      compiled_[key] = {{.ok = true}, recipe->overlay.sources[source].object};
+      continue;
+    }
     outputs[key] = add_compilation(steps, recipe->build_of(source), recipe->overlay, source);
   }
+  for (const build::Step& step : std::exchange(prefetched_, {})) steps.add(step);
   steps.build(label);
-  for (const auto& [extension, count] : steps.commands_run()) compilations_ += count;
+  if (steps.commands_run().contains(".o")) compilations_ += steps.commands_run().at(".o");
   for (const auto& [key, output] : outputs) {
     Compiled& compiled = compiled_[key] = {steps.outcome(output), {}, output.string() + ".d"};
     if (compiled.outcome.ok) compiled.object = keep_by_content(output);

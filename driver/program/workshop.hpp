@@ -16,8 +16,9 @@ namespace fpmatrix::program {
 /// A scratch copy of the sources, compiled in their place.
 struct Overlay {
   struct Source {
-    fs::path file;  ///< Empty: the original.
-    Strings flags;  ///< Go before all others.
+    fs::path file;    ///< Empty: the original.
+    Strings flags;    ///< Go before all others.
+    fs::path object;  ///< If not empty, it is linked as it is, and nothing is compiled.
   };
   std::string id;               ///< Stands for the content, which can change under one path.
   std::vector<Source> sources;  ///< One for each of the program's, or none.
@@ -65,6 +66,14 @@ class Workshop {
   /// Builds them side by side. An empty label shows no progress.
   std::vector<Built> build(const std::vector<Recipe>& recipes, const std::string& label = "");
 
+  /// Compiles these sources of the recipe to assembly, with `flags` added. The assembly is in
+  /// `Outcome::log` for a source that compiles.
+  std::vector<build::Outcome> assembly(const Recipe& recipe,
+                                       const std::vector<std::size_t>& sources,
+                                       const Strings& flags);
+  /// Starts the step beside the next compilations, for a caller that will ask for it later.
+  void prefetch(build::Step step) { prefetched_.push_back(std::move(step)); }
+
   /// Takes a build that was made elsewhere.
   void adopt(const std::string& recipe_key, Built built) { built_[recipe_key] = std::move(built); }
 
@@ -84,8 +93,9 @@ class Workshop {
     fs::path depfile;
   };
 
+  /// With `assembly_flags`, the step stops at assembly.
   fs::path add_compilation(build::Builder& builder, const Build& build, const Overlay& overlay,
-                           std::size_t source);
+                           std::size_t source, const Strings* assembly_flags = nullptr);
   void compile(const std::vector<Recipe>& recipes, const std::string& label);
   void link(const std::vector<Recipe>& recipes, const std::string& label);
   [[nodiscard]] fs::path keep_by_content(const fs::path& file) const;
@@ -99,6 +109,7 @@ class Workshop {
   PrecompiledHeaders headers_;
   std::map<std::string, Compiled> compiled_;
   std::map<std::string, Built> built_;
+  std::vector<build::Step> prefetched_;
   int compilations_ = 0;
 };
 

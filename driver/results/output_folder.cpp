@@ -24,6 +24,12 @@ void refuse_unless(bool is_ours, const fs::path& path) {
               path.string());
 }
 
+void refuse_file_as_folder(const fs::path& folder) {
+  if (fs::exists(folder) && !fs::is_directory(folder)) {
+    throw Error("{} is a file, and the output needs a folder", folder.string());
+  }
+}
+
 const fs::path& fit_for_study(const fs::path& folder) {
   refuse_foreign_results(folder);
   return folder;
@@ -31,10 +37,15 @@ const fs::path& fit_for_study(const fs::path& folder) {
 
 }  // namespace
 
+void refuse_foreign_answer(const fs::path& folder, const char* name) {
+  refuse_file_as_folder(folder);
+  refuse_unless(fs::exists(folder / ".fpmatrix") &&
+                    begins_with_marks(folder / name, {"\"verdict\"", "\"complete\""}),
+                folder / name);
+}
+
 void refuse_foreign_results(const fs::path& folder) {
-  if (fs::exists(folder) && !fs::is_directory(folder)) {
-    throw Error("{} is a file, and the output needs a folder", folder.string());
-  }
+  refuse_file_as_folder(folder);
   const fs::path results = folder / "results.json";
   const bool is_study = begins_with_marks(results, {"\"tool\"", "\"fpmatrix\"", "\"study\""});
   refuse_unless(is_study, results);

@@ -14,6 +14,8 @@ class OutputLock : FolderLock {
 /// These throw Error if the folder has someone else's file where a study, or its reports, would go.
 void refuse_foreign_results(const fs::path& folder);
 void refuse_foreign_reports(const fs::path& folder);
+/// Likewise for the file that holds an answer of `explain`.
+void refuse_foreign_answer(const fs::path& folder, const char* name);
 
 /// An output folder, held for one study, and cleared of what a killed one left half written.
 class StudyFolder {

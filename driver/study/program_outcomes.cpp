@@ -11,7 +11,7 @@ constexpr std::size_t output_lines_kept = 40;
 
 std::string digest_of(const program::Changes& changes) {
   Digest digest;
-  for (const auto& [place, value] : changes) {
+  for (const auto& [place, value, relative] : changes) {
     digest.add(fmt::format("{} {} {} {}", place.stream, place.line, place.field, value));
   }
   return digest.hex();

@@ -290,6 +290,7 @@ class ProgramStudy {
         explain::explain({*program_, recipe_of(plan_.front()), recipe_of(variant), input_.leniency,
                           false, request_.jobs},
                          scratch_);
+    check_interrupt();
     compiles_ += explanation.compilations;
     Json& part = explained_[variant.id()] =
         explained_part(explanation, variant, plan_.front(), program_->folder);

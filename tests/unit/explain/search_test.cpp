@@ -36,7 +36,7 @@ TEST(MinimalSubset, FindsWhatIsNeededInLogarithmicallyManyTests) {
       return std::includes(subset.begin(), subset.end(), needed.begin(), needed.end());
     });
     ASSERT_EQ(found, Subset(needed.begin(), needed.end()));
-    ASSERT_LE(tests, (needed.size() + 1) * (expected_tests(count) + 1));
+    ASSERT_LE(tests, (needed.size() + 1) * (std::bit_width(count) + 2));
   }
 }
 

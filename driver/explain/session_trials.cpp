@@ -1,0 +1,154 @@
+// The part of Session that answers many questions quickly: runs go side by side, stop once they
+// have settled their question, and are saved for a later command.
+#include "driver/explain/session.hpp"
+#include "driver/probe/machine.hpp"
+#include "support/digest.hpp"
+#include "support/parallel.hpp"
+#include "support/resources.hpp"
+#include "support/shortcuts.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+using program::Place;
+using program::Run;
+
+/// Stopping a shorter run saves less than watching its output costs.
+constexpr double shortest_run_to_stop = 0.25;
+
+}  // namespace
+
+/// A program that writes to a pipe holds its output back. Making it print each line at once could
+/// change the order of its lines, so A is tried that way first. True if A has thus run again.
+bool Session::try_line_buffering() {
+  constexpr std::size_t most_lines_unbuffered = 10'000;
+  if (!takes_shortcuts || one_hangs_ || pace_.seconds < shortest_run_to_stop ||
+      comparison_->lines()[0].size() > most_lines_unbuffered || !program().launcher.empty() ||
+      !find_program("stdbuf") || built(a_).executable == built(b_).executable) {
+    return false;
+  }
+  const Strings launcher{"env", "GFORTRAN_UNBUFFERED_PRECONNECTED=y", "stdbuf", "-oL"};
+  Run run = runner_.run(built(a_).executable, limits_for(a_), {launcher});
+  Places moved = program::places_of(comparison_->changes(run));
+  if (!program::classify_noise(*comparison_, moved, habits_).results.empty()) return false;
+  line_buffering_ = launcher;
+  moved_.merge(moved);
+  moved_runs_.push_back(std::move(run));
+  // These may stand still for one run by luck, so they need the usual repeats.
+  return !habits_.uses_threads && !habits_.reads_whole_seconds;
+}
+
+program::RunOptions Session::options_for(const Trial& trial) const {
+  program::RunOptions options{.environment = trial.environment};
+  // Lines are paired by their position, which holds only if their number is steady.
+  const Place line_count{0, 0, Place::line_count};
+  if (!takes_shortcuts || trial.needed_line == Trial::whole_run || one_hangs_ ||
+      pace_.seconds < shortest_run_to_stop || without_noise({{line_count}}).empty()) {
+    return options;
+  }
+  options.launcher = line_buffering_;
+  options.stops_at_line = [this, needed = trial.needed_line, number = 0, index = std::size_t{0},
+                           differs = false](std::string_view line) mutable {
+    differs = differs || !without_noise(comparison_->next_line_changes(line, index)).empty();
+    return ++number >= needed && differs;
+  };
+  return options;
+}
+
+std::string Session::run_key(const fs::path& executable, const Trial& trial) const {
+  // Executables and the files that set switches are named by their content.
+  Digest digest;
+  digest.add(inputs_digest_).add(executable.filename().string());
+  digest.add(std::to_string(trial.needed_line));
+  for (const auto& [name, value] : trial.environment) digest.add(name).add(value);
+  return digest.hex();
+}
+
+Run Session::saved_or_run(const fs::path& executable, const Trial& trial) {
+  const std::string key = run_key(executable, trial);
+  if (std::optional<Run> run = saved_.find(key)) {
+    ++runs_reused_;
+    return *run;
+  }
+  Run run = runner_.run(executable, limits_for(trial.recipe), options_for(trial));
+  ++runs_made_;
+  // A failure may be the machine's, unless B fails alike.
+  if (run.succeeded || run.stopped_early || run.ending == pace_.ending) saved_.save(key, run);
+  return run;
+}
+
+/// A program may read anything, so saved runs count only if A and B still print what they did.
+void Session::open_saved_runs() {
+  if (request_.saved_runs.empty()) return;
+  Digest inputs;
+  inputs.add(edition_of_files({"variants"})).add(runner_.inputs_digest());
+  inputs.add(request_.leniency.ignore).add(fmt::to_string(request_.leniency.tolerance));
+  inputs_digest_ = inputs.add(probe::probe_machine(program().launcher).identity()).hex();
+  Places moved = moved_;
+  for (const char* name : {"a", "b"}) {
+    const std::optional<Run> earlier = saved_.find(name);
+    if (!earlier) continue;
+    const Changes& today = observe(*name == 'a' ? a_ : b_, nullptr)->changes;
+    moved.merge(program::disagreements(today, comparison_->changes(*earlier)));
+  }
+  const program::Noise noise = program::classify_noise(*comparison_, moved, habits_);
+  if (takes_shortcuts && noise.results.empty()) {
+    moved_ = moved;
+    noise_ = noise;
+  } else {
+    saved_.clear();
+  }
+  saved_.save("a", run_of(a_));
+  saved_.save("b", run_of(b_));
+}
+
+int Session::parallel_runs() const {
+  const double threads =
+      std::max(1.0, std::round(pace_.cpu_seconds / std::max(pace_.seconds, 0.01)));
+  return std::max(1, static_cast<int>(request_.jobs / threads));
+}
+
+std::vector<TrialResult> Session::try_all(const std::vector<Trial>& trials) {
+  std::vector<Recipe> recipes;
+  recipes.reserve(trials.size());
+  for (const Trial& trial : trials) recipes.push_back(trial.recipe);
+  const std::vector<program::Built> builds = build_all(recipes);
+  const auto is_plain = [&](std::size_t i) { return trials[i].environment.empty(); };
+  std::vector<std::size_t> fresh;
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (builds[i].ok() && !(is_plain(i) && observed_.contains(builds[i].executable))) {
+      fresh.push_back(i);
+    }
+  }
+  std::map<std::size_t, Observation> seen;
+  for (const std::size_t i : fresh) seen[i];
+  const auto run = [&](std::size_t i) {
+    Observation& observation = seen.at(i);
+    observation.run = saved_or_run(builds[i].executable, trials[i]);
+    observation.changes = comparison_->changes(observation.run);
+  };
+  parallel_for(fresh.size(), parallel_runs(), [&](std::size_t k) { run(fresh[k]); });
+  std::vector<TrialResult> results(trials.size());
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (!builds[i].ok()) continue;
+    const Observation& observation =
+        seen.contains(i) ? seen[i] : observed_.at(builds[i].executable);
+    // Runs that go side by side can fail for want of memory, above all on a GPU.
+    const bool fails_anew = !observation.run.succeeded && !observation.run.stopped_early &&
+                            observation.run.ending != run_of(a_).ending &&
+                            observation.run.ending != run_of(b_).ending;
+    if (fails_anew && seen.contains(i) && fresh.size() > 1) run(i);
+    results[i] = {without_noise(observation.changes), observation.run.crashed};
+    if (is_plain(i) && !observation.run.stopped_early) {
+      observed_.try_emplace(builds[i].executable, observation);
+    }
+  }
+  return results;
+}
+
+bool Session::restores(const Recipe& recipe, const Recipe* next) {
+  build_with_guess(recipe, next);
+  return try_all({{.recipe = recipe, .needed_line = 0}}).front().changes == Changes();
+}
+
+}  // namespace fpmatrix::explain

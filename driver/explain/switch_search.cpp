@@ -1,0 +1,219 @@
+#include "driver/explain/switch_search.hpp"
+
+#include "driver/explain/line_ranking.hpp"
+#include "driver/explain/switched_builds.hpp"
+#include "driver/explain/wording.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+using assembly::Mechanism;
+
+/// With fewer lines, asking about their functions first would only add runs.
+constexpr std::size_t fewest_lines_for_functions = 9;
+constexpr int least_runs_for_lines = 80;
+constexpr double rounds_for_lines = 2;
+
+class SwitchSearch {
+ public:
+  SwitchSearch(Session& session, CodeView& code, Mirrors& mirrors, const BuildPair& pair,
+               Suspect& suspect, ProvedSoFar& proved)
+      : session_(session),
+        code_(code),
+        mirrors_(mirrors),
+        pair_(pair),
+        suspect_(suspect),
+        proved_(proved) {}
+
+  /// Throws Error if the switched build cannot be made.
+  bool run(const std::string& name, Mechanism mechanism, const std::string& evidence) {
+    if (!make_build(mechanism)) return false;
+    session_.progress().begin_stage("checking the switches");
+    const Changes strict = *session_.changes(pair_.strict);
+    const Changes loose = *session_.changes(pair_.loose);
+    const auto checks =
+        session_.try_all({build_.all_off, build_.mixtures({all_parts(build_.sites.size())})[0]});
+    const bool is_exact = checks[0].changes == strict;
+    // The steps that refine an estimate remain when the estimate is made exact.
+    const bool can_point =
+        mechanism == Mechanism::estimate && checks[0].changes && checks[0].changes != loose;
+    if (checks[1].changes != loose || !(is_exact || can_point)) {
+      suspect_.cause.notes.push_back(
+          fmt::format("switching every instruction of {} {}, so lines were sought by pinning", name,
+                      checks[1].changes != loose ? "on did not reproduce the difference"
+                                                 : "off did not remove the difference"));
+      return false;
+    }
+    if (build_.marks) marks_ = build_.marks();
+    PartSearch search(session_, *checks[0].changes, loose, build_.mixtures);
+    suspect_.settled = is_exact;
+    Cause& cause = suspect_.cause;
+    cause.mechanism = name;
+    cause.evidence = evidence;
+    cause.confirmed = true;
+    cause.line_proof =
+        "with all of these instructions switched off the difference is gone, and each line here "
+        "moves the output when it is switched on";
+    find_lines(search, mechanism, loose);
+    return !suspect_.lines.empty() && (is_exact || confirm_by_pinning());
+  }
+
+  [[nodiscard]] bool blames_library() const {
+    return std::any_of(build_.sites.begin(), build_.sites.end(), [&](const SwitchSite& site) {
+      return !site.is_users && suspect_.lines.contains(site.line);
+    });
+  }
+
+ private:
+  bool make_build(Mechanism mechanism) {
+    session_.progress().begin_stage("giving each instruction a switch");
+    Subset on_host = pair_.sources;
+    std::erase_if(on_host,
+                  [&](std::size_t i) { return !takes_switches(session_, pair_.loose, i); });
+    Subset on_device = pair_.sources;
+    std::erase_if(on_device, [&](std::size_t i) {
+      return session_.program().sources[i].language != program::Language::cuda ||
+             !pair_.loose.build.compiler.on_gpu || !pair_.strict.build.compiler.on_gpu;
+    });
+    if (!on_device.empty()) {
+      build_ = switch_device_code(session_, code_, pair_.loose, pair_.strict, on_device, mechanism);
+    } else if (!on_host.empty()) {
+      build_ = switch_host_code(session_, code_, pair_.loose, pair_.strict, on_host, mechanism);
+    } else {
+      build_.notes.emplace_back("only 64-bit code that gcc or clang compiles can be switched");
+    }
+    append(suspect_.cause.notes, build_.notes);
+    return !build_.sites.empty();
+  }
+
+  /// Groups the sites by line or by function, in the order in which they first appear.
+  [[nodiscard]] Candidates grouped(const Subset& sites, bool by_line) const {
+    Candidates groups;
+    std::map<std::pair<pin::Line, std::string>, std::size_t> places;
+    for (const std::size_t index : sites) {
+      const SwitchSite& site = build_.sites[index];
+      const auto key = by_line ? std::pair(site.line, std::string())
+                               : std::pair(pin::Line{site.line.file}, site.function);
+      const auto [place, fresh] = places.try_emplace(key, groups.size());
+      if (fresh) groups.push_back({site.line, site.function});
+      groups[place->second].parts.push_back(index);
+    }
+    return groups;
+  }
+
+  void find_lines(PartSearch& search, Mechanism mechanism, const Changes& loose) {
+    Subset sites = all_parts(build_.sites.size());
+    std::erase_if(sites, [&](std::size_t site) { return !marks_.empty() && marks_[site] == 0; });
+    Ranking ranking(session_, suspect_, proved_);
+    if (grouped(sites, true).size() >= fewest_lines_for_functions) {
+      sites = sites_in_ranked_functions(search, ranking, sites);
+    }
+    const Candidates lines = grouped(sites, true);
+    const Allowance allowance(session_, least_runs_for_lines, rounds_for_lines);
+    const Subset found = ranking.rank_lines(search, lines, allowance);
+    if (suspect_.cause.untried_lines > 0) return;
+    if (mechanism == Mechanism::flush && keep_first_flushes(search, select(lines, found), loose)) {
+      return;
+    }
+    session_.progress().begin_stage("checking that no line is missing");
+    const auto more =
+        search.also_needed(parts_of(lines), found, found.empty() ? nullptr : &allowance);
+    for (const Candidate& line : select(lines, more.value_or(Subset()))) ranking.add_line(line);
+    if (!more)
+      suspect_.cause.notes.emplace_back("further lines move the output, but only together");
+  }
+
+  Subset sites_in_ranked_functions(PartSearch& search, Ranking& ranking, const Subset& sites) {
+    const Candidates functions = grouped(sites, false);
+    if (functions.size() == 1) return sites;
+    Subset found = ranking.rank_functions(search, functions);
+    proved_.announce_functions(suspect_);
+    for (const std::size_t more :
+         search.also_needed(parts_of(functions), found).value_or(Subset())) {
+      ranking.add_function(functions[more]);
+      found.push_back(more);
+    }
+    Subset kept;
+    for (const Candidate& function : select(functions, found)) append(kept, function.parts);
+    return kept;
+  }
+
+  /// Once a line has flushed a subnormal, the lines that would have read it see none. So only the
+  /// earliest lines that give the loose output are to blame.
+  bool keep_first_flushes(PartSearch& search, Candidates lines, const Changes& loose) {
+    const auto first_met = [&](const Candidate& line) {
+      if (marks_.empty()) return static_cast<std::uint32_t>(line.parts.front());
+      const auto marks = select(marks_, line.parts);
+      return *std::min_element(marks.begin(), marks.end());
+    };
+    std::sort(lines.begin(), lines.end(),
+              [&](auto& one, auto& other) { return first_met(one) < first_met(other); });
+    const auto enough = minimal_items(lines, [&](const Candidates& some, const auto*) {
+      Subset sites;
+      for (const Candidate& line : some) append(sites, line.parts);
+      return search.changes(sites) == loose;
+    });
+    if (!enough) return false;
+    suspect_.lines.clear();
+    std::set<std::pair<std::string, int>> kept;
+    for (const Candidate& line : *enough) {
+      suspect_.lines.insert(line.line);
+      kept.emplace(shown_path(line.line.file, session_.program().folder), line.line.line);
+    }
+    std::erase_if(suspect_.cause.lines, [&](const BlamedLine& line) {
+      return !kept.contains({line.file, line.line});
+    });
+    suspect_.cause.functions.clear();
+    return true;
+  }
+
+  bool confirm_by_pinning() {
+    session_.progress().begin_stage("pinning the lines");
+    suspect_.settled =
+        mirrors_.lines_to_pin(pair_.loose, pair_.strict, {}, suspect_.lines).has_value();
+    suspect_.cause.line_proof =
+        "making a line's estimates exact moves the output, and with only these lines pinned the "
+        "difference is gone";
+    return suspect_.settled;
+  }
+
+  Session& session_;
+  CodeView& code_;
+  Mirrors& mirrors_;
+  const BuildPair& pair_;
+  Suspect& suspect_;
+  ProvedSoFar& proved_;
+  SwitchedBuild build_;
+  std::vector<std::uint32_t> marks_;
+};
+
+}  // namespace
+
+bool search_by_switches(Session& session, CodeView& code, Mirrors& mirrors, const BuildPair& pair,
+                        Suspect& suspect, ProvedSoFar& proved) {
+  for (const std::string& name : suspect.candidates) {
+    const auto mechanism = assembly::switchable_mechanism(name);
+    const auto evidence = mechanism ? code.evidence(name, pair.loose, pair.strict) : std::nullopt;
+    if (!evidence) continue;
+    Suspect attempt = suspect;
+    try {
+      SwitchSearch search(session, code, mirrors, pair, attempt, proved);
+      // In a small program, pinning can afford to find the user's line that calls the library.
+      if (search.run(name, *mechanism, *evidence) &&
+          (code.is_large() || !search.blames_library())) {
+        suspect = attempt;
+        return true;
+      }
+    } catch (const Error& error) {
+      attempt.cause.notes.push_back(
+          fmt::format("switches could not be built, so lines were sought by pinning: {}",
+                      first_error(error.what())));
+    }
+    suspect.cause.notes = attempt.cause.notes;
+    proved.update_places(suspect);
+  }
+  return false;
+}
+
+}  // namespace fpmatrix::explain

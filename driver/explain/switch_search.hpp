@@ -1,0 +1,22 @@
+#pragma once
+
+#include "driver/explain/mirrors.hpp"
+#include "driver/explain/part_search.hpp"
+#include "driver/explain/proved_so_far.hpp"
+
+namespace fpmatrix::explain {
+
+/// Two builds, of which one has a mechanism and the other has not, and the sources that matter.
+struct BuildPair {
+  Recipe loose;
+  Recipe strict;
+  Subset sources;
+};
+
+/// Finds the suspect's functions and lines by switching the instructions of its mechanism, and
+/// settles it. False if that does not turn the loose build's output into the strict one's; the
+/// suspect's notes then say why.
+bool search_by_switches(Session& session, CodeView& code, Mirrors& mirrors, const BuildPair& pair,
+                        Suspect& suspect, ProvedSoFar& proved);
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,89 @@
+#include "driver/explain/switched_builds.hpp"
+
+#include "driver/program/drivers.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/resources.hpp"
+
+namespace fpmatrix::explain {
+
+bool takes_switches(const Session& session, const Recipe& recipe, std::size_t source) {
+  const Build own = program::for_source(recipe.build_of(source), session.program().sources[source]);
+  if (own.compiler.on_gpu) return false;
+  const Settings settings = resolve(own.flags, session.rules({own}));
+  return !contains(own.flags, "-masm=intel") &&
+         settings.at(setting_of("-m64", session.rules({own}))) == "-m64";
+}
+
+Strings switchable_assembly(Session& session, const Recipe& recipe, const Subset& sources,
+                            bool separates_functions) {
+  const Build own = program::for_source(recipe.build, session.program().sources[sources.front()]);
+  const FlagRules& rules = session.rules({own});
+  Strings flags = rules.switchable;
+  if (separates_functions) append(flags, rules.separate_functions);
+  Strings texts;
+  for (build::Outcome& outcome : session.workshop().assembly(recipe, sources, flags)) {
+    if (!outcome.ok) throw Error("{}", outcome.log);
+    texts.push_back(std::move(outcome.log));
+  }
+  return texts;
+}
+
+fs::path write_by_content(const fs::path& folder, const std::string& text, const char* extension) {
+  fs::path file = folder / (Digest().add(text).hex() + extension);
+  if (!fs::exists(file)) write_file(file, text);
+  return file;
+}
+
+Recipe with_assembly(Session& session, Recipe recipe, const std::map<std::size_t, Strings>& texts) {
+  const std::vector<program::Source>& sources = session.program().sources;
+  build::Builder builder = session.workshop().builder();
+  const auto compile = [&](std::size_t source, const fs::path& file, const Strings& flags) {
+    const probe::Compiler compiler =
+        program::for_source(recipe.build_of(source), sources[source]).compiler;
+    const Build build = Build{compiler, flags}.with({"-c", file, "-o", build::output_word});
+    return builder.add({"switches.o", build.words(), {file}, compiler.identity});
+  };
+  std::vector<fs::path> objects{compile(texts.begin()->first,
+                                        resource_path("kernels/runners/switches.c"),
+                                        {"-O1", "-fPIC", "-x", "c"})};
+  recipe.overlay.link_inputs.push_back(objects.front());
+  recipe.overlay.sources.assign(sources.size(), {});
+  Digest identity;
+  for (const auto& [source, files] : texts) {
+    build::Step joining{"switches.o", {"ld", "-r", "-o", build::output_word}};
+    for (const std::string& text : files) {
+      joining.inputs.push_back(compile(source, write_by_content(builder.folder(), text, ".s"), {}));
+      joining.command.push_back(joining.inputs.back());
+    }
+    objects.push_back(files.size() == 1 ? joining.inputs.front() : builder.add(joining));
+    recipe.overlay.sources[source].object = objects.back();
+    identity.add(objects.back().string());
+  }
+  recipe.overlay.id = identity.hex();
+  builder.build("");
+  for (const fs::path& object : objects) {
+    if (const build::Outcome made = builder.outcome(object); !made.ok) throw Error("{}", made.log);
+  }
+  if (const program::Built built = session.built(recipe); !built.ok()) {
+    throw Error("{}", built.outcome.log);
+  }
+  return recipe;
+}
+
+Trial switched_trial(const Session& session, const Recipe& recipe,
+                     const std::vector<assembly::State>& states) {
+  // A probe writes its marks into this file, so each recipe has its own.
+  const fs::path folder = fs::absolute(session.scratch()) / "switches" / recipe.key();
+  return {
+      recipe,
+      {{assembly::switches_variable, write_by_content(folder, assembly::states_file(states), "")}}};
+}
+
+std::string unswitched_note(std::size_t count, const std::string& mnemonic,
+                            const code::SourceLine& place) {
+  return fmt::format("{} cannot be switched, such as {} at {}:{}", counted(count, "instruction"),
+                     mnemonic, fs::path(place.file).filename().string(), place.line);
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,66 @@
+#include "driver/explain/whole_fix.hpp"
+
+#include "driver/explain/narrowing.hpp"
+#include "driver/explain/pool.hpp"
+
+namespace fpmatrix::explain {
+
+Recipe with_fix(const Session& session, Recipe recipe, const Fix& fix) {
+  const auto fixed = [&](const Strings& flags) {
+    Strings kept = without_flags(flags, fix.drop, session.rules(recipe));
+    append(kept, fix.flags);
+    return kept;
+  };
+  recipe.link_flags = fixed(recipe.linking());
+  append(*recipe.link_flags, fix.link_flags);
+  recipe.build.flags = fixed(recipe.build.flags);
+  return recipe;
+}
+
+std::optional<WholeFix> quick_fix(Session& session, CodeView& code) {
+  const Request& whole = session.request();
+  Strings permitted;
+  for (const Choice& choice : choices_towards(session, code, whole.a, whole.b)) {
+    if (choice.is_switch() && choice.loosens) permitted.push_back(choice.mechanisms.front());
+  }
+  Choices strict = strict_choices(whole.b.build, session.program());
+  std::erase_if(strict, [&](const Choice& choice) {
+    return !choice.dropped &&
+           !(choice.is_switch() && contains(permitted, choice.mechanisms.front()));
+  });
+  const WholeFix fix{{appended_flags(strict), dropped_flags(strict)}};
+  if (strict.empty() || !session.restores(with_fix(session, whole.b, fix))) return std::nullopt;
+  return fix;
+}
+
+Strings narrowest_scope(Session& session, const Fix& fix) {
+  const std::size_t count = session.program().sources.size();
+  if (count == 1 || !fix.link_flags.empty()) return {};
+  const auto sources =
+      sources_to_exchange(session, session.b(), with_fix(session, session.b(), fix));
+  return sources && sources->size() < count ? shown_paths(session, *sources) : Strings();
+}
+
+std::optional<RunTimes> time_fix(Session& session, const Fix& fix) {
+  constexpr double shortest_run = 0.02;
+  constexpr double seconds_for_each = 0.5;
+  const Recipe& b = session.request().b;
+  const program::Run& first = session.run_of(b);
+  // Starting CUDA takes a varying part of a second, whatever the kernels do.
+  const bool is_mostly_start_up =
+      session.program().has(program::Language::cuda) && first.seconds < 2;
+  if (!first.finished || first.crashed || first.seconds < shortest_run || is_mostly_start_up) {
+    return std::nullopt;
+  }
+  const std::array recipes{b, with_fix(session, b, fix)};
+  const int runs = std::clamp(static_cast<int>(seconds_for_each / first.seconds), 2, 7);
+  std::array<std::set<double>, 2> seconds;
+  for (int run = 0; run < runs; ++run) {
+    for (const int side : {0, 1}) seconds[side].insert(session.run_slowly(recipes[side]).seconds);
+  }
+  return RunTimes{
+      *seconds[0].begin(), *seconds[1].begin(), runs,
+      *seconds[0].rbegin() < *seconds[1].begin() || *seconds[1].rbegin() < *seconds[0].begin()};
+}
+
+}  // namespace fpmatrix::explain

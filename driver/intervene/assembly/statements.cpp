@@ -1,0 +1,116 @@
+#include "driver/intervene/assembly/statements.hpp"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <set>
+
+namespace fpmatrix::assembly {
+namespace {
+
+/// The texts in double quotes, with their octal escapes undone.
+Strings quoted_texts(std::string_view operands) {
+  Strings texts;
+  bool inside = false;
+  for (std::size_t at = 0; at < operands.size(); ++at) {
+    const char c = operands[at];
+    if (c == '"') {
+      inside = !inside;
+      if (inside) texts.emplace_back();
+    } else if (inside && c == '\\' && std::isdigit(operands[at + 1]) != 0) {
+      texts.back() += static_cast<char>(code::leading_number(operands.substr(at + 1, 3), 8));
+      at += 3;
+    } else if (inside) {
+      texts.back() += c == '\\' ? operands[++at] : c;
+    }
+  }
+  return texts;
+}
+
+Statement parse_statement(std::string_view text) {
+  Statement statement{.text = text};
+  std::string_view rest = trim(has_text(text, "\"") ? text : text.substr(0, text.find('#')));
+  if (rest.starts_with('#')) return statement;
+  std::string_view word = code::take_word(rest);
+  (code::take_suffix(word, ":") ? statement.label : statement.mnemonic) = word;
+  if (statement.label.empty()) statement.operands = trim(rest);
+  return statement;
+}
+
+/// Removes what is in brackets of either kind, and so a C++ function's parameters and template
+/// arguments, and then its return type.
+std::string without_types(std::string name) {
+  name = replace_all(name, "(anonymous namespace)::", "");
+  std::string bare;
+  int depth = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (depth == 0 && bare.ends_with("operator")) {
+      const std::size_t end = name.find_first_of("( ", at + 1);
+      bare += name.substr(at, end - at);
+      break;
+    }
+    depth += contains(std::string_view("<({["), name[at]) ? 1 : 0;
+    if (depth == 0) bare += name[at];
+    depth -= contains(std::string_view(">)}]"), name[at]) ? 1 : 0;
+  }
+  bare = replace_all(replace_all(bare, " const", ""), "::::", "::");
+  return bare.substr(bare.rfind(' ', bare.find("operator")) + 1);
+}
+
+}  // namespace
+
+code::SourceLine AssemblyFile::source_of(const Statement& statement) const {
+  const auto file = files.find(statement.file);
+  return {file == files.end() ? "" : file->second, statement.line};
+}
+
+AssemblyFile parse_assembly(std::string_view text) {
+  AssemblyFile assembly;
+  std::set<std::string_view> functions;
+  Statement context;
+  for (const std::string_view line : split_lines(text)) {
+    Statement statement = parse_statement(line);
+    std::string_view operands = statement.operands;
+    if (trim(line) == "#APP" || trim(line) == "#NO_APP") {
+      context.is_inline_assembly = trim(line) == "#APP";
+    } else if (statement.mnemonic == ".type" && operands.ends_with("function")) {
+      functions.insert(code::take_until(operands, ','));
+    } else if (functions.contains(statement.label) && !has_text(statement.label, ".cold")) {
+      context.function = statement.label;
+    } else if (statement.mnemonic == ".loc") {
+      context.file = static_cast<int>(code::leading_number(code::take_word(operands)));
+      context.line = static_cast<int>(code::leading_number(code::take_word(operands)));
+    } else if (statement.mnemonic == ".file" && !operands.starts_with('"')) {
+      // A folder may stand before the name.
+      const Strings parts = quoted_texts(operands);
+      const bool has_folder = parts.size() > 1 && !parts[1].starts_with('/');
+      assembly.files[static_cast<int>(code::leading_number(operands))] =
+          has_folder ? parts[0] + "/" + parts[1] : parts.back();
+    }
+    statement.function = context.function;
+    statement.file = context.file;
+    statement.line = context.line;
+    statement.is_inline_assembly = context.is_inline_assembly;
+    assembly.statements.push_back(statement);
+  }
+  return assembly;
+}
+
+std::string function_name(std::string_view symbol, bool is_fortran) {
+  // A clone or an OpenMP region has a suffix, as in f.constprop.0.
+  std::string name(symbol.substr(0, symbol.find('.', 1)));
+  if (is_fortran) {
+    if (name == "MAIN__") return "main";
+    if (const std::size_t at = name.find("_MOD_"); at != std::string::npos) {
+      return name.substr(at + 5);
+    }
+    return name.ends_with('_') ? name.substr(0, name.size() - 1) : name;
+  }
+  if (!name.starts_with("_Z")) return name;
+  char* demangled = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
+  if (demangled != nullptr) name = without_types(demangled);
+  std::free(demangled);
+  return name;
+}
+
+}  // namespace fpmatrix::assembly

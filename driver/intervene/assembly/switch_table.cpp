@@ -1,0 +1,51 @@
+#include "driver/intervene/assembly/switch_table.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace fpmatrix::assembly {
+namespace {
+
+constexpr auto before_first_mark = static_cast<std::uint32_t>(State::probing);
+
+}  // namespace
+
+std::string states_file(const std::vector<State>& states) {
+  std::vector<State> words{State{before_first_mark}};
+  words.insert(words.end(), states.begin(), states.end());
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(State)};
+}
+
+std::vector<std::uint32_t> marks_in(std::string_view file) {
+  std::vector<std::uint32_t> marks(file.size() / sizeof(State) - 1);
+  std::memcpy(marks.data(), file.data() + sizeof(State), marks.size() * sizeof(State));
+  for (std::uint32_t& mark : marks) mark = mark > before_first_mark ? mark : 0;
+  return marks;
+}
+
+std::string switch_jump(const std::string& slot, std::size_t id, const Targets& targets) {
+  // With "?", the slot of an inline function is discarded together with a duplicate of its code.
+  return fmt::format(R"(	.pushsection fpm_slots,"aw?",@progbits
+	.balign 8
+{0}:
+	.quad {1}, {1}, {2}, {3}, {4}
+	.popsection
+	jmp *{0}(%rip)
+)",
+                     slot, targets.off, targets.on, targets.probing, id);
+}
+
+std::string leave_mark(const std::string& slot, std::size_t id) {
+  return fmt::format(R"(	movq fpm_switches(%rip), %rax
+	movl (%rax), %ecx
+	leal 1(%rcx), %ecx
+	movl %ecx, (%rax)
+	movl %ecx, {1}(%rax)
+	movq {0}+8(%rip), %rax
+	movq %rax, {0}(%rip)
+)",
+                     slot, (1 + id) * sizeof(State));
+}
+
+}  // namespace fpmatrix::assembly
