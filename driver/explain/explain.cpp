@@ -9,6 +9,7 @@
 #include "driver/explain/pool.hpp"
 #include "driver/explain/reductions.hpp"
 #include "driver/explain/undefined.hpp"
+#include "driver/explain/usual_causes.hpp"
 #include "driver/explain/whole_fix.hpp"
 #include "support/error.hpp"
 
@@ -46,23 +47,15 @@ class Inquiry {
 
  private:
   void explain_differences() {
-    session_.progress().begin_stage("finding the flags");
-    rounding_ = find_suspects(
-        session_, code_, [&](const Suspect& suspect) { proved_.add_cause(named_early(suspect)); });
-    session_.progress().begin_stage("ruling out undefined behaviour");
-    for (Suspect& suspect : rounding_) {
-      undefined_.try_defining(suspect);
-      try_serial_reductions(session_, code_, mirrors_, suspect);
-      if (suspect.settled || suspect.is_undefined()) proved_.add_cause(suspect);
-    }
-    set_undefined_aside();
-    fix_before_lines();
+    find_causes();
     if (too_narrow_) return;
     const bool pins_restore =
         !rounding_.empty() && confirm_lines(session_, code_, mirrors_, rounding_, proved_);
     session_.progress().begin_stage("naming the mechanisms");
     for (Suspect& suspect : rounding_) {
       if (suspect.settled) continue;
+      if (usual_fix_ && suspect.lines.empty()) undefined_.try_defining(suspect);
+      if (suspect.is_undefined()) continue;
       name_mechanism(session_, code_, suspect);
       undefined_.try_sanitizers(suspect);
     }
@@ -85,6 +78,26 @@ class Inquiry {
     conclude(pins_restore || flags_restore);
   }
 
+  void find_causes() {
+    session_.progress().begin_stage("finding the flags");
+    const auto show = [&](const Suspect& suspect) { proved_.add_cause(named_early(suspect)); };
+    if (auto usual = code_.is_large() ? find_usual_causes(session_, code_, show) : std::nullopt) {
+      // Confirmed lines rule out undefined behaviour, so it is sought only if there are none.
+      rounding_ = usual->suspects;
+      usual_fix_ = usual->fix;
+    } else {
+      rounding_ = find_suspects(session_, code_, show);
+      session_.progress().begin_stage("ruling out undefined behaviour");
+      for (Suspect& suspect : rounding_) {
+        undefined_.try_defining(suspect);
+        try_serial_reductions(session_, code_, mirrors_, suspect);
+        if (suspect.settled || suspect.is_undefined()) proved_.add_cause(suspect);
+      }
+      set_undefined_aside();
+    }
+    fix_before_lines();
+  }
+
   /// A flag that permits a mechanism, with evidence in the code, names it without any lines. A read
   /// of an uninitialised variable can follow any flag, so a warning of one has to be settled first.
   Suspect named_early(Suspect suspect) {
@@ -100,8 +113,8 @@ class Inquiry {
     Suspects named;
     for (const Suspect& suspect : rounding_) named.push_back(named_early(suspect));
     const auto is_named = [](const Suspect& suspect) { return suspect.cause.confirmed; };
-    if (!faults_.empty() || named.empty() || !std::all_of(named.begin(), named.end(), is_named))
-      return;
+    const bool are_named = !named.empty() && std::all_of(named.begin(), named.end(), is_named);
+    if (!faults_.empty() || !(are_named || usual_fix_)) return;
     const bool is_fixed = verified_fix(named).has_value();
     if (!too_narrow_) proved_.set_causes(named, is_fixed);
   }
@@ -109,7 +122,8 @@ class Inquiry {
   /// Finds the fix, and checks it on the whole program.
   std::optional<WholeFix> verified_fix(Suspects& suspects) {
     session_.progress().begin_stage("finding the fix");
-    std::optional<WholeFix> fix = find_fix(session_, code_, suspects);
+    std::optional<WholeFix> fix =
+        usual_fix_ && faults_.empty() ? usual_fix_ : find_fix(session_, code_, suspects);
     too_narrow_ = fix && session_.is_narrowed() &&
                   !session_.restores(with_fix(session_, session_.request().b, *fix));
     // What undefined behaviour moves is set aside, so the flags are then no whole fix.
@@ -221,6 +235,7 @@ class Inquiry {
   Places of_b_;
   Suspects rounding_;
   Suspects faults_;
+  std::optional<WholeFix> usual_fix_;  ///< If the usual causes account for everything.
   Explanation result_;
   bool too_narrow_ = false;
 };

@@ -36,6 +36,9 @@ void add_experiments(FlagRules& rules, const Json& section) {
   for (const Json& start : part_of(section, "starts")) {
     rules.starts.push_back({start.at("mechanism"), start.at("flags")});
   }
+  for (const Json& start : part_of(section, "broad_starts")) {
+    rules.broad_starts.push_back({start.at("mechanism"), start.at("flags")});
+  }
   const Strings narrowest = section.value("narrowest", Strings());
   for (const auto& [mechanism, flags] : part_of(section, "undo").items()) {
     Strings& ladder = rules.undo[mechanism];
@@ -48,6 +51,7 @@ void add_experiments(FlagRules& rules, const Json& section) {
   }
   append(rules.strict, section.value("strict", Strings()));
   append(rules.stores, section.value("stores", Strings()));
+  append(rules.exact_lines, section.value("exact_lines", Strings()));
   append(rules.switchable, section.value("switchable", Strings()));
   append(rules.separate_functions, section.value("separate_functions", Strings()));
   append(rules.sanitizers, section.value("sanitizers", Strings()));

@@ -67,12 +67,14 @@ struct FlagRules {
   std::vector<Switch> switches;  ///< The finest first.
   std::vector<Rewrite> hints;    ///< Their `flags` are mechanisms.
   std::vector<Start> starts;
+  std::vector<Start> broad_starts;      ///< For what an umbrella flag does beyond its parts.
   std::map<std::string, Strings> undo;  ///< By mechanism, the narrowest first.
   Strings strict;
   Strings stores;                          ///< Make x87 code store every variable.
   std::map<std::string, Strings> defined;  ///< By kind of undefined behaviour.
   Strings sanitizers;
   Strings switchable;          ///< Give assembly that can take switches.
+  Strings exact_lines;         ///< Keep each instruction under the line of its own operation.
   Strings separate_functions;  ///< Keep each function apart from its callers.
 };
 

@@ -28,9 +28,14 @@ void add_frames(const fs::path& binary, const fs::path& scratch,
     (addresses += address) += '\n';
   }
   if (ids.empty()) return;
+  // addr2line would name an inlined function after the nearest symbol.
+  const fs::path bare = scratch / "without-symbols";
+  const fs::path list = write_by_content(scratch, addresses, ".addresses");
+  if (!run_process({.words = {"objcopy", "--wildcard", "--strip-symbol=*", binary, bare}}).ok())
+    return;
   const std::string listing =
-      run_process({.words = {"addr2line", "--addresses", "--functions", "--inlines", "-e", binary},
-                   .input = write_by_content(scratch, addresses, ".addresses")})
+      run_process({.words = {"addr2line", "--addresses", "--functions", "--inlines", "-e", bare},
+                   .input = list})
           .out;
   auto id = ids.begin();
   std::vector<Frame>* chain = nullptr;

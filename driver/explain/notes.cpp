@@ -56,7 +56,10 @@ Strings notes_on_runs(Session& session, CodeView& code) {
           "this folder is too large to copy for each run; --data names files to read");
     }
   }
-  if (const auto note = note_on_digits(session, code)) notes.push_back(*note);
+  // In a large program that differs anyway, the note would only take up room.
+  const auto on_digits = note_on_digits(session, code);
+  if (on_digits && (session.changes(session.b())->empty() || !code.is_large()))
+    notes.push_back(*on_digits);
   const bool only_in_form =
       a.finished && b.finished && a.streams != b.streams && session.comparison().changes(b).empty();
   if (only_in_form) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "driver/code/syntax.hpp"
 #include "driver/explain/ranking_text.hpp"
 #include "driver/explain/wording.hpp"
 #include "driver/plan/catalog.hpp"
@@ -35,7 +36,7 @@ std::string around(std::string_view line, std::string_view number) {
 }
 
 std::string run_time_sentence(const std::optional<RunTimes>& times) {
-  if (!times) return "not measured, as B's run is too short or does not finish";
+  if (!times) return "not measured, as B's run is too short, or ends in another way";
   const std::string figures = fmt::format("{:.3g} s against {:.3g} s, the best of {} runs each",
                                           times->fixed_seconds, times->b_seconds, times->runs);
   if (!times->is_clear) return fmt::format("no clear change in run time ({})", figures);
@@ -59,7 +60,7 @@ class Page {
       line("\n{}", differences_sentence(explanation.differences));
       whole_lines(explanation.differences, "A", "B");
     }
-    if (explanation.unstable.count > 0) {
+    if (explanation.unstable.count > 0 && !is_folded_) {
       line("\n{} from run to run of one build, so no flag is to blame",
            explanation.unstable.count == 1 ? "this result moves" : "these results move");
       whole_lines(explanation.unstable, "once", "then");
@@ -238,10 +239,17 @@ class Page {
       const Difference& first = explanation.masked.first.front();
       line("{} masked {} as timing or the like, the first at {}: {}", note,
            counted(explanation.masked.count, "number"), where(first),
-           printable(trim(first.reference_line), 30));
+           printable(code::single_spaced(first.reference_line), 28));
     }
-    if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour)
+    if (explanation.unstable.count > 0 && is_folded_) {
+      const Difference& first = explanation.unstable.first.front();
+      line("{} left out {} that {} from run to run, the first at {}: {}", note,
+           counted(explanation.unstable.count, "output"),
+           explanation.unstable.count == 1 ? "moves" : "move", where(first),
+           printable(code::single_spaced(first.reference_line), 22));
+    } else if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour) {
       line("{} --ignore leaves out lines that are no results", note);
+    }
     for (const std::string& text : explanation.notes) line("{} {}", note, text);
     const bool good = explanation.verdict == "identical" || explanation.verdict == "explained";
     if (!explanation.complete) {

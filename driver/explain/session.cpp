@@ -116,7 +116,7 @@ Session::Session(const Request& request, const fs::path& scratch)
   observed_[sides[0].executable] = {run_a, {}};
   observed_.try_emplace(sides[1].executable, Observation{run_b, comparison_->changes(run_b)});
   round_seconds_ += pace_.cpu_seconds;
-  find_more_noise(try_line_buffering());
+  find_more_noise(true);
   open_saved_runs();
 }
 
@@ -309,13 +309,13 @@ Places Session::moving_outputs(const Recipe& recipe) {
   return moved;
 }
 
-bool Session::find_more_noise(bool a_has_run_again) {
+bool Session::find_more_noise(bool is_first) {
   if (habits_.reads_whole_seconds && std::time(nullptr) == started_) {
     std::this_thread::sleep_until(std::chrono::system_clock::from_time_t(started_ + 1) +
                                   std::chrono::milliseconds(20));
   }
-  if (!a_has_run_again) moved_.merge(moving_outputs(a_));
   moved_.merge(moving_outputs(b_));
+  if (!(is_first && try_line_buffering())) moved_.merge(moving_outputs(a_));
   const auto size = [&] { return noise_.incidental.size() + noise_.results.size(); };
   const std::size_t before = size();
   noise_ = program::classify_noise(*comparison_, moved_, habits_);

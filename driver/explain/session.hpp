@@ -82,7 +82,7 @@ class Session {
   /// The outputs that move over further runs of the recipe.
   Places moving_outputs(const Recipe& recipe);
   /// Runs A and B again. True if more outputs turn out to be noise.
-  bool find_more_noise(bool a_has_run_again = false);
+  bool find_more_noise(bool is_first = false);
   [[nodiscard]] const program::Noise& noise() const { return noise_; }
   [[nodiscard]] bool uses_threads() const { return habits_.uses_threads; }
   /// Leaves these outputs out of `changes`, in place of those set aside before.
@@ -116,6 +116,7 @@ class Session {
   [[nodiscard]] program::RunOptions options_for(const Trial& trial) const;
   [[nodiscard]] std::string run_key(const fs::path& executable, const Trial& trial) const;
   program::Run saved_or_run(const fs::path& executable, const Trial& trial);
+  [[nodiscard]] bool is_known_noise(const Places& moved) const;
   bool try_line_buffering();
   void open_saved_runs();
 

@@ -18,6 +18,12 @@ constexpr double shortest_run_to_stop = 0.25;
 
 }  // namespace
 
+/// Whether each of these outputs is a timing or the like, or has been seen to move already.
+bool Session::is_known_noise(const Places& moved) const {
+  const Places results = program::classify_noise(*comparison_, moved, habits_).results;
+  return std::includes(moved_.begin(), moved_.end(), results.begin(), results.end());
+}
+
 /// A program that writes to a pipe holds its output back. Making it print each line at once could
 /// change the order of its lines, so A is tried that way first. True if A has thus run again.
 bool Session::try_line_buffering() {
@@ -30,7 +36,7 @@ bool Session::try_line_buffering() {
   const Strings launcher{"env", "GFORTRAN_UNBUFFERED_PRECONNECTED=y", "stdbuf", "-oL"};
   Run run = runner_.run(built(a_).executable, limits_for(a_), {launcher});
   Places moved = program::places_of(comparison_->changes(run));
-  if (!program::classify_noise(*comparison_, moved, habits_).results.empty()) return false;
+  if (!is_known_noise(moved)) return false;
   line_buffering_ = launcher;
   moved_.merge(moved);
   moved_runs_.push_back(std::move(run));
@@ -84,17 +90,16 @@ void Session::open_saved_runs() {
   inputs.add(edition_of_files({"variants"})).add(runner_.inputs_digest());
   inputs.add(request_.leniency.ignore).add(fmt::to_string(request_.leniency.tolerance));
   inputs_digest_ = inputs.add(probe::probe_machine(program().launcher).identity()).hex();
-  Places moved = moved_;
+  Places moved;
   for (const char* name : {"a", "b"}) {
     const std::optional<Run> earlier = saved_.find(name);
     if (!earlier) continue;
     const Changes& today = observe(*name == 'a' ? a_ : b_, nullptr)->changes;
     moved.merge(program::disagreements(today, comparison_->changes(*earlier)));
   }
-  const program::Noise noise = program::classify_noise(*comparison_, moved, habits_);
-  if (takes_shortcuts && noise.results.empty()) {
-    moved_ = moved;
-    noise_ = noise;
+  if (takes_shortcuts && is_known_noise(moved)) {
+    moved_.merge(moved);
+    noise_ = program::classify_noise(*comparison_, moved_, habits_);
   } else {
     saved_.clear();
   }

@@ -18,15 +18,6 @@ bool shows_either_way(CodeView& code, const std::string& mechanism, const Recipe
   return code.evidence(mechanism, one, other) || code.evidence(mechanism, other, one);
 }
 
-/// The usual starts of the mechanisms that the code of A and B shows.
-std::vector<Start> likely_starts(Session& session, CodeView& code) {
-  std::vector<Start> starts = session.rules(session.a()).starts;
-  std::erase_if(starts, [&](const Start& start) {
-    return !shows_either_way(code, start.mechanism, session.a(), session.b());
-  });
-  return starts;
-}
-
 /// Another compiler can do by default what A's does only when asked. Such flags count only where
 /// they give B's very values.
 std::vector<Trigger> imitating_triggers(Session& session, const std::vector<Start>& starts,
@@ -66,7 +57,7 @@ void count_width_as_switch(CodeView& code, Suspect& suspect) {
 }
 
 /// With no switch to go by, the code says which mechanisms are in question, and on which side.
-void weigh_candidates(Session& session, CodeView& code, Suspect& suspect) {
+void set_candidates(Session& session, CodeView& code, Suspect& suspect) {
   if (const Choice* key = key_of(suspect.trigger)) {
     suspect.candidates = mechanisms_of(suspect.trigger);
     suspect.cause.in_b = key->loosens;
@@ -198,12 +189,24 @@ void tell_x87_effects_apart(Session& session, CodeView& code, Suspect& suspect) 
 
 }  // namespace
 
+std::vector<Start> likely_starts(Session& session, CodeView& code, std::vector<Start> starts) {
+  std::erase_if(starts, [&](const Start& start) {
+    return !shows_either_way(code, start.mechanism, session.a(), session.b());
+  });
+  return starts;
+}
+
+void weigh_candidates(Session& session, CodeView& code, Suspect& suspect) {
+  count_width_as_switch(code, suspect);
+  set_candidates(session, code, suspect);
+}
+
 Suspects find_suspects(Session& session, CodeView& code,
                        const std::function<void(const Suspect&)>& on_found) {
   const Recipe& a = session.a();
   const Changes of_b = *session.changes(session.b());
   const Choices pool = choices_towards(session, code, a, session.b());
-  const std::vector<Start> starts = likely_starts(session, code);
+  const std::vector<Start> starts = likely_starts(session, code, session.rules(a).starts);
   std::vector<Choices> guesses;
   for (const Start& start : starts) {
     const Choices guess = choices_named(start, pool, session.rules(a));
@@ -213,7 +216,6 @@ Suspects find_suspects(Session& session, CodeView& code,
   Suspects suspects;
   const auto add = [&](Suspect suspect) {
     suspect.id = suspects.size();
-    count_width_as_switch(code, suspect);
     weigh_candidates(session, code, suspect);
     on_found(suspects.emplace_back(std::move(suspect)));
   };

@@ -28,6 +28,12 @@ struct Suspect {
 };
 using Suspects = std::vector<Suspect>;
 
+/// Of these usual starts, those whose mechanisms the code of A and B shows.
+std::vector<Start> likely_starts(Session& session, CodeView& code, std::vector<Start> starts);
+
+/// Sets the mechanisms that are in question, and the side on which they are at work.
+void weigh_candidates(Session& session, CodeView& code, Suspect& suspect);
+
 /// One suspect for each independent trigger; if no flag of A's starts the discrepancy, A and B
 /// themselves. `on_found` sees each one as soon as its flags are known.
 Suspects find_suspects(Session& session, CodeView& code,

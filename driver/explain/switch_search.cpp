@@ -53,8 +53,7 @@ class SwitchSearch {
     cause.evidence = evidence;
     cause.confirmed = true;
     cause.line_proof =
-        "with all of these instructions switched off the difference is gone, and each line here "
-        "moves the output when it is switched on";
+        "switching these instructions off removes the difference, and each line brings some back";
     find_lines(search, mechanism, loose);
     return !suspect_.lines.empty() && (is_exact || confirm_by_pinning());
   }

@@ -20,7 +20,7 @@ Strings switchable_assembly(Session& session, const Recipe& recipe, const Subset
   const Build own = program::for_source(recipe.build, session.program().sources[sources.front()]);
   const FlagRules& rules = session.rules({own});
   Strings flags = rules.switchable;
-  if (separates_functions) append(flags, rules.separate_functions);
+  append(flags, separates_functions ? rules.separate_functions : rules.exact_lines);
   Strings texts;
   for (build::Outcome& outcome : session.workshop().assembly(recipe, sources, flags)) {
     if (!outcome.ok) throw Error("{}", outcome.log);

@@ -113,8 +113,12 @@ std::optional<std::string> with_exchange(const std::string& line, std::size_t id
   static const std::regex declaration(
       R"((\s*)(?:const\s+)?((?!return\b|static\b|constexpr\b|else\b|using\b|throw\b|delete\b)[A-Za-z_][\w:]*(?:<[^;=]*>)?)\s+(?:const\s+)?([A-Za-z_]\w*)(\s*[=(])" +
       rest + ")" + end);
+  static const std::regex result(R"((\s*)return\s+([^;{}]*[()*/+-][^;{}]*))" + end);
   std::smatch match;
   if (line.size() > 500) return std::nullopt;
+  if (std::regex_match(line, match, result)) {
+    return match.format(fmt::format("$1return fpm_exchange_detail::Returned{{{}}}, ($2);", id));
+  }
   if (std::regex_match(line, match, declaration)) {
     return match.format(fmt::format("$1$2 $3$4; fpm_exchange({}, $3);", id));
   }

@@ -7,8 +7,8 @@
 // reach. Its values can be reached: one build saves them, and the other takes them over.
 namespace fpmatrix::explain {
 
-/// The line, followed by a call that offers what it assigns for exchange. Nothing unless it is one
-/// whole assignment or declaration.
+/// The line, followed by a call that offers what it assigns or returns for exchange. Nothing
+/// unless it is one whole assignment, declaration or return.
 std::optional<std::string> with_exchange(const std::string& line, std::size_t id);
 
 /// Gives the suspect the fewest lines that compute other values from the same operands, and that

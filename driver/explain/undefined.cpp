@@ -71,7 +71,13 @@ Diagnostics UndefinedCheck::warned_variables(const Suspect& suspect) {
   for (const Recipe* recipe : {&session_.a(), &session_.b(), &suspect.with}) {
     log += session_.built(*recipe).warnings;
   }
-  return in_user_files(uninitialised_variables(log));
+  Diagnostics found = in_user_files(uninitialised_variables(log));
+  for (const auto& [index, build] : session_.a().other_builds) {
+    // The search has cleared this source.
+    const fs::path file = fs::weakly_canonical(session_.program().sources[index].path());
+    std::erase_if(found, [&](const Diagnostic& one) { return one.file == file; });
+  }
+  return found;
 }
 
 Diagnostics UndefinedCheck::all_bare_declarations() {

@@ -5,6 +5,16 @@
 
 namespace fpmatrix::explain {
 
+namespace {
+
+bool calls_vector_routines(const program::Built& built) {
+  return std::any_of(built.binaries.begin(), built.binaries.end(), [](const fs::path& binary) {
+    return has_text(read_file(binary), "libmvec.so");
+  });
+}
+
+}  // namespace
+
 Recipe with_fix(const Session& session, Recipe recipe, const Fix& fix) {
   const auto fixed = [&](const Strings& flags) {
     Strings kept = without_flags(flags, fix.drop, session.rules(recipe));
@@ -28,6 +38,12 @@ std::optional<WholeFix> quick_fix(Session& session, CodeView& code) {
     return !choice.dropped &&
            !(choice.is_switch() && contains(permitted, choice.mechanisms.front()));
   });
+  // gfortran calls libmvec with no flag that permits it.
+  if (calls_vector_routines(session.built(whole.b)) &&
+      !calls_vector_routines(session.built(whole.a))) {
+    const Choices ladder = undo_choices(session, whole.b, "math-library", {});
+    if (!ladder.empty()) strict.push_back(ladder.front());
+  }
   const WholeFix fix{{appended_flags(strict), dropped_flags(strict)}};
   if (strict.empty() || !session.restores(with_fix(session, whole.b, fix))) return std::nullopt;
   return fix;
@@ -49,7 +65,8 @@ std::optional<RunTimes> time_fix(Session& session, const Fix& fix) {
   // Starting CUDA takes a varying part of a second, whatever the kernels do.
   const bool is_mostly_start_up =
       session.program().has(program::Language::cuda) && first.seconds < 2;
-  if (!first.finished || first.crashed || first.seconds < shortest_run || is_mostly_start_up) {
+  const bool ends_alike = first.finished && first.ending == session.run_of(session.a()).ending;
+  if (!ends_alike || first.seconds < shortest_run || is_mostly_start_up) {
     return std::nullopt;
   }
   const std::array recipes{b, with_fix(session, b, fix)};

@@ -58,7 +58,7 @@ bool is_in_every_instantiation(const Candidate& candidate, const Program& progra
   const Expression& expression = candidate.pin.expression;
   std::size_t expected = 0;
   for (const Reading& reading : program.readings) {
-    const auto file = reading.scan.visits.find(expression.file);
+    const auto file = reading.scan.visits.find(expression.scope.body_file);
     if (file == reading.scan.visits.end() || !file->second.contains(expression.scope.body))
       continue;
     // The other pass over CUDA code has the function, but perhaps not this branch of an #if.

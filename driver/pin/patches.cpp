@@ -151,6 +151,7 @@ void use_full_range(const Target& target) {
 void begin_body_with(const Target& target, const Strings& lines) {
   const unsigned brace = target.scope().body;
   if (!target.scope().in_function || target.scope().device ||
+      target.scope().body_file != target.pin.expression.file ||
       target.text({brace, brace + 1}) != "{")
     return;
   const bool ends_line = contains(std::string_view("\r\n"), target.text({brace + 1, brace + 2})[0]);
@@ -169,7 +170,9 @@ void use_clang_pragmas(const Target& target) {
 
 void use_gcc_attribute(const Target& target) {
   const Scope& scope = target.scope();
-  if (!scope.in_function || scope.device || scope.function == "operator()") return;
+  if (!scope.in_function || scope.device || scope.function == "operator()" ||
+      scope.body_file != target.pin.expression.file)
+    return;
   target.replace({scope.begin, scope.begin},
                  "__attribute__((noinline, optimize(\"no-fast-math\", \"fp-contract=off\")))\n");
 }

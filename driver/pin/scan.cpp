@@ -7,8 +7,9 @@ namespace fpmatrix::pin {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, name, type, result, span, operands)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, parameters, result, constants, body)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, function, outermost, begin, body, visit, in_function,
-                                   in_template, is_constexpr, host, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, function, outermost_file, body_file, outermost, begin,
+                                   body, visit, in_function, in_template, is_constexpr, host,
+                                   device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expression, file, line, span, leaves, form, signature,
                                    operations, scope, ordered, generic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expansion, file, span, macro, text)

@@ -53,6 +53,10 @@ enum class Form {
 /// The function that an expression is in.
 struct Scope {
   std::string function;
+  /// The files that `outermost`, and `begin` and `body`, are in. A file that is included inside a
+  /// function holds neither.
+  std::string outermost_file;
+  std::string body_file;
   unsigned outermost = 0;  ///< Where the enclosing declaration at namespace scope begins.
   unsigned begin = 0;      ///< Where the function's declaration begins, after any `template <>`.
   unsigned body = 0;       ///< Where its body begins. It is the same for all instantiations.

@@ -44,7 +44,7 @@ std::string Target::qualifiers() const {
 }
 
 void Target::declare(const std::string& lines) const {
-  draft.declare(pin.expression.file, scope().outermost, lines);
+  draft.declare(scope().outermost_file, scope().outermost, lines);
 }
 
 void Target::replace(Span span, const std::string& with) const {

@@ -100,7 +100,10 @@ class Walker {
       written_.emplace_back(place.file, place.span);
       return;
     }
-    scope_ = {.outermost = place.span.begin, .body = place.span.begin};
+    scope_ = {.outermost_file = place.file->path,
+              .body_file = place.file->path,
+              .outermost = place.span.begin,
+              .body = place.span.begin};
     scope_.in_template = any_enclosing(cursor, [](CXCursor at) {
       return clang_Cursor_isNull(clang_getSpecializedCursorTemplate(at)) == 0;
     });
@@ -128,6 +131,7 @@ class Walker {
 
   void count_visit(const Node& body) {
     scope_.body = body.span.begin;
+    if (body.file != nullptr) scope_.body_file = body.file->path;
     scope_.visit = ++visits_;
     if (!single_ && body.file != nullptr) ++scan_.visits[body.file->path][scope_.body];
   }

@@ -34,6 +34,19 @@ auto offer(int id, Value& value, long /*next*/) -> decltype(elements(id, &value,
 template <class Value>
 void offer(int /*id*/, Value& /*value*/, ...) {}
 
+/// `return Returned{id}, value;` offers a float or a double that is not a variable. For any other
+/// value, the comma is the built-in one.
+struct Returned {
+  int id;
+};
+
+template <class Value>
+auto operator,(Returned line, Value&& value)
+                  -> decltype(elements(0, static_cast<Value*>(nullptr), 1), Value()) {
+  elements(line.id, &value, 1);
+  return value;
+}
+
 }  // namespace fpm_exchange_detail
 
 /// Offers a number, or anything whose data() and size() are of numbers. Other things are left

@@ -1,7 +1,9 @@
 /* Linked into each binary of a program that has switches. docs/switches.md describes them.
  * FPMATRIX_SWITCHES names a file of 32-bit words: a counter, and then the state of each switch. */
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -24,17 +26,38 @@ PRIVATE int fpm_is_on(int id) {
   return fpm_switches != NULL && fpm_switches[1 + id] == on;
 }
 
+/* An indirect jump can halve the speed of a loop. Where the system lets code be written to, the
+ * jump, which ends where the code for `off` begins, becomes a direct one or no instruction. */
+static void make_direct(const struct slot* slot, char** writable_until) {
+  static const unsigned char no_operation[] = {0x66, 0x0f, 0x1f, 0x44, 0, 0};
+  unsigned char direct[] = {0x90, 0xe9, 0, 0, 0, 0};
+  const uintptr_t page = 4096;
+  char* end = slot->code[off];
+  char* first_page = (char*)((uintptr_t)(end - sizeof direct) & ~(page - 1));
+  char* last_page = (char*)((uintptr_t)(end - 1) & ~(page - 1));
+  const int32_t distance = (int32_t)((char*)slot->target - end);
+  if (first_page != last_page || last_page + page != *writable_until) {
+    const int rights = PROT_READ | PROT_WRITE | PROT_EXEC;
+    if (mprotect(first_page, last_page + page - first_page, rights) != 0) return;
+    *writable_until = last_page + page;
+  }
+  memcpy(direct + 2, &distance, sizeof distance);
+  memcpy(end - sizeof direct, distance == 0 ? no_operation : direct, sizeof direct);
+}
+
 /* The mapping is shared, so a probe's marks reach the file however the program ends. */
 __attribute__((constructor(101))) static void set_switches(void) {
   const char* path = getenv("FPMATRIX_SWITCHES");
   const int file = path != NULL ? open(path, O_RDWR) : -1;
   void* words = mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   struct slot* slot;
+  char* writable_until = NULL;
   if (words == MAP_FAILED) abort();
   close(file);
   fpm_switches = words;
   for (slot = __start_fpm_slots; slot < __stop_fpm_slots; ++slot) {
     const unsigned state = fpm_switches[1 + slot->id];
     slot->target = slot->code[state < probing ? state : probing];
+    if (state < probing) make_direct(slot, &writable_until);
   }
 }

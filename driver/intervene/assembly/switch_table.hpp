@@ -27,6 +27,7 @@ struct Targets {
 };
 
 /// The slot for a switch, and the jump through it. `slot` is a label that is unique in its file.
+/// The label `targets.off` must follow at once.
 std::string switch_jump(const std::string& slot, std::size_t id, const Targets& targets);
 /// Marks the switch, and turns it off for the rest of the run. It overwrites rax and rcx only.
 std::string leave_mark(const std::string& slot, std::size_t id);

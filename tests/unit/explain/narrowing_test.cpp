@@ -30,7 +30,9 @@ TEST(Exchange, FollowsAWholeAssignmentOrDeclaration) {
             "  (void)(y.noalias() += a * x), fpm_exchange(3, y);");
   EXPECT_EQ(with_exchange("const Vector<3> y = a * x;", 0),
             "Vector<3> y = a * x; fpm_exchange(0, y);");
-  for (const char* line : {"return a * x;", "y = a *", "y == x;", "y = x; z = x;"}) {
+  EXPECT_EQ(with_exchange("return a.dot(b);", 1),
+            "return fpm_exchange_detail::Returned{1}, (a.dot(b));");
+  for (const char* line : {"return y;", "y = a *", "y == x;", "y = x; z = x;"}) {
     EXPECT_EQ(with_exchange(line, 0), std::nullopt) << line;
   }
 }

@@ -1,0 +1,164 @@
+#include "driver/explain/usual_causes.hpp"
+
+#include "driver/explain/pool.hpp"
+#include "driver/explain/whole_fix.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+class UsualSearch {
+ public:
+  UsualSearch(Session& session, CodeView& code)
+      : session_(session),
+        code_(code),
+        rules_(session.rules(session.a())),
+        pool_(choices_towards(session, code, session.a(), session.b())) {}
+
+  /// True if the start gives a new suspect, which is then the last.
+  bool try_start(const Start& start, bool is_broad) {
+    Choices guess = choices_named(start, pool_, rules_);
+    const Choice* key = key_of(guess);
+    const bool is_known = !is_broad && contains(mechanisms_, start.mechanism);
+    if (guess.empty() || is_known || (key != nullptr && !key->loosens)) return false;
+    const Choices holds = is_broad ? holds_within(guess) : Choices();
+    const Choices ground = ground_of(guess);
+    const auto changes = changes_with(guess + holds);
+    if (!changes || changes == changes_with(ground)) return false;
+    guess = pruned(guess, holds);
+    Suspect suspect = suspect_of(guess, holds);
+    if (!suspect.has_switch()) suspect.candidates = {start.mechanism};
+    if (suspect.moved.empty() || !suspect.cause.in_b) return false;
+    Suspect named = suspect;
+    if (suspect.has_switch()) name_mechanism(session_, code_, named);
+    const std::string mechanism = suspect.has_switch() ? named.cause.mechanism : start.mechanism;
+    const Choices undoing = is_broad ? Choices{choice_of(*opposite_of(key_of(guess)->flag), rules_)}
+                                     : undo_choices(session_, session_.b(), mechanism, {});
+    if (undoing.empty()) return false;
+    const auto alike = std::find(mechanisms_.begin(), mechanisms_.end(), mechanism);
+    if (alike != mechanisms_.end()) {
+      undoings_[alike - mechanisms_.begin()] = undoing.front();
+      suspects_[alike - mechanisms_.begin()].cause.notes.push_back(fmt::format(
+          "{} rewrites more in this way; those lines were not sought", key_of(guess)->flag));
+      return false;
+    }
+    suspects_.push_back(std::move(suspect));
+    mechanisms_.push_back(mechanism);
+    undoings_.push_back(undoing.front());
+    return true;
+  }
+
+  [[nodiscard]] const Suspect& last() const { return suspects_.back(); }
+
+  std::optional<UsualCauses> with_fix_verified() {
+    if (suspects_.empty()) return std::nullopt;
+    Choices fix;
+    for (std::size_t i = 0; i < suspects_.size(); ++i) {
+      const Choice& undoing = broadest(undoings_[i]);
+      suspects_[i].cause.fix.flags = appended_flags({undoing});
+      fix.push_back(undoing);
+    }
+    const WholeFix whole{{appended_flags(fix)}};
+    if (!session_.restores(with_fix(session_, session_.b(), whole))) return std::nullopt;
+    return UsualCauses{suspects_, whole};
+  }
+
+ private:
+  std::optional<Changes> changes_with(const Choices& choices) {
+    return session_.changes(session_.edit(session_.a(), choices));
+  }
+
+  /// The flag among the fix's that includes this one, or else the flag itself.
+  [[nodiscard]] const Choice& broadest(const Choice& undoing) const {
+    for (const Choice& other : undoings_) {
+      if (contains(rewritten(rules_.expansions, other.flag), undoing.flag)) return other;
+    }
+    return undoing;
+  }
+
+  /// Keeps the causes that are known out of an umbrella flag.
+  [[nodiscard]] Choices holds_within(const Choices& guess) const {
+    const Strings parts = rewritten(rules_.expansions, guess.front().flag);
+    Choices holds;
+    for (const Choice& undoing : undoings_) {
+      const auto undone = opposite_of(undoing.flag);
+      if (undone && !undoing.broad && contains(parts, *undone)) holds.push_back(undoing);
+    }
+    return holds;
+  }
+
+  /// The earlier suspects' flags that the guess has too.
+  [[nodiscard]] Choices ground_of(const Choices& guess) const {
+    Choices ground;
+    for (const Suspect& earlier : suspects_) {
+      const auto is_guessed = [&](const Choice& choice) { return contains(guess, choice); };
+      if (std::all_of(earlier.trigger.begin(), earlier.trigger.end(), is_guessed)) {
+        append(ground, earlier.trigger);
+      }
+    }
+    return ground;
+  }
+
+  /// Leaves out each flag that makes no difference. The compiler ignores the main flag without
+  /// those that enable it, so these take no experiment.
+  Choices pruned(Choices guess, const Choices& holds) {
+    const auto wanted = changes_with(guess + holds);
+    for (std::size_t i = guess.size(); i-- > 0 && guess.size() > 1;) {
+      if (i > 0 && guess[i].rank >= 0 && (guess[i].enables || guess[i].mechanisms.empty()))
+        continue;
+      Choices fewer = guess;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+      if (key_of(fewer) != nullptr || key_of(guess) == nullptr) {
+        if (changes_with(fewer + holds) == wanted) guess = fewer;
+      }
+    }
+    return guess;
+  }
+
+  Suspect suspect_of(const Choices& guess, const Choices& holds) {
+    const Choices ground = ground_of(guess);
+    const Choices typed = in_both_phases(guess + holds);
+    Suspect suspect{
+        .without = session_.edit(session_.a(), ground),
+        .with = session_.edit(session_.a(), guess + holds),
+        .trigger = guess,
+        .moved = program::disagreements(*changes_with(ground), *changes_with(guess + holds)),
+        .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)},
+        .id = suspects_.size()};
+    weigh_candidates(session_, code_, suspect);
+    return suspect;
+  }
+
+  Session& session_;
+  CodeView& code_;
+  const FlagRules& rules_;
+  Choices pool_;
+  Suspects suspects_;
+  Strings mechanisms_;  ///< The likeliest of each suspect.
+  Choices undoings_;    ///< The flag that undoes each in B.
+};
+
+}  // namespace
+
+std::optional<UsualCauses> find_usual_causes(Session& session, CodeView& code,
+                                             const std::function<void(const Suspect&)>& on_found) {
+  if (session.a().build.compiler.identity != session.b().build.compiler.identity)
+    return std::nullopt;
+  const FlagRules& rules = session.rules(session.a());
+  UsualSearch search(session, code);
+  std::vector<Start> starts = likely_starts(session, code, rules.starts);
+  // Mechanisms with instructions of their own go first, as their flags can be part of the others'.
+  std::stable_sort(starts.begin(), starts.end(), [](const Start& one, const Start& other) {
+    return !attribute::is_circumstantial(one.mechanism) &&
+           attribute::is_circumstantial(other.mechanism);
+  });
+  for (const Start& start : starts) {
+    if (search.try_start(start, false)) on_found(search.last());
+  }
+  if (auto found = search.with_fix_verified()) return found;
+  for (const Start& start : likely_starts(session, code, rules.broad_starts)) {
+    if (search.try_start(start, true)) on_found(search.last());
+  }
+  return search.with_fix_verified();
+}
+
+}  // namespace fpmatrix::explain
