@@ -73,7 +73,7 @@ class Inquiry {
     if (result_.fix) {
       session_.progress().begin_stage("narrowing and timing the fix");
       result_.fix->files = narrowest_scope(session_, *result_.fix);
-      result_.fix->run_times = time_fix(session_, *result_.fix);
+      time_fix(session_, *result_.fix);
     }
     conclude(pins_restore || flags_restore);
   }
@@ -102,6 +102,8 @@ class Inquiry {
   /// of an uninitialised variable can follow any flag, so a warning of one has to be settled first.
   Suspect named_early(Suspect suspect) {
     if (suspect.settled || !suspect.has_switch()) return suspect;
+    // Of the many things that an umbrella flag permits, only its lines tell which one matters.
+    if (key_of(suspect.trigger)->broad && suspect.candidates.size() > 1) return suspect;
     name_mechanism(session_, code_, suspect);
     suspect.cause.confirmed &= !undefined_.is_in_question(suspect);
     return suspect;

@@ -29,6 +29,8 @@ struct BlamedLine {
   std::string function;
   /// How far it moves the cause's worst output, relatively, when it alone has the mechanism.
   std::optional<double> effect;
+  std::size_t outputs_moved = 0;  ///< In that run. It decides between equal effects.
+  std::string statement;          ///< The text, and the next lines if the statement goes on.
 };
 
 /// A function that is confirmed to take part in a cause.
@@ -65,6 +67,7 @@ struct RunTimes {
 struct WholeFix : Fix {
   Strings files;  ///< If any, the flags are enough on these sources alone.
   std::optional<RunTimes> run_times;
+  std::string why_not_timed;
 };
 
 struct Cause {

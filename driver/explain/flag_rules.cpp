@@ -33,8 +33,10 @@ bool section_applies(const Json& section, const probe::Compiler& compiler,
 }
 
 void add_experiments(FlagRules& rules, const Json& section) {
+  // The starts of a later section are more specific, so they go first.
+  auto place = rules.starts.begin();
   for (const Json& start : part_of(section, "starts")) {
-    rules.starts.push_back({start.at("mechanism"), start.at("flags")});
+    place = rules.starts.insert(place, {start.at("mechanism"), start.at("flags")}) + 1;
   }
   for (const Json& start : part_of(section, "broad_starts")) {
     rules.broad_starts.push_back({start.at("mechanism"), start.at("flags")});

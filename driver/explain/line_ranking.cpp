@@ -33,15 +33,17 @@ void Ranking::add_function(const Candidate& function) {
       {function.function, shown_path(function.line.file, session_.program().folder)});
 }
 
-void Ranking::add_line(const Candidate& line, std::optional<double> effect) {
+void Ranking::add_line(const Candidate& line, std::optional<double> effect,
+                       std::size_t outputs_moved) {
   if (!suspect_.lines.insert(line.line).second) return;
   BlamedLine blamed = blamed_line(line.line, true, session_.program().folder);
   blamed.function = line.function;
   blamed.effect = has_distances_ ? effect : std::nullopt;
+  blamed.outputs_moved = outputs_moved;
   std::vector<BlamedLine>& lines = suspect_.cause.lines;
   const auto goes_before = [](const BlamedLine& one, const BlamedLine& other) {
-    return std::tie(other.effect, one.file, one.line) <
-           std::tie(one.effect, other.file, other.line);
+    return std::tie(other.effect, other.outputs_moved, one.file, one.line) <
+           std::tie(one.effect, one.outputs_moved, other.file, other.line);
   };
   lines.insert(std::upper_bound(lines.begin(), lines.end(), blamed, goes_before), blamed);
 }
@@ -70,7 +72,9 @@ Subset Ranking::rank_lines(PartSearch& search, const Candidates& lines,
   const attribute::Movers movers =
       search.movers(parts_of(lines), true, [&](const attribute::Movers& so_far) {
         const bool had_none = suspect_.lines.empty();
-        for (const auto& [item, distance] : so_far.found) add_line(lines[item], distance);
+        for (const auto& [item, distance] : so_far.found) {
+          add_line(lines[item], distance, search.outputs_moved(lines[item].parts));
+        }
         suspect_.cause.untried_lines = untried_before + so_far.untried.size();
         had_none ? proved_.announce_lines(suspect_) : proved_.update_places(suspect_);
         return so_far.found.empty() || !allowance.is_spent();

@@ -26,7 +26,8 @@ class Ranking {
   Subset rank_lines(PartSearch& search, const Candidates& lines, const Allowance& allowance);
   /// These are confirmed, but have no effect of their own to be ranked by.
   void add_function(const Candidate& function);
-  void add_line(const Candidate& line, std::optional<double> effect = {});
+  void add_line(const Candidate& line, std::optional<double> effect = {},
+                std::size_t outputs_moved = 0);
 
  private:
   void begin(const PartSearch& search);

@@ -72,7 +72,11 @@ std::vector<Movement> PartSearch::measure(const std::vector<Subset>& mixtures,
     const auto& [changes, crashed] = results[k];
     has_misfits_ |= !changes || (crashed && !a_side_crashes_);
     Movement& movement = measured_[{mixtures[fresh[k]], ranked[fresh[k]]}];
-    if (changes) movement = {*changes != strict_, program::distance_at(worst_, *changes, strict_)};
+    if (!changes) continue;
+    movement = {*changes != strict_, program::distance_at(worst_, *changes, strict_)};
+    if (ranked[fresh[k]]) {
+      outputs_moved_[mixtures[fresh[k]]] = program::disagreements(*changes, strict_).size();
+    }
   }
   std::vector<Movement> movements;
   for (std::size_t i = 0; i < mixtures.size(); ++i) {
@@ -121,6 +125,11 @@ std::optional<Subset> PartSearch::also_needed(const std::vector<Subset>& groups,
   } catch (const GiveUp&) {
     return std::nullopt;
   }
+}
+
+std::size_t PartSearch::outputs_moved(const Subset& group) const {
+  const auto known = outputs_moved_.find(union_of({group}, {0}));
+  return known == outputs_moved_.end() ? 0 : known->second;
 }
 
 std::optional<Changes> PartSearch::changes(const Subset& loose_parts) {

@@ -45,6 +45,8 @@ class PartSearch {
   /// Whether some mixture did not build, or crashed though neither side does. Such parts disagree
   /// about more than numbers.
   [[nodiscard]] bool has_misfits() const { return has_misfits_; }
+  /// How many outputs a group moved when it was ranked.
+  [[nodiscard]] std::size_t outputs_moved(const Subset& group) const;
   /// The output by which parts are ranked: the worst of those that the two sides differ in.
   [[nodiscard]] const program::Place& worst() const { return worst_; }
 
@@ -59,6 +61,7 @@ class PartSearch {
   bool a_side_crashes_;
   bool has_misfits_ = false;
   std::map<std::pair<Subset, bool>, attribute::Movement> measured_;
+  std::map<Subset, std::size_t> outputs_moved_;
 };
 
 }  // namespace fpmatrix::explain

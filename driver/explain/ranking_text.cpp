@@ -27,9 +27,8 @@ struct FileFold {
     for (const auto& [name, count] : functions) {
       names.push_back(count > 0 ? fmt::format("{} ({})", name, count) : name);
     }
-    std::size_t shown = names.size();
-    while (shown > 1 && head.size() + 2 + first_of(names, shown).size() > width) --shown;
-    return names.empty() ? head : head + ": " + first_of(names, shown);
+    const std::size_t room = width - std::min(width, head.size() + 2);
+    return names.empty() ? head : head + ": " + as_many_as_fit(names, room);
   }
 };
 
@@ -40,9 +39,16 @@ std::string extent_sentence(const Cause& cause) {
   if (!cause.lines.empty() && cause.lines.front().confirmed)
     parts.push_back(counted(cause.lines.size(), "line"));
   if (!cause.functions.empty()) parts.push_back(counted(cause.functions.size(), "function"));
-  std::string text = join(parts, " in ");
+  const auto has_line = [&](const BlamedFunction& function) {
+    return std::any_of(cause.lines.begin(), cause.lines.end(),
+                       [&](const BlamedLine& line) { return line.function == function.name; });
+  };
+  const bool each_has_line = std::all_of(cause.functions.begin(), cause.functions.end(), has_line);
+  if (!each_has_line) std::reverse(parts.begin(), parts.end());
+  std::string text = join(parts, each_has_line ? " in " : ", with ");
+  if (!each_has_line && parts.size() > 1) text += " found";
   if (cause.is_spread()) text = "the effect is spread over " + text;
-  if (cause.untried_lines > 0) text += fmt::format("; {} more were not tried", cause.untried_lines);
+  if (cause.untried_lines > 0) text += fmt::format("; {} not tried", cause.untried_lines);
   return text;
 }
 
@@ -51,9 +57,9 @@ Strings ranked_rows(const Cause& cause, std::size_t count, std::size_t width) {
   std::size_t head_width = 0;
   for (std::size_t i = 0; i < std::min(count, cause.lines.size()); ++i) {
     const BlamedLine& line = cause.lines[i];
-    const std::string effect = line.effect       ? fmt::format("{:.1e}  ", *line.effect)
-                               : cause.ranked_by ? std::string(9, ' ')
-                                                 : "";
+    std::string effect;
+    if (line.effect) effect = *line.effect == 0 ? "0" : fmt::format("{:.1e}", *line.effect);
+    if (cause.ranked_by) effect = fmt::format("{:<9}", effect);
     heads.push_back(fmt::format("{}{}:{}{}", effect, line.file, line.line,
                                 line.confirmed ? "" : " (suspected)"));
     head_width = std::max(head_width, heads.back().size());
@@ -62,8 +68,10 @@ Strings ranked_rows(const Cause& cause, std::size_t count, std::size_t width) {
   const std::size_t room = std::max(width, head_width + 5 + least_text) - head_width - 5;
   Strings rows;
   for (std::size_t i = 0; i < heads.size(); ++i) {
+    const BlamedLine& line = cause.lines[i];
+    const std::string& text = line.statement.empty() ? line.text : line.statement;
     rows.push_back(fmt::format("{:<{}}  {}", heads[i], head_width,
-                               printable(code::single_spaced(cause.lines[i].text), room)));
+                               printable(code::single_spaced(text), room)));
   }
   return rows;
 }
@@ -91,7 +99,7 @@ Strings folded_rows(const Cause& cause, std::size_t lines_shown, std::size_t mos
     const bool has_row = rows.size() + (folds.size() > most_files ? 1 : 0) < most_files;
     has_row ? rows.push_back(fold.row(width)) : other_files.push_back(fold.file);
   }
-  if (!other_files.empty()) rows.push_back(first_of(other_files, 3));
+  if (!other_files.empty()) rows.push_back(as_many_as_fit(other_files, width));
   return rows;
 }
 

@@ -35,8 +35,9 @@ std::string around(std::string_view line, std::string_view number) {
   return "..." + printable(line.substr(at - room / 4), room - 6);
 }
 
-std::string run_time_sentence(const std::optional<RunTimes>& times) {
-  if (!times) return "not measured, as B's run is too short, or ends in another way";
+std::string run_time_sentence(const WholeFix& fix) {
+  const std::optional<RunTimes>& times = fix.run_times;
+  if (!times) return "not measured, as " + fix.why_not_timed;
   const std::string figures = fmt::format("{:.3g} s against {:.3g} s, the best of {} runs each",
                                           times->fixed_seconds, times->b_seconds, times->runs);
   if (!times->is_clear) return fmt::format("no clear change in run time ({})", figures);
@@ -186,9 +187,9 @@ class Page {
          has_several_causes_ ? " as a whole" : "");
     if (!fix.files.empty()) {
       item("scope",
-           fmt::format("for this input it is enough on {} (verified)", first_of(fix.files, 3)));
+           fmt::format("for this input, enough on {} (verified)", as_many_as_fit(fix.files, 48)));
     }
-    if (explanation.complete) item("cost", run_time_sentence(fix.run_times));
+    if (explanation.complete) item("cost", run_time_sentence(fix));
   }
 
   void cause(const Cause& cause) {
@@ -205,7 +206,8 @@ class Page {
       item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
     }
     if (!is_folded_) moves(cause.outputs);
-    if (!cause.evidence.empty()) item("evidence", cause.evidence);
+    if (!cause.evidence.empty())
+      item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);
     if (is_folded_) ranking(cause);
     if (!cause.line_proof.empty() && !(is_folded_ && has_several_causes_))
       item("proof", cause.line_proof);
@@ -246,7 +248,7 @@ class Page {
       line("{} left out {} that {} from run to run, the first at {}: {}", note,
            counted(explanation.unstable.count, "output"),
            explanation.unstable.count == 1 ? "moves" : "move", where(first),
-           printable(code::single_spaced(first.reference_line), 22));
+           printable(code::single_spaced(first.reference_line), 20));
     } else if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour) {
       line("{} --ignore leaves out lines that are no results", note);
     }

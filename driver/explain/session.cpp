@@ -116,6 +116,10 @@ Session::Session(const Request& request, const fs::path& scratch)
   observed_[sides[0].executable] = {run_a, {}};
   observed_.try_emplace(sides[1].executable, Observation{run_b, comparison_->changes(run_b)});
   round_seconds_ += pace_.cpu_seconds;
+  possible_timers_ = program::possible_timers(*comparison_, habits_);
+  for (const program::Change& change : observed_.at(sides[1].executable).changes) {
+    possible_timers_.erase(change.place);
+  }
   find_more_noise(true);
   open_saved_runs();
 }
@@ -266,8 +270,11 @@ std::optional<Changes> Session::changes(const Recipe& recipe, const Recipe* next
 }
 
 Changes Session::without_noise(const Changes& changes) const {
-  using program::except_at;
-  return except_at(except_at(except_at(changes, noise_.incidental), noise_.results), aside_);
+  Changes kept = changes;
+  for (const Places* places : {&noise_.incidental, &noise_.results, &possible_timers_, &aside_}) {
+    kept = program::except_at(std::move(kept), *places);
+  }
+  return kept;
 }
 
 bool Session::agree(const Recipe& one, const Recipe& other, const Places* places) {
@@ -316,7 +323,11 @@ bool Session::find_more_noise(bool is_first) {
   }
   moved_.merge(moving_outputs(b_));
   if (!(is_first && try_line_buffering())) moved_.merge(moving_outputs(a_));
-  const auto size = [&] { return noise_.incidental.size() + noise_.results.size(); };
+  const auto size = [&] {
+    Places left_out = possible_timers_;
+    left_out.insert(noise_.incidental.begin(), noise_.incidental.end());
+    return left_out.size() + noise_.results.size();
+  };
   const std::size_t before = size();
   noise_ = program::classify_noise(*comparison_, moved_, habits_);
   return size() > before;

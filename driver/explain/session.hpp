@@ -135,6 +135,8 @@ class Session {
   Places moved_;
   std::vector<program::Run> moved_runs_;
   program::Noise noise_;
+  /// Equal in A and B, but a slower build could move them, and would then be blamed.
+  Places possible_timers_;
   Places aside_;
   Strings line_buffering_;  ///< A launcher under which runs print each line at once, if one works.
   std::map<Strings, std::string> nvcc_plans_;

@@ -307,7 +307,16 @@ BlamedLine blamed_line(const pin::Line& line, bool confirmed, const fs::path& fo
   const bool exists = line.line >= 1 && static_cast<std::size_t>(line.line) <= lines.size();
   std::string_view text = exists ? lines[line.line - 1] : "";
   if (text.ends_with('\r')) text.remove_suffix(1);
-  return {shown_path(line.file, folder), line.line, std::string(text), confirmed};
+  BlamedLine blamed{shown_path(line.file, folder), line.line, std::string(text), confirmed};
+  constexpr std::size_t most_lines_joined = 3;
+  const bool is_fortran = program::language_of(line.file) == program::Language::fortran;
+  for (std::size_t i = line.line - 1, joined = 0; i < lines.size() && joined++ < most_lines_joined;
+       ++i) {
+    const std::string_view part = trim(lines[i]);
+    (blamed.statement += part) += ' ';
+    if (is_fortran ? !part.ends_with('&') : part.find_first_of(";{}") != std::string::npos) break;
+  }
+  return blamed;
 }
 
 }  // namespace fpmatrix::explain

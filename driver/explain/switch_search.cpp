@@ -53,7 +53,7 @@ class SwitchSearch {
     cause.evidence = evidence;
     cause.confirmed = true;
     cause.line_proof =
-        "switching these instructions off removes the difference, and each line brings some back";
+        "switching these instructions off ends the difference, and each line brings some back";
     find_lines(search, mechanism, loose);
     return !suspect_.lines.empty() && (is_exact || confirm_by_pinning());
   }

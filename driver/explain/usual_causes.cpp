@@ -38,7 +38,7 @@ class UsualSearch {
     if (alike != mechanisms_.end()) {
       undoings_[alike - mechanisms_.begin()] = undoing.front();
       suspects_[alike - mechanisms_.begin()].cause.notes.push_back(fmt::format(
-          "{} rewrites more in this way; those lines were not sought", key_of(guess)->flag));
+          "{} moves the output further; those lines were not sought", key_of(guess)->flag));
       return false;
     }
     suspects_.push_back(std::move(suspect));

@@ -57,7 +57,7 @@ Strings narrowest_scope(Session& session, const Fix& fix) {
   return sources && sources->size() < count ? shown_paths(session, *sources) : Strings();
 }
 
-std::optional<RunTimes> time_fix(Session& session, const Fix& fix) {
+void time_fix(Session& session, WholeFix& fix) {
   constexpr double shortest_run = 0.02;
   constexpr double seconds_for_each = 0.5;
   const Recipe& b = session.request().b;
@@ -67,7 +67,8 @@ std::optional<RunTimes> time_fix(Session& session, const Fix& fix) {
       session.program().has(program::Language::cuda) && first.seconds < 2;
   const bool ends_alike = first.finished && first.ending == session.run_of(session.a()).ending;
   if (!ends_alike || first.seconds < shortest_run || is_mostly_start_up) {
-    return std::nullopt;
+    fix.why_not_timed = ends_alike ? "the run is too short to time" : "B does not end as A does";
+    return;
   }
   const std::array recipes{b, with_fix(session, b, fix)};
   const int runs = std::clamp(static_cast<int>(seconds_for_each / first.seconds), 2, 7);
@@ -75,7 +76,7 @@ std::optional<RunTimes> time_fix(Session& session, const Fix& fix) {
   for (int run = 0; run < runs; ++run) {
     for (const int side : {0, 1}) seconds[side].insert(session.run_slowly(recipes[side]).seconds);
   }
-  return RunTimes{
+  fix.run_times = RunTimes{
       *seconds[0].begin(), *seconds[1].begin(), runs,
       *seconds[0].rbegin() < *seconds[1].begin() || *seconds[1].rbegin() < *seconds[0].begin()};
 }

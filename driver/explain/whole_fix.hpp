@@ -15,6 +15,6 @@ std::optional<WholeFix> quick_fix(Session& session, CodeView& code);
 Strings narrowest_scope(Session& session, const Fix& fix);
 
 /// Times B with and without the fix. Nothing if the runs are too short to time, or fail.
-std::optional<RunTimes> time_fix(Session& session, const Fix& fix);
+void time_fix(Session& session, WholeFix& fix);
 
 }  // namespace fpmatrix::explain

@@ -23,6 +23,12 @@ std::string first_of(const Strings& names, std::size_t most) {
                      names.size() - most);
 }
 
+std::string as_many_as_fit(const Strings& names, std::size_t width) {
+  std::size_t shown = std::min(names.size(), width);
+  while (shown > 1 && first_of(names, shown).size() > width) --shown;
+  return first_of(names, shown);
+}
+
 std::string first_error(std::string_view log) {
   for (const std::string_view line : split_lines(log)) {
     if (has_text(lower_case(line), "error") || has_text(line, "undefined"))

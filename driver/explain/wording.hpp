@@ -11,6 +11,8 @@ std::string where(const program::Difference& difference);
 std::string printable(std::string_view text, std::size_t longest = 160);
 /// "a, b, and 3 more".
 std::string first_of(const Strings& names, std::size_t most);
+/// Likewise, with at least one name.
+std::string as_many_as_fit(const Strings& names, std::size_t width);
 /// The line of a tool's log that tells most.
 std::string first_error(std::string_view log);
 

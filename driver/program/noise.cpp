@@ -37,6 +37,11 @@ std::vector<Label> labels_of(const Fields& fields, std::string_view heading) {
   return labels;
 }
 
+/// A timer with so few digits can print the same in several runs.
+bool is_coarse(std::string_view number) {
+  return significant_digits(number) <= 3;
+}
+
 bool is_plainly_a_timer(const Label& label) {
   static const std::regex word(R"(elapsed|wall|cpu.?time|run.?time|execution time|\btook\b)");
   static const std::regex not_a_clock("step|iter|simul|model|temp|stress|flux");
@@ -111,7 +116,7 @@ Noise classify_noise(const Comparison& comparison, const Places& moved, const Ha
         const Place place{static_cast<int>(stream), number, field};
         const std::string_view value = fields.numbers[field];
         const Label& label = labels[field];
-        const bool coarse = significant_digits(value) <= 3;
+        const bool coarse = is_coarse(value);
         if (moved.contains(place) &&
             (may_be_a_timer(label, habits) || is_an_identity(label, value))) {
           noise.incidental.insert(place);
@@ -131,6 +136,22 @@ Noise classify_noise(const Comparison& comparison, const Places& moved, const Ha
   }
   for (const Place& place : noise.incidental) noise.results.erase(place);
   return noise;
+}
+
+Places possible_timers(const Comparison& comparison, const Habits& habits) {
+  Places coarse;
+  for (std::size_t stream = 0; habits.reads_clock && stream < comparison.lines().size(); ++stream) {
+    for (const auto& [number, text] : comparison.lines()[stream]) {
+      Place place{static_cast<int>(stream), number, 0};
+      for (const std::string_view value : split_fields(text).numbers) {
+        if (is_coarse(value)) coarse.insert(place);
+        ++place.field;
+      }
+    }
+  }
+  const Places timers = classify_noise(comparison, coarse, habits).incidental;
+  std::erase_if(coarse, [&](const Place& place) { return !timers.contains(place); });
+  return coarse;
 }
 
 int most_digits(const Comparison& comparison, const Places& except) {

@@ -22,6 +22,9 @@ struct Noise {
 /// so an output that is plainly one counts as incidental even so.
 Noise classify_noise(const Comparison& comparison, const Places& moved, const Habits& habits);
 
+/// The numbers of few digits that would count as timings if they were seen to move.
+Places possible_timers(const Comparison& comparison, const Habits& habits);
+
 /// The most significant digits of any fractional number; 0 if there is none, and INT_MAX for a
 /// hexadecimal one.
 int most_digits(const Comparison& comparison, const Places& except);
