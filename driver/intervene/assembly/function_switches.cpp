@@ -2,97 +2,64 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "driver/intervene/assembly/switch_table.hpp"
+#include "driver/intervene/assembly/symbols.hpp"
 
 namespace fpmatrix::assembly {
 namespace {
 
-using Names = std::set<std::string_view>;
-
-std::string_view first_operand(const Statement& statement) {
-  return trim(statement.operands.substr(0, statement.operands.find(',')));
+/// clang quotes some symbols.
+std::string with_suffix(std::string_view symbol, const std::string& suffix) {
+  const bool is_quoted = code::take_suffix(symbol, "\"");
+  return fmt::format("{}{}{}", symbol, suffix, is_quoted ? "\"" : "");
 }
 
-/// The named symbols that one file defines.
-struct Symbols {
-  Names functions;
-  Names variables;  ///< Not constants, whose content may differ between compilations.
-  Names exported;
-  Names aliases;
-};
-
-Symbols symbols_of(const AssemblyFile& file) {
-  Symbols symbols;
-  Names objects;
-  Names locals;
-  bool writable = false;
-  for (const Statement& statement : file.statements) {
-    const std::string_view directive = statement.mnemonic;
-    const std::string_view name = first_operand(statement);
-    if (code::is_one_of(directive, {".text", ".data", ".bss", ".section"})) {
-      const std::string_view section = directive == ".section" ? name : directive;
-      writable = !code::starts_with_any(section, {".text", ".rodata", ".data.rel.ro"});
-    } else if (directive == ".type" && !name.starts_with(".L")) {
-      (statement.operands.ends_with("function") ? symbols.functions : objects).insert(name);
-    } else if (directive == ".globl" || directive == ".weak") {
-      symbols.exported.insert(name);
-    } else if (directive == ".set") {
-      symbols.aliases.insert(name);
-    } else if (directive == ".local") {
-      locals.insert(name);
-    } else if (directive == ".comm" || directive == ".largecomm") {
-      symbols.variables.insert(name);
-      if (!locals.contains(name)) symbols.exported.insert(name);
-    } else if (objects.contains(statement.label) &&
-               (writable || symbols.exported.contains(statement.label))) {
-      symbols.variables.insert(statement.label);
-    }
-  }
-  return symbols;
-}
-
-/// A clone may take other parameters in each compilation, and a cold part is no function at all.
-bool is_whole_function(std::string_view symbol) {
-  const Strings suffixes{".cold", ".part", ".isra", ".constprop", ".specialized"};
-  return std::none_of(suffixes.begin(), suffixes.end(),
-                      [&](const std::string& suffix) { return has_text(symbol, suffix); });
+/// With -fno-semantic-interposition, clang refers to an exported symbol by a second, local label.
+/// Returns that symbol, or else the name itself.
+std::string_view without_local_label(std::string_view name) {
+  std::string_view symbol = name;
+  return code::take_prefix(symbol, ".L") && code::take_suffix(symbol, "$local") ? symbol : name;
 }
 
 class FunctionMixer {
  public:
   FunctionMixer(std::string_view off, std::string_view on, std::size_t unit)
-      : off_(parse_assembly(off)), on_(parse_assembly(on)), unit_(unit) {
-    const Symbols ours = symbols_of(off_);
-    const Symbols theirs = symbols_of(on_);
-    for (const std::string_view name : ours.functions) {
-      if (!theirs.functions.contains(name) || !is_whole_function(name)) continue;
-      shared_.insert(name);
-      if (!theirs.aliases.contains(name)) bodies_.insert(name);
+      : off_(parse_assembly(off)),
+        on_(parse_assembly(on)),
+        off_symbols_(off_),
+        on_symbols_(on_),
+        shared_(shared_symbols(off_symbols_, on_symbols_)),
+        unit_(unit) {
+    for (const auto& [on_name, off_name] : shared_) {
+      if (!off_symbols_.exported.contains(off_name)) aliased_.insert(off_name);
+      const auto variable = on_symbols_.variables.find(on_name);
+      if (variable != on_symbols_.variables.end()) {
+        alignments_[off_name] = variable->second.alignment;
+      }
     }
-    for (const std::string_view name : ours.variables) {
-      if (theirs.variables.contains(name)) shared_.insert(name);
-    }
-    for (const std::string_view name : ours.aliases) {
-      if (theirs.aliases.contains(name) && ours.exported.contains(name)) shared_.insert(name);
-    }
-    for (const std::string_view name : shared_) {
-      if (!ours.exported.contains(name)) private_.insert(name);
+    for (const Statement& statement : on_.statements) {
+      const std::string_view symbol = without_local_label(statement.label);
+      if (symbol != statement.label && shared_.contains(symbol)) aliased_.insert(symbol);
     }
   }
 
   template <class IdOf>
   [[nodiscard]] std::string off_text(const IdOf& id_of) const {
     std::string text;
+    std::string jump;
     for (const Statement& statement : off_.statements) {
-      (text += statement.text) += '\n';
-      if (!bodies_.contains(statement.label)) continue;
+      if (without_local_label(statement.label) == statement.label) text += std::exchange(jump, "");
+      text += aligned_for_both(statement) + '\n';
+      if (!has_two_bodies(statement.label)) continue;
       const std::optional<std::size_t> id = id_of(std::string(statement.label));
       if (!id) continue;
       const std::string slot = fmt::format(".Lfpm{}", *id);
       const std::string off = slot + "_off";
-      text += switch_jump(slot, *id, {off, body_name(statement.label), off}) + off + ":\n";
+      jump = switch_jump(slot, *id, {off, body_name(statement.label), off}) + off + ":\n";
     }
-    for (const std::string_view name : private_) {
+    for (const std::string_view name : aliased_) {
       text += exporting(alias_name(name)) + fmt::format("\t.set {}, {}\n", alias_name(name), name);
     }
     return text;
@@ -103,75 +70,96 @@ class FunctionMixer {
     std::string text;
     bool in_start_up_list = false;
     for (const Statement& statement : on_.statements) {
-      const std::string_view directive = statement.mnemonic;
-      const std::string_view name = first_operand(statement);
-      if (code::is_one_of(directive, {".text", ".data", ".bss", ".section"})) {
-        in_start_up_list = code::starts_with_any(name, {".init_array", ".fini_array", ".ctors"});
+      if (const std::string_view section = section_started_by(statement); !section.empty()) {
+        in_start_up_list = code::starts_with_any(
+            section, {".init_array", ".fini_array", ".preinit_array", ".ctors", ".dtors"});
       }
       if (shared_.contains(statement.label)) {
         text += exporting(body_name(statement.label)) + body_name(statement.label) + ":\n";
-      } else if (directive == ".section") {
-        text += in_own_group(statement);
-      } else if (!(in_start_up_list && directive == ".quad") && !declares_shared(statement)) {
+      } else if (statement.mnemonic == ".section") {
+        text += in_own_group(statement) + '\n';
+      } else if (!(in_start_up_list && statement.mnemonic == ".quad") &&
+                 !is_dropped_declaration(statement)) {
         text += with_aliases(statement) + '\n';
       }
     }
-    for (const std::string_view name : private_) text += "\t.hidden " + alias_name(name) + "\n";
     return text;
   }
 
  private:
   [[nodiscard]] std::string alias_name(std::string_view name) const {
-    return fmt::format("{}.fpm{}", name, unit_);
+    return with_suffix(name, fmt::format(".fpm{}", unit_));
   }
   [[nodiscard]] std::string body_name(std::string_view name) const {
-    return alias_name(name) + ".on";
+    return with_suffix(alias_name(name), ".on");
   }
   static std::string exporting(const std::string& name) {
     return fmt::format("\t.globl {0}\n\t.hidden {0}\n", name);
   }
-
-  [[nodiscard]] bool declares_shared(const Statement& statement) const {
-    return shared_.contains(first_operand(statement)) &&
-           code::is_one_of(statement.mnemonic, {".globl", ".weak", ".local", ".comm", ".largecomm",
-                                                ".type", ".size", ".set", ".addrsig_sym"});
+  [[nodiscard]] bool has_two_bodies(std::string_view name) const {
+    return shared_.contains(name) && on_symbols_.functions.contains(name) &&
+           !on_symbols_.aliases.contains(name);
   }
 
-  /// The linker would discard this copy of an inline function as a duplicate.
+  /// A vectoriser raises the alignment of a variable, and then relies on it.
+  [[nodiscard]] std::string aligned_for_both(const Statement& statement) const {
+    const bool is_common = code::is_one_of(statement.mnemonic, {".comm", ".largecomm"});
+    const auto needed = alignments_.find(is_common ? first_operand(statement) : statement.label);
+    if (needed == alignments_.end()) return std::string(statement.text);
+    const Variable& variable = off_symbols_.variables.at(needed->first);
+    const std::int64_t alignment = std::max(variable.alignment, needed->second);
+    if (!is_common) return fmt::format("\t.balign {}\n{}", alignment, statement.text);
+    return fmt::format("\t{} {},{},{}", statement.mnemonic, needed->first, variable.size,
+                       alignment);
+  }
+
+  /// An inline function that only `on` has becomes private, or the linker might choose it for the
+  /// other sources too.
+  [[nodiscard]] bool is_dropped_declaration(const Statement& statement) const {
+    const std::string_view name = first_operand(statement);
+    if (!shared_.contains(name)) {
+      return statement.mnemonic == ".weak" && on_symbols_.functions.contains(name);
+    }
+    return code::is_one_of(statement.mnemonic,
+                           {".globl", ".global", ".weak", ".local", ".hidden", ".protected",
+                            ".comm", ".largecomm", ".type", ".size", ".set", ".addrsig_sym"});
+  }
+
+  /// The linker would discard this copy of an inline function as a duplicate. A variable that only
+  /// `on` has must still be merged with its duplicates.
   [[nodiscard]] std::string in_own_group(const Statement& section) const {
-    std::string_view text = trim(section.text);
-    if (!code::take_suffix(text, ",comdat")) return std::string(section.text) + '\n';
-    return fmt::format("\t{}.fpm{}.group,comdat\n", text, unit_);
+    const code::Words operands = code::split_operands(section.operands);
+    const auto comdat = std::find(operands.begin(), operands.end(), "comdat");
+    std::string text(section.text);
+    if (comdat == operands.end()) return text;
+    const std::string_view group = comdat[-1];
+    if (on_symbols_.variables.contains(group) && !shared_.contains(group)) return text;
+    return text.replace(group.data() - section.text.data(), group.size(),
+                        with_suffix(alias_name(group), ".group"));
   }
 
   [[nodiscard]] std::string with_aliases(const Statement& statement) const {
-    if (statement.mnemonic.empty() || has_text(statement.operands, "\"")) {
-      return std::string(statement.text);
-    }
-    const auto in_name = [](unsigned char c) {
-      return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '%' || c == '@' || c >= 0x80;
-    };
-    std::string text = fmt::format("\t{} ", statement.mnemonic);
-    for (std::string_view rest = statement.operands; !rest.empty();) {
-      // A register starts with % and a relocation with @, so neither is taken for a symbol.
-      std::size_t length = 1;
-      while (in_name(rest[0]) && length < rest.size() && in_name(rest[length]) &&
-             rest[length] != '@') {
-        ++length;
-      }
-      const std::string_view word = rest.substr(0, length);
-      text += private_.contains(word) ? alias_name(word) : std::string(word);
-      rest.remove_prefix(length);
+    std::string text(statement.text);
+    const code::Words names = symbols_named_by(statement);
+    for (auto name = names.rbegin(); name != names.rend(); ++name) {
+      const auto pair = shared_.find(without_local_label(*name));
+      if (pair == shared_.end()) continue;
+      if (pair->first == *name && off_symbols_.exported.contains(pair->second)) continue;
+      // A later clang also declares the type and the size of a local label.
+      if (code::is_one_of(statement.mnemonic, {".type", ".size"})) continue;
+      text.replace(name->data() - statement.text.data(), name->size(), alias_name(pair->second));
     }
     return text;
   }
 
   AssemblyFile off_;
   AssemblyFile on_;
+  Symbols off_symbols_;
+  Symbols on_symbols_;
+  std::map<std::string_view, std::string_view> shared_;  ///< The name in `off`, by that in `on`.
   std::size_t unit_;
-  Names shared_;   ///< Defined in both.
-  Names bodies_;   ///< The shared functions that are no aliases.
-  Names private_;  ///< The shared symbols that are local, and so need an alias.
+  Names aliased_;  ///< The symbols of `off` that `on` reaches through a hidden alias.
+  std::map<std::string_view, std::int64_t> alignments_;  ///< What `on` expects of each variable.
 };
 
 }  // namespace
@@ -180,7 +168,7 @@ std::map<std::string, DefinedFunction> functions_in(std::string_view assembly) {
   const AssemblyFile file = parse_assembly(assembly);
   std::map<std::string, DefinedFunction> functions;
   for (const Statement& statement : file.statements) {
-    if (statement.mnemonic != ".loc" || statement.function.empty() ||
+    if (statement.mnemonic != ".loc" || statement.line == 0 || statement.function.empty() ||
         !is_whole_function(statement.function)) {
       continue;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -25,6 +26,7 @@ std::map<std::string, DefinedFunction> functions_in(std::string_view assembly);
 /// Gives a switch to each function that both compilations define, and for which `id_of` has one.
 /// The two share their variables. `unit` keeps the source's private names apart from others'.
 /// Neither compilation may rely on what it knows of a callee's code, as gcc's -fipa-ra does.
+/// Throws Error if the two store a variable so differently that they cannot share it.
 MixedAssembly with_function_switches(
     std::string_view off, std::string_view on, std::size_t unit,
     const std::function<std::optional<std::size_t>(const std::string& symbol)>& id_of);

@@ -39,7 +39,10 @@ class Definitions {
   /// Contraction changes neither.
   [[nodiscard]] std::string shape(const Instruction& instruction) const {
     std::string text = replace_all(instruction.mnemonic, ".ftz", "");
-    if (!instruction.lines.empty()) text += std::to_string(instruction.lines.front().line);
+    if (!instruction.lines.empty()) {
+      const code::SourceLine& place = instruction.lines.front();
+      text += fmt::format(" {}:{}", fs::path(place.file).filename().string(), place.line);
+    }
     const code::Words operands = code::operands_of(instruction);
     std::multiset<std::string> sources;
     for (std::size_t i = 1; i < operands.size(); ++i) sources.insert(origin(operands[i]));
@@ -88,7 +91,12 @@ std::string strict_ptx(const Instruction& instruction, Mechanism mechanism) {
   const auto renamed = [&](const std::string& to) {
     return replace_all(instruction.text, mnemonic, to) + ";";
   };
-  if (mechanism == Mechanism::flush) return renamed(replace_all(mnemonic, ".ftz", ""));
+  if (mechanism == Mechanism::flush) {
+    // For these estimates, .ftz is part of the instruction's name.
+    const bool needs_ftz =
+        instruction.approximate && (instruction.format_bits == 64 || has_text(mnemonic, "bf16"));
+    return needs_ftz ? "" : renamed(replace_all(mnemonic, ".ftz", ""));
+  }
   const std::string type =
       (instruction.flushes ? ".ftz" : "") + mnemonic.substr(mnemonic.rfind('.'));
   if (mechanism == Mechanism::estimate) {
@@ -112,20 +120,24 @@ std::string strict_ptx(const Instruction& instruction, Mechanism mechanism) {
 
 SwitchedPtx::SwitchedPtx(std::string loose, std::string_view strict, Mechanism mechanism)
     : loose_(std::move(loose)) {
-  std::set<std::string> in_strict;
+  std::map<std::string, int> in_strict;  // How many there are of each shape.
   for (const auto& [symbol, function] : code::parse_listing(code::View::ptx, strict).functions) {
     const Definitions writers(function);
     for (const Instruction& instruction : function) {
-      if (is_ptx_site(instruction, mechanism, writers))
-        in_strict.insert(writers.shape(instruction));
+      if (is_ptx_site(instruction, mechanism, writers)) ++in_strict[writers.shape(instruction)];
     }
   }
   const std::vector<std::string_view> lines = split_lines(loose_);
   for (const auto& [symbol, function] : code::parse_listing(code::View::ptx, loose_).functions) {
     const Definitions writers(function);
     for (const Instruction& instruction : function) {
-      if (!is_ptx_site(instruction, mechanism, writers) ||
-          in_strict.contains(writers.shape(instruction))) {
+      if (!is_ptx_site(instruction, mechanism, writers)) continue;
+      if (const auto same = in_strict.find(writers.shape(instruction)); same != in_strict.end()) {
+        // One more than the program asks for cannot be told from the others on its line.
+        if (--same->second < 0) {
+          unswitched_.push_back(
+              {instruction.lines, symbol, instruction.mnemonic, instruction.ptx_line});
+        }
         continue;
       }
       // Inline assembly can put several statements on a line.

@@ -27,34 +27,48 @@ Strings quoted_texts(std::string_view operands) {
   return texts;
 }
 
+std::string_view before_comment(std::string_view text) {
+  bool inside = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '#' && !inside) return text.substr(0, at);
+    if (text[at] == '"') inside = !inside;
+    if (text[at] == '\\' && inside) ++at;
+  }
+  return text;
+}
+
 Statement parse_statement(std::string_view text) {
   Statement statement{.text = text};
-  std::string_view rest = trim(has_text(text, "\"") ? text : text.substr(0, text.find('#')));
-  if (rest.starts_with('#')) return statement;
+  std::string_view rest = trim(before_comment(text));
   std::string_view word = code::take_word(rest);
   (code::take_suffix(word, ":") ? statement.label : statement.mnemonic) = word;
   if (statement.label.empty()) statement.operands = trim(rest);
   return statement;
 }
 
-/// Removes what is in brackets of either kind, and so a C++ function's parameters and template
-/// arguments, and then its return type.
+/// Removes what is in brackets of any kind, and so a C++ function's parameters and template
+/// arguments, and then its return type and its qualifiers.
 std::string without_types(std::string name) {
   name = replace_all(name, "(anonymous namespace)::", "");
   std::string bare;
+  std::string symbol;  // Of an operator.
   int depth = 0;
   for (std::size_t at = 0; at < name.size(); ++at) {
-    if (depth == 0 && bare.ends_with("operator")) {
-      const std::size_t end = name.find_first_of("( ", at + 1);
-      bare += name.substr(at, end - at);
+    const std::string_view word = std::string_view(bare).substr(bare.find_last_of(": ") + 1);
+    if (depth == 0 && word == "operator" && std::isalnum(name[at]) == 0 && name[at] != '_') {
+      symbol = name.substr(at, name.find_first_of("( ", at + 1) - at);
       break;
     }
     depth += contains(std::string_view("<({["), name[at]) ? 1 : 0;
     if (depth == 0) bare += name[at];
     depth -= contains(std::string_view(">)}]"), name[at]) ? 1 : 0;
   }
-  bare = replace_all(replace_all(bare, " const", ""), "::::", "::");
-  return bare.substr(bare.rfind(' ', bare.find("operator")) + 1);
+  bare = replace_all(replace_all(bare, " const::", "::"), "::::", "::");
+  code::Words words = split(bare, ' ');
+  while (words.size() > 1 && code::is_one_of(words.back(), {"const", "volatile", "&", "&&"})) {
+    words.pop_back();
+  }
+  return std::string(words.back()) + symbol;
 }
 
 }  // namespace
@@ -97,6 +111,7 @@ AssemblyFile parse_assembly(std::string_view text) {
 }
 
 std::string function_name(std::string_view symbol, bool is_fortran) {
+  if (code::take_prefix(symbol, "\"")) code::take_suffix(symbol, "\"");
   // A clone or an OpenMP region has a suffix, as in f.constprop.0.
   std::string name(symbol.substr(0, symbol.find('.', 1)));
   if (is_fortran) {

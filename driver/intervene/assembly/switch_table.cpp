@@ -18,6 +18,7 @@ std::string states_file(const std::vector<State>& states) {
 }
 
 std::vector<std::uint32_t> marks_in(std::string_view file) {
+  if (file.size() < 2 * sizeof(State)) return {};
   std::vector<std::uint32_t> marks(file.size() / sizeof(State) - 1);
   std::memcpy(marks.data(), file.data() + sizeof(State), marks.size() * sizeof(State));
   for (std::uint32_t& mark : marks) mark = mark > before_first_mark ? mark : 0;

@@ -200,6 +200,15 @@ std::string_view callee_of(const Statement& instruction) {
   return callee.substr(0, callee.find('@'));
 }
 
+/// Whether the instruction calls a vector maths routine, or loads its address for a later call.
+bool names_vector_routine(const Statement& instruction) {
+  std::string_view name = instruction.operands;
+  if (name.starts_with('*') || name.starts_with('$')) name.remove_prefix(1);
+  name = name.substr(0, name.find_first_of("@(,"));
+  return code::starts_with_any(name, {"_ZGVb", "_ZGVc", "_ZGVd", "_ZGVe", "__svml_"}) &&
+         code::is_math_routine(name);
+}
+
 /// A routine that stands in for one of libmvec's, such as _ZGVdN4vv_pow, and calls the scalar
 /// function for each lane.
 std::optional<std::string> scalar_routine(const std::string& callee, const std::string& label) {
@@ -226,16 +235,33 @@ std::optional<std::string> scalar_routine(const std::string& callee, const std::
          op("addq $136, %rsp") + op("ret");
 }
 
-/// The instruction with flush-to-zero and denormals-are-zero set for its duration.
+/// The instruction with flush-to-zero and denormals-are-zero set for its duration. The exceptions
+/// that it raises stay raised.
 std::string flushing(const Statement& instruction) {
-  return in_frame(op("stmxcsr (%rsp)") + op("stmxcsr 4(%rsp)") + op("pushfq") +
-                  op("orl $0x8040, 12(%rsp)") + op("popfq") + op("ldmxcsr 4(%rsp)") +
-                  original_in_frame(instruction) + op("ldmxcsr (%rsp)"));
+  const std::string set_modes = op("stmxcsr (%rsp)") + op("stmxcsr 4(%rsp)") + op("pushfq") +
+                                op("orl $0x8040, 12(%rsp)") + op("popfq") + op("ldmxcsr 4(%rsp)");
+  const std::string restore_modes = op("stmxcsr 4(%rsp)") + op("pushfq") + op("pushq %rax") +
+                                    op("movl 20(%rsp), %eax") + op("andl $0x3f, %eax") +
+                                    op("orl %eax, 16(%rsp)") + op("popq %rax") + op("popfq") +
+                                    op("ldmxcsr (%rsp)");
+  return in_frame(set_modes + original_in_frame(instruction) + restore_modes);
+}
+
+/// Whether a maths routine computes in long double or in quadruple precision. Those formats are
+/// never flushed, and a call from the frame would not find arguments that are on the stack.
+bool is_wide_routine(std::string_view name) {
+  if (code::take_suffix(name, "_finite")) code::take_prefix(name, "__");
+  code::take_suffix(name, "_r");
+  const Strings wide{"f128", "xc3", "tc3", "xf2", "tf2", "_r10", "_r16", "_c10", "_c16"};
+  return std::any_of(wide.begin(), wide.end(), [&](auto& part) { return has_text(name, part); }) ||
+         ((code::take_suffix(name, "l") || code::take_suffix(name, "q")) &&
+          code::is_math_routine(name));
 }
 
 bool can_flush(const Statement& instruction) {
   using code::Operation;
-  if (code::is_math_routine(callee_of(instruction))) return true;
+  const std::string_view callee = callee_of(instruction);
+  if (code::is_math_routine(callee)) return !is_wide_routine(callee);
   code::Instruction read{.text = fmt::format("{} {}", instruction.mnemonic, instruction.operands),
                          .mnemonic = std::string(instruction.mnemonic)};
   code::classify_x86(read);
@@ -261,8 +287,7 @@ bool belongs_to(const Statement& instruction, Mechanism mechanism) {
     case Mechanism::estimate:
       return code::starts_with_any(mnemonic, {"rcp", "rsqrt", "vrcp", "vrsqrt"});
     case Mechanism::vector_call:
-      return code::starts_with_any(callee_of(instruction), {"_ZGV", "__svml_"}) &&
-             code::is_math_routine(callee_of(instruction));
+      return names_vector_routine(instruction);
     case Mechanism::flush:
       return can_flush(instruction);
   }
