@@ -2,41 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 namespace fpmatrix::fortran {
 namespace {
 
 using Kind = Token::Kind;
-
-const std::map<std::string, std::string> arithmetic_names{
-    {"+", "add"}, {"-", "sub"}, {"*", "mul"}, {"/", "div"}};
-const std::map<std::string, std::string> comparison_names{
-    {"==", "eq"},   {"/=", "ne"},   {"<", "lt"},    {"<=", "le"},   {">", "gt"},    {">=", "ge"},
-    {".eq.", "eq"}, {".ne.", "ne"}, {".lt.", "lt"}, {".le.", "le"}, {".gt.", "gt"}, {".ge.", "ge"}};
 
 /// The intrinsics that a compiler may vectorise, fold or approximate, unless a call hides their
 /// first argument.
 bool is_computing_intrinsic(std::string_view name) {
   static const auto names = split(
       "sum product dot_product matmul norm2 maxval minval sqrt exp log log10 alog alog10 sin cos "
-      "tan asin acos atan atan2 sinh cosh tanh erf erfc hypot",
+      "tan asin acos atan atan2 sinh cosh tanh erf erfc hypot asinh acosh atanh",
       ' ');
   return contains(names, name) || (name.starts_with('d') && contains(names, name.substr(1)));
 }
 
 bool opens(const Token& token) {
   return token.kind == Kind::symbol && (token.lower == "(" || token.lower == "[");
-}
-
-/// The number of tokens in the first one's brackets, with the brackets; or 1.
-std::size_t group_length(TokenSpan tokens) {
-  int depth = 0;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    depth += opens(tokens[at]) ? 1 : tokens[at].lower == ")" || tokens[at].lower == "]" ? -1 : 0;
-    if (depth <= 0) return at + 1;
-  }
-  return tokens.size();
 }
 
 /// The positions outside all brackets at which the test holds.
@@ -58,16 +40,39 @@ bool is_integer(const Token& token) {
   return token.lower.find_first_not_of("0123456789") == std::string::npos;
 }
 
+/// Whether the tokens are an integer with only brackets and a sign around it.
+bool is_whole_number(TokenSpan tokens) {
+  if (tokens.size() <= 1) return !tokens.empty() && is_integer(tokens[0]);
+  if (tokens[0].lower == "-" || tokens[0].lower == "+") return is_whole_number(tokens.subspan(1));
+  return tokens[0].lower == "(" && group_length(tokens) == tokens.size() &&
+         is_whole_number(tokens.subspan(1, tokens.size() - 2));
+}
+
+/// Whether the expression can be evaluated twice. A name with brackets may be a function that has
+/// side effects, unless they hold a range.
+bool is_repeatable(TokenSpan tokens) {
+  for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
+    const std::string& name = tokens[at].lower;
+    if (tokens[at].kind != Kind::name || tokens[at + 1].lower != "(") continue;
+    const TokenSpan inside = tokens.subspan(at + 2, group_length(tokens.subspan(at + 1)) - 2);
+    if (positions_of(inside, {":"}).empty() && name != "abs" && !is_computing_intrinsic(name)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 class ExpressionWriter {
  public:
-  explicit ExpressionWriter(const PinStyle& style) : style_(style) {}
+  ExpressionWriter(const PinStyle& style, const OwnNames& own_names)
+      : style_(style), own_names_(own_names) {}
 
   /// An expression whose value is used, and so can be chosen at run time.
   [[nodiscard]] std::string value(TokenSpan tokens) const {
     std::string pinned = list(tokens);
     const std::string original = spelled(tokens);
     if (!style_.switch_id || !has_text(pinned, "fpm_")) return pinned;
-    return fmt::format("merge({},{},fpm_is_on({})/=0)", original, pinned, *style_.switch_id);
+    return fmt::format("merge({},{},fpm_is_on({}_4)/=0)", original, pinned, *style_.switch_id);
   }
 
   /// Arguments or the items of an output list. One that could be a variable stays one.
@@ -134,30 +139,56 @@ class ExpressionWriter {
     }
     found = binary({"**"});
     if (found.empty()) return primary(tokens);
-    // A whole exponent that the compiler knows becomes multiplications in every build.
-    const TokenSpan exponent = tokens.subspan(found[0] + 1);
-    const bool is_real =
-        exponent.size() != 1 || (exponent[0].kind == Kind::number && !is_integer(exponent[0]));
-    return fmt::format("fpm_keep(fpm_keep({})**{}({}))", arithmetic(tokens.first(found[0])),
-                       is_real ? "fpm_keep" : "", arithmetic(exponent));
+    return power(arithmetic(tokens.first(found[0])), tokens.subspan(found[0] + 1));
+  }
+
+  [[nodiscard]] std::string power(const std::string& base, TokenSpan exponent) const {
+    std::string text = arithmetic(exponent);
+    if (is_whole_number(exponent)) {
+      // The kind is written out, because -fdefault-integer-8 changes the default.
+      return fmt::format("fpm_pow({},{})", base, text.insert(text.find_last_not_of(')') + 1, "_4"));
+    }
+    // A name may be a constant. A whole one stays known, because it becomes multiplications in
+    // every build. The division tells a real one from it.
+    const bool is_name = exponent.size() == 1 && exponent[0].kind == Kind::name;
+    return fmt::format("fpm_keep(fpm_keep({})**{})", base,
+                       is_name ? fmt::format("merge(fpm_keep({0}),{0},({0}*0+1)/2/=0)", text)
+                               : "fpm_keep(" + text + ")");
   }
 
   [[nodiscard]] std::string primary(TokenSpan tokens) const {
     std::string text;
     for (std::size_t at = 0, length = 0; at < tokens.size(); at += length) {
       length = group_length(tokens.subspan(at));
-      const bool is_constructor = length > 2 && tokens[at + 1].lower == "/";
-      if (length <= 2 || tokens[at].lower != "(" || is_constructor) {
-        text += spelled(tokens.subspan(at, length));
+      const TokenSpan group = tokens.subspan(at, length);
+      // An array constructor stands in "[ ]" or in "(/ /)".
+      const std::size_t edge = length > 3 && group[1].lower == "/" ? 2 : 1;
+      if (length <= 2 || (at > 0 && group[0].lower == "[")) {
+        text += spelled(group);
       } else if (at == 0) {
-        text += "(" + list(tokens.subspan(1, length - 2)) + ")";
+        text += spelled(group.first(edge)) + list(group.subspan(edge, length - 2 * edge)) +
+                spelled(group.last(edge));
+      } else if (const TokenSpan inside = group.subspan(1, length - 2); at > 1) {
+        text += "(" + call_arguments("", inside) + ")";
       } else {
-        text +=
-            "(" + call_arguments(tokens[at - 1].lower, tokens.subspan(at + 1, length - 2)) + ")";
+        text = call(tokens[0], inside);
       }
     }
     const bool tests_nan = tokens[0].lower == "isnan" && style_.with_comparisons;
     return tests_nan ? "fpm_" + text : text;
+  }
+
+  [[nodiscard]] std::string call(const Token& callee, TokenSpan tokens) const {
+    const std::string name = own_names_.contains(callee.lower) ? "" : callee.lower;
+    const std::size_t count = positions_of(tokens, {","}).size() + 1;
+    if (name == "dot_product" && count == 2 && positions_of(tokens, {"="}).empty()) {
+      return "fpm_dot_product(" + call_arguments("", tokens) + ")";
+    }
+    // A short sum would be unrolled and reordered, but not if each term depends on a condition.
+    const bool takes_mask = (name == "sum" || name == "product") && count == 1 &&
+                            positions_of(tokens, {"=", ":"}).empty() && is_repeatable(tokens);
+    return fmt::format("{}({}{})", callee.spelling, call_arguments(callee.lower, tokens),
+                       takes_mask ? ",mask=fpm_true(" + spelled(tokens) + ")" : "");
   }
 
   /// Without declarations, a function's arguments cannot be told from an array's subscripts.
@@ -174,58 +205,7 @@ class ExpressionWriter {
   }
 
   const PinStyle& style_;
-};
-
-struct NumberType {
-  const char* name;
-  const char* declaration;
-  int family;  ///< An operation's result has the higher family: integer, real or complex.
-  int kind;
-};
-constexpr std::array<NumberType, 8> number_types{{{"i4", "integer(4)", 0, 4},
-                                                  {"i8", "integer(8)", 0, 8},
-                                                  {"r4", "real(4)", 1, 4},
-                                                  {"r8", "real(8)", 1, 8},
-                                                  {"r10", "real(10)", 1, 10},
-                                                  {"r16", "real(16)", 1, 16},
-                                                  {"c4", "complex(4)", 2, 4},
-                                                  {"c8", "complex(8)", 2, 8}}};
-
-std::string result_type(const NumberType& a, const NumberType& b) {
-  const bool one_is_integer = (a.family == 0) != (b.family == 0);
-  const int kind = one_is_integer ? (a.family == 0 ? b : a).kind : std::max(a.kind, b.kind);
-  constexpr std::array families{"integer", "real", "complex"};
-  return fmt::format("{}({})", families.at(std::max(a.family, b.family)), kind);
-}
-
-class ModuleWriter {
- public:
-  void add(const std::string& generic, const std::string& result, const std::string& value,
-           const NumberType& a, const NumberType* b = nullptr) {
-    const std::string name = fmt::format("fpm_{}_{}{}", generic, a.name, b ? b->name : "");
-    interfaces_ +=
-        fmt::format("interface fpm_{}\nmodule procedure {}\nend interface\n", generic, name);
-    procedures_ += fmt::format(
-        "elemental function {}(a{}) result(r)\n{}, intent(in) :: a\n{}{} :: r\nr = {}\nend "
-        "function\n",
-        name, b ? ", b" : "", a.declaration,
-        b ? fmt::format("{}, intent(in) :: b\n", b->declaration) : "", result, value);
-  }
-
-  [[nodiscard]] std::string text() const {
-    return R"(module fpm_pins
-interface
-pure integer(4) function fpm_is_on(id) bind(c)
-integer(4), value :: id
-end function
-end interface
-)" + interfaces_ +
-           "contains\n" + procedures_ + "end module\n";
-  }
-
- private:
-  std::string interfaces_;
-  std::string procedures_;
+  const OwnNames& own_names_;
 };
 
 }  // namespace
@@ -242,6 +222,15 @@ std::string spelled(TokenSpan tokens) {
   return text;
 }
 
+std::size_t group_length(TokenSpan tokens) {
+  int depth = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    depth += opens(tokens[at]) ? 1 : tokens[at].lower == ")" || tokens[at].lower == "]" ? -1 : 0;
+    if (depth <= 0) return at + 1;
+  }
+  return tokens.size();
+}
+
 bool is_assignment(TokenSpan statement) {
   const auto equals = positions_of(statement, {"="});
   if (equals.size() != 1 || !positions_of(statement, {",", "::"}).empty()) return false;
@@ -251,13 +240,14 @@ bool is_assignment(TokenSpan statement) {
   return equals[0] > 0;
 }
 
-std::string pinned_statement(TokenSpan statement, const PinStyle& style) {
+std::string pinned_statement(TokenSpan statement, const PinStyle& style,
+                             const OwnNames& own_names) {
   if (statement.size() < 3) return spelled(statement);
-  const ExpressionWriter writer(style);
+  const ExpressionWriter writer(style, own_names);
   const std::string& word = statement[0].lower;
   const auto keeping = [&](std::size_t count) { return spelled(statement.first(count)) + " "; };
   const auto then_statement = [&](std::size_t count) {
-    return keeping(count) + pinned_statement(statement.subspan(count), style);
+    return keeping(count) + pinned_statement(statement.subspan(count), style, own_names);
   };
   if (statement[0].kind == Kind::number) return then_statement(1);
   if (is_assignment(statement)) {
@@ -268,41 +258,25 @@ std::string pinned_statement(TokenSpan statement, const PinStyle& style) {
   if (word == "else" || word == "do") return then_statement(1);
   const std::size_t after_group = 1 + group_length(statement.subspan(1));
   if (word == "forall") return then_statement(after_group);
-  if (contains(Strings{"if", "elseif", "while", "dowhile", "where"}, word) && after_group > 3) {
+  if (contains(Strings{"if", "elseif", "while", "dowhile", "where", "elsewhere"}, word) &&
+      after_group > 3) {
     return keeping(2) + writer.value(statement.subspan(2, after_group - 3)) + ") " +
-           pinned_statement(statement.subspan(after_group), style);
+           pinned_statement(statement.subspan(after_group), style, own_names);
   }
   const auto commas = positions_of(statement, {","});
   if (word == "write" || (word == "print" && !commas.empty())) {
     const std::size_t count = word == "write" ? after_group : commas[0] + 1;
     return keeping(count) + writer.arguments(statement.subspan(count));
   }
-  if (word == "call" && statement.back().lower == ")") {
-    const std::size_t count = positions_of(statement, {"("}).back() + 1;
+  // Fixed form needs no blank after CALL.
+  const auto brackets = positions_of(statement, {"("});
+  if (word.starts_with("call") && statement.back().lower == ")" && !brackets.empty() &&
+      positions_of(statement, {"=>"}).empty()) {
+    const std::size_t count = brackets.back() + 1;
     return keeping(count) +
            writer.arguments(statement.subspan(count, statement.size() - count - 1)) + ")";
   }
   return spelled(statement);
-}
-
-std::string pins_module(bool with_comparisons) {
-  ModuleWriter module;
-  for (const NumberType& a : number_types) {
-    module.add("keep", a.declaration, "a", a);
-    if (a.family == 1 && with_comparisons) module.add("isnan", "logical", "isnan(a)", a);
-    for (const NumberType& b : number_types) {
-      // The wide kinds seldom meet complex numbers, and each function takes time to compile.
-      if (a.family + b.family == 3 && std::max(a.kind, b.kind) > 8) continue;
-      for (const auto& [symbol, name] : arithmetic_names) {
-        module.add(name, result_type(a, b), "a " + symbol + " b", a, &b);
-      }
-      for (const auto& [symbol, name] : comparison_names) {
-        if (!with_comparisons || symbol[0] == '.' || a.family == 2 || b.family == 2) continue;
-        module.add(name, "logical", "a " + symbol + " b", a, &b);
-      }
-    }
-  }
-  return module.text();
 }
 
 }  // namespace fpmatrix::fortran

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "driver/intervene/source/fortran_units.hpp"
+
 namespace fpmatrix::fortran {
 namespace {
 
@@ -16,62 +18,41 @@ std::vector<TokenSpan> statements_in(const Tokens& tokens) {
   return statements;
 }
 
-/// Follows the program units, to find where each one's USE statements go.
-class UnitTracker {
- public:
-  enum class Start { none, before, after };
+/// A program may have such names of its own.
+std::size_t pin_count(const std::string& text) {
+  return (text.size() - replace_all(text, "fpm_", "").size()) / 4;
+}
 
-  /// Whether the body of a procedure or a main program starts before or after this statement.
-  Start next(TokenSpan statement) {
-    if (statement[0].kind == Token::Kind::number) statement = statement.subspan(1);
-    std::string words;
-    for (const Token& token : statement) words += token.lower;
-    if (!is_assignment(statement)) {
-      if (words.starts_with("interface") || words.starts_with("abstractinterface")) ++interfaces_;
-      if (words.starts_with("endinterface")) return --interfaces_, Start::none;
-      if (interfaces_ > 0) return Start::none;
-      if (ends_unit(words)) return depth_ = std::max(depth_ - 1, 0), Start::none;
-      if (opens_procedure(statement, words)) return ++depth_, Start::after;
-      if (depth_ == 0 && starts_with_any(words, {"module", "submodule", "blockdata"})) {
-        return ++depth_, Start::none;
-      }
-    }
-    // A main program needs no PROGRAM statement.
-    return depth_ == 0 && !words.starts_with("include") ? (++depth_, Start::before) : Start::none;
+/// The statements that replace one. `merge` may evaluate both of its values, and so call a function
+/// twice. An IF construct is used instead wherever one may stand.
+Strings replacements(TokenSpan statement, const PinStyle& style, const OwnNames& own_names,
+                     bool fits_in_if_construct) {
+  if (!style.switch_id || !fits_in_if_construct) {
+    return {pinned_statement(statement, style, own_names)};
   }
+  const std::size_t label = statement[0].kind == Token::Kind::number ? 1 : 0;
+  return {fmt::format("{} if (fpm_is_on({}_4)/=0) then", spelled(statement.first(label)),
+                      *style.switch_id),
+          spelled(statement.subspan(label)), "else",
+          pinned_statement(statement.subspan(label), {style.with_comparisons}, own_names),
+          "end if"};
+}
 
- private:
-  static bool starts_with_any(const std::string& words, const Strings& starts) {
-    return std::any_of(starts.begin(), starts.end(),
-                       [&](const std::string& start) { return words.starts_with(start); });
-  }
-
-  static bool ends_unit(const std::string& words) {
-    return words == "end" ||
-           starts_with_any(words, {"endsubroutine", "endfunction", "endprogram", "endmodule",
-                                   "endsubmodule", "endprocedure", "endblockdata"});
-  }
-
-  static bool opens_procedure(TokenSpan statement, const std::string& words) {
-    if (statement[0].lower == "program" || words.starts_with("moduleprocedure")) return true;
-    for (std::size_t at = 0; at + 1 < statement.size(); ++at) {
-      const std::string& word = statement[at].lower;
-      if ((word == "subroutine" || word == "function") &&
-          statement[at + 1].kind == Token::Kind::name) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  int depth_ = 0;
-  int interfaces_ = 0;
-};
+/// Whether the preprocessor may have skipped the lines before this one, and their line markers.
+bool ends_conditional_part(std::string_view line) {
+  return line.starts_with('#') && !trim(line).ends_with('\\') &&
+         (trim(line.substr(1)).starts_with("el") || trim(line.substr(1)).starts_with("endif"));
+}
 
 }  // namespace
 
 PinnableSource::PinnableSource(std::string text, const SourceForm& form)
-    : text_(std::move(text)), form_(form), lines_(logical_lines(text_, form)) {}
+    : text_(std::move(text)), form_(form) {
+  // A byte order mark is allowed only at the very start, where a line marker will stand.
+  if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  lines_ = logical_lines(text_, form);
+  own_names_ = own_names_in(lines_);
+}
 
 int PinnableSource::statement_at(int line) const {
   const auto found = std::partition_point(lines_.begin(), lines_.end(),
@@ -85,7 +66,8 @@ std::vector<int> PinnableSource::pinnable_lines(const PinStyle& style) const {
     const Tokens tokens = tokens_of(line.text);
     const std::vector<TokenSpan> statements = statements_in(tokens);
     const bool computes = std::any_of(statements.begin(), statements.end(), [&](TokenSpan one) {
-      return has_text(pinned_statement(one, style), "fpm_");
+      return pin_count(pinned_statement(one, {style.with_comparisons}, own_names_)) >
+             pin_count(spelled(one));
     });
     if (computes && !line.has_directive) numbers.push_back(line.first);
   }
@@ -100,7 +82,10 @@ std::string PinnableSource::pinned(const std::map<int, PinStyle>& styles,
   std::string text = marker(1);
   int copied = 0;
   const auto copy_through = [&](int last) {
-    for (; copied < last; ++copied) (text += original[copied]) += '\n';
+    for (; copied < last; ++copied) {
+      (text += original[copied]) += '\n';
+      if (ends_conditional_part(original[copied])) text += marker(copied + 2);
+    }
   };
   UnitTracker units;
   for (const LogicalLine& line : lines_) {
@@ -112,18 +97,24 @@ std::string PinnableSource::pinned(const std::map<int, PinStyle>& styles,
     };
     std::string rewritten;
     UnitTracker::Start start = UnitTracker::Start::none;
+    bool changes = style != styles.end();
     for (const TokenSpan statement : statements) {
       start = units.next(statement);
       if (start == UnitTracker::Start::before) rewritten += written("use fpm_pins");
-      rewritten += written(style == styles.end() ? spelled(statement)
-                                                 : pinned_statement(statement, style->second));
+      changes |= start != UnitTracker::Start::none;
+      for (const std::string& replacement :
+           style == styles.end()
+               ? Strings{spelled(statement)}
+               : replacements(statement, style->second, own_names_, units.fits_in_if_construct())) {
+        rewritten += written(replacement);
+      }
       if (start == UnitTracker::Start::after) rewritten += written("use fpm_pins");
     }
     if (statements.size() == 1 && style == styles.end() && start != UnitTracker::Start::none) {
       // The statement itself is copied, with any preprocessor lines within it.
       copy_through(start == UnitTracker::Start::after ? line.last : line.first - 1);
       text += written("use fpm_pins") + marker(copied + 1);
-    } else if (has_text(rewritten, "fpm_")) {
+    } else if (changes) {
       copy_through(line.first - 1);
       text += rewritten + marker(line.last + 1);
       copied = line.last;

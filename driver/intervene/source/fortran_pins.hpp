@@ -23,6 +23,7 @@ class PinnableSource {
   std::string text_;
   SourceForm form_;
   std::vector<LogicalLine> lines_;
+  OwnNames own_names_;
 };
 
 }  // namespace fpmatrix::fortran

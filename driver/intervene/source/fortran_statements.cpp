@@ -7,6 +7,8 @@
 namespace fpmatrix::fortran {
 namespace {
 
+constexpr std::size_t unlimited_columns = 10'000;
+
 bool is_digit(char c) {
   return std::isdigit(static_cast<unsigned char>(c)) != 0;
 }
@@ -56,6 +58,49 @@ bool is_comment(std::string_view line, const SourceForm& form) {
   return contains(std::string_view("cCdD*"), line[0]) || (code[0] == '!' && line.find('!') != 5);
 }
 
+/// Adds a line's code to its statement. `quote` is the open quotation mark before and after it.
+void add_fixed_code(std::string_view line, const SourceForm& form, char& quote, std::string& text) {
+  const bool starts_in_quotes = quote != 0;
+  std::string_view code = without_comment(line, quote);
+  if (!starts_in_quotes) {
+    // A name or an operator may be split between two lines.
+    text = trim(text);
+    const std::size_t blanks = std::min(code.find_first_not_of(" \t"), code.size());
+    const bool parts_words = blanks < code.size() && is_name_character(code[blanks]) &&
+                             !text.empty() && is_name_character(text.back()) &&
+                             (blanks > 0 || std::all_of(text.begin(), text.end(), is_digit));
+    if (parts_words) text += ' ';
+    code.remove_prefix(blanks);
+  }
+  text += code;
+  // A short line is padded with blanks, which count within quotes.
+  if (quote != 0 && form.columns != unlimited_columns) {
+    text.append(form.columns - 6 - line.size(), ' ');
+  }
+}
+
+/// As add_fixed_code. Returns whether the statement goes on in the next line.
+bool add_free_code(std::string_view line, bool continues, char& quote, std::string& text) {
+  if (continues) {
+    line.remove_prefix(line.find_first_not_of(" \t"));
+    if (line.starts_with('&')) {
+      line.remove_prefix(1);
+    } else if (quote == 0) {
+      text += ' ';
+    }
+  }
+  const std::string_view code = without_comment(line, quote);
+  const bool is_open = trim(code).ends_with('&');
+  text += is_open ? code.substr(0, code.rfind('&')) : code;
+  return is_open;
+}
+
+/// OpenMP compiles a comment that starts with "!$" and is no directive.
+bool is_conditional_code(std::string_view comment) {
+  comment = trim(comment);
+  return comment.size() > 2 && comment[1] == '$' && (comment[2] == ' ' || comment[2] == '&');
+}
+
 /// The length of an operator such as ".and." at the start of the text, or 0.
 std::size_t dotted_length(std::string_view text) {
   std::size_t end = 1;
@@ -69,11 +114,20 @@ std::size_t number_length(std::string_view text) {
     while (end < text.size() && is_digit(text[end])) ++end;
   };
   skip_digits();
-  if (end < text.size() && text[end] == '.' && dotted_length(text.substr(end)) == 0) ++end;
-  skip_digits();
-  if (end + 1 < text.size() && contains(std::string_view("eEdDqQ"), text[end])) {
-    const std::size_t digits = end + (contains(std::string_view("+-"), text[end + 1]) ? 2 : 1);
-    if (digits < text.size() && is_digit(text[digits])) end = digits, skip_digits();
+  const auto is_at = [&](std::size_t at, std::string_view characters) {
+    return at < text.size() && contains(characters, text[at]);
+  };
+  // Fixed form allows blanks in a number, as in "0.123 456 D-3". After the point they are clear.
+  const bool has_point = is_at(end, ".") && dotted_length(text.substr(end)) == 0;
+  const auto next_from = [&](std::size_t at) {
+    return has_point ? std::min(text.find_first_not_of(' ', at), text.size()) : at;
+  };
+  if (has_point) ++end;
+  while (is_at(next_from(end), "0123456789")) end = next_from(end) + 1;
+  if (is_at(next_from(end), "eEdDqQ")) {
+    std::size_t digits = next_from(next_from(end) + 1);
+    if (is_at(digits, "+-")) digits = next_from(digits + 1);
+    if (is_at(digits, "0123456789")) end = digits, skip_digits();
   }
   if (end < text.size() && text[end] == '_') {
     while (end < text.size() && is_name_character(text[end])) ++end;
@@ -104,12 +158,13 @@ std::pair<Token::Kind, std::size_t> next_token(std::string_view text) {
 
 SourceForm source_form(const fs::path& file, const Strings& flags) {
   const std::string length_flag = "-ffixed-line-length-";
-  SourceForm form{contains(Strings{".f", ".for"}, lower_case(file.extension().string()))};
+  SourceForm form{
+      contains(Strings{".f", ".for", ".ftn", ".fpp"}, lower_case(file.extension().string()))};
   for (const std::string& flag : flags) {
     if (flag == "-ffixed-form" || flag == "-ffree-form") form.is_fixed = flag == "-ffixed-form";
     if (!flag.starts_with(length_flag)) continue;
     const int columns = std::atoi(flag.c_str() + length_flag.size());
-    form.columns = columns > 6 ? columns : 10'000;
+    form.columns = columns > 6 ? columns : unlimited_columns;
   }
   return form;
 }
@@ -118,21 +173,27 @@ std::vector<LogicalLine> logical_lines(std::string_view source, const SourceForm
   std::vector<LogicalLine> lines;
   bool is_open = false;
   bool after_directive = false;
+  bool in_directive = false;
   char quote = 0;
   int number = 0;
   for (std::string_view line : split_lines(source)) {
     ++number;
     if (line.ends_with('\r')) line.remove_suffix(1);
-    if (line.starts_with('#')) after_directive = true;
-    if (line.starts_with('#') || is_comment(line, form)) continue;
+    if (in_directive || line.starts_with('#')) {
+      after_directive = true;
+      in_directive = line.ends_with('\\');
+      continue;
+    }
+    if (is_comment(line, form)) {
+      after_directive |= is_conditional_code(line);
+      continue;
+    }
     std::string label;
     if (form.is_fixed) {
       const FixedLine fixed(line, form.columns);
       is_open = fixed.continues && !lines.empty();
-      label = std::string(trim(fixed.label)) + " ";
+      label = replace_all(std::string(fixed.label), " ", "");
       line = fixed.code;
-    } else if (is_open && trim(line).starts_with('&')) {
-      line.remove_prefix(line.find('&') + 1);
     }
     if (is_open) {
       lines.back().has_directive |= after_directive;
@@ -141,21 +202,19 @@ std::vector<LogicalLine> logical_lines(std::string_view source, const SourceForm
       quote = 0;
     }
     after_directive = false;
-    std::string_view code = without_comment(line, quote);
-    is_open = !form.is_fixed && trim(code).ends_with('&');
-    if (is_open) code = code.substr(0, code.rfind('&'));
-    // In fixed form, a name may be split between two lines.
-    lines.back().text +=
-        form.is_fixed && quote == 0 && trim(lines.back().text) != trim(label) ? trim(code) : code;
-    if (form.is_fixed && quote == 0) lines.back().text = trim(lines.back().text);
     lines.back().last = number;
+    if (form.is_fixed) {
+      add_fixed_code(line, form, quote, lines.back().text);
+    } else {
+      is_open = add_free_code(line, is_open, quote, lines.back().text);
+    }
   }
   return lines;
 }
 
 std::string physical_lines(std::string_view text, const SourceForm& form,
                            const std::string& marker) {
-  const std::size_t width = form.is_fixed ? std::min<std::size_t>(form.columns, 132) - 6 : 100;
+  const std::size_t width = form.is_fixed ? form.columns - 6 : 100;
   text = trim(text);
   std::string start;
   if (form.is_fixed) {

@@ -22,7 +22,7 @@ struct LogicalLine {
   int first = 0;  ///< Line numbers, from 1.
   int last = 0;
   std::string text;            ///< With its label, if it has one.
-  bool has_directive = false;  ///< A preprocessor line stands among its lines.
+  bool has_directive = false;  ///< A preprocessor or "!$" line stands among its lines.
 };
 
 std::vector<LogicalLine> logical_lines(std::string_view source, const SourceForm& form);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace fpmatrix::fortran {
+
+// The module fpm_pins has a function for each of these operators: fpm_add, fpm_eq and so on.
+inline const std::map<std::string, std::string> arithmetic_names{
+    {"+", "add"}, {"-", "sub"}, {"*", "mul"}, {"/", "div"}};
+inline const std::map<std::string, std::string> comparison_names{
+    {"==", "eq"},   {"/=", "ne"},   {"<", "lt"},    {"<=", "le"},   {">", "gt"},    {">=", "ge"},
+    {".eq.", "eq"}, {".ne.", "ne"}, {".lt.", "lt"}, {".le.", "le"}, {".gt.", "gt"}, {".ge.", "ge"}};
+
+/// The source of the module fpm_pins. The build that pinned statements imitate compiles it.
+std::string pins_module(bool with_comparisons);
+
+}  // namespace fpmatrix::fortran
