@@ -1,6 +1,7 @@
 #include "driver/attribute/movers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <numeric>
 
@@ -9,6 +10,7 @@ namespace fpmatrix::attribute {
 Movers find_movers(std::size_t count, std::size_t batch_size, const Measure& measure,
                    const std::function<bool(const Movers&)>& go_on) {
   using Group = std::vector<std::size_t>;
+  batch_size = std::max<std::size_t>(batch_size, 1);
   Movers movers;
   std::deque<Group> halves;  // Of groups that moved the output.
   std::size_t next = 0;
@@ -32,7 +34,9 @@ Movers find_movers(std::size_t count, std::size_t batch_size, const Measure& mea
       if (!results[i].moves) {
         cleared += group.size();
       } else if (group.size() == 1) {
-        movers.found.push_back({group.front(), results[i].distance});
+        // A NaN could not be sorted.
+        const double distance = results[i].distance;
+        movers.found.push_back({group.front(), std::isnan(distance) ? HUGE_VAL : distance});
       } else {
         halves.insert(halves.begin(), {{group.begin(), middle}, {middle, group.end()}});
       }
