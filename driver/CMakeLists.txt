@@ -34,7 +34,7 @@ target_link_libraries(fpmatrix PRIVATE CLI11::CLI11
   fpmatrix_report
 )
 target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
-add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner)
+add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner fpmatrix-clock)
 if(TARGET fpmatrix-sites)
   add_dependencies(fpmatrix fpmatrix-sites)
 endif()

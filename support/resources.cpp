@@ -35,8 +35,12 @@ fs::path resource_path(const fs::path& relative) {
   return fs::weakly_canonical(install_prefix() / "share/fpmatrix" / relative);
 }
 
+fs::path helper_folder() {
+  return install_prefix() / "libexec/fpmatrix";
+}
+
 std::string edition_of_files(const std::vector<fs::path>& folders) {
-  std::vector<fs::path> roots{install_prefix() / "libexec/fpmatrix"};
+  std::vector<fs::path> roots{helper_folder()};
   for (const fs::path& folder : folders) roots.push_back(resource_path(folder));
   std::set<fs::path> files{fs::read_symlink("/proc/self/exe")};
   for (const fs::path& root : roots) {
@@ -53,7 +57,7 @@ std::string edition_of_files(const std::vector<fs::path>& folders) {
 }
 
 std::optional<fs::path> find_helper(const std::string& name) {
-  return find_program(install_prefix() / "libexec/fpmatrix" / name);
+  return find_program(helper_folder() / name);
 }
 
 std::optional<fs::path> find_tool(const std::string& name) {

@@ -81,7 +81,8 @@ class Inquiry {
   void find_causes() {
     session_.progress().begin_stage("finding the flags");
     const auto show = [&](const Suspect& suspect) { proved_.add_cause(named_early(suspect)); };
-    if (auto usual = code_.is_large() ? find_usual_causes(session_, code_, show) : std::nullopt) {
+    const bool builds_slowly = code_.is_large() || has_much_code(session_);
+    if (auto usual = builds_slowly ? find_usual_causes(session_, code_, show) : std::nullopt) {
       // Confirmed lines rule out undefined behaviour, so it is sought only if there are none.
       rounding_ = usual->suspects;
       usual_fix_ = usual->fix;
@@ -124,8 +125,9 @@ class Inquiry {
   /// Finds the fix, and checks it on the whole program.
   std::optional<WholeFix> verified_fix(Suspects& suspects) {
     session_.progress().begin_stage("finding the fix");
-    std::optional<WholeFix> fix =
-        usual_fix_ && faults_.empty() ? usual_fix_ : find_fix(session_, code_, suspects);
+    const bool is_known = usual_fix_ && faults_.empty();
+    std::optional<WholeFix> fix = is_known ? usual_fix_ : find_fix(session_, code_, suspects);
+    if (is_known) check_shares(session_, suspects, *fix);
     too_narrow_ = fix && session_.is_narrowed() &&
                   !session_.restores(with_fix(session_, session_.request().b, *fix));
     // What undefined behaviour moves is set aside, so the flags are then no whole fix.

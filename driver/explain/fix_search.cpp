@@ -167,16 +167,6 @@ void share_out(Session& session, Suspects& suspects, const std::vector<Choices>&
     }
   }
   suspects = std::move(active);
-  // A later flag can reset an earlier one, and then only the whole list will do.
-  const Recipe shared = with_fixes(session, suspects);
-  const Recipe verified = session.edit(session.b(), fix);
-  const FlagRules& rules = session.rules(shared);
-  const bool means_the_same =
-      resolve(shared.build.flags, rules) == resolve(verified.build.flags, rules) &&
-      resolve(shared.linking(), rules) == resolve(verified.linking(), rules);
-  if (!means_the_same && !session.restores(shared)) {
-    for (Suspect& suspect : suspects) set_fix_flags(suspect.cause.fix, fix);
-  }
 }
 
 bool try_patch(Session& session, Mirrors& mirrors, const Suspects& suspects, const Suspect& suspect,
@@ -227,7 +217,24 @@ std::optional<WholeFix> find_fix(Session& session, CodeView& code, Suspects& sus
   share_out(session, suspects, ladders, *fix);
   WholeFix whole;
   set_fix_flags(whole, *fix);
+  check_shares(session, suspects, whole);
   return whole;
+}
+
+void check_shares(Session& session, Suspects& suspects, const Fix& whole) {
+  // A later flag can reset an earlier one, and then only the whole list will do.
+  const Recipe shared = with_fixes(session, suspects);
+  const Recipe verified = with_fix(session, session.b(), whole);
+  const FlagRules& rules = session.rules(shared);
+  const bool means_the_same =
+      resolve(shared.build.flags, rules) == resolve(verified.build.flags, rules) &&
+      resolve(shared.linking(), rules) == resolve(verified.linking(), rules);
+  if (means_the_same || session.restores(shared)) return;
+  for (Suspect& suspect : suspects) {
+    suspect.cause.fix.flags = whole.flags;
+    suspect.cause.fix.drop = whole.drop;
+    suspect.cause.fix.link_flags = whole.link_flags;
+  }
 }
 
 std::optional<Agreement> find_agreement(Session& session, CodeView& code,

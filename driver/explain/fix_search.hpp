@@ -17,4 +17,7 @@ std::optional<Agreement> find_agreement(Session& session, CodeView& code, const 
 /// spread over many lines gets none.
 void find_patches(Session& session, CodeView& code, Mirrors& mirrors, Suspects& suspects);
 
+/// Makes sure that the suspects' parts of the fix, one after the other, are as good as the whole.
+void check_shares(Session& session, Suspects& suspects, const Fix& whole);
+
 }  // namespace fpmatrix::explain

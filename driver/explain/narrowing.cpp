@@ -91,7 +91,9 @@ std::optional<Subset> narrow_by_outputs(Session& session) {
   return few;
 }
 
-bool has_much_code(Session& session) {
+}  // namespace
+
+bool has_much_code(const Session& session) {
   constexpr std::uintmax_t most_bytes_in_small_program = 50'000;
   std::uintmax_t bytes = 0;
   for (const program::Source& source : session.program().sources) {
@@ -99,8 +101,6 @@ bool has_much_code(Session& session) {
   }
   return bytes > most_bytes_in_small_program;
 }
-
-}  // namespace
 
 Strings shown_paths(const Session& session, const Subset& sources) {
   const program::Program& program = session.program();
@@ -170,7 +170,12 @@ std::optional<Subset> narrow_to_sources(Session& session) {
   if (!links_alike && !session.agree(mixed(b, session.open_sources(), a), a)) return std::nullopt;
   std::optional<Subset> few;
   if (count >= fewest_worth_narrowing) few = narrow_by_outputs(session);
-  if (!few) few = sources_that_matter(session, b, a);
+  if (!few || (few->size() > 1 && has_much_code(session))) {
+    // Each source that is left would be compiled again for every flag that is tried.
+    session.narrow_to(few);
+    if (const auto fewer = sources_that_matter(session, b, a)) few = fewer;
+    session.narrow_to(std::nullopt);
+  }
   return few && few->size() < count ? few : std::nullopt;
 }
 

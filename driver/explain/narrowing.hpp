@@ -34,4 +34,7 @@ std::optional<Subset> sources_that_matter(Session& session, const Recipe& loose,
 /// B's and B's into A's. Nothing if the program is small, or if it takes all of them.
 std::optional<Subset> narrow_to_sources(Session& session);
 
+/// Whether the sources are so long that each compilation counts.
+bool has_much_code(const Session& session);
+
 }  // namespace fpmatrix::explain

@@ -34,7 +34,7 @@ void ProvedSoFar::set_fix(const WholeFix& fix) {
 
 void ProvedSoFar::set_files(const Strings& files) {
   known_.narrowed_to = files;
-  if (!files.empty()) announce("files: " + first_of(files, 4));
+  if (!files.empty()) announce("the difference lies within " + first_of(files, 4));
 }
 
 void ProvedSoFar::add_cause(const Suspect& suspect) {

@@ -21,14 +21,17 @@ struct FileFold {
     (known == functions.end() ? functions.emplace_back(function, 0) : *known).second += count;
   }
 
+  [[nodiscard]] std::string head() const {
+    return lines > 0 ? fmt::format("{} in {}", counted(lines, "line"), file) : file;
+  }
+
   [[nodiscard]] std::string row(std::size_t width) const {
-    const std::string head = file + (lines > 0 ? ", " + counted(lines, "line") : "");
     Strings names;
     for (const auto& [name, count] : functions) {
       names.push_back(count > 0 ? fmt::format("{} ({})", name, count) : name);
     }
-    const std::size_t room = width - std::min(width, head.size() + 2);
-    return names.empty() ? head : head + ": " + as_many_as_fit(names, room);
+    const std::size_t room = width - std::min(width, head().size() + 2);
+    return names.empty() ? head() : head() + ": " + as_many_as_fit(names, room);
   }
 };
 
@@ -52,6 +55,10 @@ std::string extent_sentence(const Cause& cause) {
   return text;
 }
 
+bool shows_effects(const Cause& cause) {
+  return cause.ranked_by && !cause.lines.empty() && cause.lines.front().effect > 0;
+}
+
 Strings ranked_rows(const Cause& cause, std::size_t count, std::size_t width) {
   Strings heads;
   std::size_t head_width = 0;
@@ -59,7 +66,7 @@ Strings ranked_rows(const Cause& cause, std::size_t count, std::size_t width) {
     const BlamedLine& line = cause.lines[i];
     std::string effect;
     if (line.effect) effect = *line.effect == 0 ? "0" : fmt::format("{:.1e}", *line.effect);
-    if (cause.ranked_by) effect = fmt::format("{:<9}", effect);
+    effect = shows_effects(cause) ? fmt::format("{:<9}", effect) : "";
     heads.push_back(fmt::format("{}{}:{}{}", effect, line.file, line.line,
                                 line.confirmed ? "" : " (suspected)"));
     head_width = std::max(head_width, heads.back().size());
@@ -97,7 +104,7 @@ Strings folded_rows(const Cause& cause, std::size_t lines_shown, std::size_t mos
   Strings other_files;
   for (const FileFold& fold : folds) {
     const bool has_row = rows.size() + (folds.size() > most_files ? 1 : 0) < most_files;
-    has_row ? rows.push_back(fold.row(width)) : other_files.push_back(fold.file);
+    has_row ? rows.push_back(fold.row(width)) : other_files.push_back(fold.head());
   }
   if (!other_files.empty()) rows.push_back(as_many_as_fit(other_files, width));
   return rows;

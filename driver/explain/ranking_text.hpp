@@ -8,6 +8,9 @@ namespace fpmatrix::explain {
 /// "61 lines in 17 functions and 2 files", and what that means for the fix.
 std::string extent_sentence(const Cause& cause);
 
+/// Whether some line alone moves the output that lines are ranked by.
+bool shows_effects(const Cause& cause);
+
 /// A row for each of the first `count` lines: its effect, its place, its function and its text.
 Strings ranked_rows(const Cause& cause, std::size_t count, std::size_t width);
 

@@ -15,7 +15,7 @@ using program::Difference;
 constexpr std::size_t most_files_named = 4;
 constexpr std::size_t outputs_shown = 3;
 constexpr std::size_t longest_diff = 16;
-constexpr std::size_t longest_patch = 30;
+constexpr std::size_t longest_patch = 20;
 constexpr std::size_t screen_width = 100;
 /// More lines than this, over all causes, are ranked and folded.
 constexpr std::size_t most_lines_in_full = 4;
@@ -25,8 +25,7 @@ std::string or_nothing(std::string_view text) {
 }
 
 /// A long line of output, from a little before the number that differs.
-std::string around(std::string_view line, std::string_view number) {
-  constexpr std::size_t room = 80;
+std::string around(std::string_view line, std::string_view number, std::size_t room) {
   line = trim(line);
   const std::size_t at = line.find(number);
   if (at == std::string_view::npos || at + number.size() <= room || at < room / 4) {
@@ -57,7 +56,8 @@ class Page {
       lines += std::max(one.lines.size(), one.functions.size());
     is_folded_ = lines > most_lines_in_full;
     has_several_causes_ = explanation.causes.size() > 1;
-    if (explanation.differences.count > 0) {
+    shows_differences_ = explanation.differences.count > 0;
+    if (shows_differences_) {
       line("\n{}", differences_sentence(explanation.differences));
       whole_lines(explanation.differences, "A", "B");
     }
@@ -84,9 +84,13 @@ class Page {
   }
 
   void whole_lines(const Outputs& outputs, std::string_view first, std::string_view second) {
+    const std::vector<Difference>& listed = outputs.worst.empty() ? outputs.first : outputs.worst;
+    std::size_t label = 12;
+    for (const Difference& one : listed) label = std::max(label, where(one).size());
+    const std::size_t room = screen_width - std::min<std::size_t>(label + first.size() + 8, 50);
     Strings shown;
     std::size_t covered = 0;
-    for (const Difference& one : outputs.worst.empty() ? outputs.first : outputs.worst) {
+    for (const Difference& one : listed) {
       const bool on_a_line = one.place.line > 0;
       if (on_a_line && contains(shown, where(one))) {
         ++covered;
@@ -95,12 +99,12 @@ class Page {
       if (shown.size() == (is_folded_ ? 2 : outputs_shown)) break;
       shown.push_back(where(one));
       ++covered;
-      line("  {:<12} {}  {}", where(one), first,
-           paint_(Ink::red, on_a_line ? around(one.reference_line, one.reference)
+      line("  {:<{}} {}  {}", where(one), label, first,
+           paint_(Ink::red, on_a_line ? around(one.reference_line, one.reference, room)
                                       : or_nothing(one.reference)));
-      line("  {:<12} {}  {}", "", second,
+      line("  {:<{}} {}  {}", "", label, second,
            paint_(Ink::green,
-                  on_a_line ? around(one.other_line, one.other) : or_nothing(one.other)));
+                  on_a_line ? around(one.other_line, one.other, room) : or_nothing(one.other)));
     }
     if (covered < outputs.count) line("  and {} more", outputs.count - covered);
   }
@@ -146,9 +150,11 @@ class Page {
     } else if (!cause.files.empty()) {
       item("files", first_of(cause.files, most_files_named));
     }
-    if (cause.ranked_by && !cause.lines.empty()) {
+    if (shows_effects(cause)) {
       item("lines",
            fmt::format("by how far each alone moves {}, relatively", where(*cause.ranked_by)));
+    } else if (cause.ranked_by && !cause.lines.empty()) {
+      item("lines", fmt::format("none was seen to move {} alone", where(*cause.ranked_by)));
     }
     for (const std::string& row : ranked_rows(cause, shown, width)) line("{}{}", indent, row);
     const Strings rest = folded_rows(cause, shown, has_several_causes_ ? 2 : 4, width - 6);
@@ -178,7 +184,19 @@ class Page {
          fmt::format("{} ({}{}; {}; not applied)", fix.patch_summary, needs,
                      cause.in_b ? "" : " on A",
                      fix.patch_covers_all ? "leaves no such instruction" : "holds for this input"));
-    block(fix.patch, is_folded_ ? 0 : longest_patch, "        ");
+    if (!is_folded_ && split_lines(fix.patch).size() <= longest_patch) {
+      return block(fix.patch, longest_patch, "        ");
+    }
+    std::string edits;
+    for (const std::string_view row : split_lines(fix.patch)) {
+      if (row.size() > 1 && row.starts_with('+'))
+        (edits += printable(row, screen_width - 11)) += '\n';
+    }
+    const auto rows = split_lines(edits);
+    for (std::size_t i = 0; i < std::min(rows.size(), longest_patch / 2); ++i) {
+      line("        {}", rows[i]);
+    }
+    line("        --json has the whole patch");
   }
 
   void whole_fix(const Explanation& explanation) {
@@ -205,7 +223,8 @@ class Page {
     if (!cause.flags.empty() || !cause.drop.empty()) {
       item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
     }
-    if (!is_folded_) moves(cause.outputs);
+    // A lone cause moves the outputs that the page begins with.
+    if (!is_folded_ && (has_several_causes_ || !shows_differences_)) moves(cause.outputs);
     if (!cause.evidence.empty())
       item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);
     if (is_folded_) ranking(cause);
@@ -233,7 +252,7 @@ class Page {
            join(edits, " and "));
     }
     if (const Strings& files = explanation.narrowed_to;
-        !files.empty() && (!is_folded_ || !explanation.complete)) {
+        !files.empty() && (!explanation.fix || explanation.fix->files.empty())) {
       line("{} exchanging the objects of {} exchanges the two outputs", note,
            files.size() <= most_files_named ? join(files, ", ") : counted(files.size(), "file"));
     }
@@ -266,6 +285,7 @@ class Page {
   std::string text_;
   bool is_folded_ = false;
   bool has_several_causes_ = false;
+  bool shows_differences_ = false;
 };
 
 }  // namespace

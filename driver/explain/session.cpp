@@ -1,7 +1,5 @@
 #include "driver/explain/session.hpp"
 
-#include <thread>
-
 #include "driver/probe/machine.hpp"
 #include "driver/program/device_code.hpp"
 #include "driver/program/drivers.hpp"
@@ -116,11 +114,8 @@ Session::Session(const Request& request, const fs::path& scratch)
   observed_[sides[0].executable] = {run_a, {}};
   observed_.try_emplace(sides[1].executable, Observation{run_b, comparison_->changes(run_b)});
   round_seconds_ += pace_.cpu_seconds;
-  possible_timers_ = program::possible_timers(*comparison_, habits_);
-  for (const program::Change& change : observed_.at(sides[1].executable).changes) {
-    possible_timers_.erase(change.place);
-  }
   find_more_noise(true);
+  find_timers();
   open_saved_runs();
 }
 
@@ -269,14 +264,6 @@ std::optional<Changes> Session::changes(const Recipe& recipe, const Recipe* next
   return without_noise(observation->changes);
 }
 
-Changes Session::without_noise(const Changes& changes) const {
-  Changes kept = changes;
-  for (const Places* places : {&noise_.incidental, &noise_.results, &possible_timers_, &aside_}) {
-    kept = program::except_at(std::move(kept), *places);
-  }
-  return kept;
-}
-
 bool Session::agree(const Recipe& one, const Recipe& other, const Places* places) {
   build_all({one, other});
   const auto first = changes(one);
@@ -295,42 +282,6 @@ const Run& Session::run_of(const Recipe& recipe) {
 
 Run Session::run_slowly(const Recipe& recipe, const Strings& launcher) {
   return runner_.run(built(recipe).executable, program::limits_from(pace_, 200, 10), {launcher});
-}
-
-Places Session::moving_outputs(const Recipe& recipe) {
-  const Observation* first = observe(recipe, nullptr);
-  if (first == nullptr || !first->run.finished) return {};
-  const double most = habits_.uses_threads || !noise_.results.empty() ? 10 : 2;
-  std::vector<Run> runs(static_cast<std::size_t>(
-      std::clamp(0.5 / std::max(first->run.cpu_seconds, 0.001), 1.0, most)));
-  const fs::path executable = built(recipe).executable;
-  // Threads race differently when they have the machine to themselves.
-  parallel_for(runs.size(), habits_.uses_threads ? 1 : request_.jobs,
-               [&](std::size_t i) { runs[i] = runner_.run(executable, limits_for(recipe)); });
-  Places moved;
-  for (Run& run : runs) {
-    const std::size_t before = moved.size();
-    moved.merge(program::disagreements(first->changes, comparison_->changes(run)));
-    if (moved.size() > before) moved_runs_.push_back(std::move(run));
-  }
-  return moved;
-}
-
-bool Session::find_more_noise(bool is_first) {
-  if (habits_.reads_whole_seconds && std::time(nullptr) == started_) {
-    std::this_thread::sleep_until(std::chrono::system_clock::from_time_t(started_ + 1) +
-                                  std::chrono::milliseconds(20));
-  }
-  moved_.merge(moving_outputs(b_));
-  if (!(is_first && try_line_buffering())) moved_.merge(moving_outputs(a_));
-  const auto size = [&] {
-    Places left_out = possible_timers_;
-    left_out.insert(noise_.incidental.begin(), noise_.incidental.end());
-    return left_out.size() + noise_.results.size();
-  };
-  const std::size_t before = size();
-  noise_ = program::classify_noise(*comparison_, moved_, habits_);
-  return size() > before;
 }
 
 Outputs Session::describe(const Recipe& recipe, const Places& places) {

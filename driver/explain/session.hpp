@@ -117,6 +117,8 @@ class Session {
   [[nodiscard]] std::string run_key(const fs::path& executable, const Trial& trial) const;
   program::Run saved_or_run(const fs::path& executable, const Trial& trial);
   [[nodiscard]] bool is_known_noise(const Places& moved) const;
+  [[nodiscard]] program::Noise classified(const Places& moved) const;
+  void find_timers();
   bool try_line_buffering();
   void open_saved_runs();
 
@@ -135,6 +137,7 @@ class Session {
   Places moved_;
   std::vector<program::Run> moved_runs_;
   program::Noise noise_;
+  Places durations_;  ///< The outputs that a scripted clock shows to be durations or rates.
   /// Equal in A and B, but a slower build could move them, and would then be blamed.
   Places possible_timers_;
   Places aside_;

@@ -18,12 +18,6 @@ constexpr double shortest_run_to_stop = 0.25;
 
 }  // namespace
 
-/// Whether each of these outputs is a timing or the like, or has been seen to move already.
-bool Session::is_known_noise(const Places& moved) const {
-  const Places results = program::classify_noise(*comparison_, moved, habits_).results;
-  return std::includes(moved_.begin(), moved_.end(), results.begin(), results.end());
-}
-
 /// A program that writes to a pipe holds its output back. Making it print each line at once could
 /// change the order of its lines, so A is tried that way first. True if A has thus run again.
 bool Session::try_line_buffering() {
@@ -99,7 +93,7 @@ void Session::open_saved_runs() {
   }
   if (takes_shortcuts && is_known_noise(moved)) {
     moved_.merge(moved);
-    noise_ = program::classify_noise(*comparison_, moved_, habits_);
+    noise_ = classified(moved_);
   } else {
     saved_.clear();
   }

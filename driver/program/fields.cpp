@@ -133,6 +133,10 @@ bool is_fractional(std::string_view number) {
   return number.find_first_of(hex ? "pP" : ".eEdD") != std::string_view::npos;
 }
 
+int needed_digits(std::string_view number) {
+  return static_cast<int>(digits_of(number).find_last_not_of('0') + 1);
+}
+
 int significant_digits(std::string_view number) {
   return static_cast<int>(digits_of(number).size());
 }

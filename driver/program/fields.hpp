@@ -31,5 +31,7 @@ bool is_hex_float(std::string_view number);
 bool is_fractional(std::string_view number);
 /// The digits printed, from the first that is not zero.
 int significant_digits(std::string_view number);
+/// Likewise, without the zeros at its end.
+int needed_digits(std::string_view number);
 
 }  // namespace fpmatrix::program

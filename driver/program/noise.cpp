@@ -76,6 +76,13 @@ bool shows_time_of_day(std::string_view line) {
   return has_text(start, ":") && std::regex_search(start.begin(), start.end(), clock);
 }
 
+/// Fortran pads the parts of a time with spaces.
+bool may_show_time_of_day(std::string_view line) {
+  static const std::regex clock(R"(\d: ?\d\d?: ?\d)");
+  const std::string_view start = line.substr(0, 200);
+  return std::regex_search(start.begin(), start.end(), clock);
+}
+
 /// A time of day, or the date beside it.
 bool is_part_of_a_date(std::string_view number, const Label& label) {
   return !is_fractional(number) ? significant_digits(number) <= 4 && !label.before.ends_with('=')
@@ -118,7 +125,9 @@ Noise classify_noise(const Comparison& comparison, const Places& moved, const Ha
         const Label& label = labels[field];
         const bool coarse = is_coarse(value);
         if (moved.contains(place) &&
-            (may_be_a_timer(label, habits) || is_an_identity(label, value))) {
+            (may_be_a_timer(label, habits) || is_an_identity(label, value) ||
+             (habits.reads_clock && is_part_of_a_date(value, label) &&
+              may_show_time_of_day(text)))) {
           noise.incidental.insert(place);
           timed_columns.emplace(fields.shape + label.before, field);
         } else if ((dated && is_part_of_a_date(value, label)) ||

@@ -1,4 +1,7 @@
 import json
+import os
+import shlex
+from xml.etree import ElementTree
 
 
 def test_a_new_flag_is_traced_to_its_line_and_other_changes_are_cleared(checkout):
@@ -105,3 +108,24 @@ def test_a_program_that_fails_its_own_test_still_has_its_edit_found(checkout):
     text = checkout.check(status=1).stdout
     assert "exit status 0 -> exit status 1" in text and "stdout:2: 1 -> 0.99" in text
     assert "model.h:5 (confirmed)" in text
+
+
+def test_the_reports_are_written_before_the_search_for_the_cause(checkout, tmp_path):
+    # Each run keeps a copy of the JUnit file as it stands then.
+    junit, seen = checkout.folder / "out/junit.xml", tmp_path / "seen.xml"
+    checkout.edit("main.c", "  double x", '  system(getenv("KEEP"));\n  double x')
+    keep = f"cp -n {shlex.quote(str(junit))} {seen} 2>/dev/null"
+    environment = {**os.environ, "KEEP": keep}
+    checkout.record(env=environment)
+    _, suite, _ = checkout.reports("--with", "gcc -O2 -freciprocal-math", env=environment)
+    early = ElementTree.parse(seen).getroot()[0]
+    assert early.get("failures") == suite.get("failures") == "1"
+    assert "model.h:4" in ElementTree.tostring(suite, encoding="unicode")
+    assert "model.h:4" not in ElementTree.tostring(early, encoding="unicode")
+
+
+def test_a_spent_budget_leaves_the_verdict_standing(checkout):
+    checkout.record()
+    text, suite, _ = checkout.reports("--with", "gcc -O2 -freciprocal-math", "--budget", "0.001")
+    assert suite.get("failures") == "1"
+    assert "ended early" in text

@@ -24,7 +24,7 @@ def test_case(case, fpmatrix_path, check_schema):
 def test_the_text_shows_each_cause_with_its_own_output_line_code_and_fix(fpmatrix):
     sides = ["--a", "gcc -O2", "--b", "gcc -O3 -march=haswell -ffast-math"]
     result = fpmatrix("explain", "main.c", *sides, status=1, cwd=PROGRAMS / "cases/two-causes")
-    assert "steps left" in result.stderr
+    assert "lines of reciprocal: main.c:15" in result.stderr
     parts = {part.split("]")[0]: part for part in result.stdout.split("\ncause[")[1:]}
     expected = {
         "fma-contraction": ["main.c:7", "add -mfma to A", "stdout:1", "+ vfnmadd", "contract=off"],

@@ -88,7 +88,7 @@ def test_a_step_compiles_only_the_file_that_it_changes(write, explain):
 
 
 @pytest.mark.skipif(not shutil.which("gfortran"), reason="no gfortran")
-def test_fortran_is_narrowed_to_a_file_and_its_lines_are_only_suspected(write, explain):
+def test_fortran_modules_are_built_in_the_order_of_their_use(write, explain):
     def module(name, divisor, uses=""):
         head = f"MODULE {name}_m ! units\n{uses}\ncontains\nreal(8) function {name}(v)\n"
         return f"{head}real(8) :: v\n{name} = v / {divisor}\nend function\nend module\n"
@@ -100,4 +100,4 @@ def test_fortran_is_narrowed_to_a_file_and_its_lines_are_only_suspected(write, e
     [cause] = explain(*sources, a="gfortran -O2", b="gfortran -Ofast")["causes"]
     assert (cause["mechanism"], cause["confirmed"]) == ("reciprocal", True)
     assert cause["files"] == ["bins.f90"]
-    assert [(line["line"], line["confirmed"]) for line in cause["lines"]] == [(6, False)]
+    assert [(line["line"], line["confirmed"]) for line in cause["lines"]] == [(6, True)]

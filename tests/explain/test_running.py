@@ -66,6 +66,21 @@ def test_only_the_timing_on_a_line_is_masked(write, explain):
     assert explain("main.c", b="gcc -O3")["verdict"] == "identical"
 
 
+def test_an_unlabelled_duration_is_a_timing_and_a_seed_from_the_same_clock_is_not(write, explain):
+    body = [
+        "struct timespec a, b; clock_gettime(CLOCK_MONOTONIC, &a); usleep(1000);",
+        "clock_gettime(CLOCK_MONOTONIC, &b); srand(b.tv_sec + b.tv_nsec);",
+        "double d = b.tv_sec - a.tv_sec + 1e-9 * (b.tv_nsec - a.tv_nsec);",
+        'printf("solver %.9f %.9f\\n", d, 100 / d);',
+        'if (argc > 1) printf("sample %d\\n", rand());',
+    ]
+    write(main_c=program(*body, top="int usleep(unsigned);"))
+    answer = explain("main.c")
+    assert (answer["verdict"], answer["masked"]["count"]) == ("identical", 2)
+    answer = explain("main.c", "--", "seeded")
+    assert (answer["verdict"], answer["unstable"]["count"]) == ("nondeterministic", 1)
+
+
 def test_a_result_seeded_by_the_time_is_not_blamed_on_a_flag(write, explain):
     write(main_c=program("srand(time(0));", 'printf("mean %a\\n", rand() / 49.0);'))
     answer = explain("main.c")

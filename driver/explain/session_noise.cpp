@@ -1,0 +1,98 @@
+// The part of Session that finds the outputs for which no flag is to blame.
+#include <thread>
+
+#include "driver/explain/session.hpp"
+#include "driver/program/fields.hpp"
+#include "driver/program/scripted_clock.hpp"
+#include "support/parallel.hpp"
+
+namespace fpmatrix::explain {
+
+using program::Run;
+
+Changes Session::without_noise(const Changes& changes) const {
+  Changes kept = changes;
+  for (const Places* places : {&noise_.incidental, &noise_.results, &possible_timers_, &aside_}) {
+    kept = program::except_at(std::move(kept), *places);
+  }
+  return kept;
+}
+
+Places Session::moving_outputs(const Recipe& recipe) {
+  const Observation* first = observe(recipe, nullptr);
+  if (first == nullptr || !first->run.finished) return {};
+  const double most = habits_.uses_threads || !noise_.results.empty() ? 10 : 2;
+  std::vector<Run> runs(static_cast<std::size_t>(
+      std::clamp(0.5 / std::max(first->run.cpu_seconds, 0.001), 1.0, most)));
+  const fs::path executable = built(recipe).executable;
+  // Threads race differently when they have the machine to themselves.
+  parallel_for(runs.size(), habits_.uses_threads ? 1 : request_.jobs,
+               [&](std::size_t i) { runs[i] = runner_.run(executable, limits_for(recipe)); });
+  Places moved;
+  for (Run& run : runs) {
+    const std::size_t before = moved.size();
+    moved.merge(program::disagreements(first->changes, comparison_->changes(run)));
+    if (moved.size() > before) moved_runs_.push_back(std::move(run));
+  }
+  return moved;
+}
+
+bool Session::find_more_noise(bool is_first) {
+  if (habits_.reads_whole_seconds && std::time(nullptr) == started_) {
+    std::this_thread::sleep_until(std::chrono::system_clock::from_time_t(started_ + 1) +
+                                  std::chrono::milliseconds(20));
+  }
+  moved_.merge(moving_outputs(b_));
+  if (!(is_first && try_line_buffering())) moved_.merge(moving_outputs(a_));
+  const auto size = [&] {
+    Places left_out = possible_timers_;
+    left_out.insert(noise_.incidental.begin(), noise_.incidental.end());
+    return left_out.size() + noise_.results.size();
+  };
+  const std::size_t before = size();
+  noise_ = classified(moved_);
+  return size() > before;
+}
+
+/// Whether each of these outputs is a timing or the like, or has been seen to move already.
+bool Session::is_known_noise(const Places& moved) const {
+  const Places results = classified(moved).results;
+  return std::includes(moved_.begin(), moved_.end(), results.begin(), results.end());
+}
+
+program::Noise Session::classified(const Places& moved) const {
+  program::Noise noise = program::classify_noise(*comparison_, moved, habits_);
+  for (const program::Place& place : durations_) {
+    if (noise.results.erase(place) > 0) noise.incidental.insert(place);
+  }
+  return noise;
+}
+
+void Session::find_timers() {
+  std::array<Changes, 2> scripted;
+  // The CUDA driver reads the clock too, and has time limits of its own.
+  if (habits_.reads_clock && !one_hangs_ && !program().has(program::Language::cuda)) {
+    const std::array executables{built(a_).executable, built(b_).executable};
+    parallel_for(noise_.results.empty() ? 1 : 2, parallel_runs(), [&](std::size_t side) {
+      scripted[side] = program::moved_by_clock(comparison_->changes(
+          runner_.run(executables[side], limits_for(a_), program::with_scripted_clock(side))));
+    });
+  }
+  durations_ = program::durations_among(scripted[0], scripted[1]);
+  const Places of_b = program::places_of(observe(b_, nullptr)->changes);
+  Places differing;
+  std::set_intersection(durations_.begin(), durations_.end(), of_b.begin(), of_b.end(),
+                        std::inserter(differing, differing.end()));
+  // A duration of few digits can differ between A and B, and yet stand still in each.
+  for (const program::Difference& one : comparison_->describe(run_of(b_), differing)) {
+    if (std::max(program::needed_digits(one.reference), program::needed_digits(one.other)) <= 3) {
+      moved_.insert(one.place);
+    }
+  }
+  noise_ = classified(moved_);
+  possible_timers_ = program::possible_timers(*comparison_, habits_);
+  possible_timers_.merge(program::places_of(scripted[0]));
+  for (const program::Place& place : of_b) possible_timers_.erase(place);
+}
+
+}  // namespace fpmatrix::explain
