@@ -120,8 +120,9 @@ bool search_by_runs(Session& session, CodeView& code, Mirrors& mirrors, Suspect&
   std::vector<BuildPair> pairs = pairs_for(session, suspect, is_alone);
   for (BuildPair& pair : pairs) {
     const bool is_whole = is_alone && &pair == pairs.data();
-    // The files of A against B are known already.
-    if (code.is_large() && pair.sources.size() > 1 && !(is_whole && session.is_narrowed())) {
+    // The files of A against B are known already, and slow runs are better spent on functions.
+    const bool needs_files = !(is_whole && session.is_narrowed()) && !session.runs_slowly();
+    if (code.is_large() && pair.sources.size() > 1 && needs_files) {
       session.progress().begin_stage("finding the files");
       if (const auto sources = sources_that_matter(session, pair.loose, pair.strict)) {
         pair.sources = *sources;

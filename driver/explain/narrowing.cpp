@@ -159,8 +159,8 @@ std::optional<Subset> narrow_to_sources(Session& session) {
   const std::size_t count = session.program().sources.size();
   const Recipe& a = session.a();
   const Recipe& b = session.b();
-  const bool is_worthwhile =
-      count >= fewest_worth_narrowing || (count > 1 && has_much_code(session));
+  const bool is_worthwhile = count >= fewest_worth_narrowing ||
+                             (count > 1 && has_much_code(session) && !session.runs_slowly());
   if (!takes_shortcuts || !is_worthwhile || session.changes(b)->empty()) return std::nullopt;
   session.progress().begin_stage("finding the files");
 
@@ -170,7 +170,7 @@ std::optional<Subset> narrow_to_sources(Session& session) {
   if (!links_alike && !session.agree(mixed(b, session.open_sources(), a), a)) return std::nullopt;
   std::optional<Subset> few;
   if (count >= fewest_worth_narrowing) few = narrow_by_outputs(session);
-  if (!few || (few->size() > 1 && has_much_code(session))) {
+  if (!few || (few->size() > 1 && has_much_code(session) && !session.runs_slowly())) {
     // Each source that is left would be compiled again for every flag that is tried.
     session.narrow_to(few);
     if (const auto fewer = sources_that_matter(session, b, a)) few = fewer;

@@ -31,7 +31,9 @@ struct FileFold {
       names.push_back(count > 0 ? fmt::format("{} ({})", name, count) : name);
     }
     const std::size_t room = width - std::min(width, head().size() + 2);
-    return names.empty() ? head() : head() + ": " + as_many_as_fit(names, room);
+    if (names.empty()) return head();
+    const std::string listed = as_many_as_fit(names, room);
+    return head() + ": " + (listed.size() <= room ? listed : counted(names.size(), "function"));
   }
 };
 

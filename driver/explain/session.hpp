@@ -95,6 +95,10 @@ class Session {
 
   /// The processor time of one build and one run. It is less if builds were there already.
   [[nodiscard]] double round_seconds() const { return round_seconds_; }
+  /// Whether a run takes long, and more than half as long as a build.
+  [[nodiscard]] bool runs_slowly() const {
+    return pace_.cpu_seconds > std::max(1.0, round_seconds_ / 3);
+  }
   [[nodiscard]] int runs_made() const { return runs_made_; }
   [[nodiscard]] int runs_reused() const { return runs_reused_; }
   experiment::SearchProgress& progress() { return progress_; }

@@ -57,6 +57,9 @@ class UsualSearch {
       suspects_[i].cause.fix.flags = appended_flags({undoing});
       fix.push_back(undoing);
     }
+    // In clang, a flag that cancels a part of fast-math also resets an earlier -ffp-contract.
+    std::stable_sort(fix.begin(), fix.end(),
+                     [](const Choice& one, const Choice& other) { return one.rank < other.rank; });
     const WholeFix whole{{appended_flags(fix)}};
     if (!session_.restores(with_fix(session_, session_.b(), whole))) return std::nullopt;
     return UsualCauses{suspects_, whole};

@@ -35,8 +35,11 @@ std::optional<WholeFix> quick_fix(Session& session, CodeView& code) {
   }
   Choices strict = strict_choices(whole.b.build, session.program());
   std::erase_if(strict, [&](const Choice& choice) {
-    return !choice.dropped &&
-           !(choice.is_switch() && contains(permitted, choice.mechanisms.front()));
+    if (choice.dropped || !choice.is_switch()) return !choice.dropped;
+    // A broad flag undoes each of its mechanisms, and another flag mainly its first.
+    const auto end = choice.broad ? choice.mechanisms.end() : choice.mechanisms.begin() + 1;
+    return std::find_first_of(choice.mechanisms.begin(), end, permitted.begin(), permitted.end()) ==
+           end;
   });
   // gfortran calls libmvec with no flag that permits it.
   if (calls_vector_routines(session.built(whole.b)) &&

@@ -19,6 +19,10 @@ bool is_clang(const Build& build) {
 /// too, so its headers serve only the very same flags.
 Strings flags_that_matter(const Build& build) {
   if (!is_clang(build) || build.compiler.major() > newest_clang_tried) return build.flags;
+  // Beside one of these, the finer flags decide whether __FAST_MATH__ is defined.
+  static const std::regex umbrella("-Ofast|-f(fast-math|fp-model=.*|unsafe-math-.*|approx-func)");
+  const auto is_umbrella = [](const std::string& flag) { return std::regex_match(flag, umbrella); };
+  if (std::any_of(build.flags.begin(), build.flags.end(), is_umbrella)) return build.flags;
   static const std::regex applied_later(
       "-ffp-contract=.*|-f(no-)?(associative-math|reciprocal-math|signed-zeros|trapping-math)");
   Strings flags;

@@ -62,6 +62,16 @@ def test_precompiled_headers_change_no_object(study, tmp_path, compiler):
     assert quick[:2] == slow[:2]
 
 
+def test_a_precompiled_header_of_ofast_is_not_given_to_a_build_that_cancels_a_part(
+    fpmatrix, tmp_path
+):
+    source = "#include <cstdio>\nvolatile double x = 49;\n"
+    (tmp_path / "main.cpp").write_text(source + 'int main() { printf("%a", x / 49); }\n')
+    sides = ["--a", "clang++ -Ofast -fno-reciprocal-math", "--b", "clang++ -Ofast"]
+    result = fpmatrix("explain", "main.cpp", "--json", *sides, status=1, cwd=tmp_path)
+    assert blame(json.loads(result.stdout)) == {"reciprocal": ["main.cpp:3"]}
+
+
 def test_explain_blames_the_same_line_among_many_files(fpmatrix, tmp_path):
     for k in range(8):
         body = "x / 49" if k == 5 else f"x + {k}"
