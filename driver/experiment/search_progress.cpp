@@ -36,10 +36,11 @@ SearchProgress::~SearchProgress() {
   std::fputs("\r\x1b[J", stderr);
 }
 
-void SearchProgress::begin_stage(std::string name) {
+void SearchProgress::begin_stage(std::string name, bool may_end_early) {
   const std::lock_guard lock(mutex_);
   const bool is_first = stage_.empty();
   stage_ = std::move(name);
+  may_end_early_ = may_end_early;
   total_ = 0;
   if (is_first) show_stage();
 }
@@ -61,7 +62,7 @@ void SearchProgress::show_stage() {
   if (stage_.empty()) return;
   std::string line = stage_;
   if (total_ > 0) line += fmt::format(", {} of {}", done_, total_);
-  if (total_ > done_ && done_ >= fewest_steps_for_estimate) {
+  if (!may_end_early_ && total_ > done_ && done_ >= fewest_steps_for_estimate) {
     const double left = seconds_since(counting_since_) / done_ * (total_ - done_);
     line += fmt::format(", about {:.0f} s left in this stage", std::ceil(left));
   }

@@ -18,7 +18,8 @@ class SearchProgress {
   SearchProgress(const SearchProgress&) = delete;
   SearchProgress& operator=(const SearchProgress&) = delete;
 
-  void begin_stage(std::string name);
+  /// A stage that `may_end_early` shows no estimate.
+  void begin_stage(std::string name, bool may_end_early = false);
   /// For a stage that knows how many steps of similar cost it has. It then shows an estimate.
   void count(std::size_t done, std::size_t total);
   void announce(const std::string& fact);
@@ -37,6 +38,7 @@ class SearchProgress {
   std::size_t done_ = 0;
   std::size_t total_ = 0;
   int lines_shown_ = 0;
+  bool may_end_early_ = false;
   bool ending_ = false;
   std::mutex mutex_;
   std::condition_variable ended_;

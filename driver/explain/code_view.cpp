@@ -80,7 +80,8 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
     const program::Source& source = program.sources[index];
     if (recipe.build.compiler.family != "nvcc" || source.language != program::Language::cuda)
       continue;
-    listings.emplace_back(code::View::ptx, builder.add(program::ptx_step(recipe.build, source)));
+    listings.emplace_back(code::View::ptx,
+                          builder.add(program::ptx_step(recipe.build, source, session_.gpu())));
   }
   builder.build("");
   std::erase_if(listings, [&](auto& listing) { return !builder.outcome(listing.second).ok; });
@@ -89,8 +90,8 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
 
 std::optional<code::Listing> CodeView::sass_of(const Recipe& recipe, const fs::path& ptx) {
   build::Builder builder = session_.workshop().builder();
-  const fs::path cubin =
-      builder.add(program::assembling_ptx_step(in_force(recipe, session_.program()), ptx, "cubin"));
+  const fs::path cubin = builder.add(program::assembling_ptx_step(
+      in_force(recipe, session_.program()), ptx, "cubin", session_.gpu()));
   const auto command = code::disassembly_command(code::View::sass, cubin);
   if (!command) return std::nullopt;
   const fs::path listing = builder.add({.name = "x.sass", .command = *command, .inputs = {cubin}});

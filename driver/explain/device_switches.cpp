@@ -76,7 +76,8 @@ std::vector<Trial> device_trials(Session& session, const Recipe& recipe,
       }
       trials[i].environment[module.variable()] = builder.add(program::assembling_ptx_step(
           program::for_source(recipe.build, session.program().sources[module.source]),
-          write_by_content(builder.folder(), module.ptx.text(on), ".ptx"), "fatbin"));
+          write_by_content(builder.folder(), module.ptx.text(on), ".ptx"), "fatbin",
+          session.gpu()));
     }
   }
   builder.build("");
@@ -105,8 +106,9 @@ SwitchedBuild switch_device_code(Session& session, CodeView& code, const Recipe&
   std::vector<std::array<fs::path, 2>> listings;
   for (const std::size_t source : sources) {
     const program::Source& file = session.program().sources[source];
-    listings.push_back({builder.add(program::ptx_step(known.build, file)),
-                        builder.add(program::ptx_step(session.known_as(strict).build, file))});
+    listings.push_back(
+        {builder.add(program::ptx_step(known.build, file, session.gpu())),
+         builder.add(program::ptx_step(session.known_as(strict).build, file, session.gpu()))});
   }
   builder.build("");
   SwitchedBuild build;

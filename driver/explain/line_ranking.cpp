@@ -66,7 +66,7 @@ Subset Ranking::rank_functions(PartSearch& search, const Candidates& functions) 
 
 Subset Ranking::rank_lines(PartSearch& search, const Candidates& lines,
                            const Allowance& allowance) {
-  session_.progress().begin_stage("ranking the lines");
+  session_.progress().begin_stage("ranking the lines", true);
   begin(search);
   const std::size_t untried_before = suspect_.cause.untried_lines;
   const attribute::Movers movers =

@@ -228,7 +228,7 @@ class Page {
     if (!cause.evidence.empty())
       item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);
     if (is_folded_) ranking(cause);
-    if (!cause.line_proof.empty() && !(is_folded_ && has_several_causes_))
+    if (!cause.line_proof.empty() && !cause.lines.empty() && !(is_folded_ && has_several_causes_))
       item("proof", cause.line_proof);
     if (cause.instructions.changed() && !is_folded_) {
       item("instructions", cause.instructions_isolated ? "- A, + A with those flags" : "- A, + B");
@@ -276,6 +276,9 @@ class Page {
     if (!explanation.complete) {
       line("{} the search was ended early; with -o DIR, the same command goes on where it stopped",
            note);
+    } else if (std::any_of(explanation.causes.begin(), explanation.causes.end(),
+                           [](const Cause& one) { return one.untried_lines > 0; })) {
+      line("{} with -o DIR, each run of the same command tries more of the lines", note);
     }
     line("{} ({}{})", paint_(good ? Ink::green : Ink::yellow, explanation.verdict),
          explanation.complete ? "" : "incomplete, ", counted(explanation.builds, "build"));

@@ -49,16 +49,19 @@ void refuse_if_nothing_to_compare(const Run& a, const Run& b, const program::Pro
 }
 
 /// Without a GPU every CUDA call fails, and most programs then print the same wrong numbers.
-void require_gpu_if_used(const program::Built& built, const program::Program& program) {
+/// Returns the GPU's architecture, or 0 if none is used.
+int require_gpu_if_used(const program::Built& built, const program::Program& program) {
   const auto uses_gpu = [](const fs::path& object) {
     const std::string bytes = read_file(object);
     return has_text(bytes, "cudaLaunchKernel") || has_text(bytes, "cudaMalloc");
   };
-  if (!program.has(Language::cuda)) return;
-  if (std::none_of(built.objects.begin(), built.objects.end(), uses_gpu)) return;
-  if (const probe::Machine machine = probe::probe_machine(program.launcher); !machine.gpu) {
+  if (!program.has(Language::cuda)) return 0;
+  if (std::none_of(built.objects.begin(), built.objects.end(), uses_gpu)) return 0;
+  const probe::Machine machine = probe::probe_machine(program.launcher);
+  if (!machine.gpu) {
     throw Error("the program builds, but it needs a GPU to run: {}", machine.why_no_gpu);
   }
+  return machine.gpu->architecture;
 }
 
 }  // namespace
@@ -85,7 +88,8 @@ Session::Session(const Request& request, const fs::path& scratch)
     // A search will read the PTX, and nvcc takes a second to make it.
     if (source.language != Language::cuda || request.jobs < 4) continue;
     for (const Recipe* side : {&a_, &b_}) {
-      if (side->build.compiler.on_gpu) workshop_.prefetch(program::ptx_step(side->build, source));
+      if (side->build.compiler.on_gpu)
+        workshop_.prefetch(program::ptx_step(side->build, source, 0));
     }
   }
   for (const auto& [key, built] : request.prebuilt) workshop_.adopt(key, built);
@@ -96,7 +100,7 @@ Session::Session(const Request& request, const fs::path& scratch)
                   sides[side].failure());
     }
   }
-  require_gpu_if_used(sides[0], program());
+  gpu_ = require_gpu_if_used(sides[0], program());
   std::string binaries;
   for (const program::Built& side : sides) {
     for (const fs::path& binary : side.binaries) binaries += read_file(binary);

@@ -49,6 +49,8 @@ class Session {
   [[nodiscard]] const fs::path& scratch() const { return scratch_; }
   [[nodiscard]] const Recipe& a() const { return a_; }
   [[nodiscard]] const Recipe& b() const { return b_; }
+  /// The architecture of the GPU that the program uses, or 0.
+  [[nodiscard]] int gpu() const { return gpu_; }
   [[nodiscard]] const FlagRules& rules(const Recipe& recipe) const;
   [[nodiscard]] Recipe edit(const Recipe& recipe, const Choices& choices) const;
 
@@ -136,6 +138,7 @@ class Session {
   std::map<fs::path, Observation> observed_;  ///< By executable.
   program::Run pace_;                         ///< The slower of A and B that finished.
   bool one_hangs_ = false;
+  int gpu_ = 0;
   program::Habits habits_;
   std::time_t started_ = 0;
   Places moved_;

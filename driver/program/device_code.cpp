@@ -7,25 +7,36 @@
 #include "support/process.hpp"
 
 namespace fpmatrix::program {
-namespace {
 
-Strings for_one_target(Strings words) {
+Strings for_one_target(Strings words, int gpu) {
   static const std::regex generates(R"((?:-gencode=|--generate-code=)?arch=compute_(\w+),.*)");
-  std::string architecture;
+  static const std::regex every("(-arch|--gpu-architecture)=all(-major)?");
+  std::string chosen;
+  const auto fit = [&](const std::string& architecture) {
+    const int number = std::atoi(architecture.c_str());
+    return number <= gpu ? number : 0;
+  };
   std::erase_if(words, [&](const std::string& word) {
+    if (std::regex_match(word, every)) {
+      if (gpu > 0) chosen = std::to_string(gpu);
+      return true;
+    }
     std::smatch match;
-    if (std::regex_match(word, match, generates)) architecture = match[1];
+    if (std::regex_match(word, match, generates) && fit(match[1]) >= fit(chosen)) chosen = match[1];
     return !match.empty() || word == "-gencode" || word == "--generate-code";
   });
-  if (!architecture.empty()) words.push_back("-arch=sm_" + architecture);
+  if (!chosen.empty()) words.push_back("-arch=sm_" + chosen);
+  // -arch=sm_90a stands for two targets, one with the suffix and one without.
+  static const std::regex suffixed(R"(^-arch=sm_(\d+[af])$)");
+  for (std::string& word : words) {
+    word = std::regex_replace(word, suffixed, "-gencode=arch=compute_$1,code=sm_$1");
+  }
   return words;
 }
 
-}  // namespace
-
-build::Step ptx_step(const Build& build, const Source& source) {
+build::Step ptx_step(const Build& build, const Source& source, int gpu) {
   build::Step step{.name = "x.ptx",
-                   .command = for_one_target(for_source(build, source).words()),
+                   .command = for_one_target(for_source(build, source).words(), gpu),
                    .inputs = {source.path()},
                    .tool_identity = build.compiler.identity,
                    .folder = source.folder};
@@ -34,10 +45,10 @@ build::Step ptx_step(const Build& build, const Source& source) {
   return step;
 }
 
-build::Step assembling_ptx_step(const Build& build, const fs::path& ptx,
-                                const std::string& format) {
+build::Step assembling_ptx_step(const Build& build, const fs::path& ptx, const std::string& format,
+                                int gpu) {
   build::Step step{.name = "x." + format,
-                   .command = for_one_target(build.words()),
+                   .command = for_one_target(build.words(), gpu),
                    .inputs = {ptx},
                    .tool_identity = build.compiler.identity,
                    .bare_names = true};

@@ -7,7 +7,7 @@ project(cross CXX CUDA)
 add_library(device STATIC cross.cu)
 add_executable(app main.cpp)
 target_link_libraries(app device)
-set_target_properties(device app PROPERTIES CUDA_ARCHITECTURES "75;80")
+set_target_properties(device app PROPERTIES CUDA_ARCHITECTURES "75;80;120")
 """,
     "cross.cu": """__global__ void cross(double* v) {
   v[4] = v[0] * v[1] + v[2];
