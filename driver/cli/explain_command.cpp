@@ -70,7 +70,7 @@ int run_explain(const ExplainOptions& options, const Context& context) {
   }
   const explain::Explanation explanation = explain::explain(request, scratch);
   fmt::print("{}", options.json ? dump_json(explain::explanation_json(explanation), 2) + "\n"
-                                : explain::render_text(explanation, context.paint));
+                                : explain::render_text(explanation, context.paint, true));
   std::fflush(stdout);
   if (folder) request.on_progress(explanation);
   check_interrupt();

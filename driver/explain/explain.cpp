@@ -11,6 +11,7 @@
 #include "driver/explain/undefined.hpp"
 #include "driver/explain/usual_causes.hpp"
 #include "driver/explain/whole_fix.hpp"
+#include "driver/explain/wording.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::explain {
@@ -18,6 +19,12 @@ namespace {
 
 /// Noise that shows late voids the search, but the builds are kept, so another round is cheap.
 constexpr int most_rounds = 3;
+
+void offer_quick_fix(Session& session, CodeView& code, ProvedSoFar& proved) {
+  if (proved.has_fix() || session.changes(session.b())->empty()) return;
+  session.progress().begin_stage("trying a first fix");
+  if (const auto fix = quick_fix(session, code)) proved.set_fix(*fix);
+}
 
 class Inquiry {
  public:
@@ -60,6 +67,7 @@ class Inquiry {
       undefined_.try_sanitizers(suspect);
     }
     set_undefined_aside();
+    split_by_evidence(session_, code_, rounding_);
     merge_alike(rounding_);
     const bool flags_restore = !rounding_.empty() && restore_by_flags();
     if (too_narrow_) return;
@@ -75,13 +83,20 @@ class Inquiry {
       result_.fix->files = narrowest_scope(session_, *result_.fix);
       time_fix(session_, *result_.fix);
     }
+    if (flags_restore && !pins_restore) note_outputs_without_cause();
     conclude(pins_restore || flags_restore);
   }
 
   void find_causes() {
-    session_.progress().begin_stage("finding the flags");
-    const auto show = [&](const Suspect& suspect) { proved_.add_cause(named_early(suspect)); };
     const bool builds_slowly = code_.is_large() || has_much_code(session_);
+    if (builds_slowly) offer_quick_fix(session_, code_, proved_);
+    session_.progress().begin_stage("finding the flags");
+    const auto show = [&](const Suspect& suspect) {
+      proved_.add_cause(named_early(suspect));
+      if (suspect.id != 1) return;
+      offer_quick_fix(session_, code_, proved_);
+      session_.progress().begin_stage("finding the flags");
+    };
     if (auto usual = builds_slowly ? find_usual_causes(session_, code_, show) : std::nullopt) {
       // Confirmed lines rule out undefined behaviour, so it is sought only if there are none.
       rounding_ = usual->suspects;
@@ -165,6 +180,19 @@ class Inquiry {
         session_.a().build.compiler.identity != session_.b().build.compiler.identity;
     if (has_two_compilers && fix->only_appends()) result_.agreement = Agreement{{}, fix->flags};
     return true;
+  }
+
+  void note_outputs_without_cause() {
+    Places left = of_b_;
+    for (const Suspects* suspects : {&rounding_, &faults_}) {
+      for (const Suspect& suspect : *suspects) {
+        std::erase_if(left, [&](const program::Place& at) { return suspect.moved.contains(at); });
+      }
+    }
+    if (left.empty()) return;
+    result_.notes.push_back(fmt::format("no cause alone moves {} of the outputs, such as {}",
+                                        left.size(),
+                                        where(session_.describe(session_.b(), left).worst.at(0))));
   }
 
   /// The flags that keep flush-to-zero out would also slow the code that they compile.
@@ -261,13 +289,11 @@ std::optional<Explanation> inquire(Session& session, ProvedSoFar& proved) {
 }
 
 Explanation search(Session& session, ProvedSoFar& proved) {
-  // A quicker program has its narrowest fix soon enough.
+  // A quicker program with one cause has its narrowest fix soon enough.
   constexpr double shortest_round_for_quick_fix = 1;
-  if (session.round_seconds() > shortest_round_for_quick_fix &&
-      !session.changes(session.b())->empty()) {
-    session.progress().begin_stage("trying a first fix");
+  if (session.round_seconds() > shortest_round_for_quick_fix) {
     CodeView code(session);
-    if (const auto fix = quick_fix(session, code)) proved.set_fix(*fix);
+    offer_quick_fix(session, code, proved);
   }
   const std::optional<Subset> sources = narrow_to_sources(session);
   session.narrow_to(sources);

@@ -87,8 +87,7 @@ class FunctionSearch {
     }
     if (switches_.empty()) return;
     suspect_.cause.line_proof =
-        "in a scratch copy, each line here moves the output when it alone in its function is "
-        "compiled with the flags, or must be pinned to bring that function's results back";
+        "each line moves the output when it alone has the flags, or must be pinned to undo them";
     rank_single_lines();
     bisect_other_functions();
   }

@@ -56,12 +56,14 @@ void add_frames(const fs::path& binary, const fs::path& scratch,
 
 SwitchSite locate(const assembly::Site& site, std::vector<Frame> frames,
                   const program::Source& source, SourceLines& lines) {
-  if (frames.empty() || frames.front().place.line == 0) frames = {{"", site.source}};
+  if (frames.empty() || frames.front().place.file == "??") frames = {{"", site.source}};
   frames.back().function = site.function;
   const auto name = [&](const Frame& frame) {
     return assembly::function_name(frame.function, source.language == program::Language::fortran);
   };
   for (const Frame& frame : frames) {
+    // clang gives line 0 to an instruction that it has merged from several lines.
+    if (frame.place.line == 0) continue;
     if (const auto line = lines.user_line(frame.place, source.folder)) return {*line, name(frame)};
   }
   const Frame& outermost = frames.back();
@@ -136,6 +138,7 @@ SwitchedBuild switch_host_code(Session& session, CodeView& code, const Recipe& l
     return trials;
   };
   build.all_off = trial({}, State::probing);
+  build.all_off.is_saved = false;
   build.marks = [ids, file = build.all_off.environment.at(assembly::switches_variable)] {
     return select(assembly::marks_in(read_file(file)), ids);
   };

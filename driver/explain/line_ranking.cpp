@@ -35,6 +35,10 @@ void Ranking::add_function(const Candidate& function) {
 
 void Ranking::add_line(const Candidate& line, std::optional<double> effect,
                        std::size_t outputs_moved) {
+  if (line.line.line == 0) {
+    return suspect_.cause.notes.push_back(
+        fmt::format("an instruction in {} takes part too, but has no line", line.function));
+  }
   if (!suspect_.lines.insert(line.line).second) return;
   BlamedLine blamed = blamed_line(line.line, true, session_.program().folder);
   blamed.function = line.function;

@@ -27,7 +27,7 @@ class PinSearch {
         open_.push_back({&suspect, score_pinnable_lines(session, code, mirrors, suspect)});
       }
     }
-    is_alone_ = suspects.size() == 1;
+    is_alone_ = suspects.size() == 1 && !suspects.front().is_guessed;
   }
 
   /// With `checks_whole`, the lines of several suspects are then tried together in A and B.
@@ -131,6 +131,8 @@ bool search_by_runs(Session& session, CodeView& code, Mirrors& mirrors, Suspect&
       }
     }
     if (search_by_switches(session, code, mirrors, pair, suspect, proved)) return is_whole;
+    // Switches prove their mechanism. Functions and pins find the lines of any.
+    if (is_whole && suspect.is_guessed) continue;
     if (code.is_large() && search_by_functions(session, code, mirrors, pair, suspect, proved)) {
       return is_whole;
     }
@@ -159,6 +161,7 @@ void complete_places(Cause& cause) {
     }
   }
   drop_repeats(cause.functions, [](auto& one) { return std::pair(one.file, one.name); });
+  drop_repeats(cause.notes, [](const std::string& note) { return note; });
   drop_repeats(cause.files, [](const std::string& file) { return file; });
 }
 
@@ -197,7 +200,8 @@ bool confirm_lines(Session& session, CodeView& code, Mirrors& mirrors, Suspects&
     return restored;
   }
   session.progress().begin_stage("pinning lines");
-  restored = PinSearch(session, code, mirrors, suspects).run(!code.is_large());
+  restored = PinSearch(session, code, mirrors, suspects)
+                 .run(!code.is_large() && !suspects.front().is_guessed);
   for (Suspect& suspect : suspects) {
     if (!is_open(suspect)) continue;
     if (!restored && suspect.lines.empty()) transplant_values(session, code, mirrors, suspect);
@@ -211,6 +215,7 @@ void report_lines(Session& session, CodeView& code, Suspect& suspect) {
   const bool confirmed = !suspect.lines.empty();
   pin::Lines lines = suspect.lines;
   if (!confirmed) {
+    suspect.cause.line_proof.clear();
     const Subset sources =
         sources_to_exchange(session, suspect.loose(), suspect.strict()).value_or(Subset());
     suspect.cause.files = shown_paths(session, sources);

@@ -129,6 +129,7 @@ Explanation ProvedSoFar::explanation() const {
   } else {
     // Equal builds do not show that the host and the device agree.
     answer.verdict = session_.request().host_against_device ? unexplained : "identical";
+    answer.complete = answer.verdict == "identical";
   }
   return answer;
 }

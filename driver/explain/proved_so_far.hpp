@@ -12,6 +12,7 @@ class ProvedSoFar {
 
   /// Forgets the causes, and takes the differences as they now stand.
   void begin_search();
+  [[nodiscard]] bool has_fix() const { return known_.fix.has_value(); }
   void set_fix(const WholeFix& fix);
   void set_files(const Strings& files);
   /// The suspect's flags are known, and perhaps its mechanism.

@@ -46,7 +46,7 @@ std::string run_time_sentence(const WholeFix& fix) {
 
 class Page {
  public:
-  explicit Page(const Painter& paint) : paint_(paint) {}
+  Page(const Painter& paint, bool can_resume) : paint_(paint), can_resume_(can_resume) {}
 
   std::string render(const Explanation& explanation) {
     line("{} {}", paint_(Ink::bold, "A:"), explanation.a.text());
@@ -55,6 +55,7 @@ class Page {
     for (const Cause& one : explanation.causes)
       lines += std::max(one.lines.size(), one.functions.size());
     is_folded_ = lines > most_lines_in_full;
+    is_complete_ = explanation.complete;
     has_several_causes_ = explanation.causes.size() > 1;
     shows_differences_ = explanation.differences.count > 0;
     if (shows_differences_) {
@@ -125,7 +126,7 @@ class Page {
     for (const BlamedLine& blamed : cause.lines) {
       const bool reported = cause.mechanism == undefined_behaviour;
       line("     {} {}:{}{}{}", arrow, blamed.file, blamed.line,
-           blamed.effect && cause.lines.size() > 1 && cause.ranked_by
+           blamed.effect > 0 && cause.lines.size() > 1 && cause.ranked_by
                ? fmt::format(", which alone moves {} by {:.1e}", where(*cause.ranked_by),
                              *blamed.effect)
                : "",
@@ -133,6 +134,16 @@ class Page {
            : reported       ? " (reported by a checker)"
                             : " (suspected)");
       line("{} {}", paint_(Ink::blue, fmt::format("{:>5} |", blamed.line)), printable(blamed.text));
+    }
+    Strings without_lines;
+    for (const BlamedFunction& function : cause.functions) {
+      const auto is_in_it = [&](const BlamedLine& one) { return one.function == function.name; };
+      if (std::none_of(cause.lines.begin(), cause.lines.end(), is_in_it)) {
+        without_lines.push_back(function.name);
+      }
+    }
+    if (!without_lines.empty()) {
+      item("functions", join(without_lines, ", ") + " (confirmed, but no line there is)");
     }
     const bool lines_say_it = !cause.lines.empty() && (cause.lines.front().confirmed ||
                                                        cause.mechanism == undefined_behaviour);
@@ -212,9 +223,9 @@ class Page {
 
   void cause(const Cause& cause) {
     const auto& known = plan::catalog().mechanisms;
-    const std::string summary = known.contains(cause.mechanism)
-                                    ? known.at(cause.mechanism).summary
-                                    : "the code shows no known mechanism";
+    const std::string summary = known.contains(cause.mechanism) ? known.at(cause.mechanism).summary
+                                : is_complete_ ? "the code shows no known mechanism"
+                                               : "the search ended before it was named";
     const std::string heading =
         fmt::format("{}[{}]", cause.confirmed ? "cause" : "suspected", cause.mechanism);
     line("\n{}: {}", paint_(cause.confirmed ? Ink::red : Ink::yellow, heading),
@@ -274,10 +285,10 @@ class Page {
     for (const std::string& text : explanation.notes) line("{} {}", note, text);
     const bool good = explanation.verdict == "identical" || explanation.verdict == "explained";
     if (!explanation.complete) {
-      line("{} the search was ended early; with -o DIR, the same command goes on where it stopped",
-           note);
-    } else if (std::any_of(explanation.causes.begin(), explanation.causes.end(),
-                           [](const Cause& one) { return one.untried_lines > 0; })) {
+      line("{} the search was ended early{}", note,
+           can_resume_ ? "; with -o DIR, the same command goes on where it stopped" : "");
+    } else if (can_resume_ && std::any_of(explanation.causes.begin(), explanation.causes.end(),
+                                          [](const Cause& one) { return one.untried_lines > 0; })) {
       line("{} with -o DIR, each run of the same command tries more of the lines", note);
     }
     line("{} ({}{})", paint_(good ? Ink::green : Ink::yellow, explanation.verdict),
@@ -286,6 +297,8 @@ class Page {
 
   const Painter& paint_;
   std::string text_;
+  bool can_resume_;
+  bool is_complete_ = true;
   bool is_folded_ = false;
   bool has_several_causes_ = false;
   bool shows_differences_ = false;
@@ -293,8 +306,8 @@ class Page {
 
 }  // namespace
 
-std::string render_text(const Explanation& explanation, const Painter& paint) {
-  return Page(paint).render(explanation);
+std::string render_text(const Explanation& explanation, const Painter& paint, bool can_resume) {
+  return Page(paint, can_resume).render(explanation);
 }
 
 }  // namespace fpmatrix::explain

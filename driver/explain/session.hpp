@@ -30,6 +30,7 @@ struct Trial {
   std::map<std::string, std::string> environment;  ///< Sets the program's switches.
   /// A long run may be stopped once it differs from A's and has printed this line of stdout.
   int needed_line = whole_run;
+  bool is_saved = true;  ///< False if the run must be made anew by each command.
 };
 
 struct TrialResult {
@@ -124,6 +125,7 @@ class Session {
   program::Run saved_or_run(const fs::path& executable, const Trial& trial);
   [[nodiscard]] bool is_known_noise(const Places& moved) const;
   [[nodiscard]] program::Noise classified(const Places& moved) const;
+  Changes scripted_changes(const fs::path& executable, int side);
   void find_timers();
   bool try_line_buffering();
   void open_saved_runs();

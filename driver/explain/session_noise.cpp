@@ -23,7 +23,7 @@ Places Session::moving_outputs(const Recipe& recipe) {
   if (first == nullptr || !first->run.finished) return {};
   const double most = habits_.uses_threads || !noise_.results.empty() ? 10 : 2;
   std::vector<Run> runs(static_cast<std::size_t>(
-      std::clamp(0.5 / std::max(first->run.cpu_seconds, 0.001), 1.0, most)));
+      std::clamp(0.5 / std::max({first->run.cpu_seconds, first->run.seconds, 0.001}), 1.0, most)));
   const fs::path executable = built(recipe).executable;
   // Threads race differently when they have the machine to themselves.
   parallel_for(runs.size(), habits_.uses_threads ? 1 : request_.jobs,
@@ -68,31 +68,42 @@ program::Noise Session::classified(const Places& moved) const {
   return noise;
 }
 
+/// Nothing if the clock changed a result, as a time limit in the program would: a real timer of
+/// many digits would have been seen to move.
+Changes Session::scripted_changes(const fs::path& executable, int side) {
+  constexpr int most_digits_of_steady_timer = 4;
+  const Run run = runner_.run(executable, limits_for(a_), program::with_scripted_clock(side));
+  Changes changes = program::moved_by_clock(comparison_->changes(run));
+  const Changes steady = program::except_at(changes, moved_);
+  for (const program::Difference& one : comparison_->describe(run, program::places_of(steady))) {
+    const bool is_number = one.place.field >= 0 && program::is_fractional(one.reference);
+    if (is_number && program::needed_digits(one.reference) > most_digits_of_steady_timer) return {};
+  }
+  return changes;
+}
+
 void Session::find_timers() {
   std::array<Changes, 2> scripted;
   // The CUDA driver reads the clock too, and has time limits of its own.
   if (habits_.reads_clock && !one_hangs_ && !program().has(program::Language::cuda)) {
     const std::array executables{built(a_).executable, built(b_).executable};
     parallel_for(noise_.results.empty() ? 1 : 2, parallel_runs(), [&](std::size_t side) {
-      scripted[side] = program::moved_by_clock(comparison_->changes(
-          runner_.run(executables[side], limits_for(a_), program::with_scripted_clock(side))));
+      scripted[side] = scripted_changes(executables[side], static_cast<int>(side));
     });
   }
   durations_ = program::durations_among(scripted[0], scripted[1]);
-  const Places of_b = program::places_of(observe(b_, nullptr)->changes);
-  Places differing;
-  std::set_intersection(durations_.begin(), durations_.end(), of_b.begin(), of_b.end(),
-                        std::inserter(differing, differing.end()));
-  // A duration of few digits can differ between A and B, and yet stand still in each.
-  for (const program::Difference& one : comparison_->describe(run_of(b_), differing)) {
-    if (std::max(program::needed_digits(one.reference), program::needed_digits(one.other)) <= 3) {
-      moved_.insert(one.place);
-    }
-  }
   noise_ = classified(moved_);
+  // A duration of few digits can differ between A and B, and yet stand still for some runs of each.
+  // Only a number that real runs move is masked.
+  const auto a_duration_differs = [&] {
+    return !program::only_at(*changes(b_), durations_).empty();
+  };
+  for (int more = 0; more < 3 && !runs_slowly() && a_duration_differs(); ++more) find_more_noise();
   possible_timers_ = program::possible_timers(*comparison_, habits_);
   possible_timers_.merge(program::places_of(scripted[0]));
-  for (const program::Place& place : of_b) possible_timers_.erase(place);
+  for (const program::Change& change : observe(b_, nullptr)->changes) {
+    possible_timers_.erase(change.place);
+  }
 }
 
 }  // namespace fpmatrix::explain

@@ -66,7 +66,7 @@ std::string Session::run_key(const fs::path& executable, const Trial& trial) con
 
 Run Session::saved_or_run(const fs::path& executable, const Trial& trial) {
   const std::string key = run_key(executable, trial);
-  if (std::optional<Run> run = saved_.find(key)) {
+  if (std::optional<Run> run = trial.is_saved ? saved_.find(key) : std::nullopt) {
     ++runs_reused_;
     return *run;
   }

@@ -268,6 +268,46 @@ void name_mechanism(Session& session, CodeView& code, Suspect& suspect) {
   }
 }
 
+void split_by_evidence(Session& session, CodeView& code, Suspects& suspects) {
+  Suspects others;
+  for (Suspect& suspect : suspects) {
+    if (!suspect.is_ranked || suspect.settled || !suspect.cause.confirmed) continue;
+    const auto shows = [&](const std::string& mechanism, const pin::Line& line) {
+      return code.evidence(mechanism, suspect.loose(), suspect.strict(), {line}).has_value();
+    };
+    for (const std::string& mechanism : suspect.candidates) {
+      pin::Lines theirs = suspect.lines;
+      std::erase_if(theirs, [&](const pin::Line& line) {
+        return shows(suspect.cause.mechanism, line) || !shows(mechanism, line);
+      });
+      if (theirs.empty() || theirs == suspect.lines) continue;
+      Suspect& other = others.emplace_back(suspect);
+      other.cause.mechanism = mechanism;
+      other.cause.evidence =
+          code.evidence(mechanism, suspect.loose(), suspect.strict(), theirs).value_or("");
+      // These lines join a suspect of that mechanism, if there is one, and its outputs stand.
+      for (const Suspect& known : suspects) {
+        if (known.cause.mechanism == mechanism) other.moved = known.moved;
+      }
+      pin::Lines ours = suspect.lines;
+      std::erase_if(ours, [&](const pin::Line& line) { return theirs.contains(line); });
+      keep_lines(other, theirs, session.program().folder);
+      keep_lines(suspect, ours, session.program().folder);
+    }
+  }
+  append(suspects, others);
+}
+
+void keep_lines(Suspect& suspect, const pin::Lines& lines, const fs::path& folder) {
+  suspect.lines = lines;
+  std::set<std::pair<std::string, int>> kept;
+  for (const pin::Line& line : lines) kept.emplace(shown_path(line.file, folder), line.line);
+  std::erase_if(suspect.cause.lines, [&](const BlamedLine& line) {
+    return !kept.contains({line.file, line.line});
+  });
+  suspect.cause.functions.clear();
+}
+
 void merge_alike(Suspects& suspects) {
   Suspects distinct;
   for (Suspect& suspect : suspects) {

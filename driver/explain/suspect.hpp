@@ -18,6 +18,8 @@ struct Suspect {
   bool settled = false;  ///< One experiment has proved its mechanism and its lines.
   /// Its lines were found by run-time switches, and `cause` holds them in order.
   bool is_ranked = false;
+  /// Its flags were guessed, so B may hold other mechanisms that its fix happens to undo too.
+  bool is_guessed = false;
   std::size_t id = 0;
 
   /// The one of the two in which the mechanism is at work, and the other.
@@ -41,6 +43,12 @@ Suspects find_suspects(Session& session, CodeView& code,
 
 /// Sets the mechanism from the evidence in the code, on the confirmed lines where there are some.
 void name_mechanism(Session& session, CodeView& code, Suspect& suspect);
+
+/// Gives lines that show only another of a suspect's mechanisms to a suspect of their own.
+void split_by_evidence(Session& session, CodeView& code, Suspects& suspects);
+
+/// Leaves a ranked suspect with only these lines. Its functions' effects no longer hold, and go.
+void keep_lines(Suspect& suspect, const pin::Lines& lines, const fs::path& folder);
 
 /// Folds each suspect into an earlier one with the same mechanism and some of the same outputs.
 void merge_alike(Suspects& suspects);

@@ -3,6 +3,7 @@
 #include "driver/explain/line_ranking.hpp"
 #include "driver/explain/switched_builds.hpp"
 #include "driver/explain/wording.hpp"
+#include "support/digest.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::explain {
@@ -45,7 +46,7 @@ class SwitchSearch {
                                                  : "off did not remove the difference"));
       return false;
     }
-    if (build_.marks) marks_ = build_.marks();
+    if (build_.marks) take_marks();
     PartSearch search(session_, *checks[0].changes, loose, build_.mixtures);
     suspect_.settled = is_exact;
     Cause& cause = suspect_.cause;
@@ -55,6 +56,10 @@ class SwitchSearch {
     cause.line_proof =
         "switching these instructions off ends the difference, and each line brings some back";
     find_lines(search, mechanism, loose);
+    if (!suspect_.lines.empty() && mechanism == Mechanism::vector_call) {
+      cause.evidence =
+          code_.evidence(name, pair_.loose, pair_.strict, suspect_.lines).value_or(evidence);
+    }
     return !suspect_.lines.empty() && (is_exact || confirm_by_pinning());
   }
 
@@ -84,6 +89,19 @@ class SwitchSearch {
     }
     append(suspect_.cause.notes, build_.notes);
     return !build_.sites.empty();
+  }
+
+  /// Another input can give the same outputs by other lines. The marks then differ, so they are
+  /// made a part of what each saved run is known by.
+  void take_marks() {
+    marks_ = build_.marks();
+    Digest marked;
+    for (const std::uint32_t mark : marks_) marked.add(mark == 0 ? "0" : "1");
+    build_.mixtures = [plain = build_.mixtures, key = marked.hex()](const auto& sets) {
+      std::vector<Trial> trials = plain(sets);
+      for (Trial& trial : trials) trial.environment["FPMATRIX_MARKS"] = key;
+      return trials;
+    };
   }
 
   /// Groups the sites by line or by function, in the order in which they first appear.
@@ -154,16 +172,11 @@ class SwitchSearch {
       return search.changes(sites) == loose;
     });
     if (!enough) return false;
-    suspect_.lines.clear();
-    std::set<std::pair<std::string, int>> kept;
+    pin::Lines kept;
     for (const Candidate& line : *enough) {
-      suspect_.lines.insert(line.line);
-      kept.emplace(shown_path(line.line.file, session_.program().folder), line.line.line);
+      if (suspect_.lines.contains(line.line)) kept.insert(line.line);
     }
-    std::erase_if(suspect_.cause.lines, [&](const BlamedLine& line) {
-      return !kept.contains({line.file, line.line});
-    });
-    suspect_.cause.functions.clear();
+    keep_lines(suspect_, kept, session_.program().folder);
     return true;
   }
 

@@ -75,9 +75,10 @@ Trial switched_trial(const Session& session, const Recipe& recipe,
                      const std::vector<assembly::State>& states) {
   // A probe writes its marks into this file, so each recipe has its own.
   const fs::path folder = fs::absolute(session.scratch()) / "switches" / recipe.key();
-  return {
-      recipe,
-      {{assembly::switches_variable, write_by_content(folder, assembly::states_file(states), "")}}};
+  const std::string content = assembly::states_file(states);
+  const fs::path file = folder / Digest().add(content).hex();
+  write_if_changed(file, content);
+  return {recipe, {{assembly::switches_variable, file}}};
 }
 
 std::string unswitched_note(std::size_t count, const std::string& mnemonic,

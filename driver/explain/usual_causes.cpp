@@ -50,7 +50,7 @@ class UsualSearch {
   [[nodiscard]] const Suspect& last() const { return suspects_.back(); }
 
   std::optional<UsualCauses> with_fix_verified() {
-    if (suspects_.empty()) return std::nullopt;
+    if (suspects_.empty() || leaves_another_cause()) return std::nullopt;
     Choices fix;
     for (std::size_t i = 0; i < suspects_.size(); ++i) {
       const Choice& undoing = broadest(undoings_[i]);
@@ -68,6 +68,27 @@ class UsualSearch {
  private:
   std::optional<Changes> changes_with(const Choices& choices) {
     return session_.changes(session_.edit(session_.a(), choices));
+  }
+
+  /// Whether B moves outputs that no suspect does: a third of all, or one by far more than the
+  /// suspects move any. That takes another cause, and is no accident of rounding.
+  bool leaves_another_cause() {
+    constexpr double factor = 100;
+    Changes left = *session_.changes(session_.b());
+    const std::size_t all = left.size();
+    double largest = 0;
+    for (const Suspect& suspect : suspects_) {
+      left = program::except_at(left, suspect.moved);
+      for (const program::Change& change :
+           program::only_at(*session_.changes(suspect.with), suspect.moved)) {
+        largest = std::max(largest, std::fabs(change.relative));
+      }
+    }
+    if (left.size() > 1 && 3 * left.size() > all) return true;
+    return std::any_of(left.begin(), left.end(), [&](const program::Change& change) {
+      return std::fabs(change.relative) > std::min(factor * largest, 2.0) &&
+             largest != program::Change::not_comparable;
+    });
   }
 
   /// The flag among the fix's that includes this one, or else the flag itself.
@@ -126,6 +147,7 @@ class UsualSearch {
         .trigger = guess,
         .moved = program::disagreements(*changes_with(ground), *changes_with(guess + holds)),
         .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)},
+        .is_guessed = true,
         .id = suspects_.size()};
     weigh_candidates(session_, code_, suspect);
     return suspect;
@@ -157,11 +179,16 @@ std::optional<UsualCauses> find_usual_causes(Session& session, CodeView& code,
   for (const Start& start : starts) {
     if (search.try_start(start, false)) on_found(search.last());
   }
-  if (auto found = search.with_fix_verified()) return found;
-  for (const Start& start : likely_starts(session, code, rules.broad_starts)) {
-    if (search.try_start(start, true)) on_found(search.last());
+  // The fix for another cause can undo a mechanism that has instructions of its own, and hide it.
+  const std::vector<Start> broad = likely_starts(session, code, rules.broad_starts);
+  for (const bool is_circumstantial : {false, true}) {
+    for (const Start& start : broad) {
+      if (attribute::is_circumstantial(start.mechanism) != is_circumstantial) continue;
+      if (search.try_start(start, true)) on_found(search.last());
+    }
+    if (auto found = search.with_fix_verified()) return found;
   }
-  return search.with_fix_verified();
+  return std::nullopt;
 }
 
 }  // namespace fpmatrix::explain

@@ -47,9 +47,19 @@ std::optional<WholeFix> quick_fix(Session& session, CodeView& code) {
     const Choices ladder = undo_choices(session, whole.b, "math-library", {});
     if (!ladder.empty()) strict.push_back(ladder.front());
   }
-  const WholeFix fix{{appended_flags(strict), dropped_flags(strict)}};
-  if (strict.empty() || !session.restores(with_fix(session, whole.b, fix))) return std::nullopt;
-  return fix;
+  const auto verified = [&]() -> std::optional<WholeFix> {
+    const WholeFix fix{{appended_flags(strict), dropped_flags(strict)}};
+    if (strict.empty() || !session.restores(with_fix(session, whole.b, fix))) return std::nullopt;
+    return fix;
+  };
+  if (auto fix = verified()) return fix;
+  // What keeps flush-to-zero from being linked in can be a level, so it is added only if needed.
+  for (const Choice& choice : choices_towards(session, code, whole.b, whole.a)) {
+    if (choice.phase != Phase::link) continue;
+    strict.insert(strict.begin(), choice);
+    return verified();
+  }
+  return std::nullopt;
 }
 
 Strings narrowest_scope(Session& session, const Fix& fix) {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from application_generator import COMPILERS, Shape, generate
-from explain.answers import blame, needs_fma
+from explain.answers import blame, needs_fma, program
 from explain_check import Subject, output_of
 
 pytestmark = needs_fma
@@ -51,3 +51,21 @@ def test_each_mechanism_of_ofast_gets_its_functions_and_lines(explain, tmp_path,
     shares = [flag for cause in answer["causes"] for flag in cause["fix"]["flags"]]
     for fix in (answer["fix"]["flags"], shares):
         assert output_of(subject, b, fix) == output_of(subject, a)
+
+
+def test_a_cause_is_not_hidden_by_another_whose_fix_undoes_it_too(write, explain):
+    idle = "".join(f"out[{k}] = out[{k + 1}] + 1;\n" for k in range(110))
+    roots = "void roots(void) { for (int i = 0; i < 64; i++) y[i] = 1 / sqrtf(z[i]); }"
+    body = [
+        "for (int i = 0; i < 64; i++) z[i] = x + i;",
+        "roots();",
+        'for (int i = 0; i < 8; i++) printf("%a\\n", y[i]);',
+        'printf("%d\\n", __builtin_isnan((x - x) / (x - x)));',
+    ]
+    write(
+        main_c=program(*body, top="float y[64], z[64]; void roots(void);"),
+        roots_c=f"#include <math.h>\nextern float y[64], z[64];\n{roots}\n"
+        f"void idle(volatile double *out) {{\n{idle}}}\n",
+    )
+    answer = explain("main.c", "roots.c", a="gcc -O2", b="gcc -Ofast")
+    assert blame(answer) == {"finite-math": ["main.c:9"], "approximate-instruction": ["roots.c:3"]}

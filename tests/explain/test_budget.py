@@ -1,6 +1,7 @@
 """A search that is ended early gives what is proved, and can go on later."""
 
 import json
+import os
 import signal
 import subprocess
 
@@ -55,6 +56,14 @@ def test_saved_runs_are_not_used_once_the_input_has_changed(write, fpmatrix, tmp
         write(main_c=program(*body), in_txt=numbers)
         answer = json.loads(fpmatrix(*COMMAND, "-o", "out", status=1, cwd=tmp_path).stdout)
         assert blame(answer) == {"fma-contraction": [line]}
+
+
+def test_saved_runs_are_not_used_if_other_lines_now_give_the_same_output(write, fpmatrix, tmp_path):
+    body = ["volatile double t = 4.9 / x, y;", 'if (getenv("LEFT")) y = t * 10 - 1;']
+    write(main_c=program(*body, "else y = t * 20 - 2, y /= 2;", 'printf("%a\\n", y);'))
+    for more, line in [({}, "main.c:8"), ({"LEFT": "1"}, "main.c:7")]:
+        result = fpmatrix(*COMMAND, "-o", "out", status=1, cwd=tmp_path, env=os.environ | more)
+        assert blame(json.loads(result.stdout)) == {"fma-contraction": [line]}
 
 
 def test_a_users_file_in_the_output_folder_is_not_replaced(write, fpmatrix, tmp_path):

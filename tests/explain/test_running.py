@@ -81,6 +81,19 @@ def test_an_unlabelled_duration_is_a_timing_and_a_seed_from_the_same_clock_is_no
     assert (answer["verdict"], answer["unstable"]["count"]) == ("nondeterministic", 1)
 
 
+def test_a_time_limit_that_only_the_scripted_clock_reaches_masks_no_result(write, explain):
+    body = [
+        "int count = 0, wanted = x / 49 < 1 ? 168 : 155; double start = now();",
+        "while (count < wanted && now() - start < 10) count++;",
+        'printf("count %d\\nsolver %.9f\\n", count, now() - start);',
+    ]
+    now = "struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t); return t.tv_sec + 1e-9*t.tv_nsec;"
+    write(main_c=program(*body, top=f"double now(void) {{ {now} }}"))
+    answer = explain("main.c")
+    assert blame(answer) == {"reciprocal": ["main.c:6"]}
+    assert [(x["a"], x["b"]) for x in answer["differences"]["first"]] == [("155", "168")]
+
+
 def test_a_result_seeded_by_the_time_is_not_blamed_on_a_flag(write, explain):
     write(main_c=program("srand(time(0));", 'printf("mean %a\\n", rand() / 49.0);'))
     answer = explain("main.c")

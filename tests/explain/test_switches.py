@@ -50,6 +50,30 @@ void *work(void *row) {
     assert "switching" in answer["causes"][0]["line_proof"]
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_of_lines_that_the_compiler_merges_only_the_one_that_ran_is_blamed(
+    write, explain, compiler
+):
+    top = """double left, right;
+__attribute__((noinline)) double flux(int side, double a) {
+  if (side) {
+    left = a;
+    return a * 10 - 1;
+  }
+  right = a;
+  return a * 10 - 1;
+}
+__attribute__((noinline)) static double along_x(double a) { return a * 30 - 3; }
+__attribute__((noinline)) static double along_y(double a) { return a * 30 - 3; }"""
+    body = ["double t = 4.9 / x;", 'printf("%a\\n", flux(argc - 1, t));']
+    body += ['printf("%a\\n", argc > 1 ? along_x(t) : along_y(t));']
+    write(main_c=program(*body, top=top))
+    sides = {"a": f"{compiler} -O2", "b": f"{compiler} -O2 -mfma"}
+    for arguments, ran in [([], {11, 14}), (["--", "1"], {8, 13})]:
+        [cause] = explain("main.c", *arguments, **sides)["causes"]
+        assert {line["line"] for line in cause["lines"]} == ran
+
+
 def test_a_fusion_that_the_program_asks_for_is_not_blamed(write, explain):
     body = [
         "volatile double t = 4.9 / x;",

@@ -27,12 +27,13 @@ std::vector<std::uint32_t> marks_in(std::string_view file) {
 
 std::string switch_jump(const std::string& slot, std::size_t id, const Targets& targets) {
   // With "?", the slot of an inline function is discarded together with a duplicate of its code.
-  return fmt::format(R"(	.pushsection fpm_slots,"aw?",@progbits
+  // The jump comes first, because clang gives a pending .loc to whatever it assembles next.
+  return fmt::format(R"(	jmp *{0}(%rip)
+	.pushsection fpm_slots,"aw?",@progbits
 	.balign 8
 {0}:
 	.quad {1}, {1}, {2}, {3}, {4}
 	.popsection
-	jmp *{0}(%rip)
 )",
                      slot, targets.off, targets.on, targets.probing, id);
 }
