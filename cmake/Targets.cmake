@@ -17,10 +17,11 @@ target_precompile_headers(fpmatrix_precompiled PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <map> <optional> <regex> <set> <span> <string>
   <vector> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
 
-# fpmatrix_library(NAME FOLDER [USES name...]): every .cpp in FOLDER, as fpmatrix_NAME.
-function(fpmatrix_library name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES")
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+# fpmatrix_library(NAME folder... [USES name...]): every .cpp in the folders, as fpmatrix_NAME.
+function(fpmatrix_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
   list(TRANSFORM arg_USES PREPEND fpmatrix_)
   add_library(fpmatrix_${name} STATIC ${sources})
   target_link_libraries(fpmatrix_${name} PUBLIC

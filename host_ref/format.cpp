@@ -11,20 +11,54 @@
 namespace fpmatrix::host_ref {
 namespace {
 
-static_assert(std::numeric_limits<long double>::digits == 64, "the driver runs on x86-64");
+static_assert(std::numeric_limits<long double>::digits >= 64 &&
+                  std::numeric_limits<long double>::max_exponent >= 16384,
+              "long double must hold every value of the x87 format");
+
 constexpr int x87_bytes = 10;
+constexpr std::uint64_t x87_leading_bit = std::uint64_t{1} << 63;
+constexpr int x87_top_exponent = 0x7fff;
 
 template <class T>
 T load(const char* element) {
   T value{};
-  std::memcpy(&value, element, std::min<std::size_t>(sizeof value, x87_bytes));
+  std::memcpy(&value, element, sizeof value);
   return value;
 }
 
 template <class T>
 void store(T value, std::string& elements) {
-  const std::size_t used = std::min<std::size_t>(sizeof value, x87_bytes);
-  elements.append(reinterpret_cast<const char*>(&value), used).append(sizeof value - used, '\0');
+  elements.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+// The x87 format is read and written field by field, because the host's long double may be another.
+long double decode_x87(const char* element) {
+  const auto significand = load<std::uint64_t>(element);
+  const auto top = load<std::uint16_t>(element + sizeof significand);
+  const int biased = top & x87_top_exponent;
+  // The x87 unit takes a normal exponent without the leading bit for a NaN.
+  long double magnitude = NAN;
+  if (biased == x87_top_exponent) {
+    if (significand == x87_leading_bit) magnitude = INFINITY;
+  } else if (biased == 0 || significand >= x87_leading_bit) {
+    magnitude = std::ldexp(static_cast<long double>(significand),
+                           std::max(biased, 1) - f80.max_exponent() - 63);
+  }
+  return top > x87_top_exponent ? -magnitude : magnitude;
+}
+
+void encode_x87(long double rounded, std::string& elements) {
+  std::uint64_t significand =
+      std::isnan(rounded) ? x87_leading_bit | x87_leading_bit >> 1 : x87_leading_bit;
+  int biased = x87_top_exponent;
+  if (std::isfinite(rounded)) {
+    const int exponent = std::max(std::ilogb(rounded), f80.min_exponent());
+    significand = static_cast<std::uint64_t>(std::ldexp(std::abs(rounded), 63 - exponent));
+    biased = significand >= x87_leading_bit ? exponent + f80.max_exponent() : 0;
+  }
+  store(significand, elements);
+  store(static_cast<std::uint16_t>(biased | (std::signbit(rounded) ? 0x8000 : 0)), elements);
+  elements.append(f80.bytes - x87_bytes, '\0');
 }
 
 long double decode_short(const Format& format, std::uint16_t bits) {
@@ -81,7 +115,7 @@ long double Format::decode(const char* element) const {
     case 8:
       return load<double>(element);
     default:
-      return load<long double>(element);
+      return decode_x87(element);
   }
 }
 
@@ -101,7 +135,7 @@ void Format::encode(long double value, std::string& elements) const {
     case 8:
       return store(static_cast<double>(value), elements);
     default:
-      return store(value, elements);
+      return encode_x87(round(value), elements);
   }
 }
 

@@ -19,6 +19,8 @@ study required libmpfr-dev         has_header mpfr.h
 study required nlohmann-json3-dev  has_header nlohmann/json_fwd.hpp
 study required libcli11-dev        has_header CLI/Version.hpp
 study required libfmt-dev          has_header fmt/core.h
+study required libpcre2-dev        has_file /usr/include/pcre2.h || has pcre2-config
+study required libxxhash-dev       has_header xxhash.h
 study required python3             has python3
 study optional python3-venv        python3 -c "import ensurepip"
 study optional clang               has clang++ || has_file "/usr/bin/clang++-*"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,25 +10,24 @@
 
 namespace fpmatrix {
 
-/// 64-bit FNV-1a over a list of texts: the same on every machine, so digests can be stored.
+/// A 128-bit XXH3 digest of a sequence of texts, for the keys of caches. Anything that a released
+/// format stores uses StoredDigest.
 class Digest {
  public:
-  Digest& add(std::string_view text) {
-    for (const char byte : text) mix(static_cast<unsigned char>(byte));
-    mix(text.size());
-    return *this;
+  Digest& add(std::string_view text);
+  Digest& add(const std::vector<std::string>& texts);
+
+  /// Returns half of the digest, for tables in memory.
+  [[nodiscard]] std::uint64_t value() const { return state_[0]; }
+  [[nodiscard]] std::string hex() const {
+    return fmt::format("{:016x}{:016x}", state_[1], state_[0]);
   }
-  Digest& add(const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) add(text);
-    mix(texts.size());
-    return *this;
-  }
-  [[nodiscard]] std::uint64_t value() const { return state_; }
-  [[nodiscard]] std::string hex() const { return fmt::format("{:016x}", state_); }
 
  private:
-  void mix(std::uint64_t word) { state_ = (state_ ^ word) * 0x100000001b3; }
-  std::uint64_t state_ = 0xcbf29ce484222325;
+  /// Replaces the state by the digest of itself and these two words.
+  void chain(std::uint64_t first, std::uint64_t second);
+
+  std::array<std::uint64_t, 2> state_{};
 };
 
 }  // namespace fpmatrix

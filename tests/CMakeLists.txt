@@ -28,4 +28,5 @@ foreach(area IN LISTS scripts)
   set_tests_properties(${area} PROPERTIES ENVIRONMENT "FPMATRIX=$<TARGET_FILE:fpmatrix>")
 endforeach()
 # The longest start first, so that no core is left idle at the end.
-set_tests_properties(study corpus explain package PROPERTIES COST 100)
+set_tests_properties(explain study PROPERTIES COST 100)
+set_tests_properties(corpus project libraries cluster shortcuts report PROPERTIES COST 50)

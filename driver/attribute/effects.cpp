@@ -19,7 +19,7 @@ void for_each_choice(const std::vector<Configuration>& variants, Visit visit) {
 
 }  // namespace
 
-std::vector<Effect> measure_effects(const Subject& subject,
+std::vector<Effect> measure_effects(const CaseObservations& subject,
                                     const std::vector<Configuration>& variants) {
   std::map<std::pair<std::string, std::string>, Effect> effects;
   for_each_choice(variants, [&](const Configuration& variant, const plan::Axis& axis,
@@ -27,8 +27,8 @@ std::vector<Effect> measure_effects(const Subject& subject,
     const std::pair key{variant.compiler().id, axis.name + "=" + variant.value(axis)};
     Effect& effect = effects.try_emplace(key, Effect{key.first, key.second}).first->second;
     if (partner == nullptr) return;
-    const Seen& with = subject.seen.at(variant);
-    const Seen& without = subject.seen.at(*partner);
+    const Observation& with = subject.seen.at(variant);
+    const Observation& without = subject.seen.at(*partner);
     if (with.result.empty() || without.result.empty()) return;
     ++effect.pairs;
     if (with.result != without.result) ++effect.bits_changed;
@@ -39,13 +39,13 @@ std::vector<Effect> measure_effects(const Subject& subject,
   return all;
 }
 
-std::vector<Experiment> static_findings(const Subject& subject,
+std::vector<Experiment> static_findings(const CaseObservations& subject,
                                         const std::vector<Configuration>& variants) {
   std::vector<Experiment> found;
   std::set<std::pair<std::string, std::string>> named;
   for_each_choice(variants, [&](const Configuration& variant, const plan::Axis& axis,
                                 const Configuration* partner) {
-    const Seen& with = subject.seen.at(variant);
+    const Observation& with = subject.seen.at(variant);
     if (partner == nullptr || !with.result.empty() || !with.code ||
         !subject.seen.at(*partner).code ||
         (!axis.needs.empty() && !subject.uses.contains(axis.needs))) {

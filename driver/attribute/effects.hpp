@@ -15,12 +15,12 @@ struct Effect {
 };
 
 /// One for each choice that some variant makes, whether or not it has a pair.
-std::vector<Effect> measure_effects(const Subject& subject,
+std::vector<Effect> measure_effects(const CaseObservations& subject,
                                     const std::vector<Configuration>& variants);
 
 /// For variants that were built but not run: the pairs whose code shows a mechanism. Whether the
 /// bits would differ is not known. There is one for each choice and compiler.
-std::vector<Experiment> static_findings(const Subject& subject,
+std::vector<Experiment> static_findings(const CaseObservations& subject,
                                         const std::vector<Configuration>& variants);
 
 }  // namespace fpmatrix::attribute

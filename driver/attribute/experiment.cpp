@@ -7,14 +7,14 @@
 namespace fpmatrix::attribute {
 namespace {
 
-Side side_of(const Seen& seen) {
+ExecutedCode side_of(const Observation& seen) {
   if (!seen.code) return {seen.arithmetic, seen.control, seen.math_library};
   return {seen.code->executed(), seen.control, seen.math_library,
           seen.code->views.contains(code::View::sass), [&seen] { return seen.code->signature(); }};
 }
 
 template <class Test>
-bool has_instruction(const Seen* seen, Test test) {
+bool has_instruction(const Observation* seen, Test test) {
   if (seen == nullptr || !seen->code) return false;
   const code::Instructions& instructions = seen->code->views.begin()->second;
   return std::any_of(instructions.begin(), instructions.end(), test);
@@ -30,7 +30,7 @@ bool permits(const Configuration& configuration, const std::string& mechanism) {
 }
 
 /// Takes the mechanisms from models of both sides, if there are models that give their bits.
-bool examine_by_replay(const Subject& subject, Experiment& experiment) {
+bool examine_by_replay(const CaseObservations& subject, Experiment& experiment) {
   const auto& ours = subject.seen.at(experiment.with).model;
   const auto& theirs = subject.seen.at(experiment.without).model;
   if (!ours || !theirs || !ours->is_complete() || !theirs->is_complete()) return false;
@@ -49,25 +49,13 @@ bool examine_by_replay(const Subject& subject, Experiment& experiment) {
 
 }  // namespace
 
-code::Instructions Code::executed() const {
-  code::Instructions all = views.begin()->second;
-  append(all, late_fusions);
-  return all;
-}
-
-std::uint64_t Code::signature() const {
-  const std::atomic_ref known(known_signature);
-  if (known == 0) known = code::signature(executed());
-  return known;
-}
-
-const std::string& Subject::neutral(const Configuration& configuration,
-                                    const plan::Axis& axis) const {
+const std::string& CaseObservations::neutral(const Configuration& configuration,
+                                             const plan::Axis& axis) const {
   const bool same_backend = &configuration.axis_set() == &baseline.axis_set();
   return same_backend && !axis.undo_only ? baseline.value(axis) : axis.strict;
 }
 
-bool Subject::is_choice(const Configuration& configuration, const plan::Axis& axis) const {
+bool CaseObservations::is_choice(const Configuration& configuration, const plan::Axis& axis) const {
   if (configuration.value(axis) == neutral(configuration, axis)) return false;
   if (axis.needs == "estimates") {
     return has_instruction(find(configuration), [](auto& i) { return i.approximate; });
@@ -83,14 +71,14 @@ std::string Experiment::choice() const {
   return axis == nullptr ? "compiler=" + with.compiler().id : axis->name + "=" + with.value(*axis);
 }
 
-Experiment examine(const Subject& subject, const Configuration& with, const Configuration& without,
-                   const plan::Axis* axis) {
+Experiment examine(const CaseObservations& subject, const Configuration& with,
+                   const Configuration& without, const plan::Axis* axis) {
   Experiment experiment{with, without, axis};
   if (with.axis_set().replayed && (examine_by_replay(subject, experiment) || axis == nullptr)) {
     return experiment;
   }
-  const Side ours = side_of(subject.seen.at(with));
-  const Side theirs = side_of(subject.seen.at(without));
+  const ExecutedCode ours = side_of(subject.seen.at(with));
+  const ExecutedCode theirs = side_of(subject.seen.at(without));
   const auto look_for = [&](const std::string& mechanism) {
     if (const auto evidence = find_evidence(mechanism, ours, theirs, subject.significand_bits)) {
       experiment.mechanisms.push_back(mechanism);

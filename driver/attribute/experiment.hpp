@@ -4,45 +4,29 @@
 #include <memory>
 #include <set>
 
-#include "driver/attribute/evidence.hpp"
-#include "driver/order/model.hpp"
+#include "driver/attribute/proof.hpp"
+#include "driver/numerics/order/model.hpp"
 #include "driver/plan/configuration.hpp"
 
 namespace fpmatrix::attribute {
 
+using experiment::Code;
+using experiment::ExecutedCode;
+using experiment::Observation;
 using plan::Configuration;
 
-/// One kernel's instructions in one build. Builds with equal code share one.
-struct Code {
-  std::map<code::View, code::Instructions> views;
-  code::Instructions late_fusions;  ///< The FMAs that ptxas made where the PTX has none.
-  mutable std::uint64_t known_signature = 0;
-
-  /// The floating-point work: the x86, or the PTX with the late fusions.
-  [[nodiscard]] code::Instructions executed() const;
-  /// Traced when first asked for: that is slow, and most code is never in question.
-  [[nodiscard]] std::uint64_t signature() const;
-};
-
-/// What is known of one case in one configuration.
-struct Seen {
-  std::string result;                ///< Empty if it did not run.
-  std::shared_ptr<const Code> code;  ///< Null if it was not built.
-  ControlWords control;
-  std::string math_library;
-  std::shared_ptr<const order::Model> model;  ///< Null unless its order was looked for.
-  code::Instructions arithmetic;  ///< In place of `code`, from a back end without listings.
-};
-
 /// One case, and every configuration that has been tried on it.
-struct Subject {
+struct CaseObservations {
   Configuration baseline;
   std::set<std::string> uses;  ///< Matched against Axis::needs.
   int significand_bits = 0;
-  std::map<Configuration, Seen> seen;
+  std::map<Configuration, Observation> seen;
   std::set<Configuration> out_of_reach;  ///< Asked for, but it cannot be built or run for now.
 
-  [[nodiscard]] const Seen* find(const Configuration& configuration) const {
+  /// Whether a finding's cause is cut down to its fewest choices, which takes further builds.
+  bool minimises_causes = true;
+
+  [[nodiscard]] const Observation* find(const Configuration& configuration) const {
     const auto found = seen.find(configuration);
     return found == seen.end() ? nullptr : &found->second;
   }
@@ -68,7 +52,7 @@ struct Experiment {
 };
 
 /// Both sides must have been built.
-Experiment examine(const Subject& subject, const Configuration& with, const Configuration& without,
-                   const plan::Axis* axis);
+Experiment examine(const CaseObservations& subject, const Configuration& with,
+                   const Configuration& without, const plan::Axis* axis);
 
 }  // namespace fpmatrix::attribute

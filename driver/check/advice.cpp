@@ -4,7 +4,7 @@
 
 #include <climits>
 
-#include "driver/program/fields.hpp"
+#include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -22,11 +22,11 @@ int most_digits_in(std::string_view line) {
 
 }  // namespace
 
-bool holds_results(const Outputs& outputs) {
+bool holds_results(const RecordedOutputs& outputs) {
   return find_moves(outputs, outputs, {}).compared > 0;
 }
 
-Strings advice_on_recording(const Observation& seen, const Budget& budget) {
+Strings advice_on_recording(const ObservedBuild& seen, const Budget& budget) {
   Strings notes;
   Strings masked;
   std::size_t bytes = 0;
@@ -48,7 +48,7 @@ Strings advice_on_recording(const Observation& seen, const Budget& budget) {
         "numbers have at most {}; a change in the last bits of an {} shows only with %.{}g or %a",
         counted(digits, "significant digit"), budget.format.name, needed));
   }
-  if (std::any_of(seen.repeats.begin(), seen.repeats.end(), [&](const Outputs& repeat) {
+  if (std::any_of(seen.repeats.begin(), seen.repeats.end(), [&](const RecordedOutputs& repeat) {
         return find_moves(seen.record.outputs, repeat, {}).count > 0;
       })) {
     notes.emplace_back("results move between runs, within the budget, so recordings will differ");

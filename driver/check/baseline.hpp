@@ -14,7 +14,7 @@ inline const std::string mask = "<masked>";
 
 using Facts = std::map<std::string, std::string>;
 /// Lines of text, by "stdout", an output file's name, or a kernel's name and precision.
-using Outputs = std::map<std::string, Strings>;
+using RecordedOutputs = std::map<std::string, Strings>;
 
 /// One build, and what it printed.
 struct Record {
@@ -25,7 +25,7 @@ struct Record {
   Strings flags;
   Facts source_flags;   ///< What a project gives each source and link, ahead of `flags`.
   std::string headers;  ///< A digest of those that are not the user's.
-  Outputs outputs;
+  RecordedOutputs outputs;
 
   [[nodiscard]] std::string title() const { return name.empty() ? "the project's build" : name; }
 };

@@ -59,8 +59,8 @@ void add_difference(FlagEdit& edit, const Strings& then, const Strings& now) {
   add_missing(edit.removed, then, now);
 }
 
-std::vector<Change> build_changes(const Record& then, const Record& now) {
-  std::vector<Change> changes;
+std::vector<InputChange> build_changes(const Record& then, const Record& now) {
+  std::vector<InputChange> changes;
   if (then.version != now.version || then.compiler != now.compiler) {
     const bool renamed = then.version == now.version;
     changes.push_back(
@@ -88,7 +88,7 @@ std::vector<Change> build_changes(const Record& then, const Record& now) {
   return changes;
 }
 
-std::vector<Change> other_changes(const Circumstances& then, const Circumstances& now) {
+std::vector<InputChange> other_changes(const Circumstances& then, const Circumstances& now) {
   const auto source = [](const std::string& name, auto& before, auto& after) {
     // A header may be read by another of the baseline's builds alone.
     return after.empty() && fs::exists(name) ? "" : file_news(name, before, after);
@@ -101,7 +101,7 @@ std::vector<Change> other_changes(const Circumstances& then, const Circumstances
     // Likewise, only another build may use these.
     return after.empty() && (key == "gpu" || key == "threads") ? "" : from_to(key, before, after);
   };
-  std::vector<Change> changes;
+  std::vector<InputChange> changes;
   for (const auto& [kind, texts] :
        {std::pair("source", differing(then.sources, now.sources, source)),
         std::pair("inputs", differing(then.inputs, now.inputs, input)),

@@ -15,8 +15,8 @@ struct FlagEdit {
 /// Adds to `edit` what leads from one list to the other.
 void add_difference(FlagEdit& edit, const Strings& then, const Strings& now);
 
-std::vector<Change> build_changes(const Record& then, const Record& now);
-std::vector<Change> other_changes(const Circumstances& then, const Circumstances& now);
+std::vector<InputChange> build_changes(const Record& then, const Record& now);
+std::vector<InputChange> other_changes(const Circumstances& then, const Circumstances& now);
 
 /// The sources that both have, and of which they say different things.
 Strings edited_sources(const Facts& then, const Facts& now);

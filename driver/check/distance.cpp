@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "driver/program/fields.hpp"
 #include "support/text.hpp"
+#include "support/written_number.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -18,18 +18,13 @@ struct Printed {
 };
 
 Printed read_printed(std::string_view number) {
-  std::string text = lower_case(number);
-  const bool hex = has_text(text, "x");
-  if (!hex) text = replace_all(text, "d", "e");
-  Printed printed{std::strtold(text.c_str(), nullptr)};
+  const WrittenNumber written = read_number(number).value_or(WrittenNumber());
+  const bool is_hexadecimal = written.kind == WrittenNumber::Kind::hexadecimal;
+  Printed printed{written.to_long_double()};
   // %.17g prints large doubles without a point.
-  printed.is_count = !program::is_fractional(number) && (hex || std::fabs(printed.value) < 0x1p53L);
-  if (hex) return printed;
-  const std::size_t mark = std::min(text.find('e'), text.size());
-  const std::size_t point = std::min(text.find('.'), mark);
-  const long exponent = mark < text.size() ? std::strtol(&text[mark + 1], nullptr, 10) : 0;
-  const std::size_t decimals = point < mark ? mark - point - 1 : 0;
-  printed.step = std::pow(10.0L, static_cast<long double>(exponent) - decimals);
+  printed.is_count =
+      !written.is_fractional() && (is_hexadecimal || std::fabs(printed.value) < 0x1p53L);
+  if (!is_hexadecimal) printed.step = std::pow(10.0L, written.last_place());
   return printed;
 }
 

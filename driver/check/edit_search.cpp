@@ -6,8 +6,8 @@
 
 #include "driver/check/changes.hpp"
 #include "driver/check/edits.hpp"
-#include "driver/explain/minimise.hpp"
-#include "driver/program/fields.hpp"
+#include "driver/subject/program/fields.hpp"
+#include "support/minimise.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -31,12 +31,12 @@ struct EditedFile {
 
 struct SourceEdit {
   const EditedFile* file;
-  Hunk hunk;
+  TextHunk hunk;
 };
 
 /// Lines that replace as many are an edit each.
 void add_edits(const EditedFile& file, std::vector<SourceEdit>& edits) {
-  for (const Hunk& hunk : find_hunks(file.old_lines, file.lines)) {
+  for (const TextHunk& hunk : find_hunks(file.old_lines, file.lines)) {
     const std::size_t length = hunk.end - hunk.begin;
     if (length != hunk.old_end - hunk.old_begin) {
       edits.push_back({&file, hunk});
@@ -70,29 +70,29 @@ pin::Patch undoing(const std::vector<SourceEdit>& edits) {
 }  // namespace
 
 std::vector<explain::BlamedLine> EditSearch::prove(
-    const Facts& recorded, const Survey& survey,
+    const Facts& recorded, const InputScanner& scanner,
     const std::function<bool(const program::Run&)>& restores, Strings& notes) {
   std::deque<EditedFile> files;
   std::vector<SourceEdit> edits;
-  for (const std::string& name : edited_sources(recorded, survey.circumstances().sources)) {
+  for (const std::string& name : edited_sources(recorded, scanner.circumstances().sources)) {
     if (const auto old = text_from_git(fs::absolute(name), recorded.at(name))) {
-      add_edits(files.emplace_back(name, survey.file_named(name), *old), edits);
+      add_edits(files.emplace_back(name, scanner.file_named(name), *old), edits);
     }
   }
   if (edits.empty()) {
     notes.emplace_back("edits can be proved only if git's history has the recorded source");
     return {};
   }
-  if (mirrors_.pinner() == nullptr) {
-    append(notes, mirrors_.notes());
+  if (edited_sources_.pinner() == nullptr) {
+    append(notes, edited_sources_.notes());
     return {};
   }
   const auto passes = [&](const std::vector<SourceEdit>& undone, const std::vector<SourceEdit>*) {
-    session_.progress().begin_stage("undoing edits");
-    const program::Recipe recipe = mirrors_.patched(session_.b(), undoing(undone));
-    return session_.built(recipe).ok() && restores(session_.run_of(recipe));
+    experiments_.progress().begin_stage("undoing edits");
+    const program::Recipe recipe = edited_sources_.patched(experiments_.b(), undoing(undone));
+    return experiments_.built(recipe).ok() && restores(experiments_.run_of(recipe));
   };
-  const auto needed = passes(edits, nullptr) ? explain::minimal_items(edits, passes) : std::nullopt;
+  const auto needed = passes(edits, nullptr) ? minimal_items(edits, passes) : std::nullopt;
   if (!needed) {
     notes.emplace_back("undoing the edits in a scratch copy did not bring the baseline back");
     return {};
@@ -104,14 +104,14 @@ std::vector<explain::BlamedLine> EditSearch::prove(
 }
 
 void EditSearch::keep_floating_point(std::vector<explain::BlamedLine>& lines,
-                                     const Survey& survey) {
-  const pin::Pinner* scanned = mirrors_.pinner();
+                                     const InputScanner& scanner) {
+  const pin::Pinner* scanned = edited_sources_.pinner();
   if (scanned == nullptr) return;
   const pin::Lines computing = scanned->lines();
   std::vector<explain::BlamedLine> kept;
   for (const explain::BlamedLine& line : lines) {
     const auto numbers = program::split_fields(line.text).numbers;
-    if (computing.contains({survey.file_named(line.file), line.line}) ||
+    if (computing.contains({scanner.file_named(line.file), line.line}) ||
         std::any_of(numbers.begin(), numbers.end(), program::is_fractional) ||
         has_text(line.text, "float") || has_text(line.text, "double")) {
       kept.push_back(line);

@@ -14,7 +14,7 @@ bool is_code(std::string_view line) {
 
 }  // namespace
 
-std::vector<explain::BlamedLine> lines_of(const Hunk& hunk, const std::string& file,
+std::vector<explain::BlamedLine> lines_of(const TextHunk& hunk, const std::string& file,
                                           const std::vector<std::string_view>& lines) {
   if (hunk.begin == hunk.end) {
     const std::size_t next = std::max<std::size_t>(1, std::min(hunk.begin + 1, lines.size()));
@@ -28,13 +28,13 @@ std::vector<explain::BlamedLine> lines_of(const Hunk& hunk, const std::string& f
   return found;
 }
 
-std::vector<explain::BlamedLine> changed_lines(const Facts& recorded, const Survey& survey) {
-  const Facts& today = survey.circumstances().sources;
+std::vector<explain::BlamedLine> changed_lines(const Facts& recorded, const InputScanner& scanner) {
+  const Facts& today = scanner.circumstances().sources;
   std::vector<explain::BlamedLine> found;
   for (const std::string& name : edited_sources(recorded, today)) {
-    const std::string text = read_file(survey.file_named(name));
+    const std::string text = read_file(scanner.file_named(name));
     const auto lines = split_lines(text);
-    for (const Hunk& hunk : fingerprint_hunks(recorded.at(name), fingerprint(text))) {
+    for (const TextHunk& hunk : fingerprint_hunks(recorded.at(name), fingerprint(text))) {
       append(found, lines_of(hunk, name, lines));
     }
   }

@@ -15,7 +15,7 @@ std::string text_digest(std::string_view text);
 std::string fingerprint(std::string_view text);
 
 /// Lines that stand in place of others. Both ranges are half open, and count from 0.
-struct Hunk {
+struct TextHunk {
   std::size_t old_begin = 0;
   std::size_t old_end = 0;
   std::size_t begin = 0;
@@ -23,9 +23,9 @@ struct Hunk {
 };
 
 /// The fewest lines to change, in order. Past some thousands of changes it gives one large hunk.
-std::vector<Hunk> find_hunks(const std::vector<std::string_view>& old,
-                             const std::vector<std::string_view>& now);
+std::vector<TextHunk> find_hunks(const std::vector<std::string_view>& old,
+                                 const std::vector<std::string_view>& now);
 /// Between the texts of two fingerprints. Spacing within a line does not count.
-std::vector<Hunk> fingerprint_hunks(std::string_view old, std::string_view now);
+std::vector<TextHunk> fingerprint_hunks(std::string_view old, std::string_view now);
 
 }  // namespace fpmatrix::check

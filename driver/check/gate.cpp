@@ -34,16 +34,16 @@ std::vector<const Record*> records_for(const Strings& builds, const std::vector<
 }
 
 template <class Test>
-void set_standing(Outcome& outcome, Standing standing, const Test& applies) {
-  for (Change& change : outcome.changes) {
+void set_standing(CheckOutcome& outcome, ChangeStatus standing, const Test& applies) {
+  for (InputChange& change : outcome.changes) {
     if (applies(change)) change.standing = standing;
   }
 }
 
 }  // namespace
 
-Gate::Gate(Subject& subject, const Survey& survey, Budget budget)
-    : subject_(subject), survey_(survey), budget_(std::move(budget)) {
+Gate::Gate(CheckedSubject& subject, const InputScanner& scanner, Budget budget)
+    : subject_(subject), inputs_(scanner), budget_(std::move(budget)) {
   budget_.formats = subject.formats();
 }
 
@@ -54,7 +54,7 @@ Strings Gate::enrolled(Strings builds) {
       throw Error("only a project has a build of its own; give the project, or --with a build");
     }
     try {
-      if (!build.empty()) build = subject_.enrol(build);
+      if (!build.empty()) build = subject_.add_build(build);
     } catch (const Error& error) {
       throw Error("the build '{}' cannot be made: {}; --with names another", build, error.what());
     }
@@ -64,7 +64,7 @@ Strings Gate::enrolled(Strings builds) {
   return names;
 }
 
-Moves Gate::moves(const Outputs& before, const Observation& after) const {
+Moves Gate::moves(const RecordedOutputs& before, const ObservedBuild& after) const {
   Moves found = find_moves(before, after.record.outputs, budget_);
   if (after.failure.empty()) return found;
   found.first.insert(found.first.begin(), {"the run", 0, "exit status 0", after.failure});
@@ -72,15 +72,15 @@ Moves Gate::moves(const Outputs& before, const Observation& after) const {
   return found;
 }
 
-Holds Gate::same_as(const Observation& seen) const {
-  return [this, &seen](const Observation& other) {
+Holds Gate::same_as(const ObservedBuild& seen) const {
+  return [this, &seen](const ObservedBuild& other) {
     return seen.failure == other.failure &&
            find_moves(seen.record.outputs, other.record.outputs, budget_).count == 0;
   };
 }
 
-std::optional<Move> Gate::unsteady(const Observation& seen) const {
-  for (const Outputs& repeat : seen.repeats) {
+std::optional<Move> Gate::unsteady(const ObservedBuild& seen) const {
+  for (const RecordedOutputs& repeat : seen.repeats) {
     const Moves found = find_moves(seen.record.outputs, repeat, budget_);
     if (found.count > 0) return found.first.front();
   }
@@ -98,7 +98,7 @@ Baseline Gate::record(Strings builds, Strings& notes) {
   }
   Baseline baseline{subject_.kind()};
   for (const std::string& build : builds) {
-    const Observation seen = subject_.observe(build, true);
+    const ObservedBuild seen = subject_.observe(build, true);
     const Record& record = baseline.builds.emplace_back(seen.record);
     if (!seen.failure.empty()) {
       throw Error("nothing was recorded: with {}, the run failed ({})\n{}", record.title(),
@@ -121,11 +121,11 @@ Baseline Gate::record(Strings builds, Strings& notes) {
       if (!contains(notes, note)) notes.push_back(note);
     }
   }
-  baseline.circumstances = survey_.circumstances();
+  baseline.circumstances = inputs_.circumstances();
   return baseline;
 }
 
-void Gate::check(const Baseline& baseline, Strings builds, std::vector<Outcome>& outcomes) {
+void Gate::check(const Baseline& baseline, Strings builds, std::vector<CheckOutcome>& outcomes) {
   if (baseline.subject != subject_.kind()) {
     throw Error("the baseline is of {}, and what was given is {}", baseline.subject,
                 subject_.kind());
@@ -138,10 +138,10 @@ void Gate::check(const Baseline& baseline, Strings builds, std::vector<Outcome>&
 }
 
 void Gate::explain(const Baseline& baseline, Deadline::Time deadline,
-                   std::vector<Outcome>& outcomes) {
+                   std::vector<CheckOutcome>& outcomes) {
   const Deadline limit(deadline);
   for (const auto& [index, then, now] : moved_) {
-    Outcome& outcome = outcomes[index];
+    CheckOutcome& outcome = outcomes[index];
     try {
       if (!try_recorded_build(*then, now, outcome)) try_edits(baseline, *then, now.record, outcome);
     } catch (const Interrupted&) {
@@ -150,19 +150,20 @@ void Gate::explain(const Baseline& baseline, Deadline::Time deadline,
   }
 }
 
-Outcome Gate::check_build(const Baseline& baseline, const Record& then, const std::string& build,
-                          std::size_t index) {
-  Observation now = subject_.observe(build, false);
+CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
+                               const std::string& build, std::size_t index) {
+  ObservedBuild now = subject_.observe(build, false);
   for (const auto& [name, lines] : now.record.outputs) {
     if (!then.outputs.contains(name)) {
       throw Error("the baseline holds nothing for {}; --record it again", name);
     }
   }
-  Outcome outcome{now.record.title(), moves(then.outputs, now), build_changes(then, now.record)};
+  CheckOutcome outcome{now.record.title(), moves(then.outputs, now),
+                       build_changes(then, now.record)};
   if (outcome.changes.empty() && then.headers != now.record.headers) {
     outcome.changes.push_back({"headers", "those of the system or of a library"});
   }
-  append(outcome.changes, other_changes(baseline.circumstances, survey_.circumstances()));
+  append(outcome.changes, other_changes(baseline.circumstances, inputs_.circumstances()));
   for (const auto& [name, lines] : then.outputs) {
     if (now.failure.empty() && !now.record.outputs.contains(name)) {
       outcome.notes.push_back(name + " is in the baseline, and was not checked");
@@ -189,27 +190,27 @@ Outcome Gate::check_build(const Baseline& baseline, const Record& then, const st
 }
 
 /// True if the change of build is the whole cause.
-bool Gate::try_recorded_build(const Record& then, const Observation& now, Outcome& outcome) {
-  const auto of_build = std::mem_fn(&Change::is_of_build);
+bool Gate::try_recorded_build(const Record& then, const ObservedBuild& now, CheckOutcome& outcome) {
+  const auto of_build = std::mem_fn(&InputChange::is_of_build);
   if (std::none_of(outcome.changes.begin(), outcome.changes.end(), of_build)) return false;
-  Observation old;
+  ObservedBuild old;
   try {
     old = subject_.observe_recorded(then, now.record);
   } catch (const Error& error) {
     outcome.notes.push_back(fmt::format("the recorded build cannot be made: {}", error.what()));
     return false;
   }
-  const Observation recorded{then};
+  const ObservedBuild recorded{then};
   const bool restores = same_as(recorded)(old);
   if (!restores && same_as(now)(old)) {
     outcome.proofs.emplace_back("the recorded build, made again today, gives today's results");
-    set_standing(outcome, Standing::cleared, of_build);
+    set_standing(outcome, ChangeStatus::cleared, of_build);
     return false;
   }
   outcome.proofs.push_back(fmt::format(
       "the recorded build, made again today, gives {}",
       restores ? "the baseline's results" : "neither today's results nor the baseline's"));
-  if (restores) set_standing(outcome, Standing::cleared, std::not_fn(of_build));
+  if (restores) set_standing(outcome, ChangeStatus::cleared, std::not_fn(of_build));
   try {
     subject_.explain_builds(then, now.record, same_as(restores ? recorded : old), same_as(now),
                             outcome);
@@ -220,18 +221,20 @@ bool Gate::try_recorded_build(const Record& then, const Observation& now, Outcom
   // Of a new compiler and new flags, either may be idle.
   if ((restores || explained) &&
       std::count_if(outcome.changes.begin(), outcome.changes.end(), of_build) == 1) {
-    set_standing(outcome, Standing::confirmed, of_build);
+    set_standing(outcome, ChangeStatus::confirmed, of_build);
   }
   return restores;
 }
 
 void Gate::try_edits(const Baseline& baseline, const Record& then, const Record& now,
-                     Outcome& outcome) {
+                     CheckOutcome& outcome) {
   const Facts& recorded = baseline.circumstances.sources;
-  if (edited_sources(recorded, survey_.circumstances().sources).empty()) return;
-  outcome.edits = changed_lines(recorded, survey_);
+  if (edited_sources(recorded, inputs_.circumstances().sources).empty()) return;
+  outcome.edits = changed_lines(recorded, inputs_);
   if (!holds_results(now.outputs)) return;
-  const Holds holds = [&](const Observation& seen) { return moves(then.outputs, seen).count == 0; };
+  const Holds holds = [&](const ObservedBuild& seen) {
+    return moves(then.outputs, seen).count == 0;
+  };
   try {
     if (!subject_.narrow_edits(now, recorded, holds, outcome)) return;
   } catch (const Error& error) {
@@ -242,11 +245,11 @@ void Gate::try_edits(const Baseline& baseline, const Record& then, const Record&
   for (const explain::BlamedLine& edit : outcome.edits) {
     if (!contains(files, edit.file)) files.push_back(edit.file);
   }
-  for (Change& change : outcome.changes) {
+  for (InputChange& change : outcome.changes) {
     if (change.kind == "source") {
-      change = {change.kind, join(files, ", "), Standing::confirmed};
-    } else if (change.standing == Standing::suspected) {
-      change.standing = Standing::cleared;
+      change = {change.kind, join(files, ", "), ChangeStatus::confirmed};
+    } else if (change.standing == ChangeStatus::suspected) {
+      change.standing = ChangeStatus::cleared;
     }
   }
 }

@@ -30,10 +30,10 @@ std::string test_case(const Report& report, std::string_view name, std::string_v
 std::string junit_text(const Report& report) {
   std::string cases;
   int failures = 0;
-  for (const Outcome& outcome : report.outcomes) {
+  for (const CheckOutcome& outcome : report.outcomes) {
     const std::string text = xml_text(outcome_text(outcome, {}));
     std::string message = headline(outcome);
-    for (const Change& change : outcome.changes) message += "; " + change_text(change);
+    for (const InputChange& change : outcome.changes) message += "; " + change_text(change);
     failures += outcome.moved() ? 1 : 0;
     cases += test_case(report, outcome.title,
                        outcome.moved()

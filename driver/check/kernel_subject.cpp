@@ -1,9 +1,9 @@
 #include "driver/check/kernel_subject.hpp"
 
-#include "driver/kernel/casebook.hpp"
-#include "driver/kernel/discovery.hpp"
-#include "driver/study/lab.hpp"
-#include "driver/study/setting.hpp"
+#include "driver/experiment/kernel/kernel_experiments.hpp"
+#include "driver/study/setup.hpp"
+#include "driver/subject/kernel/case_factory.hpp"
+#include "driver/subject/kernel/discovery.hpp"
 #include "support/error.hpp"
 #include "support/resources.hpp"
 
@@ -28,39 +28,40 @@ Strings item_lines(const kernel::Case& instance, const std::vector<long double>&
   return lines;
 }
 
-class KernelSubject : public Subject {
+class KernelSubject : public CheckedSubject {
  public:
-  KernelSubject(study::Request request, const fs::path& scratch, Survey& survey)
+  KernelSubject(study::StudyRequest request, const fs::path& scratch, InputScanner& scanner)
       : request_(std::move(request)),
-        survey_(survey),
+        inputs_(scanner),
         kernels_(kernel::find_kernels(request_.inputs, study::listed(request_.kernels))),
-        setting_(request_),
+        setup_(request_),
         builder_(scratch / "kernels", request_.jobs),
-        casebook_(kernels_, setting_.plan.front().compiler(), builder_,
-                  {.timeout_seconds = request_.timeout_seconds,
-                   .compiler_launcher = request_.compiler_launcher}),
-        prober_(setting_.backends, builder_),
-        runner_(builder_.folder(), setting_.machine, request_.jobs, request_.timeout_seconds),
-        lab_(setting_.backends, prober_, builder_, runner_,
-             {.compiler_launcher = request_.compiler_launcher}) {
-    survey_.disown(builder_.folder());
-    survey_.disown(resource_path("kernels/include"));
-    std::vector<kernel::Casebook::Wanted> wanted;
+        case_factory_(kernels_, setup_.plan.front().compiler(), builder_,
+                      {.timeout_seconds = request_.timeout_seconds,
+                       .compiler_launcher = request_.compiler_launcher}),
+        prober_(setup_.backends, builder_),
+        runner_(builder_.folder(), setup_.machine, request_.jobs, request_.timeout_seconds),
+        experiments_(setup_.backends, prober_, builder_, runner_,
+                     {.compiler_launcher = request_.compiler_launcher}) {
+    inputs_.disown(builder_.folder());
+    inputs_.disown(resource_path("kernels/include"));
+    std::vector<kernel::CaseFactory::Wanted> wanted;
     for (const kernel::KernelFile& kernel : kernels_) {
-      if (!kernel.is_built_in()) survey_.claim(fs::absolute(kernel.path).parent_path());
+      if (!kernel.is_built_in()) inputs_.claim(fs::absolute(kernel.path).parent_path());
       for (const std::string& name : study::listed(request_.precisions)) {
         const host_ref::Precision& precision = host_ref::precision_named(name);
-        if (precision.is_mixed() && !casebook_.shape(kernel, request_.size).accumulates) continue;
+        if (precision.is_mixed() && !case_factory_.shape(kernel, request_.size).accumulates)
+          continue;
         wanted.push_back({&kernel, &precision, request_.size});
       }
     }
-    cases_ = casebook_.make(wanted);
-    survey_.add_fact("size", std::to_string(request_.size));
+    cases_ = case_factory_.make(wanted);
+    inputs_.add_fact("size", std::to_string(request_.size));
   }
 
   [[nodiscard]] std::string kind() const override { return "kernels"; }
 
-  std::string enrol(const std::string& build) override { return build; }
+  std::string add_build(const std::string& build) override { return build; }
 
   [[nodiscard]] std::map<std::string, host_ref::Format> formats() const override {
     std::map<std::string, host_ref::Format> known;
@@ -70,25 +71,25 @@ class KernelSubject : public Subject {
     return known;
   }
 
-  Observation observe(const std::string& build, bool repeat) override {
-    plan::Configuration variant = plan::parse_variant(build, setting_.compilers, plan::catalog());
+  ObservedBuild observe(const std::string& build, bool repeat) override {
+    plan::Configuration variant = plan::parse_variant(build, setup_.compilers, plan::catalog());
     prober_.probe({variant});
     variant = prober_.supported(variant);
-    survey_.add_machine(setting_.machine, variant.compiler().on_gpu, false);
-    lab_.observe({{variant, cases_}}, "kernels");
-    if (repeat) lab_.time({{variant, cases_}});
-    const study::Variant& made = lab_.variant(variant);
-    const plan::Flags flags = setting_.backends.of(variant).flags(variant);
-    Observation seen{
+    inputs_.add_machine(setup_.machine, variant.compiler().on_gpu, false);
+    experiments_.observe({{variant, cases_}}, "kernels");
+    if (repeat) experiments_.time({{variant, cases_}});
+    const experiment::Variant& made = experiments_.variant(variant);
+    const plan::Flags flags = setup_.backends.of(variant).flags(variant);
+    ObservedBuild seen{
         {build, variant.compiler().family, variant.compiler().banner, {}, flags.compile}};
     for (const std::string& flag : flags.link) {
       if (!contains(seen.record.flags, flag)) seen.record.flags.push_back(flag);
     }
     std::vector<fs::path> depfiles;
-    for (const study::Binary& binary : made.binaries) {
+    for (const experiment::KernelBinary& binary : made.binaries) {
       depfiles.emplace_back(binary.compiled.string() + ".d");
     }
-    seen.record.headers = survey_.add_headers(depfiles);
+    seen.record.headers = inputs_.add_headers(depfiles);
     for (const auto& [instance, result] : made.observations) add_case(*instance, result, seen);
     if (seen.record.outputs.empty() && seen.failure.empty()) {
       throw Error("{} has none of these kernels in these precisions", build);
@@ -96,8 +97,8 @@ class KernelSubject : public Subject {
     return seen;
   }
 
-  Observation observe_recorded(const Record& then, const Record& /*now*/) override {
-    Observation seen = observe(then.name, false);
+  ObservedBuild observe_recorded(const Record& then, const Record& /*now*/) override {
+    ObservedBuild seen = observe(then.name, false);
     if (seen.record.version != then.version || seen.record.flags != then.flags) {
       throw Error("{} is now {} with {}", then.name, seen.record.version,
                   shell_join(seen.record.flags));
@@ -106,7 +107,7 @@ class KernelSubject : public Subject {
   }
 
   void explain_builds(const Record& then, const Record& now, const Holds& /*as_then*/,
-                      const Holds& /*as_now*/, Outcome& outcome) override {
+                      const Holds& /*as_now*/, CheckOutcome& outcome) override {
     Strings words{"fpmatrix", "study"};
     append(words, request_.inputs);
     for (const std::string& name : request_.kernels) append(words, {"--kernel", name});
@@ -115,38 +116,39 @@ class KernelSubject : public Subject {
   }
 
  private:
-  void add_case(const kernel::Case& instance, const run::Observation& result, Observation& seen) {
+  void add_case(const kernel::Case& instance, const kernel::JobResult& result,
+                ObservedBuild& seen) {
     const std::string name = case_name(instance);
-    if (result.status == run::Status::ran) {
+    if (result.status == kernel::Status::ran) {
       seen.record.outputs[name] = item_lines(instance, runner_.output(instance, result.result));
-    } else if (result.status >= run::Status::crashed) {
+    } else if (result.status >= kernel::Status::crashed) {
       seen.failure = fmt::format("{}: {}", name, result.reason);
     } else {
       throw Error("{} cannot run {}: {}", seen.record.name, name, result.reason);
     }
   }
 
-  study::Request request_;
-  Survey& survey_;
+  study::StudyRequest request_;
+  InputScanner& inputs_;
   std::vector<kernel::KernelFile> kernels_;
-  study::Setting setting_;
+  study::StudySetup setup_;
   build::Builder builder_;
-  kernel::Casebook casebook_;
+  kernel::CaseFactory case_factory_;
   backend::FlagProber prober_;
-  run::JobRunner runner_;
-  study::Lab lab_;
+  kernel::JobRunner runner_;
+  experiment::KernelExperiments experiments_;
   kernel::Cases cases_;
 };
 
 }  // namespace
 
-std::unique_ptr<Subject> kernel_subject(study::Request request, const fs::path& scratch,
-                                        Survey& survey) {
+std::unique_ptr<CheckedSubject> kernel_subject(study::StudyRequest request, const fs::path& scratch,
+                                               InputScanner& scanner) {
   if (request.size > kernel::max_size) {
     throw Error("--size {} is past the limit of {}", request.size, kernel::max_size);
   }
   if (request.precisions.empty()) request.precisions = {"f32", "f64"};
-  return std::make_unique<KernelSubject>(std::move(request), scratch, survey);
+  return std::make_unique<KernelSubject>(std::move(request), scratch, scanner);
 }
 
 }  // namespace fpmatrix::check

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "driver/program/fields.hpp"
+#include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -33,9 +33,9 @@ std::string quotable(std::string_view text) {
   return text.empty() ? "(nothing)" : trim(text).size() > longest_quote ? safe + "..." : safe;
 }
 
-class Tally {
+class MoveTally {
  public:
-  explicit Tally(const Budget& budget) : budget_(budget) {}
+  explicit MoveTally(const Budget& budget) : budget_(budget) {}
 
   void output(const std::string& name, const Strings& before, const Strings& after) {
     const bool aligned = before.size() == after.size();
@@ -105,8 +105,9 @@ std::string Move::text() const {
                      distance->ulps, distance->format);
 }
 
-Moves find_moves(const Outputs& before, const Outputs& after, const Budget& budget) {
-  Tally tally(budget);
+Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after,
+                 const Budget& budget) {
+  MoveTally tally(budget);
   for (const auto& [name, lines] : after) {
     const auto old = before.find(name);
     tally.output(name, old == before.end() ? Strings() : old->second, lines);

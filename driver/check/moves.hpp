@@ -41,6 +41,6 @@ struct Moves {
 
 /// Numbers are compared as numbers and the rest as text, without padding. A mask on either side
 /// stands for any number. Outputs that `after` lacks are left out.
-Moves find_moves(const Outputs& before, const Outputs& after, const Budget& budget);
+Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget);
 
 }  // namespace fpmatrix::check

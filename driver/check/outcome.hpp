@@ -4,27 +4,27 @@
 #include <string>
 #include <vector>
 
+#include "driver/attribute/program/explanation.hpp"
 #include "driver/check/moves.hpp"
-#include "driver/explain/explanation.hpp"
 
 namespace fpmatrix::check {
 
-enum class Standing { suspected, confirmed, cleared };
+enum class ChangeStatus { suspected, confirmed, cleared };
 
 /// Something that is not as it was when the baseline was recorded.
-struct Change {
+struct InputChange {
   std::string kind;  ///< "compiler", "flags", "source", "headers", "inputs" or "machine".
   std::string detail;
-  Standing standing = Standing::suspected;  ///< As the cause of the moves.
+  ChangeStatus standing = ChangeStatus::suspected;  ///< As the cause of the moves.
 
   [[nodiscard]] bool is_of_build() const { return kind == "compiler" || kind == "flags"; }
 };
 
 /// How one build fares against its record.
-struct Outcome {
+struct CheckOutcome {
   std::string title;
   Moves moves;
-  std::vector<Change> changes;
+  std::vector<InputChange> changes;
   Strings proofs;                                   ///< The experiments behind their standings.
   std::vector<explain::BlamedLine> edits;           ///< Changed lines of source.
   std::optional<explain::Explanation> explanation;  ///< Of the recorded build (A) against this one.
@@ -36,7 +36,7 @@ struct Outcome {
 /// All that one run of the gate has to tell.
 struct Report {
   std::string baseline;
-  std::vector<Outcome> outcomes;
+  std::vector<CheckOutcome> outcomes;
   std::string trouble;  ///< What stopped it, if anything did.
 };
 

@@ -5,7 +5,8 @@
 #include <regex>
 
 #include "driver/check/changes.hpp"
-#include "driver/explain/minimise.hpp"
+#include "driver/toolchain/command_line.hpp"
+#include "support/minimise.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -17,23 +18,24 @@ std::string link_name(std::size_t index) {
 }
 
 /// The flags that can change the code, in portable words.
-Strings compile_choices(const Strings& flags, const Survey& survey) {
-  static const std::regex names_path(
-      "(-I|-J|-isystem|-iquote|-idirafter|-include|-f\\w+-prefix-map=)(.*)");
+Strings compile_choices(const Strings& flags, const InputScanner& scanner) {
+  static const std::regex maps_paths(R"(-f\w+-prefix-map=.*)");
   Strings kept;
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (std::smatch match; !std::regex_match(flags[i], match, names_path)) {
-      kept.push_back(flags[i]);
-    } else if (match[2].length() == 0) {
-      ++i;
-    }
+  for (const toolchain::Argument& argument :
+       toolchain::parse_arguments(flags, toolchain::common_family())) {
+    // Released baselines hold these options, with their paths.
+    const bool is_recorded =
+        argument.is("-L") || argument.is("-imacros") || argument.is("-isysroot");
+    const bool names_path = argument.rule != nullptr && argument.rule->is_path && !is_recorded;
+    if (!names_path && !std::regex_match(argument.typed.front(), maps_paths))
+      append(kept, argument.typed);
   }
-  return survey.portable(kept);
+  return scanner.portable(kept);
 }
 
-Strings link_choices(const Link& link, const Survey& survey) {
+Strings link_choices(const Link& link, const InputScanner& scanner) {
   static const std::regex choice("-[fmOl].*");
-  Strings flags = compile_choices(link.texts(), survey);
+  Strings flags = compile_choices(link.texts(), scanner);
   std::erase_if(flags, [](const std::string& flag) { return !std::regex_match(flag, choice); });
   return flags;
 }
@@ -44,9 +46,9 @@ Strings recorded_or(const Record& then, const std::string& name, const Strings& 
 
 /// Takes the flags that came off the link, and adds what came and went to `edit`.
 void take_new_link_flags(program::Program& program, std::size_t index, const Record& then,
-                         const Survey& survey, FlagEdit& edit) {
+                         const InputScanner& scanner, FlagEdit& edit) {
   Link& link = program.links[index];
-  const Strings today = link_choices(link, survey);
+  const Strings today = link_choices(link, scanner);
   add_difference(edit, recorded_or(then, link_name(index), today), today);
   std::erase_if(link.words,
                 [&](const Link::Word& word) { return contains(edit.added, word.text); });
@@ -62,34 +64,34 @@ void keep_sources(program::Program& program, const std::vector<std::size_t>& kep
                               : Link::Word{.source = at - kept.begin()};
     }
   }
-  program.sources = explain::select(program.sources, kept);
+  program.sources = select(program.sources, kept);
 }
 
 }  // namespace
 
-Facts own_flags(const program::Program& program, const Survey& survey) {
+Facts own_flags(const program::Program& program, const InputScanner& scanner) {
   Facts flags;
   for (const program::Source& source : program.sources) {
-    flags[survey.name_of(source.path())] = shell_join(compile_choices(source.flags, survey));
+    flags[scanner.name_of(source.path())] = shell_join(compile_choices(source.flags, scanner));
   }
   for (std::size_t i = 0; i < program.links.size(); ++i) {
     if (program.links[i].kind == Link::Kind::archive) continue;
-    flags[link_name(i)] = shell_join(link_choices(program.links[i], survey));
+    flags[link_name(i)] = shell_join(link_choices(program.links[i], scanner));
   }
   return flags;
 }
 
 program::Program with_recorded_flags(program::Program program, const Record& then,
-                                     const Survey& survey) {
+                                     const InputScanner& scanner) {
   for (program::Source& source : program.sources) {
-    const Strings today = compile_choices(source.flags, survey);
-    const Strings recorded = recorded_or(then, survey.name_of(source.path()), today);
+    const Strings today = compile_choices(source.flags, scanner);
+    const Strings recorded = recorded_or(then, scanner.name_of(source.path()), today);
     if (recorded == today) continue;
     // Of a flag that holds a path, today's spelling is the one that works.
     Facts spelled;
     std::erase_if(source.flags, [&](const std::string& flag) {
-      spelled[survey.portable(flag)] = flag;
-      return contains(today, survey.portable(flag));
+      spelled[scanner.portable(flag)] = flag;
+      return contains(today, scanner.portable(flag));
     });
     for (const std::string& flag : recorded) {
       source.flags.push_back(spelled.contains(flag) ? spelled.at(flag) : flag);
@@ -97,35 +99,35 @@ program::Program with_recorded_flags(program::Program program, const Record& the
   }
   for (std::size_t i = 0; i < program.links.size(); ++i) {
     FlagEdit edit;
-    take_new_link_flags(program, i, then, survey, edit);
+    take_new_link_flags(program, i, then, scanner, edit);
     for (const std::string& flag : edit.removed) program.links[i].words.push_back({flag});
   }
   return program;
 }
 
-void lift_changed_flags(explain::Request& pair, const Record& then,
-                        const std::vector<fs::path>& objects, const Survey& survey) {
+void lift_changed_flags(explain::ExplainRequest& pair, const Record& then,
+                        const std::vector<fs::path>& objects, const InputScanner& scanner) {
   program::Program& program = pair.program;
   const bool same_build = pair.a.build.words() == pair.b.build.words();
   FlagEdit compiling;
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < program.sources.size(); ++i) {
     program::Source& source = program.sources[i];
-    const Strings today = compile_choices(source.flags, survey);
-    const Strings recorded = recorded_or(then, survey.name_of(source.path()), today);
+    const Strings today = compile_choices(source.flags, scanner);
+    const Strings recorded = recorded_or(then, scanner.name_of(source.path()), today);
     // Fortran's modules and CUDA's device code are needed beyond the object.
     const bool is_plain = source.language <= program::Language::cxx;
     if (recorded == today && same_build && is_plain) continue;
     kept.push_back(i);
     add_difference(compiling, recorded, today);
     std::erase_if(source.flags, [&](const std::string& flag) {
-      return contains(compiling.added, survey.portable(flag));
+      return contains(compiling.added, scanner.portable(flag));
     });
   }
   if (!kept.empty()) keep_sources(program, kept, objects);
   FlagEdit linking;
   for (std::size_t i = 0; i < program.links.size(); ++i) {
-    take_new_link_flags(program, i, then, survey, linking);
+    take_new_link_flags(program, i, then, scanner, linking);
   }
   const auto prepend = [](program::Recipe& recipe, Strings compile, Strings link) {
     append(compile, recipe.build.flags);

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "driver/program/fields.hpp"
+#include <regex>
+#include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
 namespace {
 
 /// The padding before a masked number goes too, since it varies with the number's width.
-std::string with_masks(std::string_view line, program::Place place, const program::Places& masked) {
+std::string with_masks(std::string_view line, program::OutputPlace place,
+                       const program::Places& masked) {
   std::string text;
   const char* rest = line.data();
   for (const std::string_view number : program::split_fields(line).numbers) {
@@ -51,24 +53,24 @@ program::Run without_dates(program::Run run) {
   return run;
 }
 
-Outputs outputs_of(const program::Comparison& run, const Strings& names,
-                   const program::Places& masked, const Survey& survey) {
-  Outputs outputs;
+RecordedOutputs outputs_of(const program::Comparison& run, const Strings& names,
+                           const program::Places& masked, const InputScanner& scanner) {
+  RecordedOutputs outputs;
   for (std::size_t stream = 0; stream < names.size(); ++stream) {
-    Strings& lines = outputs[survey.portable(names[stream])];
+    Strings& lines = outputs[scanner.portable(names[stream])];
     for (const auto& [number, text] : run.lines()[stream]) {
-      const program::Place start{static_cast<int>(stream), number, 0};
+      const program::OutputPlace start{static_cast<int>(stream), number, 0};
       lines.push_back(storable(
-          survey.portable(masked.empty() ? std::string(text) : with_masks(text, start, masked))));
+          scanner.portable(masked.empty() ? std::string(text) : with_masks(text, start, masked))));
     }
   }
   return outputs;
 }
 
-void drop_ignored(Outputs& outputs, const program::Leniency& leniency) {
+void drop_ignored(RecordedOutputs& outputs, const program::ComparisonOptions& comparison_options) {
   for (auto& [name, lines] : outputs) {
     if (lines.empty()) continue;
-    const program::Comparison kept({.streams = {join(lines, "\n") + "\n"}}, {}, leniency);
+    const program::Comparison kept({.streams = {join(lines, "\n") + "\n"}}, {}, comparison_options);
     lines.clear();
     for (const auto& line : kept.lines().front()) lines.emplace_back(line.text);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/check/survey.hpp"
-#include "driver/program/comparison.hpp"
+#include "driver/check/input_scanner.hpp"
+#include "driver/subject/program/comparison.hpp"
 
 namespace fpmatrix::check {
 
@@ -10,10 +10,10 @@ program::Run without_dates(program::Run run);
 
 /// A run's streams as a baseline holds them: without ignored lines, and with masks at `masked`.
 /// `names` has one for each stream.
-Outputs outputs_of(const program::Comparison& run, const Strings& names,
-                   const program::Places& masked, const Survey& survey);
+RecordedOutputs outputs_of(const program::Comparison& run, const Strings& names,
+                           const program::Places& masked, const InputScanner& scanner);
 
 /// Leaves out the lines that the leniency ignores.
-void drop_ignored(Outputs& outputs, const program::Leniency& leniency);
+void drop_ignored(RecordedOutputs& outputs, const program::ComparisonOptions& comparison_options);
 
 }  // namespace fpmatrix::check

@@ -9,7 +9,7 @@
 #include "driver/check/printout.hpp"
 #include "driver/check/program_inputs.hpp"
 #include "driver/check/recorded_build.hpp"
-#include "driver/program/drivers.hpp"
+#include "driver/subject/program/drivers.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::check {
@@ -19,12 +19,12 @@ using program::Build;
 using program::Comparison;
 using program::Run;
 
-class ProgramSubject : public Subject {
+class ProgramSubject : public CheckedSubject {
  public:
-  ProgramSubject(ProgramRequest request, fs::path scratch, Survey& survey)
-      : request_(std::move(request)), scratch_(std::move(scratch)), survey_(survey) {
+  ProgramSubject(ProgramRequest request, fs::path scratch, InputScanner& scanner)
+      : request_(std::move(request)), scratch_(std::move(scratch)), inputs_(scanner) {
     program::keep_standard_input(request_.program, scratch_ / "stdin");
-    survey_program(request_.program, request_.not_inputs, survey_);
+    scan_program_inputs(request_.program, request_.not_inputs, inputs_);
     runner_.emplace(request_.program, scratch_ / "check-runs");
   }
 
@@ -32,8 +32,8 @@ class ProgramSubject : public Subject {
 
   [[nodiscard]] bool has_own_build() const override { return request_.program.is_project(); }
 
-  std::string enrol(const std::string& build) override {
-    Strings words = survey_.portable(shell_split(build));
+  std::string add_build(const std::string& build) override {
+    Strings words = inputs_.portable(shell_split(build));
     Build parsed = program::parse_build(build);
     const std::string typed = std::exchange(words.front(), parsed.compiler.path.filename());
     // Two compilers of one name are told apart by their folders.
@@ -44,46 +44,45 @@ class ProgramSubject : public Subject {
     return named_.insert_or_assign(shell_join(words), std::move(parsed)).first->first;
   }
 
-  Observation observe(const std::string& name, bool repeat) override {
+  ObservedBuild observe(const std::string& name, bool repeat) override {
     const Build build = build_named(name);
     const program::Built built = make(request_.program, {build});
     std::string code;
     for (const fs::path& binary : built.binaries) code += read_file(binary);
-    const program::Habits habits = program::habits_of(code);
-    survey_.add_machine(machine_, request_.program.has(program::Language::cuda),
-                        habits.uses_threads);
+    const program::ProgramTraits traits = program::traits_of(code);
+    inputs_.add_machine(machine_, request_.program.has(program::Language::cuda),
+                        traits.uses_threads);
     if (!first_runs_.contains(name)) first_runs_[name] = run(built.executable);
     const Run& first = first_runs_.at(name);
-    Observation seen = repeat && first.succeeded ? with_repeats(first, built.executable, habits)
-                                                 : observation(first);
+    ObservedBuild seen = repeat && first.succeeded ? with_repeats(first, built.executable, traits)
+                                                   : observation(first);
     seen.record = {name,
                    build.compiler.path.filename(),
-                   survey_.portable(build.compiler.banner),
+                   inputs_.portable(build.compiler.banner),
                    other_compilers(request_.program, build),
-                   survey_.portable(build.flags),
-                   own_flags(request_.program, survey_),
-                   survey_.add_headers(built.depfiles),
+                   inputs_.portable(build.flags),
+                   own_flags(request_.program, inputs_),
+                   inputs_.add_headers(built.depfiles),
                    std::move(seen.record.outputs)};
     return seen;
   }
 
-  Observation observe_recorded(const Record& then, const Record& now) override {
-    const program::Program program = with_recorded_flags(request_.program, then, survey_);
+  ObservedBuild observe_recorded(const Record& then, const Record& now) override {
+    const program::Program program = with_recorded_flags(request_.program, then, inputs_);
     return observation(
         run(make(program, {recorded_build(then, build_named(now.name), program)}).executable));
   }
 
   void explain_builds(const Record& then, const Record& now, const Holds& as_then,
-                      const Holds& as_now, Outcome& outcome) override {
+                      const Holds& as_now, CheckOutcome& outcome) override {
     const Build today = build_named(now.name);
-    explain::Request pair{request_.program,
-                          {recorded_build(then, today, request_.program)},
-                          {today},
-                          request_.leniency,
-                          false,
-                          request_.jobs};
+    explain::ExplainRequest pair{{request_.program,
+                                  {recorded_build(then, today, request_.program)},
+                                  {today},
+                                  request_.comparison_options,
+                                  request_.jobs}};
     if (!edited_sources(then.source_flags, now.source_flags).empty()) {
-      lift_changed_flags(pair, then, make(request_.program, {today}).objects, survey_);
+      lift_changed_flags(pair, then, make(request_.program, {today}).objects, inputs_);
       if (!as_then(observation(run(make(pair.program, pair.a).executable))) ||
           !as_now(observation(run(make(pair.program, pair.b).executable)))) {
         throw Error("the flags changed differently from file to file");
@@ -92,23 +91,23 @@ class ProgramSubject : public Subject {
     outcome.explanation = explain::explain(pair, scratch_);
     for (explain::Cause& cause : outcome.explanation->causes) {
       for (explain::BlamedLine& line : cause.lines) {
-        line.file = survey_.name_of(pair.program.folder / line.file);
+        line.file = inputs_.name_of(pair.program.folder / line.file);
       }
     }
   }
 
   bool narrow_edits(const Record& now, const Facts& recorded_sources, const Holds& holds,
-                    Outcome& outcome) override {
+                    CheckOutcome& outcome) override {
     const program::Recipe today{build_named(now.name)};
-    explain::Session session(
-        {request_.program, today, today, request_.leniency, false, request_.jobs}, scratch_);
-    EditSearch search(session);
+    experiment::ProgramExperiments experiments(
+        {request_.program, today, today, request_.comparison_options, request_.jobs}, scratch_);
+    EditSearch search(experiments);
     const auto restores = [&](const Run& undone) {
       return holds(observation(without_dates(undone)));
     };
-    auto proved = search.prove(recorded_sources, survey_, restores, outcome.notes);
+    auto proved = search.prove(recorded_sources, inputs_, restores, outcome.notes);
     if (proved.empty()) {
-      search.keep_floating_point(outcome.edits, survey_);
+      search.keep_floating_point(outcome.edits, inputs_);
       return false;
     }
     outcome.edits = std::move(proved);
@@ -126,9 +125,8 @@ class ProgramSubject : public Subject {
   [[nodiscard]] program::Built make(const program::Program& program,
                                     const program::Recipe& recipe) const {
     const Build& build = recipe.build;
-    program::Workshop workshop(program, scratch_ / "build", request_.jobs,
-                               explain::rules_for(build, program).compile_only);
-    program::Built built = workshop.build({recipe}, "building").front();
+    program::ProgramBuilder program_builder(program, scratch_ / "build", request_.jobs);
+    program::Built built = program_builder.build({recipe}, "building").front();
     if (!built.ok()) throw Error("the build with {} failed:\n{}", build.text(), built.failure());
     return built;
   }
@@ -140,17 +138,17 @@ class ProgramSubject : public Subject {
   }
 
   [[nodiscard]] Comparison compared(const Run& run) const {
-    return {run, request_.program.output_files, request_.leniency};
+    return {run, request_.program.output_files, request_.comparison_options};
   }
 
-  [[nodiscard]] Outputs outputs(const Run& run, const program::Places& masked) const {
+  [[nodiscard]] RecordedOutputs outputs(const Run& run, const program::Places& masked) const {
     Strings names{"stdout"};
     append(names, request_.program.output_files);
-    return outputs_of(compared(run), names, masked, survey_);
+    return outputs_of(compared(run), names, masked, inputs_);
   }
 
-  [[nodiscard]] Observation observation(const Run& run) const {
-    Observation seen;
+  [[nodiscard]] ObservedBuild observation(const Run& run) const {
+    ObservedBuild seen;
     if (run.finished) seen.record.outputs = outputs(run, {});
     if (!run.succeeded) {
       const std::string_view said = trim(run.errors);
@@ -165,21 +163,21 @@ class ProgramSubject : public Subject {
     return seen;
   }
 
-  Observation with_repeats(const Run& first, const fs::path& executable,
-                           const program::Habits& habits) {
-    Observation seen = observation(first);
-    if (habits.reads_whole_seconds) std::this_thread::sleep_for(std::chrono::seconds(1));
-    const double most = habits.uses_threads ? 10 : 3;
+  ObservedBuild with_repeats(const Run& first, const fs::path& executable,
+                             const program::ProgramTraits& traits) {
+    ObservedBuild seen = observation(first);
+    if (traits.reads_whole_seconds) std::this_thread::sleep_for(std::chrono::seconds(1));
+    const double most = traits.uses_threads ? 10 : 3;
     std::vector<Run> runs(
         static_cast<std::size_t>(std::clamp(1 / std::max(first.cpu_seconds, 0.001), 1.0, most)));
     const Comparison comparison = compared(first);
     program::Places moved;
     for (Run& again : runs) {
       again = run(executable);
-      if (Observation other = observation(again); !other.failure.empty()) return other;
+      if (ObservedBuild other = observation(again); !other.failure.empty()) return other;
       moved.merge(program::places_of(comparison.changes(again)));
     }
-    const program::Places masked = program::classify_noise(comparison, moved, habits).incidental;
+    const program::Places masked = program::classify_noise(comparison, moved, traits).incidental;
     seen.record.outputs = outputs(first, masked);
     for (const Run& again : runs) seen.repeats.push_back(outputs(again, masked));
     return seen;
@@ -187,8 +185,8 @@ class ProgramSubject : public Subject {
 
   ProgramRequest request_;
   fs::path scratch_;
-  Survey& survey_;
-  probe::Machine machine_ = probe::probe_machine(request_.program.launcher);
+  InputScanner& inputs_;
+  toolchain::Machine machine_ = toolchain::probe_machine(request_.program.launcher);
   std::optional<program::Runner> runner_;
   /// A baseline spells a compiler without its folder, so those that were named are remembered.
   std::map<std::string, Build> named_;
@@ -197,9 +195,9 @@ class ProgramSubject : public Subject {
 
 }  // namespace
 
-std::unique_ptr<Subject> program_subject(ProgramRequest request, const fs::path& scratch,
-                                         Survey& survey) {
-  return std::make_unique<ProgramSubject>(std::move(request), scratch, survey);
+std::unique_ptr<CheckedSubject> program_subject(ProgramRequest request, const fs::path& scratch,
+                                                InputScanner& scanner) {
+  return std::make_unique<ProgramSubject>(std::move(request), scratch, scanner);
 }
 
 }  // namespace fpmatrix::check

@@ -2,21 +2,21 @@
 
 #include <memory>
 
+#include "driver/check/input_scanner.hpp"
 #include "driver/check/subject.hpp"
-#include "driver/check/survey.hpp"
-#include "driver/program/comparison.hpp"
-#include "driver/program/program.hpp"
+#include "driver/subject/program/comparison.hpp"
+#include "driver/subject/program/program.hpp"
 
 namespace fpmatrix::check {
 
 struct ProgramRequest {
   program::Program program;
-  program::Leniency leniency;
+  program::ComparisonOptions comparison_options;
   std::set<fs::path> not_inputs;  ///< What the gate itself writes. Canonical.
   int jobs = 1;
 };
 
-std::unique_ptr<Subject> program_subject(ProgramRequest request, const fs::path& scratch,
-                                         Survey& survey);
+std::unique_ptr<CheckedSubject> program_subject(ProgramRequest request, const fs::path& scratch,
+                                                InputScanner& scanner);
 
 }  // namespace fpmatrix::check

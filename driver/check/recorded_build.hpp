@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/check/baseline.hpp"
-#include "driver/program/program.hpp"
+#include "driver/subject/program/program.hpp"
 
 namespace fpmatrix::check {
 

@@ -4,11 +4,11 @@
 
 #include <cctype>
 
-#include "driver/check/survey.hpp"
+#include "driver/check/input_scanner.hpp"
 #include "driver/check/wording.hpp"
 #include "driver/plan/catalog.hpp"
-#include "support/digest.hpp"
 #include "support/json.hpp"
+#include "support/stored_digest.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -41,7 +41,7 @@ std::string rule_summary(const std::string& id) {
   return known.contains(id) ? known.at(id).summary : "the code shows no known mechanism";
 }
 
-std::string fix_sentence(const explain::Fix& fix) {
+std::string verified_fix_sentence(const explain::Fix& fix) {
   Strings steps;
   if (!fix.flags.empty()) steps.push_back("add " + shell_join(fix.flags));
   if (!fix.drop.empty()) steps.push_back("remove " + shell_join(fix.drop));
@@ -52,7 +52,7 @@ std::string fix_sentence(const explain::Fix& fix) {
 class SarifLog {
  public:
   explicit SarifLog(const Report& report) : report_(report) {
-    for (const Outcome& outcome : report.outcomes) {
+    for (const CheckOutcome& outcome : report.outcomes) {
       if (outcome.moved()) add_outcome(outcome);
     }
   }
@@ -83,7 +83,7 @@ class SarifLog {
   }
 
  private:
-  void add_outcome(const Outcome& outcome) {
+  void add_outcome(const CheckOutcome& outcome) {
     const std::string moved = fmt::format("With {}, {}; the first is {}.", outcome.title,
                                           headline(outcome), outcome.moves.first.front().text());
     bool placed = false;
@@ -99,28 +99,28 @@ class SarifLog {
         line.confirmed &= cause.confirmed;
         placed |= add_result(
             cause.mechanism, line,
-            fmt::format("{}: {}{}. {}{}", line.confirmed ? "Confirmed" : "Suspected",
-                        rule_summary(cause.mechanism), cause.in_b ? "" : ", in the recorded build",
-                        moved,
-                        fix_sentence(outcome.explanation->fix.value_or(explain::WholeFix()))),
+            fmt::format(
+                "{}: {}{}. {}{}", line.confirmed ? "Confirmed" : "Suspected",
+                rule_summary(cause.mechanism), cause.in_b ? "" : ", in the recorded build", moved,
+                verified_fix_sentence(outcome.explanation->fix.value_or(explain::WholeFix()))),
             outcome);
       }
     }
     if (placed) return;
     std::string text = moved;
-    for (const Change& change : outcome.changes) text += " The " + change_text(change) + ".";
+    for (const InputChange& change : outcome.changes) text += " The " + change_text(change) + ".";
     add_result(moved_rule, {report_.baseline, 1, "", true}, text, outcome);
   }
 
   /// Returns whether it is an error. A generated file is not in the checkout, so it gets none.
   bool add_result(const std::string& rule, const explain::BlamedLine& line, const std::string& text,
-                  const Outcome& outcome) {
+                  const CheckOutcome& outcome) {
     if (!fs::exists(line.file)) return false;
     if (!contains(rules_, rule)) rules_.push_back(rule);
     const std::string uri =
         uri_of(fs::absolute(line.file).lexically_normal().lexically_relative(top_));
     // By the line's text and not its number, so that an alert outlives edits above it.
-    Digest identity;
+    StoredDigest identity;
     identity.add(Strings{rule, uri, outcome.title, std::string(trim(line.text))});
     const Json place = {{"artifactLocation", {{"uri", uri}, {"uriBaseId", "%SRCROOT%"}}},
                         {"region", {{"startLine", line.line}}}};

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "driver/explain/render.hpp"
+#include "driver/report/explanation/render.hpp"
 
 namespace fpmatrix::check {
 namespace {
@@ -36,7 +36,7 @@ std::string edits_text(const std::vector<explain::BlamedLine>& edits, const Pain
 
 }  // namespace
 
-std::string headline(const Outcome& outcome) {
+std::string headline(const CheckOutcome& outcome) {
   const Moves& moves = outcome.moves;
   if (outcome.moved()) return counted(moves.count, "result") + " moved";
   const std::string checked = counted(moves.compared, "number");
@@ -44,18 +44,18 @@ std::string headline(const Outcome& outcome) {
   return fmt::format("{}, of which {} moved within the budget", checked, moves.tolerated);
 }
 
-std::string change_text(const Change& change) {
-  const char* standing = change.standing == Standing::confirmed ? "confirmed as a cause"
-                         : change.standing == Standing::cleared ? "not the cause"
-                                                                : "suspected";
+std::string change_text(const InputChange& change) {
+  const char* standing = change.standing == ChangeStatus::confirmed ? "confirmed as a cause"
+                         : change.standing == ChangeStatus::cleared ? "not the cause"
+                                                                    : "suspected";
   return fmt::format("{} changed ({}): {}", change.kind, standing, change.detail);
 }
 
-std::string outcome_text(const Outcome& outcome, const Painter& paint) {
+std::string outcome_text(const CheckOutcome& outcome, const Painter& paint) {
   std::string text = fmt::format(
       "{} {}: {}\n{}", outcome.moved() ? paint(Ink::red, "moved") : paint(Ink::green, "same "),
       paint(Ink::bold, outcome.title), headline(outcome), moves_text(outcome.moves));
-  for (const Change& change : outcome.changes) {
+  for (const InputChange& change : outcome.changes) {
     text += outcome.moved() ? fmt::format("  {}\n", paint(Ink::bold, change_text(change)))
                             : fmt::format("  {} changed: {}\n", change.kind, change.detail);
   }

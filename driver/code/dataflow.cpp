@@ -34,11 +34,11 @@ Dataflow::Dataflow(Function function, const std::vector<Parameter>& parameters, 
     : trace(trace_function(function)), parameters_(parameters), function_(function), modes_(modes) {
   for (const Result& result : trace.results) {
     for (TermId operand : terms[result.value].operands) {
-      while (terms[operand].kind == Kind::negate || terms[operand].kind == Kind::absolute)
+      while (terms[operand].kind == TermKind::negate || terms[operand].kind == TermKind::absolute)
         operand = terms[operand].operands[0];
       const Term& term = terms[operand];
-      if (term.kind == Kind::element &&
-          (data_format_ == Format::none || term.format < data_format_))
+      if (term.kind == TermKind::element &&
+          (data_format_ == TermFormat::none || term.format < data_format_))
         data_format_ = term.format;
     }
   }
@@ -49,7 +49,7 @@ std::optional<Incoming> Dataflow::incoming(TermId merged) {
   std::size_t forward = 0;
   std::size_t backward = 0;
   for (const TermId word : term.operands) {
-    if (terms[word].kind != Kind::phi) continue;
+    if (terms[word].kind != TermKind::phi) continue;
     const auto found = trace.phis.find(word);
     if (found == trace.phis.end() || terms[word].number != block_of(merged)) return std::nullopt;
     forward = std::max(forward, found->second.forward.size());
@@ -73,7 +73,7 @@ std::optional<Incoming> Dataflow::incoming(TermId merged) {
 
 std::int64_t Dataflow::block_of(TermId merged) const {
   for (const TermId word : terms[merged].operands) {
-    if (terms[word].kind == Kind::phi) return terms[word].number;
+    if (terms[word].kind == TermKind::phi) return terms[word].number;
   }
   return -1;
 }
@@ -88,11 +88,11 @@ std::optional<TermId> Dataflow::next_value(TermId merged) {
 }
 
 TermId Dataflow::without_error_path(TermId value) {
-  const auto paths = terms[value].kind == Kind::merged ? incoming(value) : std::nullopt;
+  const auto paths = terms[value].kind == TermKind::merged ? incoming(value) : std::nullopt;
   if (!paths || paths->forward.size() != 2 || !paths->backward.empty()) return value;
   const auto root_by = [&](TermId root, Operation operation) {
-    if (terms[root].kind == Kind::round) root = terms[root].operands[0];
-    return terms[root].kind == Kind::square_root &&
+    if (terms[root].kind == TermKind::round) root = terms[root].operands[0];
+    return terms[root].kind == TermKind::square_root &&
            std::any_of(trace.results.begin(), trace.results.end(), [&](const Result& result) {
              return result.value == root && function_[result.instruction].operation == operation;
            });
@@ -108,11 +108,12 @@ TermId Dataflow::without_error_path(TermId value) {
 }
 
 void Dataflow::apply_modes(Node& node) const {
-  if (node.kind < Kind::add || node.kind > Kind::round || function_[0].view != View::x86) return;
-  if (node.format == Format::extended) {
+  if (node.kind < TermKind::add || node.kind > TermKind::round || function_[0].view != View::x86)
+    return;
+  if (node.format == TermFormat::extended) {
     const unsigned precision = modes_.x87 >> 8 & 3;
     node.significand_bits = precision == 0 ? 24 : precision == 2 ? 53 : 0;
-  } else if (node.kind != Kind::round ||
+  } else if (node.kind != TermKind::round ||
              std::none_of(function_.begin(), function_.end(),
                           [](const Instruction& one) { return one.spill; })) {
     node.flushes = (modes_.mxcsr & 0x8040) != 0;
@@ -124,7 +125,7 @@ std::optional<std::set<TermId>> Dataflow::alternatives(TermId value) {
   bool known = true;
   walk(value, [&](TermId id, TermIds& pending) {
     id = without_error_path(id);
-    if (terms[id].kind != Kind::merged) {
+    if (terms[id].kind != TermKind::merged) {
       found.insert(id);
     } else if (const auto paths = incoming(id); paths && paths->backward.empty()) {
       append(pending, paths->forward);
@@ -140,8 +141,8 @@ bool Dataflow::comes_from(TermId value, const std::set<TermId>& sources) {
   walk(value, [&](TermId id, TermIds& pending) {
     found |= sources.contains(id);
     if (found) return;
-    if (terms[id].kind >= Kind::add) append(pending, terms[id].operands);
-    if (const auto paths = terms[id].kind == Kind::merged ? incoming(id) : std::nullopt) {
+    if (terms[id].kind >= TermKind::add) append(pending, terms[id].operands);
+    if (const auto paths = terms[id].kind == TermKind::merged ? incoming(id) : std::nullopt) {
       append(pending, paths->forward);
       append(pending, paths->backward);
     }
@@ -149,12 +150,12 @@ bool Dataflow::comes_from(TermId value, const std::set<TermId>& sources) {
   return found;
 }
 
-Format Dataflow::format_of(TermId word) const {
-  Format format = Format::none;
+TermFormat Dataflow::format_of(TermId word) const {
+  TermFormat format = TermFormat::none;
   walk(word, [&](TermId id, TermIds& pending) {
     const Term& term = terms[id];
-    if (term.kind == Kind::part) format = term.format;
-    if (term.kind == Kind::flipped || term.kind == Kind::cleared)
+    if (term.kind == TermKind::part) format = term.format;
+    if (term.kind == TermKind::flipped || term.kind == TermKind::cleared)
       pending.push_back(term.operands[0]);
     if (const auto paths = trace.phis.find(id); paths != trace.phis.end())
       append(pending, paths->second.forward);
@@ -162,13 +163,13 @@ Format Dataflow::format_of(TermId word) const {
   return format;
 }
 
-int Dataflow::element_bytes(Format format) const {
-  return format == Format::extended && !function_[0].i386 ? 16 : bytes_in(format);
+int Dataflow::element_bytes(TermFormat format) const {
+  return format == TermFormat::extended && !function_[0].i386 ? 16 : bytes_in(format);
 }
 
 int Dataflow::parameter_of(TermId base) const {
   const Term& term = terms[base];
-  if (term.kind != Kind::parameter) return -1;
+  if (term.kind != TermKind::parameter) return -1;
   if (function_[0].view != View::sass) return static_cast<int>(term.number);
   // SASS knows a parameter by its offset.
   int offset = 0;
@@ -185,9 +186,10 @@ std::string Dataflow::name_of(TermId base) const {
   const Term& term = terms[base];
   const std::size_t parameter = parameter_of(base);
   if (parameter < parameters_.size()) return parameters_[parameter].name;
-  if (term.kind == Kind::parameter) return fmt::format("p{}", term.number);
-  if (term.kind == Kind::argument) return fmt::format("x{}", term.number / 2);
-  return term.kind != Kind::symbol || term.name.starts_with('.') ? "" : unqualified_name(term.name);
+  if (term.kind == TermKind::parameter) return fmt::format("p{}", term.number);
+  if (term.kind == TermKind::argument) return fmt::format("x{}", term.number / 2);
+  return term.kind != TermKind::symbol || term.name.starts_with('.') ? ""
+                                                                     : unqualified_name(term.name);
 }
 
 bool Dataflow::is_taken(const std::string& name) const {

@@ -26,10 +26,10 @@ class Dataflow {
   bool comes_from(TermId value, const std::set<TermId>& sources);
 
   /// The format of the value that a stored word is part of.
-  [[nodiscard]] Format format_of(TermId word) const;
+  [[nodiscard]] TermFormat format_of(TermId word) const;
   /// The narrowest format of any array element that the function computes with.
-  [[nodiscard]] Format data_format() const { return data_format_; }
-  [[nodiscard]] int element_bytes(Format format) const;
+  [[nodiscard]] TermFormat data_format() const { return data_format_; }
+  [[nodiscard]] int element_bytes(TermFormat format) const;
 
   /// Applies what the control words add to an instruction's own rounding.
   void apply_modes(Node& node) const;
@@ -49,7 +49,7 @@ class Dataflow {
   const std::vector<Parameter>& parameters_;
   Function function_;
   Modes modes_;
-  Format data_format_ = Format::none;
+  TermFormat data_format_ = TermFormat::none;
 };
 
 }  // namespace fpmatrix::code

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "driver/code/syntax.hpp"
-#include "driver/code/x86.hpp"
+#include "driver/code/x86/x86.hpp"
 
 namespace fpmatrix::code {
 namespace {
@@ -150,16 +150,16 @@ std::vector<DiffRow> folded_rows(LineCode a, LineCode b) {
     const auto other = find_entry(b.entries, entry.key);
     if (other == b.entries.end()) continue;
     const int both = std::min(entry.cell.count / copies_a, other->cell.count / copies_b);
-    rows.push_back({Change::same, with_count(entry.cell, both * copies_a),
+    rows.push_back({DiffMark::same, with_count(entry.cell, both * copies_a),
                     with_count(other->cell, both * copies_b)});
     entry.cell.count -= both * copies_a;
     other->cell.count -= both * copies_b;
   }
   for (const Entry& entry : a.entries) {
-    if (entry.cell.count != 0) rows.push_back({Change::removed, entry.cell, {}});
+    if (entry.cell.count != 0) rows.push_back({DiffMark::removed, entry.cell, {}});
   }
   for (const Entry& entry : b.entries) {
-    if (entry.cell.count != 0) rows.push_back({Change::added, {}, entry.cell});
+    if (entry.cell.count != 0) rows.push_back({DiffMark::added, {}, entry.cell});
   }
   return rows;
 }
@@ -183,11 +183,11 @@ std::vector<DiffRow> ordered_rows(const Entries& a, const Entries& b) {
     }
     for (std::size_t i = 0, j = 0; i < size_a || j < size_b;) {
       if (equal(i, j)) {
-        rows.push_back({Change::same, a[start + i++].cell, b[start + j++].cell});
+        rows.push_back({DiffMark::same, a[start + i++].cell, b[start + j++].cell});
       } else if (j == size_b || (i < size_a && common[i + 1][j] >= common[i][j + 1])) {
-        rows.push_back({Change::removed, a[start + i++].cell, {}});
+        rows.push_back({DiffMark::removed, a[start + i++].cell, {}});
       } else {
-        rows.push_back({Change::added, {}, b[start + j++].cell});
+        rows.push_back({DiffMark::added, {}, b[start + j++].cell});
       }
     }
   }
@@ -217,7 +217,7 @@ Strings tags_of(const Instruction& instruction) {
 
 bool Hunk::changed() const {
   return regrouped || std::any_of(rows.begin(), rows.end(),
-                                  [](const DiffRow& row) { return row.change != Change::same; });
+                                  [](const DiffRow& row) { return row.change != DiffMark::same; });
 }
 
 bool Diff::changed() const {

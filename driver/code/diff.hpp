@@ -25,11 +25,11 @@ struct DiffCell {
   Strings tags;
 };
 
-enum class Change { same, removed, added };
+enum class DiffMark { same, removed, added };
 
 /// `removed` has only `a`, `added` only `b`. In `same`, encodings and counts may still differ.
 struct DiffRow {
-  Change change = Change::same;
+  DiffMark change = DiffMark::same;
   DiffCell a;
   DiffCell b;
 };

@@ -8,11 +8,11 @@ Json cell_to_json(const DiffCell& cell) {
 }
 
 Json row_to_json(const DiffRow& row) {
-  Json json{{"change", row.change == Change::same      ? "same"
-                       : row.change == Change::removed ? "removed"
-                                                       : "added"}};
-  if (row.change != Change::added) json["a"] = cell_to_json(row.a);
-  if (row.change != Change::removed) json["b"] = cell_to_json(row.b);
+  Json json{{"change", row.change == DiffMark::same      ? "same"
+                       : row.change == DiffMark::removed ? "removed"
+                                                         : "added"}};
+  if (row.change != DiffMark::added) json["a"] = cell_to_json(row.a);
+  if (row.change != DiffMark::removed) json["b"] = cell_to_json(row.b);
   return json;
 }
 

@@ -55,9 +55,9 @@ class DiffWriter {
   }
 
   void unified(const DiffRow& row) {
-    if (row.change == Change::removed)
+    if (row.change == DiffMark::removed)
       return line(layout_.paint(Ink::red, "- " + cell_text(row.a)));
-    if (row.change == Change::added)
+    if (row.change == DiffMark::added)
       return line(layout_.paint(Ink::green, "+ " + cell_text(row.b)));
     if (row.a.count == row.b.count) return line("  " + cell_text(row.a));
     line("  " + cell_text(row.a, fmt::format("{} against {}", row.a.count, row.b.count)));
@@ -66,7 +66,7 @@ class DiffWriter {
   /// What was removed faces what was added in its place.
   void side_by_side(const std::vector<DiffRow>& rows) {
     for (std::size_t at = 0; at < rows.size();) {
-      if (rows[at].change == Change::same) {
+      if (rows[at].change == DiffMark::same) {
         line(fmt::format("{:{}} |   {}", "  " + cell_text(rows[at].a), width_,
                          cell_text(rows[at].b)));
         ++at;
@@ -74,9 +74,9 @@ class DiffWriter {
       }
       Strings left;
       Strings right;
-      for (; at < rows.size() && rows[at].change != Change::same; ++at) {
-        if (rows[at].change == Change::removed) left.push_back("- " + cell_text(rows[at].a));
-        if (rows[at].change == Change::added) right.push_back("+ " + cell_text(rows[at].b));
+      for (; at < rows.size() && rows[at].change != DiffMark::same; ++at) {
+        if (rows[at].change == DiffMark::removed) left.push_back("- " + cell_text(rows[at].a));
+        if (rows[at].change == DiffMark::added) right.push_back("+ " + cell_text(rows[at].b));
       }
       left.resize(std::max(left.size(), right.size()));
       for (std::size_t pair = 0; pair < left.size(); ++pair) {

@@ -1,7 +1,7 @@
 #include "driver/code/formula.hpp"
 
 #include "driver/code/formula_builder.hpp"
-#include "support/digest.hpp"
+#include "support/stored_digest.hpp"
 
 namespace fpmatrix::code {
 namespace {
@@ -15,7 +15,7 @@ std::string_view array_of(const Node& element) {
 std::map<std::string_view, int> last_offsets(const Formula& formula) {
   std::map<std::string_view, int> last;
   for (const Node& node : formula.nodes) {
-    if (node.kind == Kind::element)
+    if (node.kind == TermKind::element)
       last[array_of(node)] = std::max(last[array_of(node)], node.offset);
   }
   return last;
@@ -32,16 +32,16 @@ std::vector<std::uint64_t> after_trips(const Formula& loop, int trips,
     for (const Node& node : loop.nodes) {
       std::vector<std::uint64_t> parts;
       for (const int operand : node.operands) parts.push_back(digests[operand]);
-      if (node.kind >= Kind::add && node.kind <= Kind::fused)
+      if (node.kind >= TermKind::add && node.kind <= TermKind::fused)
         std::sort(parts.begin(), parts.begin() + 2);
       const std::string_view name = array_of(node);
-      if (node.kind == Kind::element)
+      if (node.kind == TermKind::element)
         parts = {static_cast<std::uint64_t>(node.offset + (last[name] - own[name]) * trip /
                                                               std::max(trips - 1, 1))};
-      std::uint64_t digest = mix(Digest().add(name).value(),
+      std::uint64_t digest = mix(StoredDigest().add(name).value(),
                                  mix(static_cast<int>(node.kind), static_cast<int>(node.format)));
       for (const std::uint64_t part : parts) digest = mix(digest, part);
-      digests.push_back(node.kind == Kind::merged ? variables[node.source] : digest);
+      digests.push_back(node.kind == TermKind::merged ? variables[node.source] : digest);
     }
     for (std::size_t at = 0; at < variables.size(); ++at) variables[at] = digests[loop.results[at]];
   }
@@ -60,7 +60,9 @@ bool is_unrolled(const Formula& longer, const Formula& body) {
 
 /// The lanes of a vector that hold no data compute with its padding.
 bool is_idle(const Formula& formula) {
-  const auto constant = [&](int operand) { return formula.nodes[operand].kind == Kind::constant; };
+  const auto constant = [&](int operand) {
+    return formula.nodes[operand].kind == TermKind::constant;
+  };
   return std::any_of(formula.nodes.begin(), formula.nodes.end(), [&](const Node& node) {
     return node.operands.size() > 1 && constant(node.operands[0]) && constant(node.operands[1]);
   });
@@ -75,8 +77,8 @@ class FormulaFinder {
     for (const Store& store : flow_.trace.stores) {
       const std::string target = flow_.name_of(terms_.pointer(store.address).base);
       for (std::size_t at = 0; at < store.words.size() && !target.empty(); ++at) {
-        const Format format = flow_.format_of(store.words[at]);
-        if (format == Format::none || at + words_in(format) > store.words.size()) continue;
+        const TermFormat format = flow_.format_of(store.words[at]);
+        if (format == TermFormat::none || at + words_in(format) > store.words.size()) continue;
         find_stored(terms_.read(format, std::span(store.words).subspan(at)), target);
         at += words_in(format) - 1;
       }
@@ -89,9 +91,10 @@ class FormulaFinder {
     TermIds merged;
     for (const Result& result : flow_.trace.results) {
       for (TermId operand : terms_[result.value].operands) {
-        while (terms_[operand].kind == Kind::negate || terms_[operand].kind == Kind::absolute)
+        while (terms_[operand].kind == TermKind::negate ||
+               terms_[operand].kind == TermKind::absolute)
           operand = terms_[operand].operands[0];
-        if (terms_[operand].kind == Kind::merged && !contains(merged, operand))
+        if (terms_[operand].kind == TermKind::merged && !contains(merged, operand))
           merged.push_back(operand);
       }
     }
@@ -133,8 +136,8 @@ class FormulaFinder {
   void find_stored(TermId value, const std::string& target) {
     std::vector<std::pair<Formula, FormulaBuilder>> paths;
     for (const TermId alternative : flow_.alternatives(value).value_or(std::set<TermId>{})) {
-      const Kind kind = terms_[alternative].kind;
-      if (kind == Kind::constant || kind == Kind::element) continue;
+      const TermKind kind = terms_[alternative].kind;
+      if (kind == TermKind::constant || kind == TermKind::element) continue;
       FormulaBuilder builder(flow_);
       auto formula = builder.for_store(alternative, target, loop_results_);
       if (!formula) return;
@@ -167,7 +170,7 @@ class FormulaFinder {
     std::map<std::size_t, bool> shown;
     for (const Result& result : flow_.trace.results) {
       const Instruction& instruction = flow_.function()[result.instruction];
-      const bool sets_errno = terms_[result.value].kind == Kind::square_root &&
+      const bool sets_errno = terms_[result.value].kind == TermKind::square_root &&
                               instruction.operation == Operation::math_call && has_own_root;
       shown[result.instruction] |= covered_.contains(result.value) ||
                                    instruction.operation == Operation::compare || sets_errno;

@@ -27,8 +27,8 @@ struct Modes {
 /// An operation, a `constant`, an array `element`, or a `merged` variable: one that a loop
 /// carries, or in a store what a loop left.
 struct Node {
-  Kind kind = Kind::constant;
-  Format format = Format::none;
+  TermKind kind = TermKind::constant;
+  TermFormat format = TermFormat::none;
   std::vector<int> operands;  ///< Earlier nodes.
   std::string name;           ///< Of a leaf, as written; or of a call.
   long double value = 0;      ///< Of a constant.
@@ -62,6 +62,6 @@ Strings formula_lines(const Formulas& formulas);
 
 /// Assignments to `targets`, one for each result, after any for repeated parts. A rounding
 /// names its format unless that is `plain`.
-Strings write_formula(const Formula& formula, const Strings& targets, Format plain);
+Strings write_formula(const Formula& formula, const Strings& targets, TermFormat plain);
 
 }  // namespace fpmatrix::code

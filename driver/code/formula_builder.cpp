@@ -8,7 +8,8 @@ namespace {
 constexpr std::size_t most_nodes = 160;
 
 bool rounds_or_calls(const Node& node) {
-  return node.kind >= Kind::add && node.kind != Kind::negate && node.kind != Kind::absolute;
+  return node.kind >= TermKind::add && node.kind != TermKind::negate &&
+         node.kind != TermKind::absolute;
 }
 
 }  // namespace
@@ -41,8 +42,9 @@ bool FormulaBuilder::name_variable(TermId id, Node& node) {
   const bool belongs =
       formula_.recurs ? flow_.block_of(id) == loop_ : flow_.comes_from(id, *loop_results_);
   if (!belongs || variables.size() == names.size()) return false;
-  node = {
-      .kind = Kind::merged, .format = node.format, .source = static_cast<int>(variables.size())};
+  node = {.kind = TermKind::merged,
+          .format = node.format,
+          .source = static_cast<int>(variables.size())};
   for (node.name = names[variables.size()]; flow_.is_taken(node.name);) node.name += '_';
   variables.push_back(id);
   return true;
@@ -51,16 +53,17 @@ bool FormulaBuilder::name_variable(TermId id, Node& node) {
 bool FormulaBuilder::add(TermId id, std::size_t depth) {
   if (nodes.contains(id)) return true;
   const Term& term = terms_[id];
-  if (term.kind < Kind::constant || term.kind == Kind::foreign || nodes.size() + depth > most_nodes)
+  if (term.kind < TermKind::constant || term.kind == TermKind::foreign ||
+      nodes.size() + depth > most_nodes)
     return false;
   Node node{term.kind, term.format, {}, term.name};
   node.flushes = term.flushes;
   node.may_fuse = term.may_fuse;
-  if (term.kind == Kind::constant) {
+  if (term.kind == TermKind::constant) {
     node.value = terms_.value_of(id);
-  } else if (term.kind == Kind::merged || (!formula_.recurs && loop_results_->contains(id))) {
+  } else if (term.kind == TermKind::merged || (!formula_.recurs && loop_results_->contains(id))) {
     if (!name_variable(id, node)) return false;
-  } else if (term.kind != Kind::element) {
+  } else if (term.kind != TermKind::element) {
     for (TermId operand : term.operands) {
       operand = flow_.without_error_path(operand);
       if (!add(operand, depth + 1)) return false;
@@ -79,9 +82,9 @@ bool FormulaBuilder::name_elements() {
   // By array, then by index, then by offset.
   std::map<TermId, std::map<TermId, std::map<int, Node*>>> arrays;
   for (const auto& [id, number] : nodes) {
-    if (formula_.nodes[number].kind != Kind::element) continue;
+    if (formula_.nodes[number].kind != TermKind::element) continue;
     const TermId word = terms_[id].operands[0];
-    const Pointer place = terms_[word].kind == Kind::memory
+    const Pointer place = terms_[word].kind == TermKind::memory
                               ? terms_.pointer(terms_[word].operands[0])
                               : Pointer{word, word};
     // The same place twice means that it was written to in between.

@@ -25,15 +25,15 @@ bool precedes(const Written& a, const Written& b) {
 
 class FormulaWriter {
  public:
-  FormulaWriter(const Formula& formula, Format plain)
+  FormulaWriter(const Formula& formula, TermFormat plain)
       : formula_(formula), uses_(formula.nodes.size()), fusible_(uses_.size()), plain_(plain) {
     for (const int result : formula.results) ++uses_[result];
     for (const Node& node : formula.nodes) {
       for (int operand : node.operands) {
         ++uses_[operand];
-        if (formula.nodes[operand].kind == Kind::negate)
+        if (formula.nodes[operand].kind == TermKind::negate)
           operand = formula.nodes[operand].operands[0];
-        if (node.kind == Kind::add && node.may_fuse && formula.nodes[operand].may_fuse)
+        if (node.kind == TermKind::add && node.may_fuse && formula.nodes[operand].may_fuse)
           fusible_[operand] = true;
       }
     }
@@ -65,13 +65,14 @@ class FormulaWriter {
   [[nodiscard]] std::string rounding(std::string name, int number) const {
     const Node& own = formula_.nodes[number];
     if (own.format != plain_) {
-      name += own.format == Format::brain
-                  ? "bf16"
-                  : std::to_string(own.format == Format::extended ? 80 : 8 * bytes_in(own.format));
+      name +=
+          own.format == TermFormat::brain
+              ? "bf16"
+              : std::to_string(own.format == TermFormat::extended ? 80 : 8 * bytes_in(own.format));
     }
     if (own.significand_bits != 0) name += fmt::format(".p{}", own.significand_bits);
     if (own.flushes) name += ".ftz";
-    return own.kind == Kind::multiply && fusible_[number] ? name + "?" : name;
+    return own.kind == TermKind::multiply && fusible_[number] ? name + "?" : name;
   }
 
   Written spell(int number) {
@@ -82,33 +83,33 @@ class FormulaWriter {
       return Written{fmt::format("{}({})", rounding("rn", number), text)};
     };
     switch (own.kind) {
-      case Kind::constant:
+      case TermKind::constant:
         return {constant_text(own.format, std::abs(own.value)), std::signbit(own.value), 1};
-      case Kind::negate:
+      case TermKind::negate:
         return {operands[0].text, !operands[0].negative, operands[0].rank};
-      case Kind::absolute:
+      case TermKind::absolute:
         return {fmt::format("|{}|", operands[0].text)};
-      case Kind::add:
+      case TermKind::add:
         return rounded(sum(operands[0], operands[1]));
-      case Kind::multiply:
+      case TermKind::multiply:
         return rounded(product(operands[0], operands[1], "*"));
-      case Kind::fused:
+      case TermKind::fused:
         return {fmt::format("{}({}, {})", rounding("fma", number),
                             product(operands[0], operands[1], ", "), operands[2].signed_text())};
-      case Kind::divide:
+      case TermKind::divide:
         return rounded(operands[0].signed_text() + "/" + operands[1].signed_text());
-      case Kind::square_root:
+      case TermKind::square_root:
         return rounded("sqrt(" + operands[0].signed_text() + ")");
-      case Kind::round:
+      case TermKind::round:
         return rounded(operands[0].signed_text());
-      case Kind::call: {
+      case TermKind::call: {
         Strings arguments;
         for (const Written& operand : operands) arguments.push_back(operand.signed_text());
         return {
             fmt::format("{}{}({})", own.name, own.flushes ? ".ftz" : "", join(arguments, ", "))};
       }
       default:
-        return {own.name, false, own.kind == Kind::merged ? -1 : 0};
+        return {own.name, false, own.kind == TermKind::merged ? -1 : 0};
     }
   }
 
@@ -128,7 +129,7 @@ class FormulaWriter {
   const Formula& formula_;
   std::vector<int> uses_;
   std::vector<bool> fusible_;  ///< Feeds a sum with which ptxas may fuse it.
-  Format plain_;
+  TermFormat plain_;
   std::map<int, Written> written_;
   Strings temporaries_;
   Strings assignments_;
@@ -146,7 +147,7 @@ Strings formula_lines(const Formulas& formulas) {
   return lines;
 }
 
-Strings write_formula(const Formula& formula, const Strings& targets, Format plain) {
+Strings write_formula(const Formula& formula, const Strings& targets, TermFormat plain) {
   return FormulaWriter(formula, plain).write(targets);
 }
 

@@ -11,33 +11,33 @@ constexpr Location all_memory{Space::versions, -1};
 
 }  // namespace
 
-TermId Machine::version_of(const State& from, TermId base) {
+TermId SymbolicMachine::version_of(const State& from, TermId base) {
   const auto own = from.find({Space::versions, base});
   const auto found = own != from.end() ? own : from.find(all_memory);
   return found != from.end() ? found->second : terms.integer(0);
 }
 
-TermId Machine::get(const State& from, Location location) {
+TermId SymbolicMachine::get(const State& from, Location location) {
   if (const auto found = from.find(location); found != from.end()) return found->second;
   if (location.space == Space::versions) return version_of(from, location.id);
   if (location.space == Space::registers || location.id == Terms::junk) return Terms::junk;
   const TermId base = terms.pointer(location.id).base;
   // What the caller left above the return address stays as it is.
   const bool passed =
-      terms[base].kind == Kind::frame && terms[base].number == 0 && location.word > 0;
-  return terms.make({.kind = Kind::memory,
+      terms[base].kind == TermKind::frame && terms[base].number == 0 && location.word > 0;
+  return terms.make({.kind = TermKind::memory,
                      .operands = {terms.plus(location.id, location.word),
                                   passed ? terms.integer(0) : version_of(from, base)}});
 }
 
-TermIds Machine::get_register(int id, int words) {
+TermIds SymbolicMachine::get_register(int id, int words) {
   TermIds content;
   for (int word = 0; word < words; ++word)
     content.push_back(get(state, {Space::registers, id, word}));
   return content;
 }
 
-void Machine::set_register(int id, const TermIds& words) {
+void SymbolicMachine::set_register(int id, const TermIds& words) {
   for (std::size_t word = 0; word < words.size(); ++word) {
     const Location location{Space::registers, id, static_cast<int>(word)};
     if (words[word] == Terms::junk) {
@@ -48,12 +48,12 @@ void Machine::set_register(int id, const TermIds& words) {
   }
 }
 
-void Machine::forget_registers(int first, int last) {
+void SymbolicMachine::forget_registers(int first, int last) {
   state.erase(state.lower_bound({Space::registers, first}),
               state.lower_bound({Space::registers, last}));
 }
 
-TermIds Machine::load(TermId address, int words) {
+TermIds SymbolicMachine::load(TermId address, int words) {
   const Pointer place = terms.pointer(address);
   TermIds content;
   for (int word = 0; word < words; ++word) {
@@ -62,7 +62,7 @@ TermIds Machine::load(TermId address, int words) {
   return content;
 }
 
-void Machine::forget_aliases(const Pointer& place, int bytes, bool floating) {
+void SymbolicMachine::forget_aliases(const Pointer& place, int bytes, bool floating) {
   const auto end = state.lower_bound({Space::versions, all_memory.id});
   for (auto cell = state.lower_bound({Space::cells}); cell != end;) {
     const auto& [location, word] = *cell;
@@ -77,9 +77,9 @@ void Machine::forget_aliases(const Pointer& place, int bytes, bool floating) {
   }
 }
 
-void Machine::store(TermId address, const TermIds& words, int bytes) {
+void SymbolicMachine::store(TermId address, const TermIds& words, int bytes) {
   const Pointer place = terms.pointer(address);
-  const bool on_stack = terms[place.base].kind == Kind::frame;
+  const bool on_stack = terms[place.base].kind == TermKind::frame;
   if (place.base == Terms::junk) forget_memory();
   const bool floating = terms.pointer(words[0]).base == Terms::junk;
   forget_aliases(place, bytes != 0 ? bytes : 4 * static_cast<int>(words.size()), floating);
@@ -91,11 +91,11 @@ void Machine::store(TermId address, const TermIds& words, int bytes) {
   }
 }
 
-void Machine::forget_memory(const TermIds& escaped) {
+void SymbolicMachine::forget_memory(const TermIds& escaped) {
   std::map<TermId, int> lowest;  // For each frame, the first byte that other code can reach.
   const auto escape = [&](TermId word) {
     const Pointer place = terms.pointer(word);
-    if (terms[place.base].kind != Kind::frame) return;
+    if (terms[place.base].kind != TermKind::frame) return;
     const int offset = place.index == place.base ? place.offset : std::numeric_limits<int>::min();
     int& first = lowest.try_emplace(place.base, offset).first->second;
     first = std::min(first, offset);
@@ -108,32 +108,33 @@ void Machine::forget_memory(const TermIds& escaped) {
     const TermId base = terms.pointer(cell->first.id).base;
     const auto reached = lowest.find(base);
     const bool safe =
-        terms[base].kind == Kind::frame &&
+        terms[base].kind == TermKind::frame &&
         (reached == lowest.end() || (cell->first.id == base && cell->first.word < reached->second));
     cell = safe ? std::next(cell) : state.erase(cell);
   }
   state[all_memory] = new_version();
 }
 
-TermIds Machine::fresh(int words, std::string name) {
+TermIds SymbolicMachine::fresh(int words, std::string name) {
   Term term{.number = 64 * (static_cast<std::int64_t>(at) + 1), .name = std::move(name)};
   TermIds content;
   for (; words > 0; --words, ++term.number) content.push_back(terms.make(term));
   return content;
 }
 
-TermIds Machine::opaque(int words, std::string_view name, const TermIds& inputs) {
+TermIds SymbolicMachine::opaque(int words, std::string_view name, const TermIds& inputs) {
   // It may read flags or predicates too, so it equals no other instruction's result.
-  Term term{Kind::opaque, Format::none, inputs, 64 * (static_cast<std::int64_t>(at) + 1),
+  Term term{TermKind::opaque, TermFormat::none, inputs, 64 * (static_cast<std::int64_t>(at) + 1),
             std::string(name)};
   TermIds content;
   for (; words > 0; --words, ++term.number) content.push_back(terms.make(term));
   return content;
 }
 
-TermId Machine::compute(Term operation) {
+TermId SymbolicMachine::compute(Term operation) {
   TermIds& operands = operation.operands;
-  if (operation.kind >= Kind::add && operation.kind <= Kind::fused && operands[0] > operands[1]) {
+  if (operation.kind >= TermKind::add && operation.kind <= TermKind::fused &&
+      operands[0] > operands[1]) {
     std::swap(operands[0], operands[1]);
   }
   results.push_back({at, terms.make(std::move(operation))});

@@ -40,7 +40,7 @@ struct Store {
 
 /// The registers and memory that instructions act on. Arrays that come from different parameters
 /// or symbols are taken not to overlap.
-class Machine {
+class SymbolicMachine {
  public:
   Terms terms;
   State state;
@@ -78,21 +78,21 @@ class Machine {
 /// One instruction set.
 class Stepper {
  public:
-  explicit Stepper(Machine& machine) : machine_(machine), terms_(machine.terms) {}
+  explicit Stepper(SymbolicMachine& machine) : machine_(machine), terms_(machine.terms) {}
   virtual ~Stepper() = default;
   /// Sets up the state at the function's entry.
   virtual void enter() {}
   virtual void step(const Instruction& instruction) = 0;
 
  protected:
-  Machine& machine_;
+  SymbolicMachine& machine_;
   Terms& terms_;
 };
 
 using Function = std::span<const Instruction>;
 
-std::unique_ptr<Stepper> x86_stepper(Machine& machine, Function function);
-std::unique_ptr<Stepper> ptx_stepper(Machine& machine);
-std::unique_ptr<Stepper> sass_stepper(Machine& machine, Function function);
+std::unique_ptr<Stepper> x86_stepper(SymbolicMachine& machine, Function function);
+std::unique_ptr<Stepper> ptx_stepper(SymbolicMachine& machine);
+std::unique_ptr<Stepper> sass_stepper(SymbolicMachine& machine, Function function);
 
 }  // namespace fpmatrix::code

@@ -1,8 +1,8 @@
 #include "driver/code/reader.hpp"
 
-#include "driver/code/device.hpp"
+#include "driver/code/cuda/device.hpp"
 #include "driver/code/syntax.hpp"
-#include "driver/code/x86.hpp"
+#include "driver/code/x86/x86.hpp"
 #include "support/resources.hpp"
 
 namespace fpmatrix::code {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "driver/code/trace.hpp"
-#include "support/digest.hpp"
+#include "support/stored_digest.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix::code {
@@ -18,7 +18,7 @@ struct Input {
   auto operator<=>(const Input&) const = default;
 };
 
-struct Shape {
+struct TermShape {
   std::uint64_t digest = 0;
   /// The lowest offset of each input. The digest holds only distances from these, so that a loop
   /// body has one shape in every lane and every unrolled copy.
@@ -26,12 +26,12 @@ struct Shape {
 };
 
 std::uint64_t text_digest(std::string_view text) {
-  return Digest().add(text).value();
+  return StoredDigest().add(text).value();
 }
 
-class Shaper {
+class TermShaper {
  public:
-  Shaper(Trace& trace, Function code, const std::vector<int>& parts)
+  TermShaper(Trace& trace, Function code, const std::vector<int>& parts)
       : trace_(trace), terms_(trace.terms), code_(code), parts_(parts) {
     for (const Result& result : trace.results)
       producers_.try_emplace(result.value, result.instruction);
@@ -47,20 +47,20 @@ class Shaper {
   static constexpr std::size_t most_anchors = 32;
   static constexpr int deepest = 2000;
 
-  const Shape& shape(TermId id, bool through_phis) {
-    std::map<TermId, Shape>& known = shapes_[through_phis ? 1 : 0];
+  const TermShape& shape(TermId id, bool through_phis) {
+    std::map<TermId, TermShape>& known = shapes_[through_phis ? 1 : 0];
     if (const auto found = known.find(id); found != known.end()) return found->second;
     ++depth_;
-    Shape made = depth_ > deepest ? Shape{} : make_shape(id, through_phis);
+    TermShape made = depth_ > deepest ? TermShape{} : make_shape(id, through_phis);
     --depth_;
     return known[id] = std::move(made);
   }
 
-  static Shape input(std::uint64_t label, TermId index, int offset = 0) {
+  static TermShape input(std::uint64_t label, TermId index, int offset = 0) {
     return {label, {{{label, index}, offset}}};
   }
 
-  Shape make_shape(TermId id, bool through_phis) {
+  TermShape make_shape(TermId id, bool through_phis) {
     const Term& term = terms_[id];
     const auto producer = producers_.find(id);
     if (producer != producers_.end() && parts_[producer->second] != part_) {
@@ -68,26 +68,26 @@ class Shaper {
       return input(mix(1, lines.empty() ? 0 : lines[0].line), id);
     }
     switch (term.kind) {
-      case Kind::part:
-      case Kind::element:
+      case TermKind::part:
+      case TermKind::element:
         return shape(term.operands[0], through_phis);
-      case Kind::merged:
-      case Kind::foreign:
+      case TermKind::merged:
+      case TermKind::foreign:
         return shape(term.operands.back(), through_phis);
-      case Kind::constant:
+      case TermKind::constant:
         return {text_digest(term.name)};
-      case Kind::linear:
+      case TermKind::linear:
         return {mix(2, term.operands.empty() ? term.number : 1)};
-      case Kind::unknown:
+      case TermKind::unknown:
         return input(text_digest(term.name), id);
-      case Kind::parameter:
-      case Kind::argument:
+      case TermKind::parameter:
+      case TermKind::argument:
         return input(mix(static_cast<int>(term.kind), term.number), id);
-      case Kind::memory: {
+      case TermKind::memory: {
         const Pointer place = terms_.pointer(term.operands[0]);
         return input(array_label(place), place.index, place.offset);
       }
-      case Kind::phi:
+      case TermKind::phi:
         return input(through_phis ? phi_label(id) : 3, id);
       default:
         return combine(id, through_phis);
@@ -96,8 +96,9 @@ class Shaper {
 
   std::uint64_t array_label(const Pointer& place) const {
     const Term& base = terms_[place.base];
-    if (base.kind == Kind::symbol) return base.name.starts_with('.') ? 4 : text_digest(base.name);
-    return mix(5, base.kind == Kind::parameter ? base.number : -1);
+    if (base.kind == TermKind::symbol)
+      return base.name.starts_with('.') ? 4 : text_digest(base.name);
+    return mix(5, base.kind == TermKind::parameter ? base.number : -1);
   }
 
   /// The set of values that can reach a phi, which cuts the cycle that a loop makes.
@@ -120,9 +121,9 @@ class Shaper {
     return label;
   }
 
-  Shape combine(TermId id, bool through_phis) {
+  TermShape combine(TermId id, bool through_phis) {
     const Term& term = terms_[id];
-    Shape result;
+    TermShape result;
     for (const TermId operand : term.operands) {
       for (const auto& [source, offset] : shape(operand, through_phis).anchors) {
         int& lowest = result.anchors.try_emplace(source, offset).first->second;
@@ -132,8 +133,8 @@ class Shaper {
     std::vector<std::uint64_t> digests;
     for (const TermId operand : term.operands)
       digests.push_back(placed(shape(operand, through_phis), result));
-    const bool commutes = (term.kind >= Kind::add && term.kind <= Kind::fused) ||
-                          (term.kind == Kind::opaque && term.number == 0);
+    const bool commutes = (term.kind >= TermKind::add && term.kind <= TermKind::fused) ||
+                          (term.kind == TermKind::opaque && term.number == 0);
     if (commutes) std::sort(digests.begin(), digests.begin() + 2);
     result.digest = mix(mix(static_cast<int>(term.kind), static_cast<int>(term.format)),
                         text_digest(term.name) + (term.flushes ? 1 : 0));
@@ -143,7 +144,7 @@ class Shaper {
   }
 
   /// An operand's digest, with where its inputs lie among those of the whole operation.
-  static std::uint64_t placed(const Shape& operand, const Shape& whole) {
+  static std::uint64_t placed(const TermShape& operand, const TermShape& whole) {
     std::uint64_t digest = operand.digest;
     for (const auto& [source, offset] : operand.anchors) {
       const auto own = whole.anchors.find(source);
@@ -158,7 +159,7 @@ class Shaper {
   Function code_;
   const std::vector<int>& parts_;
   std::map<TermId, std::size_t> producers_;
-  std::array<std::map<TermId, Shape>, 2> shapes_;
+  std::array<std::map<TermId, TermShape>, 2> shapes_;
   int part_ = 0;
   int depth_ = 0;
 };
@@ -167,14 +168,15 @@ class Shaper {
 std::string literals_of(const Terms& terms, const Instruction& instruction, TermId value) {
   Strings literals;
   const Term& operation = terms[value];
-  if (operation.kind == Kind::round || instruction.operation == Operation::math_call) return {};
+  if (operation.kind == TermKind::round || instruction.operation == Operation::math_call) return {};
   for (const TermId operand : operation.operands) {
-    if (terms[operand].kind != Kind::constant) continue;
+    if (terms[operand].kind != TermKind::constant) continue;
     const bool subtracted =
-        has_text(lower_case(instruction.mnemonic), "sub") && operation.kind == Kind::add;
+        has_text(lower_case(instruction.mnemonic), "sub") && operation.kind == TermKind::add;
     const long double number = terms.value_of(operand);
     // The first copy of an unrolled sum adds to 0, and should fold with the others.
-    if (number == 0 && (operation.kind == Kind::add || operation.kind == Kind::fused)) continue;
+    if (number == 0 && (operation.kind == TermKind::add || operation.kind == TermKind::fused))
+      continue;
     literals.push_back(
         constant_text(terms[operand].format, subtracted ? std::abs(number) : number));
   }
@@ -188,7 +190,7 @@ void trace_part_of_function(std::span<Instruction> code, const std::vector<int>&
                    [&](const Result& a, const Result& b) {
                      return parts[a.instruction] < parts[b.instruction];
                    });
-  Shaper shaper(trace, code, parts);
+  TermShaper shaper(trace, code, parts);
   for (const Result& result : trace.results) {
     if (parts[result.instruction] == 0) continue;
     Instruction& instruction = code[result.instruction];

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::int32_t sign_bit = std::numeric_limits<std::int32_t>::min();
 
-bool is_base(Kind kind) {
-  return kind >= Kind::parameter && kind <= Kind::frame;
+bool is_base(TermKind kind) {
+  return kind >= TermKind::parameter && kind <= TermKind::frame;
 }
 
 long double decode_half(std::uint32_t bits) {
@@ -25,12 +25,12 @@ long double decode_half(std::uint32_t bits) {
   return (bits & 0x8000) != 0 ? -size : size;
 }
 
-long double decode(Format format, const std::array<std::uint32_t, 3>& words) {
+long double decode(TermFormat format, const std::array<std::uint32_t, 3>& words) {
   const std::uint64_t low = std::uint64_t{words[1]} << 32 | words[0];
-  if (format == Format::half) return decode_half(words[0]);
-  if (format == Format::brain) return std::bit_cast<float>(words[0] << 16);
-  if (format == Format::single) return std::bit_cast<float>(words[0]);
-  if (format == Format::binary64) return std::bit_cast<double>(low);
+  if (format == TermFormat::half) return decode_half(words[0]);
+  if (format == TermFormat::brain) return std::bit_cast<float>(words[0] << 16);
+  if (format == TermFormat::single) return std::bit_cast<float>(words[0]);
+  if (format == TermFormat::binary64) return std::bit_cast<double>(low);
   const int exponent = static_cast<int>(words[2] & 0x7fff);
   long double size = std::ldexp(static_cast<long double>(low), std::max(exponent, 1) - 16446);
   if (exponent == 0x7fff && low << 1 != 0) size = std::nanl("");
@@ -39,21 +39,21 @@ long double decode(Format format, const std::array<std::uint32_t, 3>& words) {
 
 }  // namespace
 
-Format format_of_bits(int bits) {
-  if (bits == 16) return Format::half;
-  return bits == 32 ? Format::single : bits == 64 ? Format::binary64 : Format::extended;
+TermFormat format_of_bits(int bits) {
+  if (bits == 16) return TermFormat::half;
+  return bits == 32 ? TermFormat::single : bits == 64 ? TermFormat::binary64 : TermFormat::extended;
 }
 
-int words_in(Format format) {
-  return format == Format::extended ? 3 : format == Format::binary64 ? 2 : 1;
+int words_in(TermFormat format) {
+  return format == TermFormat::extended ? 3 : format == TermFormat::binary64 ? 2 : 1;
 }
 
-int bytes_in(Format format) {
-  return format < Format::single ? 2 : 4 * words_in(format);
+int bytes_in(TermFormat format) {
+  return format < TermFormat::single ? 2 : 4 * words_in(format);
 }
 
-std::string constant_text(Format format, long double value) {
-  if (format <= Format::single && std::isfinite(value)) {
+std::string constant_text(TermFormat format, long double value) {
+  if (format <= TermFormat::single && std::isfinite(value)) {
     const std::string text = fmt::format("{}", static_cast<float>(value));
     return text == fmt::format("{}", static_cast<double>(value)) ? text : text + "f";
   }
@@ -75,24 +75,24 @@ TermId Terms::make(Term term) {
 }
 
 TermId Terms::integer(std::int64_t value) {
-  return make({.kind = Kind::linear, .number = static_cast<std::int32_t>(value)});
+  return make({.kind = TermKind::linear, .number = static_cast<std::int32_t>(value)});
 }
 
 std::optional<std::int32_t> Terms::as_integer(TermId word) const {
   const Term& term = terms_[word];
-  if (term.kind != Kind::linear || !term.operands.empty()) return std::nullopt;
+  if (term.kind != TermKind::linear || !term.operands.empty()) return std::nullopt;
   return static_cast<std::int32_t>(term.number);
 }
 
 Term Terms::as_linear(TermId word) const {
-  if (terms_[word].kind == Kind::linear) return terms_[word];
-  return {.kind = Kind::linear, .operands = {word}, .factors = {1}};
+  if (terms_[word].kind == TermKind::linear) return terms_[word];
+  return {.kind = TermKind::linear, .operands = {word}, .factors = {1}};
 }
 
 TermId Terms::sum(TermId a, TermId b, std::int64_t factor) {
   if (a == junk || b == junk) return junk;
   std::map<TermId, std::int64_t> atoms;
-  Term result{Kind::linear};
+  Term result{TermKind::linear};
   for (const auto& [word, times] : {std::pair(a, 1), std::pair(b, static_cast<int>(factor))}) {
     const Term side = as_linear(word);
     result.number = static_cast<std::int32_t>(result.number + side.number * times);
@@ -113,7 +113,8 @@ TermId Terms::product(TermId a, TermId b) {
   if (a == junk || b == junk) return junk;
   if (const auto factor = as_integer(b)) return sum(integer(0), a, *factor);
   if (as_integer(a)) return product(b, a);
-  return make({.kind = Kind::opaque, .operands = {std::min(a, b), std::max(a, b)}, .name = "*"});
+  return make(
+      {.kind = TermKind::opaque, .operands = {std::min(a, b), std::max(a, b)}, .name = "*"});
 }
 
 TermId Terms::bitwise(const std::string& operation, TermId a, TermId b) {
@@ -125,10 +126,10 @@ TermId Terms::bitwise(const std::string& operation, TermId a, TermId b) {
     }
     if (*bits == (masks ? -1 : 0)) return a;
     if (masks && *bits == 0) return b;
-    if (masks && *bits == ~sign_bit) return make({.kind = Kind::cleared, .operands = {a}});
+    if (masks && *bits == ~sign_bit) return make({.kind = TermKind::cleared, .operands = {a}});
     if (!masks && *bits == sign_bit) {
       const TermId positive = operation == "or" ? bitwise("and", a, integer(~sign_bit)) : a;
-      return make({.kind = Kind::flipped, .operands = {positive}});
+      return make({.kind = TermKind::flipped, .operands = {positive}});
     }
     // Compilers add to an index with "or" where its low bits are known to be clear.
     const Term index = as_linear(a);
@@ -139,11 +140,11 @@ TermId Terms::bitwise(const std::string& operation, TermId a, TermId b) {
   }
   if (a == junk || b == junk) return junk;
   return make(
-      {.kind = Kind::opaque, .operands = {std::min(a, b), std::max(a, b)}, .name = operation});
+      {.kind = TermKind::opaque, .operands = {std::min(a, b), std::max(a, b)}, .name = operation});
 }
 
 Pointer Terms::pointer(TermId address) {
-  if (const Kind kind = terms_[address].kind; kind != Kind::linear) {
+  if (const TermKind kind = terms_[address].kind; kind != TermKind::linear) {
     return {is_base(kind) ? address : junk, address, 0};
   }
 
@@ -158,8 +159,8 @@ Pointer Terms::pointer(TermId address) {
   return result;
 }
 
-TermId Terms::constant(Format format, long double value) {
-  return make({.kind = Kind::constant, .format = format, .name = fmt::format("{:a}", value)});
+TermId Terms::constant(TermFormat format, long double value) {
+  return make({.kind = TermKind::constant, .format = format, .name = fmt::format("{:a}", value)});
 }
 
 long double Terms::value_of(TermId constant) const {
@@ -168,30 +169,30 @@ long double Terms::value_of(TermId constant) const {
 
 TermId Terms::negate(TermId value) {
   const Term& term = terms_[value];
-  if (term.kind == Kind::negate) return term.operands[0];
-  if (term.kind == Kind::constant) return constant(term.format, -value_of(value));
-  return make({Kind::negate, term.format, {value}});
+  if (term.kind == TermKind::negate) return term.operands[0];
+  if (term.kind == TermKind::constant) return constant(term.format, -value_of(value));
+  return make({TermKind::negate, term.format, {value}});
 }
 
-TermId Terms::round(Format format, TermId value) {
+TermId Terms::round(TermFormat format, TermId value) {
   const Term& term = terms_[value];
-  if (term.format == format || (term.format < format && format >= Format::single)) return value;
-  if (term.kind == Kind::constant && format >= Format::single) {
+  if (term.format == format || (term.format < format && format >= TermFormat::single)) return value;
+  if (term.kind == TermKind::constant && format >= TermFormat::single) {
     const long double exact = value_of(value);
-    return constant(
-        format, format == Format::single ? static_cast<float>(exact) : static_cast<double>(exact));
+    return constant(format, format == TermFormat::single ? static_cast<float>(exact)
+                                                         : static_cast<double>(exact));
   }
-  return make({Kind::round, format, {value}});
+  return make({TermKind::round, format, {value}});
 }
 
 /// Whether the words are, in order, the parts of one value or neighbours in memory.
-bool Terms::spells(Kind kind, Format format, std::span<const TermId> words) {
+bool Terms::spells(TermKind kind, TermFormat format, std::span<const TermId> words) {
   const Term& first = terms_[words[0]];
   if (first.kind != kind) return false;
-  if (kind == Kind::part && (first.format != format || first.number != 0)) return false;
+  if (kind == TermKind::part && (first.format != format || first.number != 0)) return false;
   Term expected = first;
   for (const TermId word : words.subspan(1)) {
-    if (kind == Kind::memory) {
+    if (kind == TermKind::memory) {
       expected.operands[0] = plus(expected.operands[0], 4);
     } else {
       ++expected.number;
@@ -201,19 +202,19 @@ bool Terms::spells(Kind kind, Format format, std::span<const TermId> words) {
   return true;
 }
 
-TermId Terms::read(Format format, std::span<const TermId> words) {
+TermId Terms::read(TermFormat format, std::span<const TermId> words) {
   words = words.first(words_in(format));
-  if (spells(Kind::part, format, words)) return terms_[words[0]].operands[0];
-  if (spells(Kind::memory, format, words) || spells(Kind::argument, format, words) ||
-      spells(Kind::parameter, format, words.first(1))) {
-    return make({Kind::element, format, {words[0]}});
+  if (spells(TermKind::part, format, words)) return terms_[words[0]].operands[0];
+  if (spells(TermKind::memory, format, words) || spells(TermKind::argument, format, words) ||
+      spells(TermKind::parameter, format, words.first(1))) {
+    return make({TermKind::element, format, {words[0]}});
   }
   TermIds all(words.begin(), words.end());
   const Term& top = terms_[all.back()];
-  if ((top.kind == Kind::flipped || top.kind == Kind::cleared) &&
-      (format == Format::single || format == Format::binary64)) {
+  if ((top.kind == TermKind::flipped || top.kind == TermKind::cleared) &&
+      (format == TermFormat::single || format == TermFormat::binary64)) {
     all.back() = top.operands[0];
-    return top.kind == Kind::flipped ? negate(read(format, all)) : absolute(read(format, all));
+    return top.kind == TermKind::flipped ? negate(read(format, all)) : absolute(read(format, all));
   }
   std::array<std::uint32_t, 3> bits{};
   std::size_t known = 0;
@@ -221,14 +222,14 @@ TermId Terms::read(Format format, std::span<const TermId> words) {
     bits[known] = *as_integer(all[known]);
   if (known == all.size()) return constant(format, decode(format, bits));
   const bool meets = std::any_of(all.begin(), all.end(),
-                                 [&](TermId word) { return terms_[word].kind == Kind::phi; });
-  return make({meets ? Kind::merged : Kind::foreign, format, all});
+                                 [&](TermId word) { return terms_[word].kind == TermKind::phi; });
+  return make({meets ? TermKind::merged : TermKind::foreign, format, all});
 }
 
-TermIds Terms::words_of(Format format, TermId value) {
+TermIds Terms::words_of(TermFormat format, TermId value) {
   TermIds words;
   for (int at = 0; at < words_in(format); ++at)
-    words.push_back(make({Kind::part, format, {value}, at}));
+    words.push_back(make({TermKind::part, format, {value}, at}));
   return words;
 }
 

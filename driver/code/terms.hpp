@@ -14,13 +14,13 @@
 // traffic need no types; arithmetic reads its operands out of words and writes words back.
 namespace fpmatrix::code {
 
-enum class Format : std::uint8_t { none, half, brain, single, binary64, extended };
+enum class TermFormat : std::uint8_t { none, half, brain, single, binary64, extended };
 
-Format format_of_bits(int bits);
-int words_in(Format format);
-int bytes_in(Format format);
+TermFormat format_of_bits(int bits);
+int words_in(TermFormat format);
+int bytes_in(TermFormat format);
 
-enum class Kind : std::uint8_t {
+enum class TermKind : std::uint8_t {
   // Words.
   unknown,    ///< `number` tells one from another.
   opaque,     ///< `name` applied to the operands.
@@ -54,8 +54,8 @@ using TermId = int;
 using TermIds = std::vector<TermId>;
 
 struct Term {
-  Kind kind = Kind::unknown;
-  Format format = Format::none;
+  TermKind kind = TermKind::unknown;
+  TermFormat format = TermFormat::none;
   TermIds operands;
   std::int64_t number = 0;
   std::string name;
@@ -93,25 +93,27 @@ class Terms {
   TermId bitwise(const std::string& operation, TermId a, TermId b);
   Pointer pointer(TermId address);
 
-  TermId constant(Format format, long double value);
+  TermId constant(TermFormat format, long double value);
   [[nodiscard]] long double value_of(TermId constant) const;
   TermId negate(TermId value);
-  TermId absolute(TermId value) { return make({Kind::absolute, terms_[value].format, {value}}); }
+  TermId absolute(TermId value) {
+    return make({TermKind::absolute, terms_[value].format, {value}});
+  }
   /// The value itself if the format holds it exactly.
-  TermId round(Format format, TermId value);
-  TermId read(Format format, std::span<const TermId> words);
-  TermIds words_of(Format format, TermId value);
+  TermId round(TermFormat format, TermId value);
+  TermId read(TermFormat format, std::span<const TermId> words);
+  TermIds words_of(TermFormat format, TermId value);
 
  private:
   [[nodiscard]] Term as_linear(TermId word) const;
-  [[nodiscard]] bool spells(Kind kind, Format format, std::span<const TermId> words);
+  [[nodiscard]] bool spells(TermKind kind, TermFormat format, std::span<const TermId> words);
 
   std::deque<Term> terms_;  ///< References stay valid.
   std::unordered_multimap<std::uint64_t, TermId> by_digest_;
 };
 
 /// The shortest decimal that gives the constant back, with "f" if only as a float.
-std::string constant_text(Format format, long double value);
+std::string constant_text(TermFormat format, long double value);
 
 inline std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
   state = (state ^ (state >> 29) ^ 0x632be59bd9b4e019) * 0x9e3779b97f4a7c15 + word;

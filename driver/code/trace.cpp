@@ -16,7 +16,7 @@ struct Carried {
   std::int32_t step = 0;
 };
 
-struct Block {
+struct BasicBlock {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::vector<int> successors;
@@ -32,13 +32,13 @@ bool is_computed_jump(const Instruction& instruction) {
          starts_with_any(instruction.mnemonic, {"jmp", "brx", "BRX"});
 }
 
-std::vector<Block> find_blocks(Function code) {
+std::vector<BasicBlock> find_blocks(Function code) {
   std::map<std::size_t, int> numbers;
   for (const std::size_t start : block_starts(code)) numbers.emplace(start, numbers.size());
-  std::vector<Block> blocks;
+  std::vector<BasicBlock> blocks;
   for (auto start = numbers.begin(); start != numbers.end(); ++start) {
-    Block block{start->first,
-                std::next(start) == numbers.end() ? code.size() : std::next(start)->first};
+    BasicBlock block{start->first,
+                     std::next(start) == numbers.end() ? code.size() : std::next(start)->first};
     if (const auto target = jump_target(code, block.end - 1))
       block.successors.push_back(numbers[*target]);
     if (block.end < code.size() && falls_through(code[block.end - 1])) {
@@ -50,7 +50,7 @@ std::vector<Block> find_blocks(Function code) {
 }
 
 /// Reverse postorder from the entry, then from each block that only a jump table reaches.
-std::vector<int> execution_order(const std::vector<Block>& blocks) {
+std::vector<int> execution_order(const std::vector<BasicBlock>& blocks) {
   std::vector<int> order;
   std::vector<bool> seen(blocks.size());
   for (std::size_t root = 0; root < blocks.size(); ++root) {
@@ -112,7 +112,7 @@ class Tracer {
 
  private:
   void execute(int id) {
-    Block& block = blocks_[id];
+    BasicBlock& block = blocks_[id];
     machine_.state = join(id);
     if (id == 0) stepper_->enter();
     open_loop(id);
@@ -131,7 +131,7 @@ class Tracer {
   }
 
   TermId phi(int id, Location location) {
-    return terms_.make({.kind = Kind::phi,
+    return terms_.make({.kind = TermKind::phi,
                         .number = id,
                         .factors = {static_cast<int>(location.space), location.id, location.word}});
   }
@@ -162,7 +162,7 @@ class Tracer {
   }
 
   void open_loop(int id) {
-    Block& block = blocks_[id];
+    BasicBlock& block = blocks_[id];
     for (const auto& [location, carried] : block.carried) {
       const TermId first = machine_.get(machine_.state, location);
       const TermId base = terms_.pointer(first).base;
@@ -183,7 +183,7 @@ class Tracer {
 
   /// Whether the loop that this block heads broke an assumption.
   bool close_loop(int id) {
-    Block& block = blocks_[id];
+    BasicBlock& block = blocks_[id];
     bool broken = false;
     for (const int path : block.backward) {
       const State& exit = blocks_[path].exit;
@@ -204,11 +204,12 @@ class Tracer {
     return broken;
   }
 
-  bool weaken(Block& block, Location location, TermId before, TermId after) {
+  bool weaken(BasicBlock& block, Location location, TermId before, TermId after) {
     const auto known = block.carried.find(location);
     if (known == block.carried.end() && before == after) return false;
     if (known != block.carried.end() && known->second.variation == Variation::freely) return false;
-    const bool counts = terms_[before].kind == Kind::linear || terms_[after].kind == Kind::linear;
+    const bool counts =
+        terms_[before].kind == TermKind::linear || terms_[after].kind == TermKind::linear;
     const auto step = counts ? terms_.as_integer(terms_.sum(after, before, -1)) : std::nullopt;
     const auto stride = step.value_or(0);
     if (step && known == block.carried.end()) {
@@ -225,9 +226,9 @@ class Tracer {
   }
 
   Function code_;
-  std::vector<Block> blocks_;
+  std::vector<BasicBlock> blocks_;
   std::vector<int> order_;
-  Machine machine_;
+  SymbolicMachine machine_;
   Terms& terms_ = machine_.terms;
   std::unique_ptr<Stepper> stepper_;
   std::vector<Store> stores_;

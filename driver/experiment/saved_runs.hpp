@@ -3,7 +3,7 @@
 #include <atomic>
 #include <optional>
 
-#include "driver/program/run.hpp"
+#include "driver/subject/program/run.hpp"
 #include "support/files.hpp"
 
 namespace fpmatrix::experiment {

@@ -1,5 +1,6 @@
 #include "driver/plan/catalog.hpp"
 
+#include "driver/toolchain/family.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/resources.hpp"
@@ -7,12 +8,12 @@
 namespace fpmatrix::plan {
 namespace {
 
-Spelling read_spelling(const Json& json, const Choices& common_implies) {
+Spelling read_spelling(const Json& json, const AxisChoices& common_implies) {
   Spelling spelling{.family = json.value("compiler", ""),
-                    .when = json.value("when", Choices{}),
+                    .when = json.value("when", AxisChoices{}),
                     .compile = shell_split(json.value("flags", "")),
                     .link = shell_split(json.value("link", "")),
-                    .implies = json.value("implies", Choices{})};
+                    .implies = json.value("implies", AxisChoices{})};
   spelling.implies.insert(common_implies.begin(), common_implies.end());
   return spelling;
 }
@@ -28,7 +29,7 @@ AxisValue read_value(const std::string& name, const Json& json) {
   value.spellings.push_back(general);
   const Json probe = json.value("probe", Json::object());
   if (probe.is_object()) {
-    value.probe_context = probe.get<Choices>();
+    value.probe_context = probe.get<AxisChoices>();
   } else {
     value.probing = probe == "accept" ? Probing::must_be_accepted : Probing::none;
   }
@@ -63,11 +64,20 @@ Json all_axes(const Json& backend, const Json& backends) {
   return axes;
 }
 
+/// Returns the compiler families that name the back end, and the libraries that it names itself.
+Strings families_of(const std::string& name, const Json& backend) {
+  Strings names = backend.value("compilers", Strings());
+  for (const toolchain::Family& family : toolchain::families()) {
+    if (family.backend == name && !contains(names, family.name)) names.push_back(family.name);
+  }
+  return names;
+}
+
 void check_references(const Axis& axis, const AxisSet& set, const Catalog& known) {
   for (const std::string& mechanism : axis.mechanisms) {
     if (!known.mechanisms.contains(mechanism)) throw Error("unknown mechanism '{}'", mechanism);
   }
-  const auto check = [&](const Choices& choices) {
+  const auto check = [&](const AxisChoices& choices) {
     for (const auto& [name, value] : choices) {
       if (set.find(name) == nullptr)
         throw Error("{}", unknown_name("axis", name, known.axis_names()));
@@ -114,6 +124,23 @@ const AxisSet& Catalog::axes_of(const std::string& family) const {
   throw Error("{}", unknown_name("compiler", family, families()));
 }
 
+const Mechanism& Catalog::mechanism(const std::string& id) const {
+  static const Mechanism unknown;
+  const auto found = mechanisms.find(id);
+  return found == mechanisms.end() ? unknown : found->second;
+}
+
+Strings Catalog::mechanisms_without_flags() const {
+  Strings ids;
+  for (const auto& [id, entry] : mechanisms) {
+    if (entry.rank_without_flags > 0) ids.push_back(id);
+  }
+  std::stable_sort(ids.begin(), ids.end(), [&](const std::string& one, const std::string& other) {
+    return mechanism(one).rank_without_flags < mechanism(other).rank_without_flags;
+  });
+  return ids;
+}
+
 Strings Catalog::axis_names() const {
   Strings names;
   for (const AxisSet& set : backends) {
@@ -139,15 +166,21 @@ Catalog load_catalog(const fs::path& folder) {
     for (const auto& entry : mechanisms.items()) {
       place = "mechanisms.json: " + entry.key();
       const Json& json = entry.value();
-      loaded.mechanisms[entry.key()] = {json.at("title"), json.at("summary"),
-                                        json.at("explanation"), json.at("turn_off")};
+      loaded.mechanisms[entry.key()] = {json.at("title"),
+                                        json.at("summary"),
+                                        json.at("explanation"),
+                                        json.at("turn_off"),
+                                        json.value("operations", Strings{}),
+                                        json.value("rank_without_flags", 0),
+                                        json.value("circumstantial", false),
+                                        json.value("moves_between_lines", false)};
     }
     for (const auto& entry : backends.items()) {
       place = "axes.json: " + entry.key();
       const Json& json = entry.value();
       AxisSet& set = loaded.backends.emplace_back(
           AxisSet{.backend = entry.key(),
-                  .families = json.at("compilers"),
+                  .families = families_of(entry.key(), json),
                   .side_effects = json.value("side_effects", Strings{}),
                   .optional = json.value("optional", false),
                   .replayed = json.value("replayed", false)});

@@ -10,15 +10,15 @@
 namespace fpmatrix::plan {
 
 /// Axis name to value name.
-using Choices = std::map<std::string, std::string>;
+using AxisChoices = std::map<std::string, std::string>;
 
 /// The flags that select a value, for one compiler family or for all.
 struct Spelling {
   std::string family;
-  Choices when;
+  AxisChoices when;
   Strings compile;
   Strings link;
-  Choices implies;
+  AxisChoices implies;
 };
 
 enum class Probing { must_change_code, must_be_accepted, none };
@@ -29,7 +29,7 @@ struct AxisValue {
   bool umbrella = false;            ///< Its flags stand for those of the values that it implies.
   Strings cpu_features;
   Probing probing = Probing::must_change_code;
-  Choices probe_context;  ///< The choices under which the flag has something to do.
+  AxisChoices probe_context;  ///< The choices under which the flag has something to do.
 };
 
 struct Axis {
@@ -68,6 +68,11 @@ struct Mechanism {
   std::string summary;
   std::string explanation;
   std::map<std::string, std::string> turn_off;  ///< By compiler family.
+  Strings operations;  ///< The kinds of operation in the source that it can affect.
+  /// If it needs no flag, its place among such mechanisms, the likeliest first. Otherwise 0.
+  int rank_without_flags = 0;
+  bool is_circumstantial = false;    ///< It shows only as rewritten arithmetic.
+  bool moves_between_lines = false;  ///< Compilers may list its instructions under a nearby line.
 };
 
 struct Catalog {
@@ -75,6 +80,10 @@ struct Catalog {
   std::map<std::string, Mechanism> mechanisms;
 
   [[nodiscard]] const AxisSet& axes_of(const std::string& family) const;
+  /// Returns an empty entry for an unknown id.
+  [[nodiscard]] const Mechanism& mechanism(const std::string& id) const;
+  /// Returns the ids of the mechanisms that need no flag, the likeliest first.
+  [[nodiscard]] Strings mechanisms_without_flags() const;
   [[nodiscard]] Strings axis_names() const;
   [[nodiscard]] Strings families() const;
 };

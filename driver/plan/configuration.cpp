@@ -4,10 +4,10 @@
 
 namespace fpmatrix::plan {
 
-Configuration::Configuration(const AxisSet& axes, const probe::Compiler& compiler,
-                             const Choices& chosen)
+Configuration::Configuration(const AxisSet& axes, const toolchain::Compiler& compiler,
+                             const AxisChoices& chosen)
     : axes_(&axes), compiler_(&compiler), ranks_(axes.axes.size()) {
-  const auto set = [&](const Choices& choices) {
+  const auto set = [&](const AxisChoices& choices) {
     for (const auto& [name, value] : choices) {
       const Axis* axis = axes.find(name);
       if (axis == nullptr) throw Error("{} has no axis '{}'", compiler.id, name);
@@ -27,7 +27,8 @@ const AxisValue& Configuration::chosen(const Axis& axis) const {
 const Spelling& Configuration::spelling(const Axis& axis) const {
   const std::vector<Spelling>& spellings = chosen(axis).spellings;
   return *std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& candidate) {
-    return (candidate.family.empty() || candidate.family == compiler_->family) &&
+    return (candidate.family.empty() || candidate.family == compiler_->family ||
+            contains(compiler_->traits().lineage, candidate.family)) &&
            std::all_of(candidate.when.begin(), candidate.when.end(), [&](const auto& condition) {
              return value(*axes_->find(condition.first)) == condition.second;
            });
@@ -49,14 +50,14 @@ bool Configuration::is_covered(const Axis& axis) const {
   });
 }
 
-Choices Configuration::all_values() const {
-  Choices values;
+AxisChoices Configuration::all_values() const {
+  AxisChoices values;
   for (const Axis& axis : axes_->axes) values[axis.name] = value(axis);
   return values;
 }
 
-Choices Configuration::choices() const {
-  Choices values;
+AxisChoices Configuration::choices() const {
+  AxisChoices values;
   for (const Axis& axis : axes_->axes) {
     if (!is_default(axis) && !is_implied(axis)) values[axis.name] = value(axis);
   }
@@ -87,12 +88,12 @@ Configuration Configuration::with(const Axis& axis, const std::string& value) co
   return changed;
 }
 
-Configuration Configuration::with(const probe::Compiler& compiler) const {
+Configuration Configuration::with(const toolchain::Compiler& compiler) const {
   return {*axes_, compiler, choices()};
 }
 
 Configuration Configuration::without(const Axis& axis) const {
-  Choices rest = choices();
+  AxisChoices rest = choices();
   rest.erase(axis.name);
   return {*axes_, *compiler_, rest};
 }

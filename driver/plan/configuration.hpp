@@ -4,7 +4,7 @@
 #include <string>
 
 #include "driver/plan/catalog.hpp"
-#include "driver/probe/compiler.hpp"
+#include "driver/toolchain/compiler.hpp"
 
 namespace fpmatrix::plan {
 
@@ -17,10 +17,11 @@ struct Flags {
 class Configuration {
  public:
   /// Defaults, then `chosen`, then all that those imply. The arguments must outlive it.
-  Configuration(const AxisSet& axes, const probe::Compiler& compiler, const Choices& chosen = {});
+  Configuration(const AxisSet& axes, const toolchain::Compiler& compiler,
+                const AxisChoices& chosen = {});
 
   [[nodiscard]] const AxisSet& axis_set() const { return *axes_; }
-  [[nodiscard]] const probe::Compiler& compiler() const { return *compiler_; }
+  [[nodiscard]] const toolchain::Compiler& compiler() const { return *compiler_; }
   [[nodiscard]] const std::string& value(const Axis& axis) const { return chosen(axis).name; }
   [[nodiscard]] const AxisValue& chosen(const Axis& axis) const;
   [[nodiscard]] const Spelling& spelling(const Axis& axis) const;
@@ -30,9 +31,9 @@ class Configuration {
   /// Whether an umbrella's flags stand in for this axis's.
   [[nodiscard]] bool is_covered(const Axis& axis) const;
 
-  [[nodiscard]] Choices all_values() const;
+  [[nodiscard]] AxisChoices all_values() const;
   /// The values that are neither default nor implied.
-  [[nodiscard]] Choices choices() const;
+  [[nodiscard]] AxisChoices choices() const;
   /// "gcc-12,opt=O2,isa=avx2": the compiler and the choices.
   [[nodiscard]] std::string id() const;
   [[nodiscard]] Flags flags() const;
@@ -40,7 +41,7 @@ class Configuration {
   /// Changes that axis alone, so an umbrella that is turned off leaves its parts spelled out.
   [[nodiscard]] Configuration with(const Axis& axis, const std::string& value) const;
   /// The compiler must be of the same back end.
-  [[nodiscard]] Configuration with(const probe::Compiler& compiler) const;
+  [[nodiscard]] Configuration with(const toolchain::Compiler& compiler) const;
   /// Takes the choice away, and with it all that it alone implied.
   [[nodiscard]] Configuration without(const Axis& axis) const;
 
@@ -54,7 +55,7 @@ class Configuration {
   [[nodiscard]] bool implies(const Axis& cause, const Axis& effect) const;
 
   const AxisSet* axes_;
-  const probe::Compiler* compiler_;
+  const toolchain::Compiler* compiler_;
   std::vector<std::size_t> ranks_;
 };
 

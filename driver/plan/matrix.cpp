@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "driver/toolchain/program_names.hpp"
 #include "host_ref/format.hpp"
 #include "support/error.hpp"
 #include "support/resources.hpp"
@@ -101,8 +102,7 @@ Block read_block(const Json& json, const std::string& place, const Catalog& know
     throw Error("{}: these axes need \"compilers\": [\"{}\"]", place, first->families.front());
   }
   for (const std::string& written : names_in(json["compilers"], place + ".compilers")) {
-    const std::string name =
-        replace_all(replace_all(lower_case(written), "clang++", "clang"), "g++", "gcc");
+    const std::string name = toolchain::with_family_name(lower_case(written));
     const std::string family = name.substr(0, name.find('-'));
     if (!contains(known.families(), family)) {
       throw Error("{}.compilers: {}", place, unknown_name("compiler", written, known.families()));

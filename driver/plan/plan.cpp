@@ -7,7 +7,7 @@
 namespace fpmatrix::plan {
 namespace {
 
-bool is_named(const probe::Compiler& compiler, const Strings& names) {
+bool is_named(const toolchain::Compiler& compiler, const Strings& names) {
   return names.empty() || contains(names, compiler.family) || contains(names, compiler.id);
 }
 
@@ -30,17 +30,17 @@ std::size_t block_size(const Block& block) {
   return size;
 }
 
-std::vector<Choices> expand(const Block& block) {
-  std::vector<Choices> product = {{}};
+std::vector<AxisChoices> expand(const Block& block) {
+  std::vector<AxisChoices> product = {{}};
   for (const auto& [axis, values] : block.axes) {
-    std::vector<Choices> longer;
-    for (const Choices& choices : product) {
+    std::vector<AxisChoices> longer;
+    for (const AxisChoices& choices : product) {
       for (const std::string& value : values) longer.emplace_back(choices)[axis] = value;
     }
     product = std::move(longer);
   }
-  std::vector<Choices> all = product;
-  for (const Choices& choices : product) {
+  std::vector<AxisChoices> all = product;
+  for (const AxisChoices& choices : product) {
     for (const auto& [axis, values] : block.each) {
       for (const std::string& value : values) all.emplace_back(choices)[axis] = value;
     }
@@ -54,9 +54,9 @@ void refuse_if_huge(std::size_t count, const Matrix& matrix) {
               max_configurations);
 }
 
-const std::vector<Block>& blocks_for(const probe::Compiler& compiler, const Matrix& matrix,
+const std::vector<Block>& blocks_for(const toolchain::Compiler& compiler, const Matrix& matrix,
                                      const Selection& selection,
-                                     const std::vector<probe::Compiler>& compilers) {
+                                     const std::vector<toolchain::Compiler>& compilers) {
   const auto first = std::find_if(compilers.begin(), compilers.end(),
                                   [&](auto& other) { return other.family == compiler.family; });
   const bool in_full = &*first == &compiler || contains(selection.compilers, compiler.id);
@@ -65,9 +65,9 @@ const std::vector<Block>& blocks_for(const probe::Compiler& compiler, const Matr
 
 /// Each configuration with its blocks' precisions, where "*" is all.
 PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
-                       const std::vector<probe::Compiler>& compilers, const Catalog& known) {
+                       const std::vector<toolchain::Compiler>& compilers, const Catalog& known) {
   PrecisionLimits found;
-  for (const probe::Compiler& compiler : compilers) {
+  for (const toolchain::Compiler& compiler : compilers) {
     for (const Block& block : blocks_for(compiler, matrix, selection, compilers)) {
       refuse_if_huge(block_size(block), matrix);
       const AxisSet& set = known.axes_of(compiler.family);
@@ -76,7 +76,7 @@ PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
           !has_axes(set, block.axes) || !has_axes(set, block.each)) {
         continue;
       }
-      for (const Choices& choices : expand(block)) {
+      for (const AxisChoices& choices : expand(block)) {
         const Configuration configuration(set, compiler, choices);
         const auto excludes = [&](const ValueSets& entry) { return matches(configuration, entry); };
         if (matches(configuration, selection.axes) &&
@@ -92,9 +92,9 @@ PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
 
 /// A host compiler that the plan uses anyway, if there is one.
 Configuration baseline_of(const std::set<Configuration>& planned,
-                          const std::vector<probe::Compiler>& compilers, const AxisSet& host) {
+                          const std::vector<toolchain::Compiler>& compilers, const AxisSet& host) {
   for (const bool must_be_planned : {true, false}) {
-    for (const probe::Compiler& compiler : compilers) {
+    for (const toolchain::Compiler& compiler : compilers) {
       if (!contains(host.families, compiler.family)) continue;
       Configuration defaults(host, compiler);
       if (!must_be_planned || planned.contains(defaults)) return defaults;
@@ -103,17 +103,17 @@ Configuration baseline_of(const std::set<Configuration>& planned,
   throw Error("no g++ or clang++ was found; `fpmatrix doctor` says what to install");
 }
 
-Strings compiler_ids(const std::vector<probe::Compiler>& compilers) {
+Strings compiler_ids(const std::vector<toolchain::Compiler>& compilers) {
   Strings ids;
-  for (const probe::Compiler& compiler : compilers) ids.push_back(compiler.id);
+  for (const toolchain::Compiler& compiler : compilers) ids.push_back(compiler.id);
   return ids;
 }
 
 /// A variant that says just "gcc" means the gcc that was asked for, if one was.
 std::string with_selected_version(const std::string& id, const Selection& selection,
-                                  const std::vector<probe::Compiler>& compilers) {
+                                  const std::vector<toolchain::Compiler>& compilers) {
   const std::string_view name = split(id, ',').front();
-  for (const probe::Compiler& compiler : compilers) {
+  for (const toolchain::Compiler& compiler : compilers) {
     if (compiler.family == lower_case(trim(name)) && is_named(compiler, selection.compilers)) {
       return compiler.id + id.substr(name.size());
     }
@@ -124,7 +124,7 @@ std::string with_selected_version(const std::string& id, const Selection& select
 }  // namespace
 
 std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& selection,
-                                     const std::vector<probe::Compiler>& compilers,
+                                     const std::vector<toolchain::Compiler>& compilers,
                                      const Catalog& known) {
   std::set<Configuration> planned;
   for (const std::string& id : selection.variants) {
@@ -143,7 +143,7 @@ std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& sele
     planned.emplace(configuration.axis_set(), configuration.compiler());
   }
   std::vector<Configuration> plan = {baseline_of(planned, compilers, known.backends.front())};
-  for (const probe::Compiler& compiler : compilers) {
+  for (const toolchain::Compiler& compiler : compilers) {
     std::copy_if(planned.begin(), planned.end(), std::back_inserter(plan), [&](const auto& other) {
       return &other.compiler() == &compiler && other != plan.front();
     });
@@ -152,7 +152,7 @@ std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& sele
 }
 
 PrecisionLimits precision_limits(const Matrix& matrix, const Selection& selection,
-                                 const std::vector<probe::Compiler>& compilers,
+                                 const std::vector<toolchain::Compiler>& compilers,
                                  const Catalog& known) {
   if (!selection.variants.empty()) return {};
   PrecisionLimits limits = expand(matrix, selection, compilers, known);
@@ -162,7 +162,8 @@ PrecisionLimits precision_limits(const Matrix& matrix, const Selection& selectio
   return limits;
 }
 
-Configuration parse_variant(const std::string& id, const std::vector<probe::Compiler>& compilers,
+Configuration parse_variant(const std::string& id,
+                            const std::vector<toolchain::Compiler>& compilers,
                             const Catalog& known) {
   const auto parts = split(id, ',');
   const std::string name = lower_case(trim(parts.front()));
@@ -171,7 +172,7 @@ Configuration parse_variant(const std::string& id, const std::vector<probe::Comp
   if (compiler == compilers.end()) {
     throw Error("variant {}: {}", id, unknown_name("compiler", name, compiler_ids(compilers)));
   }
-  Choices choices;
+  AxisChoices choices;
   try {
     for (const auto& [axis, values] : parse_axis_filters({parts.begin() + 1, parts.end()}, known)) {
       if (values.size() > 1) throw Error("{} is given more than one value", axis);

@@ -1,8 +1,8 @@
 #include "driver/report/terminal_diff.hpp"
 
 #include "driver/code/diff.hpp"
-#include "driver/results/document.hpp"
-#include "driver/results/saved_code.hpp"
+#include "driver/report/results/document.hpp"
+#include "driver/report/results/saved_code.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::report {

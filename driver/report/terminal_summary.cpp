@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "driver/results/document.hpp"
+#include "driver/report/results/document.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix::report {

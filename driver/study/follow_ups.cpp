@@ -1,6 +1,7 @@
 #include "driver/study/follow_ups.hpp"
 
-#include "driver/attribute/foresight.hpp"
+#include "driver/attribute/likely_experiments.hpp"
+#include "driver/subject/kernel/jobs.hpp"
 #include "support/parallel.hpp"
 
 namespace fpmatrix::study {
@@ -14,12 +15,12 @@ constexpr int foreseen_choices_again = 6;
 }  // namespace
 
 void FollowUps::attribute() {
-  pursue("follow-up experiments", [&](CaseStudy& study) {
+  run_until_done("follow-up experiments", [&](CaseStudy& study) {
     attribute::Attribution answer = attribute::attribute_case(study.subject, study.variants);
     study.findings = std::move(answer.findings);
     const bool is_stuck = answer.wanted.empty() && !study.subject.out_of_reach.empty();
     // What was built ahead, or by a shard, may hold another way to the end.
-    return is_stuck ? untried_stock(study) : answer.wanted;
+    return is_stuck ? untried_saved_variants(study) : answer.wanted;
   });
 }
 
@@ -30,18 +31,19 @@ void FollowUps::make_likely_ones() {
     auto& own = starts[&study];
     // A shard's follow-ups count too: another shard's variant may lead to one.
     for (const auto& [variant, seen] : study.subject.seen) {
-      const run::Status status = lab_.variant(variant).observations.at(study.instance).status;
-      if (status == (is_ahead ? run::Status::built : run::Status::ran)) own.push_back(variant);
+      if (subject_.needs_builds_ahead(variant, study.index)) own.push_back(variant);
     }
   }
-  pursue("likely follow-ups", [&](const CaseStudy& study) {
-    Wanted wanted = attribute::foresee(study.subject, starts.at(&study), foreseen_choices);
+  run_until_done("likely follow-ups", [&](const CaseStudy& study) {
+    Wanted wanted =
+        attribute::likely_experiments(study.subject, starts.at(&study), foreseen_choices);
     if (!is_ahead || !request_.is_resumed()) return wanted;
     const auto pending = left_by_last_run("pending", study);
     if (pending.empty()) return wanted;
     const auto asked_for = left_by_last_run("out_of_reach", study);
-    wanted.merge(attribute::foresee(study.subject, asked_for, foreseen_choices_again));
-    wanted.merge(attribute::rehearse(study.subject, pending, foreseen_choices_again));
+    wanted.merge(attribute::likely_experiments(study.subject, asked_for, foreseen_choices_again));
+    wanted.merge(
+        attribute::likely_experiments_from_code(study.subject, pending, foreseen_choices_again));
     return wanted;
   });
 }
@@ -50,7 +52,7 @@ Json FollowUps::unfinished() const {
   Json lists = {{"pending", Json::array()}, {"out_of_reach", Json::array()}};
   for (const CaseStudy& study : studies_) {
     const auto add = [&](const char* list, const plan::Configuration& variant) {
-      lists[list].push_back(Json::array({study.instance->symbol(), variant.id()}));
+      lists[list].push_back(Json::array({study.name, variant.id()}));
     };
     for (const auto& variant : study.subject.out_of_reach) add("out_of_reach", variant);
     for (const attribute::Finding& finding : study.findings) {
@@ -60,18 +62,18 @@ Json FollowUps::unfinished() const {
   return lists;
 }
 
-void FollowUps::pursue(const std::string& label, const std::function<Wanted(CaseStudy&)>& ask) {
+void FollowUps::run_until_done(const std::string& label,
+                               const std::function<Wanted(CaseStudy&)>& ask) {
   std::vector<CaseStudy*> open;
   for (CaseStudy& study : studies_) open.push_back(&study);
   while (!open.empty()) {
     std::vector<Wanted> asked(open.size());
     parallel_for(open.size(), request_.jobs, [&](std::size_t k) { asked[k] = ask(*open[k]); });
-    Requests requests;
+    WantedCases requests;
     for (std::size_t k = 0; k < open.size(); ++k) {
-      for (const auto& wanted : asked[k]) requests[wanted].push_back(open[k]->instance);
+      for (const auto& wanted : asked[k]) requests[wanted].push_back(open[k]->index);
     }
-    lab_.observe(requests, label);
-    lab_.replay(requests, setting_.plan.front());
+    subject_.run_follow_ups(requests, label);
     std::vector<CaseStudy*> still_open;
     for (std::size_t k = 0; k < open.size(); ++k) {
       for (const auto& wanted : asked[k]) note(*open[k], wanted);
@@ -82,8 +84,8 @@ void FollowUps::pursue(const std::string& label, const std::function<Wanted(Case
 }
 
 void FollowUps::note(CaseStudy& study, const plan::Configuration& wanted) const {
-  const auto seen = lab_.seen(wanted, *study.instance);
-  if (!seen || (seen->model && has_text(seen->model->trouble, run::not_recalled))) {
+  const auto seen = subject_.observation(wanted, study.index);
+  if (!seen || (seen->model && has_text(seen->model->trouble, kernel::not_recalled))) {
     study.subject.out_of_reach.insert(wanted);
   } else {
     study.subject.seen.emplace(wanted, *seen);
@@ -91,14 +93,14 @@ void FollowUps::note(CaseStudy& study, const plan::Configuration& wanted) const 
 }
 
 plan::Configuration FollowUps::variant_named(const std::string& id) const {
-  const auto variant = plan::parse_variant(id, setting_.compilers, plan::catalog());
+  const auto variant = plan::parse_variant(id, setup_.compilers, plan::catalog());
   // An id does not show which parts of an umbrella its compiler lacks.
   return prober_.has_probed(variant) ? prober_.supported(variant) : variant;
 }
 
-FollowUps::Wanted FollowUps::untried_stock(const CaseStudy& study) const {
+FollowUps::Wanted FollowUps::untried_saved_variants(const CaseStudy& study) const {
   Wanted untried;
-  for (const std::string& id : lab_.stock().variants_for(*study.instance)) {
+  for (const std::string& id : subject_.saved_variants(study.index)) {
     const plan::Configuration variant = variant_named(id);
     if (!study.subject.seen.contains(variant) && !study.subject.out_of_reach.contains(variant)) {
       untried.insert(variant);
@@ -110,8 +112,8 @@ FollowUps::Wanted FollowUps::untried_stock(const CaseStudy& study) const {
 std::vector<plan::Configuration> FollowUps::left_by_last_run(const char* list,
                                                              const CaseStudy& study) const {
   std::vector<plan::Configuration> variants;
-  for (const Json& entry : request_.saved.at("work").at(list)) {
-    if (entry.at(0) == study.instance->symbol()) variants.push_back(variant_named(entry.at(1)));
+  for (const Json& entry : request_.saved.at("work").value(list, Json::array())) {
+    if (entry.at(0) == study.name) variants.push_back(variant_named(entry.at(1)));
   }
   return variants;
 }

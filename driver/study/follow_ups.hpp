@@ -2,18 +2,19 @@
 
 #include <functional>
 
-#include "driver/study/case_study.hpp"
-#include "driver/study/lab.hpp"
-#include "driver/study/setting.hpp"
+#include "driver/study/study.hpp"
 
 namespace fpmatrix::study {
 
 /// The experiments beyond the matrix.
 class FollowUps {
  public:
-  FollowUps(const Request& request, const Setting& setting, const backend::FlagProber& prober,
-            Lab& lab, std::vector<CaseStudy>& studies)
-      : request_(request), setting_(setting), prober_(prober), lab_(lab), studies_(studies) {}
+  FollowUps(const StudyContext& context, StudySubject& subject, CaseStudies& studies)
+      : request_(context.request),
+        setup_(context.setup),
+        prober_(context.prober),
+        subject_(subject),
+        studies_(studies) {}
 
   /// Makes those that attribution asks for, and fills in the findings.
   void attribute();
@@ -26,17 +27,17 @@ class FollowUps {
   using Wanted = std::set<plan::Configuration>;
 
   /// Makes what `ask` wants for each case, until it wants nothing.
-  void pursue(const std::string& label, const std::function<Wanted(CaseStudy&)>& ask);
+  void run_until_done(const std::string& label, const std::function<Wanted(CaseStudy&)>& ask);
   void note(CaseStudy& study, const plan::Configuration& wanted) const;
   [[nodiscard]] plan::Configuration variant_named(const std::string& id) const;
-  [[nodiscard]] Wanted untried_stock(const CaseStudy& study) const;
+  [[nodiscard]] Wanted untried_saved_variants(const CaseStudy& study) const;
   [[nodiscard]] std::vector<plan::Configuration> left_by_last_run(const char* list,
                                                                   const CaseStudy& study) const;
 
-  const Request& request_;
-  const Setting& setting_;
+  const StudyRequest& request_;
+  const StudySetup& setup_;
   const backend::FlagProber& prober_;
-  Lab& lab_;
+  StudySubject& subject_;
   std::vector<CaseStudy>& studies_;
 };
 

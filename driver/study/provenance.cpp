@@ -4,7 +4,7 @@
 
 namespace fpmatrix::study {
 
-void add_provenance(Json& document, const Request& request, const Setting& setting) {
+void add_provenance(Json& document, const StudyRequest& request, const StudySetup& setup) {
   Json& study = document["study"];
   if (request.is_resumed()) document["machine"]["missing_views"] = request.saved["missing_views"];
   if (request.shard.count > 0) {
@@ -33,7 +33,7 @@ void add_provenance(Json& document, const Request& request, const Setting& setti
                 resume);
   study["pending"] = fmt::format("{} {} on builds that could not be made: {}. To finish, {}.",
                                  counted(pending, "finding"), pending == 1 ? "waits" : "wait",
-                                 setting.why_no_builds, remedy);
+                                 setup.why_no_builds, remedy);
 }
 
 }  // namespace fpmatrix::study

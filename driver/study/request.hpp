@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "driver/experiment/stage.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -13,14 +14,10 @@ struct Shard {
   int count = 0;  ///< 0: the matrix is not split.
 };
 
-enum class Stage {
-  whole,
-  build_only,
-  merge  ///< Nothing is built or run: the shards have done that.
-};
+using experiment::Stage;
 
 /// What `fpmatrix study` was asked, as typed.
-struct Request {
+struct StudyRequest {
   Strings inputs;
   Strings kernels;
   std::string matrix = "default";
@@ -67,7 +64,7 @@ inline Strings listed(const Strings& options) {
 }
 
 /// The options without which a command that names a variant would not find its compiler.
-inline Strings compilers_by_path(const Request& request) {
+inline Strings compilers_by_path(const StudyRequest& request) {
   Strings words;
   for (const std::string& compiler : listed(request.compilers)) {
     if (has_text(compiler, "/")) append(words, {"--compiler", compiler});

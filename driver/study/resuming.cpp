@@ -1,28 +1,28 @@
 #include "driver/study/resuming.hpp"
 
-#include "driver/probe/optional.hpp"
-#include "driver/results/document.hpp"
-#include "support/digest.hpp"
+#include "driver/report/results/document.hpp"
+#include "driver/toolchain/optional.hpp"
 #include "support/error.hpp"
+#include "support/stored_digest.hpp"
 
 namespace fpmatrix::study {
 namespace {
 
 /// Follow-ups must be built just as the matrix was.
-std::string why_no_builds(const Json& saved, const Setting& setting) {
+std::string why_no_builds(const Json& saved, const StudySetup& setup) {
   if (!find_program("ninja")) return "Ninja is not installed";
-  std::set<const probe::Compiler*> used;
-  for (const plan::Configuration& planned : setting.plan) used.insert(&planned.compiler());
-  for (const probe::Compiler* compiler : used) {
+  std::set<const toolchain::Compiler*> used;
+  for (const plan::Configuration& planned : setup.plan) used.insert(&planned.compiler());
+  for (const toolchain::Compiler* compiler : used) {
     const std::string path = compiler->path;
     if (!fs::exists(path)) return path + " is missing";
-    if (probe::names_library(path)) continue;
-    if (probe::identify_compiler(path).identity != compiler->identity) {
+    if (toolchain::names_library(path)) continue;
+    if (toolchain::identify_compiler(path).identity != compiler->identity) {
       return path + " is not the compiler that built the matrix, or has other modules loaded";
     }
   }
   const Json missing = results::missing_views();
-  const auto is_for_gpu = [](const probe::Compiler* compiler) { return compiler->on_gpu; };
+  const auto is_for_gpu = [](const toolchain::Compiler* compiler) { return compiler->on_gpu; };
   for (const auto& view : missing.items()) {
     const bool is_read = view.key() == "x86" || std::any_of(used.begin(), used.end(), is_for_gpu);
     if (is_read && !saved.at("missing_views").contains(view.key())) {
@@ -35,23 +35,24 @@ std::string why_no_builds(const Json& saved, const Setting& setting) {
   for (const auto& source : saved.at("sources").items()) {
     std::error_code unreadable;
     if (!fs::exists(source.key(), unreadable)) return source.key() + " is missing";
-    if (source.value() != Digest().add(read_file(source.key())).hex()) {
+    if (source.value() != StoredDigest().add(read_file(source.key())).hex()) {
       return source.key() + " has changed";
     }
   }
   return {};
 }
 
-std::string hardware_of(const probe::Machine& machine) {
+std::string hardware_of(const toolchain::Machine& machine) {
   return machine.cpu + (machine.gpu ? " with " + machine.gpu->name : "");
 }
 
 /// A slip on the login node must not cost the results of a GPU node.
-void protect_other_machines_results(const Request& request, const probe::Machine& machine) {
+void protect_other_machines_results(const StudyRequest& request,
+                                    const toolchain::Machine& machine) {
   if (!request.saved.contains("ran_on") || !request.has_output(request.saved_in[0])) {
     return;
   }
-  const std::string earlier = hardware_of(probe::machine_with(request.saved["ran_on"]));
+  const std::string earlier = hardware_of(toolchain::machine_with(request.saved["ran_on"]));
   if (earlier == hardware_of(machine)) return;
   throw Error(
       "{} holds results from {}, and this run would be on {}. Add --build-only to build what "
@@ -61,32 +62,32 @@ void protect_other_machines_results(const Request& request, const probe::Machine
 
 }  // namespace
 
-void restore_setting(const Request& request, Setting& setting) {
+void restore_setup(const StudyRequest& request, StudySetup& setup) {
   const Json& saved = request.saved;
   for (const Json& it : saved.at("compilers")) {
-    setting.compilers.push_back(
+    setup.compilers.push_back(
         {it.at(0), it.at(1), it.at(2), it.at(3), it.at(4).get<std::string>(), it.at(5), it.at(6)});
   }
   const auto variant = [&](const std::string& id) {
-    return plan::parse_variant(id, setting.compilers, plan::catalog());
+    return plan::parse_variant(id, setup.compilers, plan::catalog());
   };
-  setting.matrix_name = saved.at("matrix");
-  for (const Json& id : saved.at("plan")) setting.plan.push_back(variant(id));
+  setup.matrix_name = saved.at("matrix");
+  for (const Json& id : saved.at("plan")) setup.plan.push_back(variant(id));
   for (const Json& limit : saved.at("precision_limits")) {
-    setting.precision_limits[variant(limit.at(0))] = limit.at(1);
+    setup.precision_limits[variant(limit.at(0))] = limit.at(1);
   }
   if (request.stage == Stage::merge) {
-    setting.machine = probe::machine_with(saved.at("ran_on"));
-    setting.why_no_builds = "no shard made them";
+    setup.machine = toolchain::machine_with(saved.at("ran_on"));
+    setup.why_no_builds = "no shard made them";
   } else {
-    setting.why_no_builds = why_no_builds(saved, setting);
-    if (request.stage == Stage::build_only && !setting.why_no_builds.empty()) {
-      throw Error("nothing can be built here: {}", setting.why_no_builds);
+    setup.why_no_builds = why_no_builds(saved, setup);
+    if (request.stage == Stage::build_only && !setup.why_no_builds.empty()) {
+      throw Error("nothing can be built here: {}", setup.why_no_builds);
     }
-    setting.machine = probe::probe_machine(request.launcher);
-    if (request.stage == Stage::whole) protect_other_machines_results(request, setting.machine);
+    setup.machine = toolchain::probe_machine(request.launcher);
+    if (request.stage == Stage::whole) protect_other_machines_results(request, setup.machine);
   }
-  setting.machine.target_sm = saved.at("target_sm");
+  setup.machine.target_sm = saved.at("target_sm");
 }
 
 }  // namespace fpmatrix::study

@@ -1,8 +1,8 @@
 #include "driver/study/saved_study.hpp"
 
-#include "driver/backend/steps.hpp"
-#include "driver/results/document.hpp"
-#include "driver/study/case_json.hpp"
+#include "driver/report/results/document.hpp"
+#include "driver/study/common_json.hpp"
+#include "driver/subject/backend/steps.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::study {
@@ -24,40 +24,34 @@ Json load_saved_study(const fs::path& output) {
   return saved;
 }
 
-fs::path saved_file(const fs::path& work, const std::string& name) {
-  if (fs::exists(work / name)) return work / name;
-  throw Error("{} is missing: copy all of the folder, or build the study again",
-              (work / name).string());
-}
-
-bool is_to_be_saved(const Request& request) {
+bool is_to_be_saved(const StudyRequest& request) {
   return request.is_resumed() || request.stage != Stage::whole || request.shard.count > 0;
 }
 
-void save_study(const Request& request, const Setting& setting, const SourceDigests& sources,
+void save_study(const StudyRequest& request, const StudySetup& setup, const SourceDigests& sources,
                 Json work) {
   Json saved = {{"release", FPMATRIX_VERSION},
                 {"command", request.command},
-                {"matrix", setting.matrix_name},
+                {"matrix", setup.matrix_name},
                 {"compilers", Json::array()},
-                {"plan", ids_of(setting.plan)},
+                {"plan", ids_of(setup.plan)},
                 {"precision_limits", Json::array()},
-                {"target_sm", backend::native_sm(setting.machine)},
+                {"target_sm", backend::native_sm(setup.machine)},
                 {"missing_views", results::missing_views()},
                 {"sources", sources},
                 {"shard", {request.shard.index, request.shard.count}},
                 {"finished", request.stage != Stage::build_only}};
-  for (const probe::Compiler& it : setting.compilers) {
+  for (const toolchain::Compiler& it : setup.compilers) {
     saved["compilers"].push_back(
         {it.id, it.family, it.version, it.banner, it.path, it.identity, it.on_gpu});
   }
-  for (const auto& [variant, precisions] : setting.precision_limits) {
+  for (const auto& [variant, precisions] : setup.precision_limits) {
     saved["precision_limits"].push_back(Json::array({variant.id(), precisions}));
   }
   for (const char* key : {"missing_views", "sources", "ran_on"}) {
     if (request.saved.contains(key)) saved[key] = request.saved[key];
   }
-  if (request.stage != Stage::build_only) saved["ran_on"] = probe::machine_facts(setting.machine);
+  if (request.stage != Stage::build_only) saved["ran_on"] = toolchain::machine_facts(setup.machine);
   saved["work"] = std::move(work);
   write_file(saved_study_file(request.output), dump_json(saved));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/study/setting.hpp"
+#include "driver/study/setup.hpp"
 
 // work/study.json: what a study needs in order to go on elsewhere, where there may be no compilers
 // and no sources. It names files by their place in the work folder, so the folder can be moved.
@@ -11,18 +11,15 @@ fs::path saved_study_file(const fs::path& output);
 /// Throws Error if the folder has none, or one of another release.
 Json load_saved_study(const fs::path& output);
 
-/// The path of a file that a saved study names. Throws Error if it is not there.
-fs::path saved_file(const fs::path& work, const std::string& name);
-
 /// Whether the study may have to go on later, and so is saved.
-bool is_to_be_saved(const Request& request);
+bool is_to_be_saved(const StudyRequest& request);
 
 /// The digest of each file's content, by its path.
 using SourceDigests = std::map<std::string, std::string>;
 
 /// Adds the setting to `work`, the part that kernels or a program need, and writes the file.
 /// Its lists are joined when shards are merged.
-void save_study(const Request& request, const Setting& setting, const SourceDigests& sources,
+void save_study(const StudyRequest& request, const StudySetup& setup, const SourceDigests& sources,
                 Json work);
 
 }  // namespace fpmatrix::study

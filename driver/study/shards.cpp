@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "driver/results/document.hpp"
+#include "driver/report/results/document.hpp"
 #include "driver/study/saved_study.hpp"
 #include "support/error.hpp"
 
@@ -15,7 +15,9 @@ struct SavedShard {
 
   [[nodiscard]] int index() const { return saved.at("shard").at(0); }
   [[nodiscard]] int count() const { return saved.at("shard").at(1); }
-  [[nodiscard]] probe::Machine machine() const { return probe::machine_with(saved.at("ran_on")); }
+  [[nodiscard]] toolchain::Machine machine() const {
+    return toolchain::machine_with(saved.at("ran_on"));
+  }
 };
 using ShardsByIndex = std::map<int, SavedShard>;
 

@@ -56,7 +56,7 @@ Json answer(const Strings& arguments) {
   }
   const ReferenceKernel& kernel = kernels[std::stoi(arguments.at(2))];
   const Precision& precision = precision_named(arguments.at(3));
-  const Reference reference =
+  const ExactResult reference =
       evaluate(kernel.problem(size), precision.is_mixed() ? kernel.run_mixed : kernel.run,
                precision.data, precision.data.decode_all(read_file(arguments.at(4))));
   write_file(arguments.at(5), bytes_of(reference.elements) + bytes_of(reference.reads));

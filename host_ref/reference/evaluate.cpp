@@ -66,8 +66,8 @@ ItemReads distinct_reads(std::vector<int>& offsets) {
 
 }  // namespace
 
-Reference evaluate(const Problem& problem, ReferenceKernel::Run run, const Format& format,
-                   const std::vector<long double>& inputs) {
+ExactResult evaluate(const Problem& problem, ReferenceKernel::Run run, const Format& format,
+                     const std::vector<long double>& inputs) {
   Evaluation& state = evaluation();
   state = {.format = format};
   std::vector<Exact> values;
@@ -84,7 +84,7 @@ Reference evaluate(const Problem& problem, ReferenceKernel::Run run, const Forma
   for (const Output& output : problem.outputs)
     per_item += output.name != nullptr ? output.count : 0;
 
-  Reference reference{.elements = std::vector<ExactElement>(problem.items * per_item)};
+  ExactResult reference{.elements = std::vector<ExactElement>(problem.items * per_item)};
   std::vector<Exact> outputs(reference.elements.size());
   for (int item = 0; item < problem.items; ++item) {
     const std::size_t first = item * per_item;

@@ -12,7 +12,7 @@ namespace fpmatrix::host_ref {
 
 constexpr long max_working_bits = 192 << 9;
 
-struct Reference {
+struct ExactResult {
   std::vector<ExactElement> elements;
   std::vector<ItemReads> reads;
   long working_bits = 0;  ///< The most that any item needed.
@@ -21,7 +21,7 @@ struct Reference {
 
 /// Evaluates each item again with twice the bits, until both ends of every output's error interval
 /// round to the same number. `inputs` are the arrays end to end.
-Reference evaluate(const Problem& problem, ReferenceKernel::Run run, const Format& format,
-                   const std::vector<long double>& inputs);
+ExactResult evaluate(const Problem& problem, ReferenceKernel::Run run, const Format& format,
+                     const std::vector<long double>& inputs);
 
 }  // namespace fpmatrix::host_ref

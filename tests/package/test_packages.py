@@ -1,7 +1,12 @@
-"""One unoptimised build, which FetchContent makes from a git URL, serves all of these."""
+"""One build, which FetchContent makes from a git URL, serves all of these.
+
+It is configured, linked, installed and packed for real, but its objects are copies of those of the
+build under test.
+"""
 
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,7 +21,7 @@ SHIPPED = (
 
 USER = """
 add_compile_options(-freciprocal-math)
-set(FPMATRIX_CMAKE_ARGS -DCMAKE_CXX_FLAGS_RELEASE=-O0 {compiler})
+set(FPMATRIX_CMAKE_ARGS {settings})
 add_custom_target(problems)
 add_library(fmt::fmt INTERFACE IMPORTED)
 include(FetchContent)
@@ -25,9 +30,30 @@ FetchContent_MakeAvailable(fpmatrix)
 fpmatrix_add(heat)
 """
 
+# Runs in place of the compiler. {tested} is the folder of the build under test.
+COPY_OBJECT = """#!/bin/bash
+while (($#)); do
+  [[ $1 == -o ]] && object=$2
+  [[ $1 == -MF ]] && dependencies=$2
+  shift
+done
+echo "$object:" >"$dependencies"
+exec cp {tested}/"$object" "$object"
+"""
+
+
+def settings_that_reuse_objects(tested, launcher):
+    launcher.write_text(COPY_OBJECT.format(tested=shlex.quote(str(tested))))
+    launcher.chmod(0o755)
+    names = r"CMAKE_(?:BUILD_TYPE|UNITY_BUILD\w*|CXX_COMPILER|CXX_FLAGS_\w+)"
+    same = re.findall(rf"^({names}):\w+=(.*)", (tested / "CMakeCache.txt").read_text(), re.M)
+    return " ".join(
+        f'"-D{name}={value}"' for name, value in [*same, ("CMAKE_CXX_COMPILER_LAUNCHER", launcher)]
+    )
+
 
 @pytest.fixture(scope="module")
-def made(run, project_at, tmp_path_factory):
+def made(run, fpmatrix_path, project_at, tmp_path_factory):
     """What is left once the repository, its clone and the build have been deleted."""
     doomed, kept = tmp_path_factory.mktemp("doomed"), tmp_path_factory.mktemp("kept")
     origin = doomed / "origin"
@@ -37,8 +63,8 @@ def made(run, project_at, tmp_path_factory):
     for words in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Release"]):
         run(*git, *words)
 
-    compiler = "-DCMAKE_CXX_COMPILER=clang++" if shutil.which("clang++") else ""
-    user = project_at(doomed / "user", USER.format(url=origin.as_uri(), compiler=compiler))
+    settings = settings_that_reuse_objects(fpmatrix_path.parents[1], doomed / "copy-object")
+    user = project_at(doomed / "user", USER.format(url=origin.as_uri(), settings=settings))
     build = doomed / "build"
     run("cmake", "-S", user, "-B", build, "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-ffast-math")
     run("cmake", "--build", build, "--target", "heat-fpmatrix-record")

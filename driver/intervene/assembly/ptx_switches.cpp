@@ -63,10 +63,10 @@ class Definitions {
   std::multimap<std::string_view, const Instruction*> by_register_;
 };
 
-bool is_ptx_site(const Instruction& instruction, Mechanism mechanism, const Definitions& writers) {
-  if (mechanism == Mechanism::flush) return instruction.flushes;
-  if (mechanism == Mechanism::estimate) return instruction.approximate;
-  if (mechanism != Mechanism::fusion) return false;
+bool is_ptx_site(const Instruction& instruction, SwitchKind mechanism, const Definitions& writers) {
+  if (mechanism == SwitchKind::flush) return instruction.flushes;
+  if (mechanism == SwitchKind::estimate) return instruction.approximate;
+  if (mechanism != SwitchKind::fusion) return false;
   if (instruction.mnemonic.starts_with("fma.")) return true;
   const code::Words operands = code::operands_of(instruction);
   return instruction.operation == Operation::add && instruction.may_fuse &&
@@ -84,14 +84,14 @@ std::string in_two_steps(const Instruction& original, const std::string& first,
                      second);
 }
 
-std::string strict_ptx(const Instruction& instruction, Mechanism mechanism) {
+std::string strict_ptx(const Instruction& instruction, SwitchKind mechanism) {
   const std::string& mnemonic = instruction.mnemonic;
   const std::string_view opcode = code::opcode_of(mnemonic);
   const code::Words operands = code::operands_of(instruction);
   const auto renamed = [&](const std::string& to) {
     return replace_all(instruction.text, mnemonic, to) + ";";
   };
-  if (mechanism == Mechanism::flush) {
+  if (mechanism == SwitchKind::flush) {
     // For these estimates, .ftz is part of the instruction's name.
     const bool needs_ftz =
         instruction.approximate && (instruction.format_bits == 64 || has_text(mnemonic, "bf16"));
@@ -99,7 +99,7 @@ std::string strict_ptx(const Instruction& instruction, Mechanism mechanism) {
   }
   const std::string type =
       (instruction.flushes ? ".ftz" : "") + mnemonic.substr(mnemonic.rfind('.'));
-  if (mechanism == Mechanism::estimate) {
+  if (mechanism == SwitchKind::estimate) {
     if (instruction.format_bits != 32) return "";
     if (opcode == "rsqrt") {
       return in_two_steps(instruction, fmt::format("sqrt.rn{} fpm_step, {}", type, operands[1]),
@@ -118,7 +118,7 @@ std::string strict_ptx(const Instruction& instruction, Mechanism mechanism) {
 
 }  // namespace
 
-SwitchedPtx::SwitchedPtx(std::string loose, std::string_view strict, Mechanism mechanism)
+SwitchedPtx::SwitchedPtx(std::string loose, std::string_view strict, SwitchKind mechanism)
     : loose_(std::move(loose)) {
   std::map<std::string, int> in_strict;  // How many there are of each shape.
   for (const auto& [symbol, function] : code::parse_listing(code::View::ptx, strict).functions) {

@@ -21,7 +21,7 @@ class SwitchedPtx {
  public:
   /// `strict` is the same source compiled without the mechanism. An instruction that it has too is
   /// one that the program or a maths function asks for, and is no site.
-  SwitchedPtx(std::string loose, std::string_view strict, Mechanism mechanism);
+  SwitchedPtx(std::string loose, std::string_view strict, SwitchKind mechanism);
 
   [[nodiscard]] const std::vector<PtxSite>& sites() const { return sites_; }
   [[nodiscard]] const std::vector<PtxSite>& unswitched() const { return unswitched_; }

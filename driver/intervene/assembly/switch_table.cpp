@@ -7,20 +7,20 @@
 namespace fpmatrix::assembly {
 namespace {
 
-constexpr auto before_first_mark = static_cast<std::uint32_t>(State::probing);
+constexpr auto before_first_mark = static_cast<std::uint32_t>(SwitchState::probing);
 
 }  // namespace
 
-std::string states_file(const std::vector<State>& states) {
-  std::vector<State> words{State{before_first_mark}};
+std::string states_file(const std::vector<SwitchState>& states) {
+  std::vector<SwitchState> words{SwitchState{before_first_mark}};
   words.insert(words.end(), states.begin(), states.end());
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(State)};
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(SwitchState)};
 }
 
 std::vector<std::uint32_t> marks_in(std::string_view file) {
-  if (file.size() < 2 * sizeof(State)) return {};
-  std::vector<std::uint32_t> marks(file.size() / sizeof(State) - 1);
-  std::memcpy(marks.data(), file.data() + sizeof(State), marks.size() * sizeof(State));
+  if (file.size() < 2 * sizeof(SwitchState)) return {};
+  std::vector<std::uint32_t> marks(file.size() / sizeof(SwitchState) - 1);
+  std::memcpy(marks.data(), file.data() + sizeof(SwitchState), marks.size() * sizeof(SwitchState));
   for (std::uint32_t& mark : marks) mark = mark > before_first_mark ? mark : 0;
   return marks;
 }
@@ -47,7 +47,7 @@ std::string leave_mark(const std::string& slot, std::size_t id) {
 	movq {0}+8(%rip), %rax
 	movq %rax, {0}(%rip)
 )",
-                     slot, (1 + id) * sizeof(State));
+                     slot, (1 + id) * sizeof(SwitchState));
 }
 
 }  // namespace fpmatrix::assembly

@@ -13,9 +13,9 @@ namespace fpmatrix::assembly {
 inline const std::string switches_variable = "FPMATRIX_SWITCHES";
 
 /// A switch that is `probing` acts as if off, and leaves a mark if being on would have mattered.
-enum class State : std::uint32_t { off, on, probing };
+enum class SwitchState : std::uint32_t { off, on, probing };
 
-std::string states_file(const std::vector<State>& states);
+std::string states_file(const std::vector<SwitchState>& states);
 /// Reads that file after a run. Marks grow in the order in which they were made; 0 is no mark.
 std::vector<std::uint32_t> marks_in(std::string_view file);
 

@@ -22,7 +22,7 @@ std::string_view numbered_stem(std::string_view name) {
 /// compilation to another, but not their values.
 std::map<std::string_view, code::Words> numbered_variables(const Symbols& symbols) {
   std::map<std::string_view, code::Words> by_stem;
-  if (symbols.is_from_clang) return by_stem;
+  if (symbols.is_llvm_dialect) return by_stem;
   for (const auto& [name, variable] : symbols.variables) {
     if (!numbered_stem(name).empty()) by_stem[numbered_stem(name)].push_back(name);
   }
@@ -65,7 +65,7 @@ void pair_numbered_variables(const Symbols& off, const Symbols& on, SymbolPairs&
 void require_same_parts(const Symbols& one, const Symbols& other) {
   for (const auto& [name, variable] : one.variables) {
     const std::string_view stem = numbered_stem(name);
-    if (one.is_from_clang && !other.variables.contains(name) && other.variables.contains(stem) &&
+    if (one.is_llvm_dialect && !other.variables.contains(name) && other.variables.contains(stem) &&
         !one.variables.contains(stem)) {
       throw Error("only one of the builds splits the variable {}", function_name(stem, false));
     }
@@ -140,7 +140,7 @@ Symbols::Symbols(const AssemblyFile& file) {
     } else if (directive == ".addrsig_sym") {
       address_significant.insert(name);
     } else if (directive == ".ident") {
-      is_from_clang = has_text(statement.operands, "clang");
+      is_llvm_dialect = has_text(statement.operands, "clang");
     } else if (directive == ".align" || directive == ".p2align") {
       const std::int64_t number = code::leading_number(name);
       alignment = directive == ".align" ? number : std::int64_t{1} << number;
@@ -189,7 +189,7 @@ SymbolPairs shared_symbols(const Symbols& off, const Symbols& on) {
   require_same_parts(off, on);
   require_same_parts(on, off);
   for (const auto& [name, variable] : on.variables) {
-    if (!on.is_from_clang && !numbered_stem(name).empty()) continue;
+    if (!on.is_llvm_dialect && !numbered_stem(name).empty()) continue;
     const auto other = off.variables.find(name);
     if (other != off.variables.end()) {
       // clang may keep only a flag for a private variable that takes one of two values.

@@ -25,7 +25,7 @@ struct Symbols {
   Names exported;
   Names aliases;
   Names address_significant;  ///< clang lists these. It may change a private function that is not.
-  bool is_from_clang = false;
+  bool is_llvm_dialect = false;
 };
 
 /// For each symbol that both compilations of a source define, its name in `off` by that in `on`.

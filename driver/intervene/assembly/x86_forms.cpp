@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "driver/code/reader.hpp"
-#include "driver/code/x86.hpp"
+#include "driver/code/x86/x86.hpp"
 
 namespace fpmatrix::assembly {
 namespace {
@@ -56,8 +56,8 @@ std::string vector_register(int bytes, int number) {
 }
 
 /// An arithmetic instruction, such as `vfmadd231pd (%rax), %zmm1, %zmm2{%k1}{z}`.
-struct Arithmetic {
-  Arithmetic(const Statement& instruction, int register_bytes)
+struct VectorInstruction {
+  VectorInstruction(const Statement& instruction, int register_bytes)
       : type(instruction.mnemonic.substr(instruction.mnemonic.size() - 2)),
         prefix(instruction.mnemonic.starts_with('v') ? "v" : ""),
         saved_bytes(prefix.empty() ? 16 : register_bytes) {
@@ -114,8 +114,9 @@ struct Arithmetic {
 
 /// Runs both forms and compares their results, word by word. Subtracting with `lea` and testing
 /// with `jrcxz` leave the flags alone.
-std::string comparing(const Statement& instruction, const Arithmetic& parts, const std::string& off,
-                      const std::string& label, const std::string& on_difference) {
+std::string comparing(const Statement& instruction, const VectorInstruction& parts,
+                      const std::string& off, const std::string& label,
+                      const std::string& on_difference) {
   std::string comparison;
   const int bytes = parts.is_scalar() ? 8 : bytes_of(parts.target);
   for (int at = 0; at < bytes; at += 8) {
@@ -135,7 +136,7 @@ std::string comparing(const Statement& instruction, const Arithmetic& parts, con
 /// The product is rounded by a multiplication. The same kind of FMA then multiplies it by one and
 /// adds, which keeps the signs, the alternation of addsub and the mask as they were.
 /// Outside the frame the result is empty if it would need a scratch register.
-std::string unfused(std::string_view mnemonic, const Arithmetic& parts, bool is_in_frame) {
+std::string unfused(std::string_view mnemonic, const VectorInstruction& parts, bool is_in_frame) {
   const std::string_view stem = mnemonic.substr(0, mnemonic.size() - 5);
   const std::string_view order = mnemonic.substr(mnemonic.size() - 5, 3);
   const std::string first = is_in_frame ? from_frame(parts.sources[0]) : parts.sources[0];
@@ -167,7 +168,7 @@ std::string unfused(std::string_view mnemonic, const Arithmetic& parts, bool is_
 }
 
 /// 1/x or 1/sqrt(x), correctly rounded at each step.
-std::string exact_quotient(std::string_view mnemonic, const Arithmetic& parts) {
+std::string exact_quotient(std::string_view mnemonic, const VectorInstruction& parts) {
   const bool avx = !parts.prefix.empty();
   const std::string scratch = parts.scratch();
   const auto into_scratch = [&](const char* name, const std::string& operand, bool is_binary) {
@@ -271,42 +272,43 @@ bool can_flush(const Statement& instruction) {
 
 }  // namespace
 
-std::optional<Mechanism> switchable_mechanism(const std::string& id) {
-  if (id == "fma-contraction") return Mechanism::fusion;
-  if (id == "approximate-instruction") return Mechanism::estimate;
-  if (id == "math-library") return Mechanism::vector_call;
-  if (id == "flush-to-zero") return Mechanism::flush;
+std::optional<SwitchKind> switchable_mechanism(const std::string& id) {
+  if (id == "fma-contraction") return SwitchKind::fusion;
+  if (id == "approximate-instruction") return SwitchKind::estimate;
+  if (id == "math-library") return SwitchKind::vector_call;
+  if (id == "flush-to-zero") return SwitchKind::flush;
   return std::nullopt;
 }
 
-bool belongs_to(const Statement& instruction, Mechanism mechanism) {
+bool belongs_to(const Statement& instruction, SwitchKind mechanism) {
   const std::string_view mnemonic = instruction.mnemonic;
   switch (mechanism) {
-    case Mechanism::fusion:
+    case SwitchKind::fusion:
       return code::starts_with_any(mnemonic, {"vfmadd", "vfmsub", "vfnmadd", "vfnmsub"});
-    case Mechanism::estimate:
+    case SwitchKind::estimate:
       return code::starts_with_any(mnemonic, {"rcp", "rsqrt", "vrcp", "vrsqrt"});
-    case Mechanism::vector_call:
+    case SwitchKind::vector_call:
       return names_vector_routine(instruction);
-    case Mechanism::flush:
+    case SwitchKind::flush:
       return can_flush(instruction);
   }
   return false;
 }
 
-std::optional<Forms> forms_of(const Statement& instruction, Mechanism mechanism, int register_bytes,
-                              const std::string& label, const std::string& on_difference) {
+std::optional<Forms> forms_of(const Statement& instruction, SwitchKind mechanism,
+                              int register_bytes, const std::string& label,
+                              const std::string& on_difference) {
   static const std::regex fused("vf[a-z]+(132|213|231)[ps][sd]");
   static const std::regex estimate("v?(rcp|rsqrt)(14)?[ps][sd]");
   const std::string mnemonic(instruction.mnemonic);
   const std::string original = op("{} {}", mnemonic, instruction.operands);
   // Where the two forms are not compared, reaching the instruction counts as a difference.
   const std::string reached = in_frame(keeping_general_registers(on_difference));
-  if (mechanism == Mechanism::flush) {
+  if (mechanism == SwitchKind::flush) {
     if (mnemonic.starts_with("jmp")) return std::nullopt;
     return Forms{flushing(instruction), original, reached + original};
   }
-  if (mechanism == Mechanism::vector_call) {
+  if (mechanism == SwitchKind::vector_call) {
     const std::string callee(callee_of(instruction));
     const auto routine = scalar_routine(callee, ".Lfpm" + callee);
     if (!routine) return std::nullopt;
@@ -314,12 +316,12 @@ std::optional<Forms> forms_of(const Statement& instruction, Mechanism mechanism,
     return Forms{original, off, reached + off, *routine};
   }
   // An operand such as {rz-sae} chooses a rounding of its own.
-  if (!std::regex_match(mnemonic, mechanism == Mechanism::fusion ? fused : estimate) ||
+  if (!std::regex_match(mnemonic, mechanism == SwitchKind::fusion ? fused : estimate) ||
       has_text(instruction.operands, "sae}")) {
     return std::nullopt;
   }
-  const Arithmetic parts(instruction, register_bytes);
-  if (mechanism == Mechanism::estimate) {
+  const VectorInstruction parts(instruction, register_bytes);
+  if (mechanism == SwitchKind::estimate) {
     const std::string off = in_frame(exact_quotient(mnemonic, parts));
     return Forms{original, off, reached + off, parts.ones_data()};
   }

@@ -10,12 +10,12 @@
 
 namespace fpmatrix::assembly {
 
-enum class Mechanism { fusion, estimate, vector_call, flush };
+enum class SwitchKind { fusion, estimate, vector_call, flush };
 
 /// By its id in variants/mechanisms.json. Nothing if the mechanism has no instructions of its own.
-std::optional<Mechanism> switchable_mechanism(const std::string& id);
+std::optional<SwitchKind> switchable_mechanism(const std::string& id);
 
-bool belongs_to(const Statement& instruction, Mechanism mechanism);
+bool belongs_to(const Statement& instruction, SwitchKind mechanism);
 
 struct Forms {
   std::string on;   ///< With the mechanism.
@@ -28,7 +28,8 @@ struct Forms {
 
 /// `register_bytes` is the width of the widest vector register that the function uses. `label`
 /// starts labels that are unique in the file. Nothing if the instruction cannot be switched.
-std::optional<Forms> forms_of(const Statement& instruction, Mechanism mechanism, int register_bytes,
-                              const std::string& label, const std::string& on_difference);
+std::optional<Forms> forms_of(const Statement& instruction, SwitchKind mechanism,
+                              int register_bytes, const std::string& label,
+                              const std::string& on_difference);
 
 }  // namespace fpmatrix::assembly

@@ -39,7 +39,7 @@ std::string switched_code(const Forms& forms, const std::string& label, std::siz
 
 }  // namespace
 
-SwitchedAssembly with_instruction_switches(std::string_view assembly, Mechanism mechanism,
+SwitchedAssembly with_instruction_switches(std::string_view assembly, SwitchKind mechanism,
                                            std::size_t first_id) {
   const AssemblyFile file = parse_assembly(assembly);
   const auto register_bytes = widest_registers(file);

@@ -11,7 +11,7 @@ namespace fpmatrix::assembly {
 inline const std::string site_symbol = "fpm_site_";
 
 /// An instruction of the mechanism.
-struct Site {
+struct AssemblySite {
   code::SourceLine source;  ///< The innermost line, which may be in a library's header.
   std::string function;     ///< The symbol of the function that holds it.
   std::string mnemonic;
@@ -19,13 +19,13 @@ struct Site {
 
 struct SwitchedAssembly {
   std::string text;
-  std::vector<Site> sites;       ///< In the order of their switches' ids.
-  std::vector<Site> unswitched;  ///< Those that have no switch, and stay as they are.
+  std::vector<AssemblySite> sites;       ///< In the order of their switches' ids.
+  std::vector<AssemblySite> unswitched;  ///< Those that have no switch, and stay as they are.
 };
 
 /// Gives each instruction of the mechanism a switch, with ids from `first_id` up. Inline assembly
 /// is the same in every build, and is left alone.
-SwitchedAssembly with_instruction_switches(std::string_view assembly, Mechanism mechanism,
+SwitchedAssembly with_instruction_switches(std::string_view assembly, SwitchKind mechanism,
                                            std::size_t first_id);
 
 }  // namespace fpmatrix::assembly

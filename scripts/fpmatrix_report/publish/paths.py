@@ -8,7 +8,7 @@ from ..study import Json
 
 # The study may come from another machine, so its own commands say where things were.
 _PLACES = (
-    re.compile(r"(/.+)/work/[0-9a-f]{16}\.[\w.]+"),
+    re.compile(r"(/.+)/work/[0-9a-f]{16,32}\.[\w.]+"),
     re.compile(r"(?:-I)?(/.+)/kernels/include"),
     re.compile(r"(?:-I)?(/.+)/share/fpmatrix/kernels/include"),
 )

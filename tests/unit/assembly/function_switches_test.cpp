@@ -53,9 +53,9 @@ class FunctionSwitches : public testing::TestWithParam<std::string> {
   }
 
   std::string run_with(const Strings& on) {
-    std::vector<State> states(ids.size());
+    std::vector<SwitchState> states(ids.size());
     for (const auto& [symbol, id] : ids) {
-      if (contains(on, function_name(symbol, false))) states[id] = State::on;
+      if (contains(on, function_name(symbol, false))) states[id] = SwitchState::on;
     }
     return program.run(states);
   }
@@ -65,8 +65,9 @@ class FunctionSwitches : public testing::TestWithParam<std::string> {
     EXPECT_EQ(run_with({}), output);
     std::mt19937 random(3);
     for (int trial = 0; trial < 8; ++trial) {
-      std::vector<State> states(ids.size());
-      for (State& state : states) state = trial == 0 || random() % 2 == 0 ? State::on : State::off;
+      std::vector<SwitchState> states(ids.size());
+      for (SwitchState& state : states)
+        state = trial == 0 || random() % 2 == 0 ? SwitchState::on : SwitchState::off;
       EXPECT_EQ(replace_all(program.run(states), "+", ""), output);
     }
   }

@@ -56,7 +56,7 @@ Registers random_registers(std::mt19937_64& random, const Draw& draw) {
 /// A program that runs each of many instructions once, between a load and a store of all registers.
 class InstructionRuns {
  public:
-  InstructionRuns(const Strings& instructions, Mechanism mechanism, bool is_avx512,
+  InstructionRuns(const Strings& instructions, SwitchKind mechanism, bool is_avx512,
                   const std::string& assembler = "gcc")
       : count_(instructions.size()) {
     std::string text = common_code(is_avx512);
@@ -86,7 +86,8 @@ class InstructionRuns {
   }
 
   /// The registers after each instruction, given those before it.
-  [[nodiscard]] std::vector<Registers> run(State state, std::vector<Registers> registers) const {
+  [[nodiscard]] std::vector<Registers> run(SwitchState state,
+                                           std::vector<Registers> registers) const {
     const std::size_t bytes = registers.size() * sizeof(Registers);
     program.write("input", {reinterpret_cast<const char*>(registers.data()), bytes});
     const std::string output = program.run(std::vector(count_, state), "./main < input");

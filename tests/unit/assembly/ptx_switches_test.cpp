@@ -70,7 +70,7 @@ SwitchedPtx fusion_module() {
   add.f32 %f9, %f7, %f9;
   fma.rn.f16 %h1, %h1, %h1, %h1;
   { fma.rn.f32 %f8, %f1, %f2, %f3; })"),
-          ptx_module(""), Mechanism::fusion};
+          ptx_module(""), SwitchKind::fusion};
 }
 
 SwitchedPtx estimate_module() {
@@ -81,7 +81,7 @@ SwitchedPtx estimate_module() {
   @%p1 rsqrt.approx.f32 %f9, %f6;
   ex2.approx.f32 %f9, %f9;
   rcp.approx.ftz.f64 %fd9, %fd1;)"),
-          ptx_module(""), Mechanism::estimate};
+          ptx_module(""), SwitchKind::estimate};
 }
 
 SwitchedPtx flush_module() {
@@ -90,7 +90,7 @@ SwitchedPtx flush_module() {
   cvt.ftz.f64.f32 %fd1, %f9;
   rcp.approx.ftz.f64 %fd9, %fd1;
   ex2.approx.ftz.bf16 %h1, %h1;)"),
-          ptx_module(""), Mechanism::flush};
+          ptx_module(""), SwitchKind::flush};
 }
 
 TEST(PtxSwitches, FusedAndFusableInstructionsGetTheirOwnRoundings) {
@@ -137,7 +137,7 @@ TEST(PtxSwitches, AnFmaThatTheProgramAsksForIsNoSite) {
   const std::string fma = "fma.rn.f32 %f9, %f1, %f2, %f9;\n";
   const std::string asked = ".loc 2 5 1\n" + fma;
   const auto with = [&](const std::string& more) {
-    return SwitchedPtx(ptx_module(asked + more), ptx_module(asked), Mechanism::fusion);
+    return SwitchedPtx(ptx_module(asked + more), ptx_module(asked), SwitchKind::fusion);
   };
   EXPECT_EQ(with("").sites().size() + with("").unswitched().size(), 0U);
   EXPECT_EQ(with("fma.rn.f32 %f9, %f1, 0f40400000, %f9;").sites().size(), 1U);

@@ -38,7 +38,8 @@ class SwitchedProgram {
     return finished.out;
   }
 
-  std::string run(const std::vector<State>& states, const std::string& command = "./main") const {
+  std::string run(const std::vector<SwitchState>& states,
+                  const std::string& command = "./main") const {
     write("states", states_file(states));
     return shell(command);
   }

@@ -159,9 +159,9 @@ std::vector<Registers> inputs_for(const std::vector<VectorCase>& cases) {
 void expect_modelled_results(const std::vector<VectorCase>& cases, const InstructionRuns& runs,
                              bool is_avx512) {
   const std::vector<Registers> inputs = inputs_for(cases);
-  const auto on = runs.run(State::on, inputs);
-  const auto off = runs.run(State::off, inputs);
-  const auto probing = runs.run(State::probing, inputs);
+  const auto on = runs.run(SwitchState::on, inputs);
+  const auto off = runs.run(SwitchState::off, inputs);
+  const auto probing = runs.run(SwitchState::probing, inputs);
   const std::vector<std::uint32_t> marks = runs.program.marks();
   std::uint32_t last_mark = 0;
   std::size_t differing = 0;
@@ -183,7 +183,7 @@ void expect_modelled_results(const std::vector<VectorCase>& cases, const Instruc
   EXPECT_GT(differing, cases.size() / 4);
 }
 
-void check_forms(const std::vector<VectorCase>& cases, Mechanism mechanism, bool is_avx512) {
+void check_forms(const std::vector<VectorCase>& cases, SwitchKind mechanism, bool is_avx512) {
   const InstructionRuns runs(texts_of(cases), mechanism, is_avx512);
   ASSERT_EQ(runs.switched.sites.size(), cases.size());
   if (!(is_avx512 ? runs_avx512() : runs_avx2())) {
@@ -193,27 +193,27 @@ void check_forms(const std::vector<VectorCase>& cases, Mechanism mechanism, bool
 }
 
 TEST(X86Forms, FusedMultiplyAdds) {
-  check_forms(fused_cases(false), Mechanism::fusion, false);
+  check_forms(fused_cases(false), SwitchKind::fusion, false);
 }
 
 TEST(X86Forms, FusedMultiplyAddsOfAvx512) {
-  check_forms(fused_cases(true), Mechanism::fusion, true);
+  check_forms(fused_cases(true), SwitchKind::fusion, true);
 }
 
 TEST(X86Forms, Estimates) {
   check_forms(vector_cases({"rcp", "rsqrt", "vrcp", "vrsqrt"}, {"ss", "ps"}, false),
-              Mechanism::estimate, false);
+              SwitchKind::estimate, false);
 }
 
 TEST(X86Forms, EstimatesOfAvx512) {
   check_forms(vector_cases({"vrcp14", "vrsqrt14"}, {"ss", "sd", "ps", "pd"}, true),
-              Mechanism::estimate, true);
+              SwitchKind::estimate, true);
 }
 
 TEST(X86Forms, ClangAssemblesThem) {
   if (!find_program("clang")) GTEST_SKIP() << "clang is not installed.";
   const Strings texts = texts_of(vector_cases({"vfnmsub213", "vfmadd231"}, {"sd", "ps"}, true));
-  const InstructionRuns runs(texts, Mechanism::fusion, true, "clang");
+  const InstructionRuns runs(texts, SwitchKind::fusion, true, "clang");
   EXPECT_EQ(runs.switched.sites.size(), texts.size());
 }
 
@@ -231,19 +231,19 @@ TEST(X86Forms, FlushingActsAsTheProcessorsModesDoForOneInstruction) {
                       "cvtss2sd %xmm1, %xmm2",
                       "roundsd $2, %xmm1, %xmm2",
                       "cvttsd2si -64(%rsp), %rax"};
-  const InstructionRuns runs(texts, Mechanism::flush, false);
+  const InstructionRuns runs(texts, SwitchKind::flush, false);
   ASSERT_EQ(runs.switched.sites.size(), texts.size());
   std::mt19937_64 random(2);
   const auto subnormal = [&] { return static_cast<double>(1 + random() % 1000) * 0x1p-1074; };
   std::vector<Registers> inputs(texts.size());
   for (Registers& input : inputs) input = random_registers<double>(random, subnormal);
   inputs[0] = random_registers<double>(random, [] { return 0x1.1p-520; });
-  const auto on = runs.run(State::on, inputs);
-  const auto off = runs.run(State::off, inputs);
-  const auto probing = runs.run(State::probing, inputs);
+  const auto on = runs.run(SwitchState::on, inputs);
+  const auto off = runs.run(SwitchState::off, inputs);
+  const auto probing = runs.run(SwitchState::probing, inputs);
   EXPECT_THAT(runs.program.marks(), testing::Each(testing::Gt(0U)));
   for (Registers& input : inputs) input.mxcsr |= 0x8040;
-  auto flushed = runs.run(State::off, inputs);
+  auto flushed = runs.run(SwitchState::off, inputs);
   for (std::size_t k = 0; k < texts.size(); ++k) {
     flushed[k].mxcsr &= ~0x8040U;
     EXPECT_EQ(difference(on[k], flushed[k]), "") << texts[k];

@@ -23,7 +23,7 @@ class X86Switches : public testing::TestWithParam<std::string> {
   }
 
   /// Compiles the source, and writes it with switches to its name with ".s" added.
-  void add_switches(const std::string& source, const std::string& flags, Mechanism mechanism) {
+  void add_switches(const std::string& source, const std::string& flags, SwitchKind mechanism) {
     const SwitchedAssembly switched = with_instruction_switches(
         compile("-g -fno-optimize-sibling-calls -S -o - " + flags + " " + source), mechanism,
         sites.size());
@@ -32,10 +32,10 @@ class X86Switches : public testing::TestWithParam<std::string> {
     program.write(source + ".s", switched.text);
   }
 
-  std::string run_all(State state) { return program.run(std::vector(sites.size(), state)); }
+  std::string run_all(SwitchState state) { return program.run(std::vector(sites.size(), state)); }
 
   SwitchedProgram program;
-  std::vector<Site> sites;
+  std::vector<AssemblySite> sites;
 };
 INSTANTIATE_TEST_SUITE_P(Compilers, X86Switches, testing::Values("gcc", "clang"));
 
@@ -74,16 +74,17 @@ TEST_P(X86Switches, EachLineSwitchesAloneInEveryKindOfBinaryAndInThreads) {
   for (const auto& [flag, link] : links) {
     SCOPED_TRACE(flag);
     sites.clear();
-    add_switches("lines.c", fmt::format("{} {}", fusing, flag), Mechanism::fusion);
+    add_switches("lines.c", fmt::format("{} {}", fusing, flag), SwitchKind::fusion);
     compile(link + " -pthread -o main");
     ASSERT_EQ(sites.size(), 4U);
     EXPECT_EQ(sites[2].function, "also_inexact");
     EXPECT_EQ(sites[2].source.line, 4);
     EXPECT_EQ(fs::path(sites[2].source.file).filename(), "lines.c");
-    EXPECT_EQ(run_all(State::on), "5555");
-    EXPECT_EQ(run_all(State::off), "0000");
-    EXPECT_EQ(program.run({State::on, State::on, State::off, State::off}), "4444");
-    EXPECT_EQ(run_all(State::probing), "0000");
+    EXPECT_EQ(run_all(SwitchState::on), "5555");
+    EXPECT_EQ(run_all(SwitchState::off), "0000");
+    EXPECT_EQ(program.run({SwitchState::on, SwitchState::on, SwitchState::off, SwitchState::off}),
+              "4444");
+    EXPECT_EQ(run_all(SwitchState::probing), "0000");
     const auto marks = program.marks();
     EXPECT_THAT(marks, ElementsAre(Gt(marks[2]), 0, Gt(0U), 0));
   }
@@ -99,11 +100,11 @@ TEST_P(X86Switches, AnInlineFunctionOfTwoSourcesLinksAndExceptionsPassThrough) {
   program.write("a.cpp", common + "double other(double x) { return residual(x, x); }");
   program.write("b.cpp", common + R"(volatile double ten = 10, tenth = 0.1;
     int main() { try { residual(ten, tenth); } catch (double r) { printf("%a", r); } })");
-  add_switches("a.cpp", fusing, Mechanism::fusion);
-  add_switches("b.cpp", fusing, Mechanism::fusion);
+  add_switches("a.cpp", fusing, SwitchKind::fusion);
+  add_switches("b.cpp", fusing, SwitchKind::fusion);
   compile("a.cpp.s b.cpp.s switches.o -lstdc++ -o main");
-  EXPECT_EQ(run_all(State::on), "0x1p-54");
-  EXPECT_EQ(run_all(State::off), "0x0p+0");
+  EXPECT_EQ(run_all(SwitchState::on), "0x1p-54");
+  EXPECT_EQ(run_all(SwitchState::off), "0x0p+0");
 }
 
 TEST_P(X86Switches, VectorCallsBecomeScalarCalls) {
@@ -127,12 +128,12 @@ TEST_P(X86Switches, VectorCallsBecomeScalarCalls) {
     })");
   for (const std::string flags : {"-O1 -mavx2", "-O0 -mavx2 -fno-plt"}) {
     sites.clear();
-    add_switches("calls.c", flags, Mechanism::vector_call);
+    add_switches("calls.c", flags, SwitchKind::vector_call);
     compile("calls.c.s switches.o -lmvec -lm -o main");
     ASSERT_EQ(sites.size(), 4U);
-    EXPECT_THAT(run_all(State::on), testing::HasSubstr("1"));
-    EXPECT_EQ(run_all(State::off), "0000");
-    EXPECT_EQ(run_all(State::probing), "0000");
+    EXPECT_THAT(run_all(SwitchState::on), testing::HasSubstr("1"));
+    EXPECT_EQ(run_all(SwitchState::off), "0000");
+    EXPECT_EQ(run_all(SwitchState::probing), "0000");
     EXPECT_THAT(program.marks(), Each(Gt(0U)));
   }
 }
@@ -148,24 +149,24 @@ TEST_P(X86Switches, FlushingReachesTheMathsLibraryAndKeepsArgumentsOnTheStack) {
       printf("%Lg %Lg %Lg", __builtin_powl(two, two), __builtin_cabsl(z), __real__(z / z));
       printf(" %d", fetestexcept(0x10) != 0);
     })");
-  add_switches("tiny.c", "-O1", Mechanism::flush);
+  add_switches("tiny.c", "-O1", SwitchKind::flush);
   compile("tiny.c.s switches.o -lm -o main");
-  EXPECT_EQ(run_all(State::off), "0x0.0000000004p-1022 1 4 5 1 1");
-  EXPECT_EQ(run_all(State::on), "0x0p+0 0 4 5 1 1");
+  EXPECT_EQ(run_all(SwitchState::off), "0x0.0000000004p-1022 1 4 5 1 1");
+  EXPECT_EQ(run_all(SwitchState::on), "0x0p+0 0 4 5 1 1");
 }
 
 TEST(X86Sites, AnInstructionWithoutASwitchIsReportedAndKept) {
-  const std::vector<std::pair<Mechanism, std::string>> cases{
-      {Mechanism::fusion, "vfmadd231pd {rz-sae}, %zmm1, %zmm2, %zmm3"},
-      {Mechanism::fusion, "vfmaddsd %xmm0, %xmm1, %xmm2, %xmm3"},
-      {Mechanism::fusion, "vfmadd132ph %zmm1, %zmm2, %zmm3"},
-      {Mechanism::estimate, "vrcp28pd %zmm1, %zmm2"},
-      {Mechanism::vector_call, "call _ZGVdN4vvv_sincos@PLT"},
-      {Mechanism::vector_call, "callq __svml_sin4"},
-      {Mechanism::vector_call, "movq _ZGVdN4v_sin@GOTPCREL(%rip), %r14"},
-      {Mechanism::vector_call, "movabsq $_ZGVdN4v_sin, %rax"},
-      {Mechanism::vector_call, "jne _ZGVdN4v_sin"},
-      {Mechanism::flush, "jmp exp@PLT"}};
+  const std::vector<std::pair<SwitchKind, std::string>> cases{
+      {SwitchKind::fusion, "vfmadd231pd {rz-sae}, %zmm1, %zmm2, %zmm3"},
+      {SwitchKind::fusion, "vfmaddsd %xmm0, %xmm1, %xmm2, %xmm3"},
+      {SwitchKind::fusion, "vfmadd132ph %zmm1, %zmm2, %zmm3"},
+      {SwitchKind::estimate, "vrcp28pd %zmm1, %zmm2"},
+      {SwitchKind::vector_call, "call _ZGVdN4vvv_sincos@PLT"},
+      {SwitchKind::vector_call, "callq __svml_sin4"},
+      {SwitchKind::vector_call, "movq _ZGVdN4v_sin@GOTPCREL(%rip), %r14"},
+      {SwitchKind::vector_call, "movabsq $_ZGVdN4v_sin, %rax"},
+      {SwitchKind::vector_call, "jne _ZGVdN4v_sin"},
+      {SwitchKind::flush, "jmp exp@PLT"}};
   for (const auto& [mechanism, instruction] : cases) {
     const SwitchedAssembly switched = with_instruction_switches(
         ".file 1 \"a.c\"\n.loc 1 7 2\n\t" + instruction + "\n", mechanism, 0);
@@ -180,8 +181,8 @@ TEST(X86Sites, InlineAssemblyAndOtherInstructionsAreNoSites) {
   const std::string text =
       "#APP\n\tvfmadd231sd %xmm0, %xmm1, %xmm2\n#NO_APP\n\t# rcpss %xmm0, %xmm1\n"
       "\tcall _ZGVdN4v_own\n\tmovb _ZGVZN1A1fEvE5x_exp(%rip), %al\n\tfmulp\n\txorps %xmm0, %xmm1\n";
-  for (const Mechanism mechanism :
-       {Mechanism::fusion, Mechanism::estimate, Mechanism::vector_call, Mechanism::flush}) {
+  for (const SwitchKind mechanism :
+       {SwitchKind::fusion, SwitchKind::estimate, SwitchKind::vector_call, SwitchKind::flush}) {
     const SwitchedAssembly switched = with_instruction_switches(text, mechanism, 0);
     EXPECT_EQ(switched.sites.size() + switched.unswitched.size(), 0U);
     EXPECT_THAT(switched.text, testing::EndsWith(text));
@@ -189,7 +190,8 @@ TEST(X86Sites, InlineAssemblyAndOtherInstructionsAreNoSites) {
 }
 
 TEST(SwitchTable, StatesAreNoMarks) {
-  EXPECT_THAT(marks_in(states_file({State::off, State::on, State::probing})), ElementsAre(0, 0, 0));
+  EXPECT_THAT(marks_in(states_file({SwitchState::off, SwitchState::on, SwitchState::probing})),
+              ElementsAre(0, 0, 0));
   EXPECT_THAT(marks_in(states_file({})), IsEmpty());
   EXPECT_THAT(marks_in(""), IsEmpty());
 }

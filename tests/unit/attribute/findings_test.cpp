@@ -5,14 +5,15 @@
 #include <functional>
 
 #include "driver/attribute/effects.hpp"
-#include "driver/attribute/foresight.hpp"
+#include "driver/attribute/likely_experiments.hpp"
+#include "driver/attribute/mechanisms/detector.hpp"
 #include "driver/plan/plan.hpp"
 
 namespace fpmatrix::attribute {
 namespace {
 
-const std::vector<probe::Compiler> toolchains = {{"gcc-12", "gcc", "12.2"},
-                                                 {"clang-14", "clang", "14.0"}};
+const std::vector<toolchain::Compiler> toolchains = {{"gcc-12", "gcc", "12.2"},
+                                                     {"clang-14", "clang", "14.0"}};
 
 /// A model of what one configuration does to a kernel.
 struct Behaviour {
@@ -33,7 +34,7 @@ bool contracts(const Configuration& c) {
          (has(c, "opt", "O2") || has(c, "opt", "O3"));
 }
 
-Seen seen_from(const Behaviour& behaviour) {
+Observation seen_from(const Behaviour& behaviour) {
   auto made = std::make_shared<Code>();
   made->views[code::View::x86].push_back(
       {.mnemonic = "op",
@@ -57,7 +58,7 @@ struct Modelled {
       findings = attribution.findings;
     }
   }
-  Subject subject;
+  CaseObservations subject;
   std::vector<Configuration> variants;
   std::vector<Finding> findings;
 };
@@ -66,14 +67,35 @@ Behaviour fusing(const Configuration& c) {
   return contracts(c) ? Behaviour{"fused", true} : Behaviour{};
 }
 
+TEST(Mechanisms, EachEntryHasADetector) {
+  // These two are shown by a replay and by a sanitizer, and not by instructions.
+  const Strings without_code = {"reduced-precision-input", "undefined-behaviour"};
+  for (const auto& [id, entry] : plan::catalog().mechanisms)
+    EXPECT_NE(has_detector(id), contains(without_code, id)) << id;
+}
+
+TEST(Findings, OfUnreadCodeAreOneOnlyIfTheSameExperimentsShowThem) {
+  CaseObservations subject{.baseline = plan::parse_variant("gcc", toolchains, plan::catalog()),
+                           .minimises_causes = false};
+  std::vector<Configuration> variants;
+  for (const char* id : {"gcc", "gcc,opt=O2", "gcc,ftz=on", "gcc,opt=O3"}) {
+    variants.push_back(plan::parse_variant(id, toolchains, plan::catalog()));
+    subject.seen[variants.back()].result = variants.size() == 1 ? "strict" : "moved";
+  }
+  const Attribution attribution = attribute_case(subject, variants);
+  ASSERT_EQ(attribution.findings.size(), 2U);
+  EXPECT_EQ(attribution.findings[0].variants, std::vector{variants[2]});
+  EXPECT_EQ(attribution.findings[1].variants, (std::vector{variants[1], variants[3]}));
+}
+
 TEST(Findings, KeepOnlyTheChoicesThatAreNeededTogether) {
   const Modelled study({"clang,opt=O2,isa=avx2,contract=fast,ftz=on,finite-math=on"}, fusing);
   ASSERT_EQ(study.findings.size(), 1);
   const Finding& finding = study.findings[0];
   EXPECT_EQ(finding.causes[0].choices, (Strings{"opt=O2", "isa=avx2", "contract=fast"}));
-  EXPECT_EQ(finding.trail.mechanisms(), Strings{"fma-contraction"});
-  EXPECT_EQ(finding.trail.standing(), Standing::confirmed);
-  EXPECT_EQ(finding.trail.reversal->id(), "gcc-12,opt=O2,isa=avx2");
+  EXPECT_EQ(finding.undo_path.mechanisms(), Strings{"fma-contraction"});
+  EXPECT_EQ(finding.undo_path.status(), ProofStatus::confirmed);
+  EXPECT_EQ(finding.undo_path.reversal->id(), "gcc-12,opt=O2,isa=avx2");
 }
 
 TEST(Findings, EqualBitsAreNotAnEqualCause) {
@@ -83,9 +105,9 @@ TEST(Findings, EqualBitsAreNotAnEqualCause) {
         return has(c, "fpmath", "x87") ? Behaviour{"fused", false, true} : fusing(c);
       });
   ASSERT_EQ(study.findings.size(), 2);
-  EXPECT_EQ(study.findings[0].trail.mechanisms(), Strings{"excess-precision"});
+  EXPECT_EQ(study.findings[0].undo_path.mechanisms(), Strings{"excess-precision"});
   EXPECT_EQ(study.findings[0].causes[0].choices, Strings{"fpmath=x87"});
-  EXPECT_EQ(study.findings[1].trail.mechanisms(), Strings{"fma-contraction"});
+  EXPECT_EQ(study.findings[1].undo_path.mechanisms(), Strings{"fma-contraction"});
 }
 
 TEST(Findings, AnUmbrellaIsOpenedToTwoMechanismsAtOnce) {
@@ -96,7 +118,8 @@ TEST(Findings, AnUmbrellaIsOpenedToTwoMechanismsAtOnce) {
     return behaviour;
   });
   ASSERT_EQ(study.findings.size(), 1);
-  EXPECT_EQ(study.findings[0].trail.mechanisms(), (Strings{"flush-to-zero", "fma-contraction"}));
+  EXPECT_EQ(study.findings[0].undo_path.mechanisms(),
+            (Strings{"flush-to-zero", "fma-contraction"}));
   EXPECT_EQ(study.findings[0].causes[0].choices,
             (Strings{"opt=O3", "isa=avx2", "contract=fast", "ftz=on"}));
 }
@@ -106,8 +129,8 @@ TEST(Findings, AFlagWithNoEvidenceInTheCodeExplainsNothing) {
     return Behaviour{has(c, "contract", "fast") ? "other" : "strict"};
   });
   ASSERT_EQ(study.findings.size(), 1);
-  EXPECT_EQ(study.findings[0].trail.standing(), Standing::unexplained);
-  EXPECT_EQ(study.findings[0].trail.mechanisms(), Strings{});
+  EXPECT_EQ(study.findings[0].undo_path.status(), ProofStatus::unexplained);
+  EXPECT_EQ(study.findings[0].undo_path.mechanisms(), Strings{});
 }
 
 TEST(Findings, WithoutAReversalAMechanismIsOnlySuspected) {
@@ -118,18 +141,18 @@ TEST(Findings, WithoutAReversalAMechanismIsOnlySuspected) {
     return has(c, "ftz", "on") ? Behaviour{"flushed", false, false, true} : Behaviour{"other"};
   });
   ASSERT_EQ(study.findings.size(), 1);
-  EXPECT_EQ(study.findings[0].trail.standing(), Standing::suspected);
-  EXPECT_FALSE(study.findings[0].trail.reversal);
+  EXPECT_EQ(study.findings[0].undo_path.status(), ProofStatus::suspected);
+  EXPECT_FALSE(study.findings[0].undo_path.reversal);
 }
 
 /// Of one variant, with just the builds that were foreseen; or with none, if `most_choices` < 0.
 Finding finding_without_compilers(const std::string& id, int most_choices) {
   const Modelled full({id}, fusing);
-  Subject subject{full.subject.baseline, {}, 24};
+  CaseObservations subject{full.subject.baseline, {}, 24};
   for (std::set<Configuration> ahead(full.variants.begin(), full.variants.end()); !ahead.empty();) {
     for (const Configuration& each : ahead) subject.seen.emplace(each, seen_from(fusing(each)));
     if (most_choices < 0) break;
-    ahead = foresee(subject, full.variants, most_choices);
+    ahead = likely_experiments(subject, full.variants, most_choices);
   }
   for (;;) {
     Attribution attribution = attribute_case(subject, full.variants);
@@ -142,11 +165,11 @@ TEST(Findings, ClaimNoMoreThanTheBuildsAtHandShow) {
   const std::string id = "gcc,opt=O2,isa=avx2,ftz=on,contract=fast";
   const Finding bare = finding_without_compilers(id, -1);
   EXPECT_TRUE(bare.pending);
-  EXPECT_EQ(bare.trail.standing(), Standing::unexplained);
+  EXPECT_EQ(bare.undo_path.status(), ProofStatus::unexplained);
 
   const Finding with_way_back = finding_without_compilers(id, 0);
   EXPECT_TRUE(with_way_back.pending);
-  EXPECT_EQ(with_way_back.trail.standing(), Standing::confirmed);
+  EXPECT_EQ(with_way_back.undo_path.status(), ProofStatus::confirmed);
   EXPECT_EQ(with_way_back.causes[0].choices.size(), 4);
 
   const Finding with_parts = finding_without_compilers(id, 4);

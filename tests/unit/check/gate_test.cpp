@@ -82,7 +82,7 @@ TEST(Hunks, TurnOneTextIntoTheOtherWithTheFewestLines) {
     const auto old = draw(), now = draw();
     auto undone = now;
     std::size_t kept = now.size();
-    const std::vector<Hunk> hunks = find_hunks(old, now);
+    const std::vector<TextHunk> hunks = find_hunks(old, now);
     for (auto hunk = hunks.rbegin(); hunk != hunks.rend(); ++hunk) {
       undone.insert(undone.erase(undone.begin() + hunk->begin, undone.begin() + hunk->end),
                     old.begin() + hunk->old_begin, old.begin() + hunk->old_end);

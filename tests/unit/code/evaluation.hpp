@@ -12,23 +12,23 @@ namespace fpmatrix::code {
 
 using Numbers = std::vector<long double>;
 
-inline long double rounded_to(Format format, long double value) {
-  if (format == Format::single) return static_cast<float>(value);
-  if (format == Format::binary64) return static_cast<double>(value);
-  if (format == Format::extended || value == 0 || !std::isfinite(value)) return value;
-  const bool half = format == Format::half;
+inline long double rounded_to(TermFormat format, long double value) {
+  if (format == TermFormat::single) return static_cast<float>(value);
+  if (format == TermFormat::binary64) return static_cast<double>(value);
+  if (format == TermFormat::extended || value == 0 || !std::isfinite(value)) return value;
+  const bool half = format == TermFormat::half;
   const int last_place = std::max(std::ilogb(value), half ? -14 : -126) - (half ? 10 : 7);
   const long double result = std::ldexp(std::nearbyint(std::ldexp(value, -last_place)), last_place);
   return half && std::abs(result) > 65504 ? result * HUGE_VALL : result;
 }
 
 template <class T>
-long double applied(Kind kind, const Numbers& x) {
-  if (kind == Kind::add) return T(x[0]) + T(x[1]);
-  if (kind == Kind::multiply) return T(x[0]) * T(x[1]);
-  if (kind == Kind::divide) return T(x[0]) / T(x[1]);
-  if (kind == Kind::fused) return std::fma(T(x[0]), T(x[1]), T(x[2]));
-  return kind == Kind::square_root ? std::sqrt(T(x[0])) : T(x[0]);
+long double applied(TermKind kind, const Numbers& x) {
+  if (kind == TermKind::add) return T(x[0]) + T(x[1]);
+  if (kind == TermKind::multiply) return T(x[0]) * T(x[1]);
+  if (kind == TermKind::divide) return T(x[0]) / T(x[1]);
+  if (kind == TermKind::fused) return std::fma(T(x[0]), T(x[1]), T(x[2]));
+  return kind == TermKind::square_root ? std::sqrt(T(x[0])) : T(x[0]);
 }
 
 inline long double called(const std::string& name, long double x) {
@@ -38,11 +38,11 @@ inline long double called(const std::string& name, long double x) {
   throw Error("no model of {}", name);
 }
 
-inline long double operated(const Node& node, Kind kind, const Numbers& x) {
-  if (kind == Kind::constant) return node.value;
-  if (kind == Kind::negate) return -x[0];
-  if (kind == Kind::absolute) return std::abs(x[0]);
-  if (kind == Kind::call) return called(node.name, x[0]);
+inline long double operated(const Node& node, TermKind kind, const Numbers& x) {
+  if (kind == TermKind::constant) return node.value;
+  if (kind == TermKind::negate) return -x[0];
+  if (kind == TermKind::absolute) return std::abs(x[0]);
+  if (kind == TermKind::call) return called(node.name, x[0]);
   if (node.significand_bits == 53) {
     unsigned short control = 0x27f;
     asm volatile("fldcw %0" : : "m"(control) : "memory");
@@ -51,8 +51,8 @@ inline long double operated(const Node& node, Kind kind, const Numbers& x) {
     asm volatile("fldcw %0" : : "m"(control) : "memory");
     return result;
   }
-  if (node.format == Format::single) return applied<float>(kind, x);
-  if (node.format == Format::binary64) return applied<double>(kind, x);
+  if (node.format == TermFormat::single) return applied<float>(kind, x);
+  if (node.format == TermFormat::binary64) return applied<double>(kind, x);
   return rounded_to(node.format, applied<long double>(kind, x));
 }
 
@@ -61,23 +61,24 @@ inline Numbers evaluate(const Formula& formula, const std::function<long double(
                         unsigned fusions = 0) {
   Numbers values;
   for (const Node& node : formula.nodes) {
-    Kind kind = node.kind;
+    TermKind kind = node.kind;
     Numbers inputs;
     for (const int operand : node.operands) inputs.push_back(values[operand]);
-    for (std::size_t side = 0; node.kind == Kind::add && node.may_fuse && side < 2; ++side) {
+    for (std::size_t side = 0; node.kind == TermKind::add && node.may_fuse && side < 2; ++side) {
       const Node* product = &formula.nodes[node.operands[side]];
-      const int sign = product->kind == Kind::negate ? -1 : 1;
+      const int sign = product->kind == TermKind::negate ? -1 : 1;
       if (sign < 0) product = &formula.nodes[product->operands[0]];
-      if (product->kind != Kind::multiply || !product->may_fuse) continue;
+      if (product->kind != TermKind::multiply || !product->may_fuse) continue;
       if (fusions % 2 == 1) {
-        kind = Kind::fused;
+        kind = TermKind::fused;
         inputs = {sign * values[product->operands[0]], values[product->operands[1]],
                   values[node.operands[1 - side]]};
       }
       fusions /= 2;
     }
-    values.push_back(kind == Kind::element || kind == Kind::merged ? leaf(node)
-                                                                   : operated(node, kind, inputs));
+    values.push_back(kind == TermKind::element || kind == TermKind::merged
+                         ? leaf(node)
+                         : operated(node, kind, inputs));
   }
   Numbers results;
   for (const int result : formula.results) results.push_back(values[result]);

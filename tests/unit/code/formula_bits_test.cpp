@@ -102,17 +102,17 @@ bool same_bits(long double a, long double b) {
 bool gives_item(const Formula& formula, const Sample& sample, const Printed& printed, int count,
                 int item, int choice) {
   int stride = 1;
-  Format data = Format::none;
+  TermFormat data = TermFormat::none;
   for (const Node& node : formula.nodes) {
     stride = std::max(stride, node.offset + 1);
-    if (node.kind == Kind::element) data = node.format;
+    if (node.kind == TermKind::element) data = node.format;
   }
   Numbers results(formula.results.size());
   for (int start = 0; start < (formula.recurs ? count : 1); start += stride) {
     results = evaluate(
         formula,
         [&](const Node& node) {
-          if (node.kind == Kind::merged) return results.at(node.source);
+          if (node.kind == TermKind::merged) return results.at(node.source);
           const int array = node.source - 2;
           const int first = item * sample.stride + (choice >> array & 1) % sample.stride;
           return printed.at(0).at(array * array_length + first + start + node.offset);

@@ -1,8 +1,8 @@
-#include "driver/explain/narrowing.hpp"
+#include "driver/attribute/lines/narrowing.hpp"
 
 #include <gmock/gmock.h>
 
-#include "driver/explain/transplant.hpp"
+#include "driver/attribute/lines/value_exchange.hpp"
 
 namespace fpmatrix::explain {
 namespace {

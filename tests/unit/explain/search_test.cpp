@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "driver/explain/minimise.hpp"
-#include "driver/explain/trigger_search.hpp"
+#include "driver/attribute/flags/trigger_search.hpp"
+#include "support/minimise.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -19,7 +19,7 @@ Choices pool_between(const std::string& a, const std::string& b,
                      const std::string& family = "gcc") {
   const FlagRules& rules = rules_of(family);
   const auto configuration = [&](const std::string& text) {
-    return Configuration{shell_split(text), resolve(shell_split(text), rules)};
+    return ResolvedCommand{shell_split(text), resolve(shell_split(text), rules)};
   };
   return choices_between(configuration(a), configuration(b), rules);
 }
@@ -65,7 +65,7 @@ TEST(Choices, AFlagWithNoOppositeIsDropped) {
 
 /// A program in which each output changes once all the flags of its entry are on.
 std::vector<Strings> triggers_in(const std::vector<Strings>& needs, const Changes& of_b) {
-  const Experiment experiment = [&](const Choices& choices, const Choices*) {
+  const FlagExperiment experiment = [&](const Choices& choices, const Choices*) {
     const Settings settings = resolve(appended_flags(choices), rules_of("gcc"));
     Changes changes;
     for (std::size_t i = 0; i < needs.size(); ++i) {

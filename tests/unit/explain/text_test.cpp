@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "driver/explain/diagnostics.hpp"
-#include "driver/explain/mismatch.hpp"
+#include "driver/attribute/program/diagnostics.hpp"
+#include "driver/attribute/program/mismatch.hpp"
 
 namespace fpmatrix::explain {
 namespace {

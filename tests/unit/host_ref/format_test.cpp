@@ -97,5 +97,20 @@ TEST(Inputs, EachDistributionIsWhatItsNameSays) {
                                                "0xff800000", "0x7fc00000", "0x00000001"}));
 }
 
+TEST(Format, WritesTheX87FormatOnAnyHost) {
+  const std::vector<std::pair<long double, std::string>> samples = {
+      {1.0L, "0x3fff8000000000000000"},        {-0.0L, "0x80000000000000000000"},
+      {1 / 3.0L, "0x3ffdaaaaaaaaaaaaaaab"},    {0x1p-16445L, "0x00000000000000000001"},
+      {0x1p-16382L, "0x00018000000000000000"}, {f80.largest(), "0x7ffeffffffffffffffff"},
+      {-HUGE_VALL, "0xffff8000000000000000"}};
+  for (const auto& [value, bits] : samples) {
+    EXPECT_EQ(f80.bits(value), bits);
+    std::string element;
+    f80.encode(value, element);
+    EXPECT_EQ(f80.decode(element.data()), f80.round(value)) << bits;
+  }
+  EXPECT_EQ(f80.bits(-NAN), "0x7fffc000000000000000");
+}
+
 }  // namespace
 }  // namespace fpmatrix::host_ref

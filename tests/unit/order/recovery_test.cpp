@@ -1,5 +1,5 @@
 // Each routine here is written apart from the replay, and is seen only through its results.
-#include "driver/order/recovery.hpp"
+#include "driver/numerics/order/recovery.hpp"
 
 #include <gmock/gmock.h>
 
@@ -68,7 +68,7 @@ const DotRoutine bf16_loop = looping<float>([](float sum, float x, float y) {
 
 std::vector<std::string> mechanisms_between(const DotRoutine& with, const DotRoutine& without) {
   std::vector<std::string> names;
-  for (const Difference& found : differences(recovered(32, with), recovered(32, without))) {
+  for (const OrderDifference& found : differences(recovered(32, with), recovered(32, without))) {
     names.push_back(found.mechanism);
   }
   return names;

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "driver/order/tree.hpp"
+#include "driver/numerics/order/tree.hpp"
 
 namespace fpmatrix::order {
 

@@ -55,7 +55,8 @@ TEST_F(Device, PatchesUseIntrinsics) {
                   "nvcc -prec-div=false -prec-sqrt=false");
   const auto first_patch = [&](const std::string& mark, const std::string& mechanism) {
     return bench.pinner
-        ->patches({bench.line("device.cu", line_of(mark))}, mechanism, "nvcc", bench.root())
+        ->patches({bench.line("device.cu", line_of(mark))}, mechanism,
+                  toolchain::family_named("nvcc"), bench.root())
         .at(0);
   };
   const std::map<std::size_t, std::pair<Patch, std::string>> by_row{

@@ -33,8 +33,9 @@ int main(void) { printf("%a", f(in[0], in[1], in[2], in[3], in[4], in[5])); })";
   Workbench bench({{"main.c", text}}, "gcc -O0", b);
   const std::string expected = bench.output_a();
   ASSERT_NE(bench.output_b(), expected);
-  for (const Patch& patch : bench.pinner->patches({bench.line("main.c", 7)}, mechanism,
-                                                  shell_split(b)[0], bench.root())) {
+  for (const Patch& patch :
+       bench.pinner->patches({bench.line("main.c", 7)}, mechanism,
+                             toolchain::family_named(shell_split(b)[0]), bench.root())) {
     const std::string output = bench.output_patched(patch);
     EXPECT_FALSE(output.starts_with(Workbench::failure)) << patch.diff << output;
     if (output != expected) continue;

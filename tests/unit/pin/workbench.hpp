@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "driver/pin/pin.hpp"
+#include "driver/intervene/source/pin/pin.hpp"
 #include "support/process.hpp"
 
 namespace fpmatrix::pin {
@@ -57,17 +57,18 @@ class Workbench {
   inline static const std::string failure = "does not compile: ";
 
  private:
-  static Side side(const Strings& command) {
+  static PinnedBuild side(const Strings& command) {
     return {{{Language::c, command}, {Language::cxx, command}, {Language::cuda, command}}, command};
   }
 
-  [[nodiscard]] Mirror unchanged() const {
-    Mirror same{units_};
+  [[nodiscard]] SourceCopy unchanged() const {
+    SourceCopy same{units_};
     for (Unit& unit : same.units) unit.flags.clear();
     return same;
   }
 
-  std::string output(Strings command, const Mirror& mirror, const std::vector<fs::path>& objects) {
+  std::string output(Strings command, const SourceCopy& mirror,
+                     const std::vector<fs::path>& objects) {
     command.insert(command.begin() + 1, mirror.units[0].flags.begin(), mirror.units[0].flags.end());
     for (const Unit& unit : mirror.units) command.push_back(unit.source);
     command.insert(command.end(), objects.begin(), objects.end());

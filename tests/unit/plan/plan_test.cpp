@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const std::vector<probe::Compiler> installed = {
+const std::vector<toolchain::Compiler> installed = {
     {"gcc-12", "gcc", "12.2"}, {"clang-14", "clang", "14.0"}, {"nvcc-13", "nvcc", "13.0"}};
 
 Configuration variant(const std::string& id) {
@@ -35,7 +35,7 @@ TEST(Plan, TheDefaultMatrixHasAControlledPairOnEveryAxis) {
   for (const Configuration& configuration : plan) ++sizes[configuration.axis_set().backend];
   EXPECT_GE(sizes["host"], 100);
   EXPECT_GE(sizes["cuda"], 16);
-  for (const probe::Compiler& compiler : installed) {
+  for (const toolchain::Compiler& compiler : installed) {
     for (const Axis& axis : catalog().axes_of(compiler.family).axes) {
       const bool paired = std::any_of(plan.begin(), plan.end(), [&](const Configuration& c) {
         return &c.compiler() == &compiler && c.choices().contains(axis.name) &&

@@ -1,9 +1,9 @@
-#include "driver/program/comparison.hpp"
+#include "driver/subject/program/comparison.hpp"
 
 #include <gmock/gmock.h>
 
-#include "driver/program/fields.hpp"
-#include "driver/program/noise.hpp"
+#include "driver/subject/program/fields.hpp"
+#include "driver/subject/program/noise.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -15,8 +15,9 @@ Run printing(const std::string& text) {
   return {.streams = {text}};
 }
 
-Places differing(const std::string& a, const std::string& b, const Leniency& leniency = {}) {
-  return places_of(Comparison(printing(a), {}, leniency).changes(printing(b)));
+Places differing(const std::string& a, const std::string& b,
+                 const ComparisonOptions& comparison_options = {}) {
+  return places_of(Comparison(printing(a), {}, comparison_options).changes(printing(b)));
 }
 
 TEST(Fields, FindsNumbersOfEverySpelling) {
@@ -42,23 +43,26 @@ TEST(Comparison, IgnoresPaddingAndLineEnds) {
 
 TEST(Comparison, TellsTextAndEachNumberApart) {
   EXPECT_THAT(differing("1 2 yes\n", "1 3 no\n"),
-              ElementsAre(Place{0, 1, Place::text}, Place{0, 1, 1}));
+              ElementsAre(OutputPlace{0, 1, OutputPlace::text}, OutputPlace{0, 1, 1}));
 }
 
 TEST(Comparison, ALongerLogDoesNotShiftWhatFollows) {
   EXPECT_THAT(differing("step 1\nsum 4\n", "step 1\nstep 2\nsum 4\n"),
-              ElementsAre(Place{0, 0, Place::extra_lines}, Place{0, 0, Place::line_count}));
+              ElementsAre(OutputPlace{0, 0, OutputPlace::extra_lines},
+                          OutputPlace{0, 0, OutputPlace::line_count}));
 }
 
 TEST(Comparison, AnIgnoredLineMayBeOnOneSideOnly) {
-  EXPECT_THAT(differing("debug 1\nsum 4\n", "sum 5\n", {{"^debug"}}), ElementsAre(Place{0, 2, 0}));
+  EXPECT_THAT(differing("debug 1\nsum 4\n", "sum 5\n", {{"^debug"}}),
+              ElementsAre(OutputPlace{0, 2, 0}));
 }
 
 TEST(Comparison, TwoRunsThatWereStoppedAreAlike) {
   const program::Run hang{.finished = false, .ending = "timed out", .streams = {""}};
   const program::Run flood{.finished = false, .ending = "stopped", .streams = {""}};
   EXPECT_THAT(Comparison(hang, {}, {}).changes(flood), IsEmpty());
-  EXPECT_THAT(places_of(Comparison(printing("1\n"), {}, {}).changes(hang)), ElementsAre(Place{}));
+  EXPECT_THAT(places_of(Comparison(printing("1\n"), {}, {}).changes(hang)),
+              ElementsAre(OutputPlace{}));
 }
 
 Noise noise_in(const std::string& text, const Places& moved, bool reads_clock = true) {
@@ -67,23 +71,24 @@ Noise noise_in(const std::string& text, const Places& moved, bool reads_clock = 
 
 TEST(Noise, TellsATimingFromAResultOnOneLine) {
   const Noise noise = noise_in("sum 1.25 in 3.5 ms\n", {{0, 1, 0}, {0, 1, 1}});
-  EXPECT_THAT(noise.results, ElementsAre(Place{0, 1, 0}));
-  EXPECT_THAT(noise.incidental, ElementsAre(Place{0, 1, 1}));
+  EXPECT_THAT(noise.results, ElementsAre(OutputPlace{0, 1, 0}));
+  EXPECT_THAT(noise.incidental, ElementsAre(OutputPlace{0, 1, 1}));
 }
 
 TEST(Noise, MasksAWholeColumnByItsHeading) {
   const Noise noise = noise_in("n error time (s)\n1 0.5 0.01\n2 0.25 0.02\n", {{0, 3, 2}});
-  EXPECT_THAT(noise.incidental, ElementsAre(Place{0, 2, 2}, Place{0, 3, 2}));
+  EXPECT_THAT(noise.incidental, ElementsAre(OutputPlace{0, 2, 2}, OutputPlace{0, 3, 2}));
 }
 
 TEST(Noise, MasksACoarseTimerThatStoodStillButNotSimulatedTime) {
   const std::string text = "elapsed 0.00 s\ntime step 0.1 s\ntime 0.30000000000000004 s\n";
-  EXPECT_THAT(noise_in(text, {}).incidental, ElementsAre(Place{0, 1, 0}));
+  EXPECT_THAT(noise_in(text, {}).incidental, ElementsAre(OutputPlace{0, 1, 0}));
   EXPECT_THAT(noise_in(text, {}, false).incidental, IsEmpty());
 }
 
 TEST(Noise, WithoutAClockNothingIsATimer) {
-  EXPECT_THAT(noise_in("mean time 1.5\n", {{0, 1, 0}}, false).results, ElementsAre(Place{0, 1, 0}));
+  EXPECT_THAT(noise_in("mean time 1.5\n", {{0, 1, 0}}, false).results,
+              ElementsAre(OutputPlace{0, 1, 0}));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "driver/program/device_code.hpp"
+#include "driver/subject/program/device_code.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "driver/program/precompiled.hpp"
+#include "driver/subject/program/precompiled.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "driver/program/fortran.hpp"
-#include "driver/program/run_folder.hpp"
+#include "driver/subject/program/fortran.hpp"
+#include "driver/subject/program/run_folder.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::program {

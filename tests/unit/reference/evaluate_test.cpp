@@ -13,8 +13,8 @@ namespace {
 using Formula = Exact (*)(const Exact* x);
 
 /// Evaluates the formula on each run of `arity` inputs.
-Reference reference_of(Formula formula, const Format& format,
-                       const std::vector<long double>& inputs, int arity) {
+ExactResult reference_of(Formula formula, const Format& format,
+                         const std::vector<long double>& inputs, int arity) {
   static Formula current;
   current = formula;
   const int count = static_cast<int>(inputs.size());
@@ -31,7 +31,7 @@ ExactElement value_of(Formula formula, const Format& format,
   return reference_of(formula, format, inputs, static_cast<int>(inputs.size())).elements.at(0);
 }
 
-TEST(Reference, AgreesWithCorrectlyRoundedHardwareOverTheWholeRange) {
+TEST(ExactResult, AgreesWithCorrectlyRoundedHardwareOverTheWholeRange) {
   const auto x = f32.decode_all(make_input(f32, wide(1), 3000, 3));
   const auto fused = reference_of([](const Exact* v) { return v[0] * v[1] + v[2]; }, f32, x, 3);
   const auto quotient = reference_of([](const Exact* v) { return v[0] / v[1]; }, f32, x, 3);
@@ -45,33 +45,33 @@ TEST(Reference, AgreesWithCorrectlyRoundedHardwareOverTheWholeRange) {
   }
 }
 
-TEST(Reference, RaisesThePrecisionUntilAnAbsorbedTermIsBack) {
-  const Reference reference =
+TEST(ExactResult, RaisesThePrecisionUntilAnAbsorbedTermIsBack) {
+  const ExactResult reference =
       reference_of([](const Exact* v) { return v[0] + v[1] - v[0]; }, f64, {1e300, 1.5}, 2);
   EXPECT_EQ(reference.elements[0].rounded, 1.5);
   EXPECT_EQ(reference.working_bits, 1536);
 }
 
-TEST(Reference, RoundsOnceEvenJustAboveATie) {
+TEST(ExactResult, RoundsOnceEvenJustAboveATie) {
   const Formula sum = [](const Exact* v) { return v[0] + v[1] + v[2]; };
   EXPECT_EQ(value_of(sum, f64, {1, 0x1p-53, 0x1p-900}).rounded, 1 + 0x1p-52);
   EXPECT_EQ(value_of(sum, f64, {1, 0x1p-53, 0}).rounded, 1);
 }
 
-TEST(Reference, DecidesAComparisonOnlyWhenItIsProven) {
+TEST(ExactResult, DecidesAComparisonOnlyWhenItIsProven) {
   const Formula grew = [](const Exact* v) { return Exact(v[0] + v[1] > v[0] ? 1 : 0); };
   EXPECT_EQ(value_of(grew, f64, {1, 0x1p-1000}).rounded, 1);
   const Formula undecidable = [](const Exact* v) { return Exact(v[0] / 3 * 3 == v[0] ? 1 : 0); };
   EXPECT_EQ(value_of(undecidable, f64, {1}).settled, 0);
 }
 
-TEST(Reference, AConstantHasTheValueOfItsOwnType) {
+TEST(ExactResult, AConstantHasTheValueOfItsOwnType) {
   EXPECT_EQ(value_of([](const Exact* v) { return v[0] - Exact(0.1); }, f32, {0.1F}).rounded, 0);
   EXPECT_EQ(value_of([](const Exact* v) { return v[0] - 0.1; }, f32, {0.1F}).rounded,
             static_cast<float>(0.1F - 0.1));
 }
 
-TEST(Reference, KeepsSignedZerosAndSpecialValues) {
+TEST(ExactResult, KeepsSignedZerosAndSpecialValues) {
   EXPECT_TRUE(
       std::signbit(value_of([](const Exact* v) { return -(v[0] - v[1]); }, f64, {2, 2}).rounded));
   EXPECT_TRUE(
@@ -79,7 +79,7 @@ TEST(Reference, KeepsSignedZerosAndSpecialValues) {
   EXPECT_EQ(value_of([](const Exact* v) { return exp(v[0]); }, f16, {12}).rounded, INFINITY);
 }
 
-TEST(Reference, TheErrorBoundHoldsAndIsNotLoose) {
+TEST(ExactResult, TheErrorBoundHoldsAndIsNotLoose) {
   const auto x = f32.decode_all(make_input(f32, uniform(-1, 1), 4000, 4));
   const auto reference =
       reference_of([](const Exact* v) { return (v[0] * v[1] - v[2]) / v[3]; }, f32, x, 4);
@@ -93,9 +93,9 @@ TEST(Reference, TheErrorBoundHoldsAndIsNotLoose) {
   EXPECT_THAT(tightest, testing::AllOf(testing::Le(1), testing::Gt(0.5)));
 }
 
-TEST(Reference, NotesWhatEachItemReadAndUsed) {
-  const Reference reference = reference_of([](const Exact* v) { return sin(v[2]) * v[0] * v[0]; },
-                                           f64, {1, 2, 3, 4, 5, 6}, 3);
+TEST(ExactResult, NotesWhatEachItemReadAndUsed) {
+  const ExactResult reference = reference_of([](const Exact* v) { return sin(v[2]) * v[0] * v[0]; },
+                                             f64, {1, 2, 3, 4, 5, 6}, 3);
   EXPECT_EQ(reference.reads[1].count, 2);
   EXPECT_EQ(reference.reads[1].first[0], 3);
   EXPECT_EQ(reference.reads[1].first[1], 5);

@@ -1,5 +1,5 @@
 // Compiles and runs pinned programs with gfortran.
-#include "driver/intervene/source/fortran_pins.hpp"
+#include "driver/intervene/source/fortran/fortran_pins.hpp"
 
 #include <gmock/gmock.h>
 

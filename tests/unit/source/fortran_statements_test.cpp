@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "driver/intervene/source/fortran_pins.hpp"
+#include "driver/intervene/source/fortran/fortran_pins.hpp"
 
 namespace fpmatrix::fortran {
 namespace {

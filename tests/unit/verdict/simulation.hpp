@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/verdict/verdict.hpp"
+#include "driver/numerics/verdict/verdict.hpp"
 
 namespace fpmatrix::verdict {
 

@@ -174,7 +174,7 @@ TEST(Trials, PlantedFaultsAreNamed) {
       const bool is_format = fault.ends_with("rounded") || fault.ends_with("truncated");
       ++planted[fault];
       if (contains(ids_of(verdict), fault) &&
-          verdict.kind == (is_format ? Kind::lower_precision : Kind::not_rounding)) {
+          verdict.kind == (is_format ? VerdictKind::lower_precision : VerdictKind::not_rounding)) {
         return;
       }
       missed.push_back(fmt::format("trial {}: {} in {}x{}x{} was called {} {}", trial, fault, rows,

@@ -33,21 +33,21 @@ class Verdicts : public testing::Test {
 
 TEST_F(Verdicts, APlainLoopNeedsNoHypothesis) {
   const Verdict verdict = judge_product(a, b, c);
-  EXPECT_EQ(verdict.kind, Kind::rounding);
+  EXPECT_EQ(verdict.kind, VerdictKind::rounding);
   EXPECT_THAT(verdict.hypotheses, IsEmpty());
   EXPECT_THAT(verdict.notes, ElementsAre("A plain loop gives the same bits for all 108 outputs."));
 }
 
 TEST_F(Verdicts, AnUnknownOrderGetsNoHypothesis) {
   const Verdict verdict = judge_product(a, b, multiply(a, b, Summation::shuffled));
-  EXPECT_EQ(verdict.kind, Kind::rounding);
+  EXPECT_EQ(verdict.kind, VerdictKind::rounding);
   EXPECT_THAT(verdict.hypotheses, IsEmpty());
 }
 
 TEST_F(Verdicts, FmaIsNamedByItsBits) {
   const Verdict verdict =
       judge_product(a, b, loop<float>([](float s, float x, float y) { return std::fma(x, y, s); }));
-  EXPECT_EQ(verdict.kind, Kind::rounding);
+  EXPECT_EQ(verdict.kind, VerdictKind::rounding);
   EXPECT_THAT(ids_of(verdict), ElementsAre("fma", "x87-temporaries"));
   EXPECT_TRUE(verdict.hypotheses[0].bit_for_bit);
 }
@@ -82,7 +82,7 @@ TEST_F(Verdicts, AHalfPrecisionResultIsNamedWithItsInputs) {
 TEST_F(Verdicts, SinglePrecisionPassedOffAsDouble) {
   const Verdict verdict =
       judge(Reference(linear::gemm(a.view(), b.view()), 1), c.view(), host_ref::f64);
-  EXPECT_EQ(verdict.kind, Kind::lower_precision);
+  EXPECT_EQ(verdict.kind, VerdictKind::lower_precision);
   EXPECT_EQ(verdict.significand_bits, 24);
   EXPECT_FALSE(verdict.bits_estimated);
 }
@@ -101,7 +101,7 @@ TEST_F(Verdicts, OneWrongElementIsNotALowerPrecision) {
   for (const float wrong : {c(3, 4) + 1e-3F, NAN, INFINITY}) {
     c(3, 4) = wrong;
     const Verdict verdict = judge_product(a, b, c);
-    EXPECT_EQ(verdict.kind, Kind::not_rounding);
+    EXPECT_EQ(verdict.kind, VerdictKind::not_rounding);
     EXPECT_THAT(verdict.hypotheses, IsEmpty());
     EXPECT_EQ(verdict.beyond_worst_case, 1U);
     EXPECT_EQ(verdict.worst.output, 3U * 9 + 4);
@@ -116,7 +116,7 @@ TEST_F(Verdicts, AModelThatMissesOneElementIsNotNamed) {
 
 TEST_F(Verdicts, AFaultAndAMathsModeTogether) {
   const Verdict verdict = judge_product(a, b, multiply(cut(misread(a), 8), cut(b, 8)));
-  EXPECT_EQ(verdict.kind, Kind::not_rounding);
+  EXPECT_EQ(verdict.kind, VerdictKind::not_rounding);
   EXPECT_THAT(ids_of(verdict), ElementsAre("transposed", "bf16-rounded"));
 }
 
@@ -135,8 +135,8 @@ TEST_F(Verdicts, NanAndOverflowThatTheInputsExplainAreRounding) {
   a(0, 0) = NAN;
   a(1, 0) = INFINITY;
   a(2, 0) = a(2, 1) = a(2, 2) = a(2, 3) = 3e38F;
-  EXPECT_EQ(judge_product(a, b, multiply(a, b)).kind, Kind::rounding);
-  EXPECT_EQ(judge_product(a, b, c).kind, Kind::not_rounding);
+  EXPECT_EQ(judge_product(a, b, multiply(a, b)).kind, VerdictKind::rounding);
+  EXPECT_EQ(judge_product(a, b, c).kind, VerdictKind::not_rounding);
 }
 
 TEST_F(Verdicts, Tf32IsFoundInsideTheBoundsOfLongSums) {
@@ -150,7 +150,7 @@ TEST_F(Verdicts, Tf32IsFoundInsideTheBoundsOfLongSums) {
 TEST_F(Verdicts, OneLongSumMayHideItsInputFormat) {
   a = uniform<float>(random, 1, 50'000, 0);
   b = uniform<float>(random, 50'000, 1, 0);
-  EXPECT_EQ(judge_product(a, b, multiply(cut(a, 11), cut(b, 11))).kind, Kind::rounding);
+  EXPECT_EQ(judge_product(a, b, multiply(cut(a, 11), cut(b, 11))).kind, VerdictKind::rounding);
 }
 
 TEST_F(Verdicts, AbsorbedTermsAreNotADroppedTail) {
@@ -158,7 +158,7 @@ TEST_F(Verdicts, AbsorbedTermsAreNotADroppedTail) {
   for (std::size_t row = 0; row < a.rows; ++row) a(row, 0) = 1 + static_cast<float>(row) / 13;
   b = changed(Dense<float>{2000, 1}, [](float) { return 1; });
   const Verdict verdict = judge_product(a, b, multiply(a, b));
-  EXPECT_EQ(verdict.kind, Kind::rounding);
+  EXPECT_EQ(verdict.kind, VerdictKind::rounding);
   EXPECT_THAT(ids_of(verdict), Not(Contains("dropped-tail")));
 }
 

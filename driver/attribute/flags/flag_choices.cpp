@@ -1,0 +1,174 @@
+#include "driver/attribute/flags/flag_choices.hpp"
+
+#include "driver/experiment/program/own_flags.hpp"
+#include "driver/subject/program/drivers.hpp"
+
+#include "driver/plan/catalog.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+using program::Language;
+
+constexpr unsigned flush_bit = 0x8000;
+
+std::optional<std::set<std::string>> macros_of(const Build& build,
+                                               const program::Program& program) {
+  const bool cxx = std::any_of(program.sources.begin(), program.sources.end(), [&](auto& source) {
+    return build.language(source) == Language::cxx || build.language(source) == Language::cuda;
+  });
+  // A project's forced headers would bring their macros, or not be found from here.
+  Strings flags = normal_flags(build.flags, rules_for(build, program));
+  std::erase_if(flags, [](const std::string& flag) {
+    return flag.starts_with("-i") || flag.starts_with("-x");
+  });
+  flags = program::flags_for({build.compiler, shell_split(join(flags, " "))}, build.compiler,
+                             cxx ? Language::cxx : Language::c);
+  return toolchain::predefined_macros(build.compiler, flags, cxx ? Language::cxx : Language::c,
+                                      program.folder);
+}
+
+ResolvedCommand configuration_of(const Recipe& recipe, bool flushes,
+                                 const program::Program& program) {
+  const Build build = in_force(recipe, program);
+  const FlagRules& rules = rules_for(build, program);
+  // A flag that is there to link in flush-to-zero says nothing of how the code was compiled.
+  Strings words = build.flags;
+  for (const std::string& flag : recipe.linking()) {
+    const bool flushing = std::any_of(rules.flush_off.begin(), rules.flush_off.end(),
+                                      [&](const auto& entry) { return entry.first == flag; });
+    if (!flushing && !contains(words, flag)) words.push_back(flag);
+  }
+  Strings linking = program.links.back().texts();
+  append(linking, recipe.linking());
+  ResolvedCommand configuration{linking, resolve(words, rules), {}, {}, flushes};
+  if (build.compiler.is_cuda()) return configuration;
+  configuration.macros = macros_of(build, program).value_or(std::set<std::string>());
+  std::string level = configuration.settings.at(level_setting);
+  if (level == "-O0") level = "-O1";
+  for (const std::string& pass : rewritten(rules.passes, level)) {
+    configuration.passes[setting_of(pass, rules)] = pass;
+  }
+  if (!rules.list_passes.empty()) {
+    const Finished& listing =
+        toolchain::ask(build.compiler, Build{build.compiler, {level}}.with(rules.list_passes).flags,
+                       program.folder);
+    configuration.passes = parse_passes(listing.out, rules);
+  }
+  return configuration;
+}
+
+/// The compiler and flags that nvcc hands the host's code to.
+Build host_of(const Build& nvcc, const program::Program& program) {
+  std::string compiler = toolchain::family_named(nvcc.compiler.traits().host).main_program();
+  Strings flags;
+  for (const std::string& flag :
+       normal_flags(in_force({nvcc}, program).flags, rules_for(nvcc, program))) {
+    const std::string word = shell_split(flag).at(0);
+    if (word.starts_with(host_prefix)) flags.push_back(word.substr(host_prefix.size()));
+    const std::string named = word.substr(word.find('=') + 1);
+    if (word.starts_with("-ccbin=") && find_program(named)) compiler = named;
+  }
+  return {toolchain::identify_compiler(compiler), flags};
+}
+
+/// Of `other`'s flags and differing defaults, those that `own`'s compiler takes.
+Build translated(const Build& other, const Build& own, const ProgramBuilds& builds) {
+  const FlagRules& theirs = rules_for(other, builds.program());
+  const FlagRules& ours = rules_for(own, builds.program());
+  const Settings their_settings = resolve(other.flags, theirs);
+  Strings flags = normal_flags(other.flags, theirs);
+  const Settings as_we_read_them = resolve(other.flags, ours);
+  for (const auto& [setting, flag] : as_we_read_them) {
+    const auto meant = their_settings.find(setting);
+    if (meant != their_settings.end() && meant->second != flag) flags.push_back(meant->second);
+  }
+  std::vector<Strings> accepted(flags.size());
+  parallel_for(flags.size(), builds.jobs(), [&](std::size_t i) {
+    const Strings words = shell_split(flags[i]);
+    if (macros_of({own.compiler, words}, builds.program())) accepted[i] = words;
+  });
+  Build result{own.compiler};
+  for (const Strings& words : accepted) append(result.flags, words);
+  return result;
+}
+
+Choices host_choices(const Choices& choices) {
+  Choices wrapped;
+  for (const Choice& choice : choices) wrapped.push_back(for_host(choice));
+  return wrapped;
+}
+
+}  // namespace
+
+Choices choices_towards(ProgramBuilds& builds, CodeView& code, const Recipe& from,
+                        const Recipe& to) {
+  const program::Program& program = builds.program();
+  const bool from_flushes = (code.control_words(from).mxcsr & flush_bit) != 0;
+  const bool to_flushes = (code.control_words(to).mxcsr & flush_bit) != 0;
+  const auto between = [&](const Recipe& start, const Recipe& end) {
+    const bool host = !start.build.compiler.is_cuda();
+    return choices_between(configuration_of(start, host && from_flushes, program),
+                           configuration_of(end, host && to_flushes, program), builds.rules(start));
+  };
+  const bool same_compiler = from.build.compiler.identity == to.build.compiler.identity;
+  if (!from.build.compiler.is_cuda()) {
+    return between(from, same_compiler ? to
+                                       : Recipe{.build = translated(to.build, from.build, builds),
+                                                .other_builds = to.other_builds});
+  }
+  if (!to.build.compiler.is_cuda()) return {};
+  Choices device = between(from, to);
+  std::erase_if(device, [](const Choice& choice) { return has_text(choice.flag, host_prefix); });
+  return device +
+         host_choices(between({host_of(from.build, program)}, {host_of(to.build, program)}));
+}
+
+Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
+                     const std::string& mechanism, const std::set<std::string>& calls) {
+  const FlagRules& rules = builds.rules(recipe);
+  Choices ladder;
+  for (const std::string& rung :
+       rules.undo.contains(mechanism) ? rules.undo.at(mechanism) : Strings()) {
+    if (!has_text(rung, "{call}")) ladder.push_back(choice_of(rung, rules));
+    for (const std::string& call : calls) {
+      if (has_text(rung, "{call}") && !call.starts_with('_')) {
+        ladder.push_back(choice_of(replace_all(rung, "{call}", call), rules));
+      }
+    }
+  }
+  if (!recipe.build.compiler.is_cuda()) return ladder;
+  const Recipe host{host_of(recipe.build, builds.program())};
+  return ladder + host_choices(undo_choices(builds, host, mechanism, calls));
+}
+
+Choices strict_choices(const Build& build, const program::Program& program) {
+  const FlagRules& rules = rules_for(build, program);
+  Choices choices;
+  for (const std::string& flag : rules.strict) choices.push_back(choice_of(flag, rules));
+  if (!build.compiler.is_cuda()) return choices;
+  for (const std::string& flag : rules.family->flags.without_opposite) {
+    if (contains(normal_flags(build.flags, rules), flag))
+      choices.push_back({.flag = flag, .dropped = true});
+  }
+  const Build host = host_of(build, program);
+  return host.flags.empty() ? choices : choices + host_choices(strict_choices(host, program));
+}
+
+Strings allowed_mechanisms(const ProgramBuilds& builds, const Recipe& recipe) {
+  const FlagRules& rules = builds.rules(recipe);
+  Choices on;
+  for (const auto& [setting, flag] : resolve(in_force(recipe, builds.program()).flags, rules)) {
+    const Choice choice = choice_of(flag, rules);
+    if (choice.is_switch() && choice.loosens) on.push_back(choice);
+  }
+  Strings mechanisms = mechanisms_of(on);
+  for (const std::string& mechanism : plan::catalog().mechanisms_without_flags()) {
+    if (!contains(mechanisms, mechanism)) mechanisms.push_back(mechanism);
+  }
+  return mechanisms;
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,195 @@
+#include "driver/attribute/flags/usual_causes.hpp"
+
+#include "driver/attribute/fix/whole_fix.hpp"
+#include "driver/attribute/flags/flag_choices.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+class UsualSearch {
+ public:
+  UsualSearch(ProgramExperiments& experiments, CodeView& code)
+      : experiments_(experiments),
+        code_(code),
+        rules_(experiments.rules(experiments.a())),
+        pool_(choices_towards(experiments, code, experiments.a(), experiments.b())) {}
+
+  /// True if the start gives a new suspect, which is then the last.
+  bool try_start(const Start& start, bool is_broad) {
+    Choices guess = choices_named(start, pool_, rules_);
+    const Choice* key = key_of(guess);
+    const bool is_known = !is_broad && contains(mechanisms_, start.mechanism);
+    if (guess.empty() || is_known || (key != nullptr && !key->loosens)) return false;
+    const Choices holds = is_broad ? holds_within(guess) : Choices();
+    const Choices ground = ground_of(guess);
+    const auto changes = changes_with(guess + holds);
+    if (!changes || changes == changes_with(ground)) return false;
+    guess = pruned(guess, holds);
+    Suspect suspect = suspect_of(guess, holds);
+    if (!suspect.has_switch()) suspect.candidates = {start.mechanism};
+    if (suspect.moved.empty() || !suspect.cause.in_b) return false;
+    Suspect named = suspect;
+    if (suspect.has_switch()) name_mechanism(experiments_, code_, named);
+    const std::string mechanism = suspect.has_switch() ? named.cause.mechanism : start.mechanism;
+    const Choices undoing = is_broad ? Choices{choice_of(*opposite_of(key_of(guess)->flag), rules_)}
+                                     : undo_choices(experiments_, experiments_.b(), mechanism, {});
+    if (undoing.empty()) return false;
+    const auto alike = std::find(mechanisms_.begin(), mechanisms_.end(), mechanism);
+    if (alike != mechanisms_.end()) {
+      undoings_[alike - mechanisms_.begin()] = undoing.front();
+      suspects_[alike - mechanisms_.begin()].cause.notes.push_back(fmt::format(
+          "{} moves the output further; those lines were not sought", key_of(guess)->flag));
+      return false;
+    }
+    suspects_.push_back(std::move(suspect));
+    mechanisms_.push_back(mechanism);
+    undoings_.push_back(undoing.front());
+    return true;
+  }
+
+  [[nodiscard]] const Suspect& last() const { return suspects_.back(); }
+
+  std::optional<UsualCauses> with_fix_verified() {
+    if (suspects_.empty() || leaves_another_cause()) return std::nullopt;
+    Choices fix;
+    for (std::size_t i = 0; i < suspects_.size(); ++i) {
+      const Choice& undoing = broadest(undoings_[i]);
+      suspects_[i].cause.fix.flags = appended_flags({undoing});
+      fix.push_back(undoing);
+    }
+    // In clang, a flag that cancels a part of fast-math also resets an earlier -ffp-contract.
+    std::stable_sort(fix.begin(), fix.end(),
+                     [](const Choice& one, const Choice& other) { return one.rank < other.rank; });
+    const WholeFix whole{{appended_flags(fix)}};
+    if (!experiments_.restores(with_fix(experiments_, experiments_.b(), whole)))
+      return std::nullopt;
+    return UsualCauses{suspects_, whole};
+  }
+
+ private:
+  std::optional<Changes> changes_with(const Choices& choices) {
+    return experiments_.changes(experiments_.edit(experiments_.a(), choices));
+  }
+
+  /// Whether B moves outputs that no suspect does: a third of all, or one by far more than the
+  /// suspects move any. That takes another cause, and is no accident of rounding.
+  bool leaves_another_cause() {
+    constexpr double factor = 100;
+    Changes left = *experiments_.changes(experiments_.b());
+    const std::size_t all = left.size();
+    double largest = 0;
+    for (const Suspect& suspect : suspects_) {
+      left = program::except_at(left, suspect.moved);
+      for (const program::Change& change :
+           program::only_at(*experiments_.changes(suspect.with), suspect.moved)) {
+        largest = std::max(largest, std::fabs(change.relative));
+      }
+    }
+    if (left.size() > 1 && 3 * left.size() > all) return true;
+    return std::any_of(left.begin(), left.end(), [&](const program::Change& change) {
+      return std::fabs(change.relative) > std::min(factor * largest, 2.0) &&
+             largest != program::Change::not_comparable;
+    });
+  }
+
+  /// The flag among the fix's that includes this one, or else the flag itself.
+  [[nodiscard]] const Choice& broadest(const Choice& undoing) const {
+    for (const Choice& other : undoings_) {
+      if (contains(rewritten(rules_.expansions, other.flag), undoing.flag)) return other;
+    }
+    return undoing;
+  }
+
+  /// Keeps the causes that are known out of an umbrella flag.
+  [[nodiscard]] Choices holds_within(const Choices& guess) const {
+    const Strings parts = rewritten(rules_.expansions, guess.front().flag);
+    Choices holds;
+    for (const Choice& undoing : undoings_) {
+      const auto undone = opposite_of(undoing.flag);
+      if (undone && !undoing.broad && contains(parts, *undone)) holds.push_back(undoing);
+    }
+    return holds;
+  }
+
+  /// The earlier suspects' flags that the guess has too.
+  [[nodiscard]] Choices ground_of(const Choices& guess) const {
+    Choices ground;
+    for (const Suspect& earlier : suspects_) {
+      const auto is_guessed = [&](const Choice& choice) { return contains(guess, choice); };
+      if (std::all_of(earlier.trigger.begin(), earlier.trigger.end(), is_guessed)) {
+        append(ground, earlier.trigger);
+      }
+    }
+    return ground;
+  }
+
+  /// Leaves out each flag that makes no difference. The compiler ignores the main flag without
+  /// those that enable it, so these take no experiment.
+  Choices pruned(Choices guess, const Choices& holds) {
+    const auto wanted = changes_with(guess + holds);
+    for (std::size_t i = guess.size(); i-- > 0 && guess.size() > 1;) {
+      if (i > 0 && guess[i].rank >= 0 && (guess[i].enables || guess[i].mechanisms.empty()))
+        continue;
+      Choices fewer = guess;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+      if (key_of(fewer) != nullptr || key_of(guess) == nullptr) {
+        if (changes_with(fewer + holds) == wanted) guess = fewer;
+      }
+    }
+    return guess;
+  }
+
+  Suspect suspect_of(const Choices& guess, const Choices& holds) {
+    const Choices ground = ground_of(guess);
+    const Choices typed = in_both_phases(guess + holds);
+    Suspect suspect{
+        .without = experiments_.edit(experiments_.a(), ground),
+        .with = experiments_.edit(experiments_.a(), guess + holds),
+        .trigger = guess,
+        .moved = program::disagreements(*changes_with(ground), *changes_with(guess + holds)),
+        .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)},
+        .is_guessed = true,
+        .id = suspects_.size()};
+    weigh_candidates(experiments_, code_, suspect);
+    return suspect;
+  }
+
+  ProgramExperiments& experiments_;
+  CodeView& code_;
+  const FlagRules& rules_;
+  Choices pool_;
+  Suspects suspects_;
+  Strings mechanisms_;  ///< The likeliest of each suspect.
+  Choices undoings_;    ///< The flag that undoes each in B.
+};
+
+}  // namespace
+
+std::optional<UsualCauses> find_usual_causes(ProgramExperiments& experiments, CodeView& code,
+                                             const std::function<void(const Suspect&)>& on_found) {
+  if (experiments.a().build.compiler.identity != experiments.b().build.compiler.identity)
+    return std::nullopt;
+  const FlagRules& rules = experiments.rules(experiments.a());
+  UsualSearch search(experiments, code);
+  std::vector<Start> starts = likely_starts(experiments, code, rules.starts);
+  // Mechanisms with instructions of their own go first, as their flags can be part of the others'.
+  std::stable_sort(starts.begin(), starts.end(), [](const Start& one, const Start& other) {
+    return !attribute::is_circumstantial(one.mechanism) &&
+           attribute::is_circumstantial(other.mechanism);
+  });
+  for (const Start& start : starts) {
+    if (search.try_start(start, false)) on_found(search.last());
+  }
+  // The fix for another cause can undo a mechanism that has instructions of its own, and hide it.
+  const std::vector<Start> broad = likely_starts(experiments, code, rules.broad_starts);
+  for (const bool is_circumstantial : {false, true}) {
+    for (const Start& start : broad) {
+      if (attribute::is_circumstantial(start.mechanism) != is_circumstantial) continue;
+      if (search.try_start(start, true)) on_found(search.last());
+    }
+    if (auto found = search.with_fix_verified()) return found;
+  }
+  return std::nullopt;
+}
+
+}  // namespace fpmatrix::explain

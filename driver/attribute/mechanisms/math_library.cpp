@@ -1,0 +1,32 @@
+#include "driver/attribute/mechanisms/calls.hpp"
+#include "driver/attribute/mechanisms/detector.hpp"
+
+namespace fpmatrix::attribute {
+namespace {
+
+Evidence math_library_evidence(const Pair& pair) {
+  const Predicate calls = does(Operation::math_call);
+  const bool on_device =
+      Pair::count(pair.with, [](auto& i) { return i.view != code::View::x86; }) > 0;
+  if (pair.with.math_library != pair.without.math_library &&
+      (on_device ? pair.arithmetic_differs() : Pair::count(pair.with, calls) > 0)) {
+    const bool all_complex =
+        !on_device && Pair::count(pair.with, is_complex_call) == Pair::count(pair.with, calls);
+    return fmt::format("{} from {}{}, against {}",
+                       on_device ? "functions" : Pair::names(pair.with, calls),
+                       all_complex ? "the compiler's run-time library for " : "",
+                       pair.with.math_library, pair.without.math_library);
+  }
+  const std::set<std::string> theirs = library_calls(pair.without);
+  Strings only_ours;
+  for (const std::string& call : library_calls(pair.with)) {
+    if (!theirs.contains(call)) only_ours.push_back(call);
+  }
+  if (only_ours.empty() || theirs.empty()) return {};
+  return fmt::format("{}, against {}", join(only_ours, ", "), Pair::names(pair.without, calls));
+}
+
+const Detector math_library_detector("math-library", math_library_evidence);
+
+}  // namespace
+}  // namespace fpmatrix::attribute

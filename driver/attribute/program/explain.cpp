@@ -1,0 +1,382 @@
+#include "driver/attribute/program/explain.hpp"
+
+#include "driver/attribute/fix/fix_search.hpp"
+#include "driver/attribute/fix/whole_fix.hpp"
+#include "driver/attribute/flags/flag_choices.hpp"
+#include "driver/attribute/flags/usual_causes.hpp"
+#include "driver/attribute/lines/line_search.hpp"
+#include "driver/attribute/lines/narrowing.hpp"
+#include "driver/attribute/program/host_device.hpp"
+#include "driver/attribute/program/notes.hpp"
+#include "driver/attribute/program/reductions.hpp"
+#include "driver/attribute/program/undefined.hpp"
+#include "driver/attribute/program/wording.hpp"
+#include "driver/experiment/program/own_flags.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+/// Noise that shows late voids the search, but the builds are kept, so another round is cheap.
+constexpr int most_rounds = 3;
+
+void offer_quick_fix(ProgramExperiments& experiments, CodeView& code, PartialAnswer& proved) {
+  if (proved.has_fix() || experiments.changes(experiments.b())->empty()) return;
+  experiments.progress().begin_stage("trying a first fix");
+  if (const auto fix = quick_fix(experiments, code)) proved.set_fix(*fix);
+}
+
+class ExplainSearch {
+ public:
+  ExplainSearch(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
+                PartialAnswer& proved)
+      : experiments_(experiments),
+        code_(code),
+        edited_sources_(edited_sources),
+        proved_(proved),
+        undefined_(experiments, code, edited_sources) {}
+
+  Explanation run(bool host_against_device) {
+    proved_.begin_search();
+    of_b_ = program::places_of(*experiments_.changes(experiments_.b()));
+    result_.verdict = "identical";
+    result_.differences = experiments_.describe(experiments_.b(), of_b_);
+    if (!of_b_.empty()) explain_differences();
+    if (!experiments_.noise().results.empty()) weigh_unstable_results();
+    if (host_against_device) add_causes_beyond_flags();
+    append(result_.notes, undefined_.notes());
+    return result_;
+  }
+
+  /// Whether a search among a few sources has to be done again among all.
+  [[nodiscard]] bool was_too_narrow() const {
+    return too_narrow_ || result_.verdict == unexplained;
+  }
+
+ private:
+  void explain_differences() {
+    find_causes();
+    if (too_narrow_) return;
+    const bool pins_restore =
+        !rounding_.empty() &&
+        confirm_lines(experiments_, code_, edited_sources_, rounding_, proved_);
+    experiments_.progress().begin_stage("naming the mechanisms");
+    for (Suspect& suspect : rounding_) {
+      if (suspect.settled) continue;
+      if (usual_fix_ && suspect.lines.empty()) undefined_.try_defining(suspect);
+      if (suspect.is_undefined()) continue;
+      name_mechanism(experiments_, code_, suspect);
+      undefined_.try_sanitizers(suspect);
+    }
+    set_undefined_aside();
+    split_by_evidence(experiments_, code_, rounding_);
+    merge_alike(rounding_);
+    const bool flags_restore = !rounding_.empty() && restore_by_flags();
+    if (too_narrow_) return;
+    experiments_.progress().begin_stage("trying patches");
+    find_patches(experiments_, code_, edited_sources_, rounding_);
+    for (Suspect& suspect : rounding_) {
+      suspect.cause.confirmed =
+          attribute::status_of({.is_named = suspect.cause.mechanism != unexplained,
+                                .has_evidence = suspect.cause.confirmed,
+                                .is_reversed = flags_restore || !suspect.lines.empty()}) ==
+          attribute::ProofStatus::confirmed;
+      report_lines(experiments_, code_, suspect);
+    }
+    if (result_.fix) {
+      experiments_.progress().begin_stage("narrowing and timing the fix");
+      result_.fix->files = narrowest_scope(experiments_, *result_.fix);
+      time_fix(experiments_, *result_.fix);
+    }
+    if (flags_restore && !pins_restore) note_outputs_without_cause();
+    conclude(pins_restore || flags_restore);
+  }
+
+  void find_causes() {
+    const bool builds_slowly = code_.is_large() || has_much_code(experiments_);
+    if (builds_slowly) offer_quick_fix(experiments_, code_, proved_);
+    experiments_.progress().begin_stage("finding the flags");
+    const auto show = [&](const Suspect& suspect) {
+      proved_.add_cause(named_early(suspect));
+      if (suspect.id != 1) return;
+      offer_quick_fix(experiments_, code_, proved_);
+      experiments_.progress().begin_stage("finding the flags");
+    };
+    if (auto usual = builds_slowly ? find_usual_causes(experiments_, code_, show) : std::nullopt) {
+      // Confirmed lines rule out undefined behaviour, so it is sought only if there are none.
+      rounding_ = usual->suspects;
+      usual_fix_ = usual->fix;
+    } else {
+      rounding_ = find_suspects(experiments_, code_, show);
+      experiments_.progress().begin_stage("ruling out undefined behaviour");
+      for (Suspect& suspect : rounding_) {
+        undefined_.try_defining(suspect);
+        try_serial_reductions(experiments_, code_, edited_sources_, suspect);
+        if (suspect.settled || suspect.is_undefined()) proved_.add_cause(suspect);
+      }
+      set_undefined_aside();
+    }
+    fix_before_lines();
+  }
+
+  /// A flag that permits a mechanism, with evidence in the code, names it without any lines. A read
+  /// of an uninitialised variable can follow any flag, so a warning of one has to be settled first.
+  Suspect named_early(Suspect suspect) {
+    if (suspect.settled || !suspect.has_switch()) return suspect;
+    // Of the many things that an umbrella flag permits, only its lines tell which one matters.
+    if (key_of(suspect.trigger)->broad && suspect.candidates.size() > 1) return suspect;
+    name_mechanism(experiments_, code_, suspect);
+    suspect.cause.confirmed &= !undefined_.is_in_question(suspect);
+    return suspect;
+  }
+
+  /// The search for lines takes longest, so the fix comes first wherever the flags name the
+  /// mechanisms. It is sought again afterwards, mostly among builds that are made by then.
+  void fix_before_lines() {
+    Suspects named;
+    for (const Suspect& suspect : rounding_) named.push_back(named_early(suspect));
+    const auto is_named = [](const Suspect& suspect) { return suspect.cause.confirmed; };
+    const bool are_named = !named.empty() && std::all_of(named.begin(), named.end(), is_named);
+    if (!faults_.empty() || !(are_named || usual_fix_)) return;
+    const bool is_fixed = verified_fix(named).has_value();
+    if (!too_narrow_) proved_.set_causes(named, is_fixed);
+  }
+
+  /// Finds the fix, and checks it on the whole program.
+  std::optional<WholeFix> verified_fix(Suspects& suspects) {
+    experiments_.progress().begin_stage("finding the fix");
+    const bool is_known = usual_fix_ && faults_.empty();
+    std::optional<WholeFix> fix = is_known ? usual_fix_ : find_fix(experiments_, code_, suspects);
+    if (is_known) check_shares(experiments_, suspects, *fix);
+    too_narrow_ = fix && experiments_.is_narrowed() &&
+                  !experiments_.restores(with_fix(experiments_, experiments_.whole_b(), *fix));
+    // What undefined behaviour moves is set aside, so the flags are then no whole fix.
+    if (fix && !too_narrow_ && faults_.empty()) proved_.set_fix(*fix);
+    return fix;
+  }
+
+  /// The outputs that undefined behaviour moves cannot be brought back, so the rest goes on
+  /// without them.
+  void set_undefined_aside() {
+    for (Suspect& suspect : rounding_) {
+      if (suspect.is_undefined()) faults_.push_back(suspect);
+    }
+    std::erase_if(rounding_, [](const Suspect& suspect) { return suspect.is_undefined(); });
+    Places aside;
+    for (const Suspect& fault : faults_) aside.insert(fault.moved.begin(), fault.moved.end());
+    experiments_.set_aside(aside);
+    std::erase_if(rounding_, [&](const Suspect& suspect) {
+      return experiments_.agree(experiments_.a(), experiments_.b(), &suspect.moved) &&
+             !faults_.empty();
+    });
+  }
+
+  bool restore_by_flags() {
+    const std::optional<WholeFix> fix = verified_fix(rounding_);
+    if (!fix) {
+      const auto& agreement = result_.agreement = find_agreement(experiments_, code_, rounding_);
+      too_narrow_ = agreement && experiments_.is_narrowed() &&
+                    !experiments_.agree(experiments_.whole_a().with(agreement->a),
+                                        experiments_.whole_b().with(agreement->b));
+      return agreement.has_value();
+    }
+    if (faults_.empty()) result_.fix = fix;
+    note_fix_at_link();
+    const bool has_two_compilers =
+        experiments_.a().build.compiler.identity != experiments_.b().build.compiler.identity;
+    if (has_two_compilers && fix->only_appends()) result_.agreement = Agreement{{}, fix->flags};
+    return true;
+  }
+
+  void note_outputs_without_cause() {
+    Places left = of_b_;
+    for (const Suspects* suspects : {&rounding_, &faults_}) {
+      for (const Suspect& suspect : *suspects) {
+        std::erase_if(left,
+                      [&](const program::OutputPlace& at) { return suspect.moved.contains(at); });
+      }
+    }
+    if (left.empty()) return;
+    result_.notes.push_back(
+        fmt::format("no cause alone moves {} of the outputs, such as {}", left.size(),
+                    where(experiments_.describe(experiments_.b(), left).worst.at(0))));
+  }
+
+  /// The flags that keep flush-to-zero out would also slow the code that they compile.
+  void note_fix_at_link() {
+    const Cause& cause = rounding_.front().cause;
+    if (rounding_.size() > 1 || cause.mechanism != "flush-to-zero") return;
+    if (experiments_.b().build.compiler.is_cuda() || cause.fix.flags.empty()) return;
+    Recipe relinked = experiments_.b();
+    relinked.link_flags = relinked.linking();
+    append(*relinked.link_flags, cause.fix.flags);
+    if (!experiments_.agree(relinked, experiments_.a())) return;
+    result_.notes.push_back(fmt::format(
+        "{} is needed only when linking, which leaves B's compiled code as it is (verified)",
+        shell_join(cause.fix.flags)));
+  }
+
+  void conclude(bool restored) {
+    merge_alike(faults_);
+    Suspects all = faults_;
+    append(all, rounding_);
+    for (Suspect& suspect : all) {
+      Places moved = of_b_;
+      if (all.size() > 1)
+        std::erase_if(moved, [&](auto& at) { return !suspect.moved.contains(at); });
+      suspect.cause.outputs = experiments_.describe(experiments_.b(), moved);
+      result_.causes.push_back(suspect.cause);
+    }
+    const auto any = [&](const auto& test) {
+      return std::any_of(rounding_.begin(), rounding_.end(), test);
+    };
+    const bool named = !any([](auto& suspect) { return suspect.cause.mechanism == unexplained; });
+    const bool proved = any([](auto& suspect) { return suspect.cause.confirmed; });
+    result_.verdict =
+        !faults_.empty() ? undefined_behaviour
+        : attribute::status_of({named, proved, restored}) == attribute::ProofStatus::confirmed
+            ? "explained"
+            : unexplained;
+    if (!rounding_.empty() && !restored) {
+      result_.notes.emplace_back(
+          "no flags and no lines were found that make A and B agree in full");
+    }
+    if (any([](auto& suspect) { return suspect.lines.empty(); })) {
+      append(result_.notes, edited_sources_.notes());
+    }
+  }
+
+  void add_causes_beyond_flags() {
+    if (result_.verdict == "nondeterministic") return;
+    const std::vector<Cause> causes = causes_beyond_flags(experiments_, code_, edited_sources_);
+    append(result_.causes, causes);
+    if (causes.empty() || result_.verdict != "identical") return;
+    result_.verdict = causes.front().confirmed ? "explained" : unexplained;
+  }
+
+  void weigh_unstable_results() {
+    result_.unstable = experiments_.describe_noise(experiments_.noise().results);
+    if (const auto cause = undefined_.behind_noise()) {
+      result_.causes.insert(result_.causes.begin(), *cause);
+      result_.verdict = undefined_behaviour;
+    } else if (result_.verdict == "identical" || result_.verdict == unexplained) {
+      result_.causes.clear();
+      result_.agreement.reset();
+      result_.fix.reset();
+      result_.notes = notes_on_reductions(experiments_, code_);
+      result_.verdict = "nondeterministic";
+    }
+  }
+
+  ProgramExperiments& experiments_;
+  CodeView& code_;
+  EditedSources& edited_sources_;
+  PartialAnswer& proved_;
+  UndefinedCheck undefined_;
+  Places of_b_;
+  Suspects rounding_;
+  Suspects faults_;
+  std::optional<WholeFix> usual_fix_;  ///< If the usual causes account for everything.
+  Explanation result_;
+  bool too_narrow_ = false;
+};
+
+/// Asks until the noise is known. Nothing if the sources that edits reach are too few.
+std::optional<Explanation> search_open_sources(const ExplainRequest& request,
+                                               ProgramExperiments& experiments,
+                                               PartialAnswer& proved) {
+  CodeView code(experiments);
+  EditedSources edited_sources(experiments);
+  Explanation result;
+  for (int round = 1; round <= most_rounds; ++round) {
+    ExplainSearch stages(experiments, code, edited_sources, proved);
+    result = stages.run(request.host_against_device);
+    if (experiments.is_narrowed() && stages.was_too_narrow()) return std::nullopt;
+    experiments.progress().begin_stage("running A and B again");
+    if (result.differences.count == 0 || !experiments.find_more_noise()) break;
+  }
+  append(result.notes, notes_on_runs(experiments, code));
+  return result;
+}
+
+Explanation search(const ExplainRequest& request, ProgramExperiments& experiments,
+                   PartialAnswer& proved) {
+  // A quicker program with one cause has its narrowest fix soon enough.
+  constexpr double shortest_round_for_quick_fix = 1;
+  if (experiments.round_seconds() > shortest_round_for_quick_fix) {
+    CodeView code(experiments);
+    offer_quick_fix(experiments, code, proved);
+  }
+  const std::optional<Subset> sources = narrow_to_sources(experiments);
+  experiments.narrow_to(sources);
+  Strings files = shown_paths(experiments, sources.value_or(Subset()));
+  proved.set_files(files);
+  std::optional<Explanation> found = search_open_sources(request, experiments, proved);
+  if (!found) {
+    experiments.narrow_to(std::nullopt);
+    proved.set_files(files = {});
+    found = search_open_sources(request, experiments, proved);
+  }
+  found->narrowed_to = files;
+  add_common_fields(experiments, *found);
+  return *found;
+}
+
+}  // namespace
+
+Explanation explain(const ExplainRequest& request, const fs::path& scratch) {
+  ProgramExperiments experiments(request, scratch);
+  PartialAnswer proved(request, experiments);
+  Explanation answer;
+  try {
+    const Deadline deadline(request.deadline);
+    answer = search(request, experiments, proved);
+  } catch (const Interrupted&) {
+    answer = proved.explanation();
+  }
+  if (experiments.runs_reused() > 0) {
+    answer.notes.push_back(fmt::format(
+        "{} not repeated but read from the output folder, as A and B still print the same",
+        counted(experiments.runs_reused(), "run") +
+            (experiments.runs_reused() == 1 ? " was" : " were")));
+  }
+  return answer;
+}
+
+void compare_with_strict_twin(ExplainRequest& request) {
+  const FlagRules& rules = rules_for(request.b.build, request.program);
+  // No flag cancels these, so B takes them over from the project.
+  const Strings& lasting = rules.family->flags.without_opposite;
+  for (const std::string& flag : lasting) {
+    if (contains(in_force(request.b, request.program).flags, flag) &&
+        !contains(request.b.build.flags, flag)) {
+      request.b.build.flags.push_back(flag);
+    }
+  }
+  request.a.build = strict_twin(request.b.build, request.program);
+  yield_to_sides(
+      request.program,
+      Build{request.b.build.compiler, without_flags(request.b.build.flags, lasting, rules)},
+      request.b.build);
+}
+
+program::Build strict_twin(const program::Build& build, const program::Program& program) {
+  const Choices choices = strict_choices(build, program);
+  const FlagRules& rules = rules_for(build, program);
+  const Build loosened{build.compiler, without_flags(build.flags, dropped_flags(choices), rules)};
+  const Settings settings = resolve(in_force({loosened}, program).flags, rules);
+  Choices needed;
+  for (const Choice& choice : choices) {
+    const auto set = settings.find(choice.setting);
+    if (set == settings.end() || set->second != choice.flag) needed.push_back(choice);
+  }
+  // nvcc warns of an option that is given twice.
+  Strings overridden;
+  for (const Choice& choice : needed) {
+    if (settings.contains(choice.setting)) overridden.push_back(settings.at(choice.setting));
+  }
+  return Build{build.compiler, without_flags(loosened.flags, overridden, rules)}.with(
+      appended_flags(needed));
+}
+
+}  // namespace fpmatrix::explain

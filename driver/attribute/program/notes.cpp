@@ -1,0 +1,79 @@
+#include "driver/attribute/program/notes.hpp"
+#include <regex>
+
+namespace fpmatrix::explain {
+namespace {
+
+/// A short number can be exact, so only the source can say that it was printed in full.
+bool asks_for_all_digits(const program::Program& program, int needed) {
+  const std::regex request(fmt::format(
+      R"(%[-+#0-9.]*[lL]?[aA]\b|hexfloat|max_digits10|DECIMAL_DIG|(%[-+#0-9]*\.|precision *\()({}|[2-9]\d))",
+      needed > 9 ? "1[7-9]" : "9|1\\d"));
+  return std::any_of(program.sources.begin(), program.sources.end(),
+                     [&](const program::Source& source) {
+                       return std::regex_search(read_file(source.path()), request);
+                     });
+}
+
+std::optional<std::string> note_on_digits(ProgramExperiments& experiments, CodeView& code) {
+  using code::Operation;
+  int bits = 0;
+  for (const code::Instruction& instruction : code.side(experiments.a()).instructions) {
+    if (instruction.operation >= Operation::add && instruction.operation <= Operation::elementary) {
+      bits = std::max(bits, instruction.format_bits);
+    }
+  }
+  const int needed = bits == 32 ? 9 : 17;
+  const int printed =
+      program::most_digits(experiments.comparison(), experiments.noise().incidental);
+  if (printed == 0 || printed >= needed || asks_for_all_digits(experiments.program(), needed)) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "the program prints at most {}, too few to show a change in the last bits; that takes {} "
+      "(%.{}g) or hexadecimal (%a)",
+      counted(printed, "significant digit"), needed, needed);
+}
+
+}  // namespace
+
+Strings notes_on_runs(ProgramExperiments& experiments, CodeView& code) {
+  Strings notes = experiments.program().notes;
+  const program::Run& a = experiments.run_of(experiments.a());
+  const program::Run& b = experiments.run_of(experiments.b());
+  for (const auto& [name, run] : {std::pair('A', &a), std::pair('B', &b)}) {
+    if (run->timed_out) {
+      notes.push_back(fmt::format(
+          "{} is taken to hang: it was stopped after {:.1f} s of processor time, and the other "
+          "build needs {:.2f} s; --timeout sets the limit",
+          name, run->cpu_seconds, (run == &a ? b : a).cpu_seconds));
+    }
+  }
+  if (!a.succeeded && a.ending == b.ending) {
+    const std::string_view said = trim(split(trim(a.errors), '\n').back()).substr(0, 200);
+    notes.push_back(
+        fmt::format("both builds end with {}{}{}", a.ending, said.empty() ? "" : ": ", said));
+    if (!experiments.runs_have_all_data()) {
+      notes.emplace_back(
+          "this folder is too large to copy for each run; --data names files to read");
+    }
+  }
+  // In a large program that differs anyway, the note would only take up room.
+  const auto on_digits = note_on_digits(experiments, code);
+  if (on_digits && (experiments.changes(experiments.b())->empty() || !code.is_large()))
+    notes.push_back(*on_digits);
+  const bool only_in_form = a.finished && b.finished && a.streams != b.streams &&
+                            experiments.comparison().changes(b).empty();
+  if (only_in_form) {
+    notes.emplace_back(
+        "the texts differ, but only in what is ignored or tolerated, in how a number "
+        "is written, or in the sign of a NaN");
+  }
+  if (a.succeeded && b.succeeded && a.streams == Strings{""} && b.streams == a.streams) {
+    notes.emplace_back(
+        "the program prints nothing on stdout; --output-file names files to compare");
+  }
+  return notes;
+}
+
+}  // namespace fpmatrix::explain

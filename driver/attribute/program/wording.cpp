@@ -1,0 +1,68 @@
+#include "driver/attribute/program/wording.hpp"
+
+#include <fmt/format.h>
+
+namespace fpmatrix::explain {
+
+std::string where(const program::OutputDifference& difference) {
+  const int line = difference.place.line;
+  return line > 0 ? fmt::format("{}:{}", difference.stream, line) : difference.stream;
+}
+
+std::string printable(std::string_view text, std::size_t longest) {
+  std::string safe(text.substr(0, longest));
+  for (char& c : safe) {
+    if (static_cast<unsigned char>(c) < ' ' && c != '\t') c = '?';
+  }
+  return text.size() > longest ? safe + "..." : safe;
+}
+
+std::string first_of(const Strings& names, std::size_t most) {
+  if (names.size() <= most) return join(names, ", ");
+  return fmt::format("{}, and {} more", fmt::join(names.begin(), names.begin() + most, ", "),
+                     names.size() - most);
+}
+
+std::string as_many_as_fit(const Strings& names, std::size_t width) {
+  std::size_t shown = std::min(names.size(), width);
+  while (shown > 1 && first_of(names, shown).size() > width) --shown;
+  return first_of(names, shown);
+}
+
+std::string first_error(std::string_view log) {
+  for (const std::string_view line : split_lines(log)) {
+    if (has_text(lower_case(line), "error") || has_text(line, "undefined"))
+      return printable(trim(line));
+  }
+  return printable(trim(log.substr(0, log.find('\n'))));
+}
+
+std::string differences_sentence(const Outputs& differences) {
+  const bool is_one = differences.count == 1;
+  std::string text = counted(differences.count, "output") + (is_one ? " differs" : " differ");
+  for (const program::OutputDifference& one : differences.worst) {
+    if (!one.relative) continue;
+    return text + fmt::format(", {}by a relative {:.1e} at {}", is_one ? "" : "the worst number ",
+                              *one.relative, where(one));
+  }
+  return text;
+}
+
+std::string edit_sentence(char side, const Strings& added, const Strings& dropped) {
+  Strings parts;
+  if (!added.empty()) parts.push_back(fmt::format("add {} to {}", shell_join(added), side));
+  if (!dropped.empty()) parts.push_back(fmt::format("take {} off {}", join(dropped, " "), side));
+  return join(parts, " and ");
+}
+
+std::string fix_sentence(const Fix& fix) {
+  Strings steps;
+  if (!fix.flags.empty() || !fix.drop.empty())
+    steps.push_back(edit_sentence('B', fix.flags, fix.drop));
+  if (!fix.link_flags.empty()) {
+    steps.push_back(fmt::format("add {} to B when linking", shell_join(fix.link_flags)));
+  }
+  return join(steps, " and ");
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,80 @@
+#include <cstdio>
+#include <memory>
+
+#include "driver/commands/commands.hpp"
+#include "driver/numerics/compare/comparison.hpp"
+#include "driver/report/python.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::commands {
+namespace {
+
+struct CompareOptions {
+  compare::CompareRequest request;
+  bool json = false;
+  std::string plot;
+};
+
+void check_plot_name(const CompareOptions& options) {
+  const std::string ending = lower_case(fs::path(options.plot).extension().string());
+  if (!contains(Strings{".png", ".svg", ".pdf"}, ending)) {
+    throw Error("--plot takes a name that ends in .png, .svg or .pdf, not '{}'", options.plot);
+  }
+}
+
+void draw_comparison(const compare::ArrayComparison& comparison, const std::string& plot) {
+  const ScratchFolder scratch;
+  const fs::path document = scratch.path() / "compare.json";
+  write_file(document, dump_json(to_json(comparison)));
+  report::run_report_module("fpmatrix_report.compare_plot",
+                            {document.string(), fs::absolute(plot).string()});
+}
+
+int run_compare(CompareOptions options, const Context& context) {
+  append(options.request.files, context.program_arguments);
+  options.request.jobs = context.jobs;
+  if (!options.plot.empty()) check_plot_name(options);
+  const compare::ArrayComparison comparison = compare::compare_files(options.request);
+  fmt::print("{}", options.json ? dump_json(to_json(comparison), 1) + "\n"
+                                : to_text(comparison, context.paint));
+  std::fflush(stdout);
+  if (!options.plot.empty()) draw_comparison(comparison, options.plot);
+  return comparison.difference.differing == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+Subcommand compare_command() {
+  const auto options = std::make_shared<CompareOptions>();
+  compare::CompareRequest& request = options->request;
+  return {"compare",
+          "Compare two saved outputs: rounding or bug?",
+          {{"files", &request.files, "Two files: .npy, CSV, whitespace text or raw binary", "FILE"},
+           {"--op",
+            &request.operation,
+            "What both files are the result of",
+            "OP",
+            {"sum", "dot", "gemv", "gemm", "gram"}},
+           {.names = "--input",
+            .value = &request.inputs,
+            .help = "Its operands, in order",
+            .placeholder = "FILE",
+            .takes_several = true},
+           {"--precision", &request.precision,
+            "What it was computed in (default: as the files show)", "TYPE"},
+           {"--threshold", &request.threshold, "Say where the test <= X is unsafe", "X"},
+           {"--type", &request.types,
+            "Of raw files: f16, bf16, f32, f64, c64 or c128; or a list, one a file", "TYPE"},
+           {"--shape", &request.shape, "Of the two files, if they are raw or flat text",
+            "ROWSxCOLUMNS"},
+           {"--order",
+            &request.order,
+            "In which raw files and flat text hold a matrix",
+            "ORDER",
+            {"row", "column"}},
+           {"--plot", &options->plot, "Draw the comparison, as .png, .svg or .pdf", "FILE"},
+           {"--json", &options->json, "Print JSON"}},
+          [options](const Context& context) { return run_compare(*options, context); }};
+}
+
+}  // namespace fpmatrix::commands

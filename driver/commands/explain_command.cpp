@@ -1,0 +1,102 @@
+#include <memory>
+
+#include "driver/attribute/program/explain.hpp"
+#include "driver/commands/commands.hpp"
+#include "driver/commands/program_options.hpp"
+#include "driver/experiment/program/own_flags.hpp"
+#include "driver/report/explanation/explanation_json.hpp"
+#include "driver/report/explanation/render.hpp"
+#include "driver/report/results/explain_folder.hpp"
+#include "driver/subject/program/drivers.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::commands {
+namespace {
+
+struct ExplainOptions {
+  Strings inputs;
+  std::string a;
+  std::string b;
+  bool json = false;
+  std::string output;
+  double budget = 0;
+  ProgramOptions program;
+};
+
+explain::ExplainRequest explain_request(const ExplainOptions& options, const Context& context,
+                                        const fs::path& scratch) {
+  explain::ExplainRequest request{
+      {.comparison_options = options.program.comparison_options, .jobs = context.jobs}};
+  // A mistyped build is refused before a project is read.
+  if (!options.a.empty()) request.a.build = program::parse_build(options.a);
+  if (!options.b.empty()) request.b.build = program::parse_build(options.b);
+  request.program = options.program.program(options.inputs, context, scratch, options.output);
+  const bool cuda = request.program.has(program::Language::cuda);
+  if (!options.a.empty() && !options.b.empty()) {
+    experiment::yield_to_sides(request.program, request.a.build, request.b.build);
+    return request;
+  }
+  if (!options.a.empty()) {
+    request.b = request.a;
+  } else if (options.b.empty() && request.program.is_project()) {
+    request.b.build = program::own_build(request.program);
+  } else if (options.b.empty() && cuda) {
+    request.b.build = program::parse_build(toolchain::default_program(program::Language::cuda));
+  } else if (options.b.empty()) {
+    throw Error("name the builds to compare, as in --a 'gcc -O2' --b 'gcc -O3 -ffast-math'");
+  }
+  explain::compare_with_strict_twin(request);
+  request.host_against_device = cuda;
+  return request;
+}
+
+int run_explain(const ExplainOptions& options, const Context& context) {
+  const Deadline::Time deadline = Deadline::after(options.budget);
+  const ScratchFolder temporary;
+  std::optional<results::ExplainFolder> folder;
+  if (!options.output.empty()) {
+    if (lies_in(fs::current_path(), fs::weakly_canonical(fs::absolute(options.output)))) {
+      throw Error("-o {} holds the current folder; name a folder of its own", options.output);
+    }
+    folder.emplace(options.output);
+  }
+  const fs::path scratch = folder ? folder->work() : temporary.path();
+  explain::ExplainRequest request = explain_request(options, context, scratch);
+  request.deadline = deadline;
+  if (folder) {
+    request.saved_runs = scratch / "saved-runs";
+    request.on_progress = [&](const explain::Explanation& so_far) {
+      folder->write_answer(explain::explanation_json(so_far));
+    };
+  }
+  const explain::Explanation explanation = explain::explain(request, scratch);
+  fmt::print("{}", options.json ? dump_json(explain::explanation_json(explanation), 2) + "\n"
+                                : explain::render_text(explanation, context.paint, true));
+  std::fflush(stdout);
+  if (folder) request.on_progress(explanation);
+  check_interrupt();
+  return explanation.verdict == "identical" ? 0 : 1;
+}
+
+}  // namespace
+
+Subcommand explain_command() {
+  const auto options = std::make_shared<ExplainOptions>();
+  Subcommand command{
+      "explain",
+      "Find the flag, the line and the fix behind two builds' different numbers",
+      {{"inputs", &options->inputs,
+        "Sources, a CMake folder or a compile_commands.json; arguments follow --", "INPUT"},
+       {"--a", &options->a, "The first build, such as 'gcc -O2'", "COMMAND"},
+       {"--b", &options->b, "The second build. One alone is compared with its strict self",
+        "COMMAND"},
+       {"--json", &options->json, "Print JSON"},
+       budget_option(options->budget),
+       {"-o,--output", &options->output,
+        "Keep the answer and the work here; the same command then goes on from there", "DIR"}},
+      [options](const Context& context) { return run_explain(*options, context); }};
+  append(command.options, options->program.options());
+  return command;
+}
+
+}  // namespace fpmatrix::commands

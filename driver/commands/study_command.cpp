@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "driver/commands/commands.hpp"
+#include "driver/commands/study_dispatch.hpp"
+#include "driver/report/python.hpp"
+#include "driver/report/results/document.hpp"
+#include "driver/report/results/output_folder.hpp"
+#include "driver/report/study_reports.hpp"
+#include "driver/report/terminal_summary.hpp"
+
+namespace fpmatrix::commands {
+namespace {
+
+int run_study(StudyOptions& options, Context context) {
+  options.settle(context);
+  const study::StudyRequest& request = options.request;
+  const bool has_reports =
+      !options.no_report && !options.list && !options.build_only && request.shard.count == 0;
+  if (has_reports) results::refuse_foreign_reports(request.output);
+  const Json document = carry_out(options, context);
+  if (options.list) return 0;
+  if (options.build_only) {
+    fmt::print("Built, and not run. The folder can be moved. To run it:\n  {}\n",
+               shell_join({"fpmatrix", "study", "--resume", request.output}));
+    return 0;
+  }
+  const fs::path results = results::results_file(request.output);
+  fmt::print("{}\nResults: {}\n", report::terminal_summary(document, context.paint),
+             results.string());
+  std::fflush(stdout);
+  if (!has_reports) return 0;
+  // A compute node often has no Python, and its results are whole without it.
+  if (const std::string problem = request.is_resumed() ? report::python_problem() : "";
+      !problem.empty()) {
+    fmt::print("No reports, as {}. `fpmatrix report` writes them on any machine.\n", problem);
+    return 0;
+  }
+  const results::OutputLock lock(request.output);
+  fmt::print("{}", report::write_study_reports(document, request.output, context.jobs));
+  return 0;
+}
+
+}  // namespace
+
+Subcommand study_command() {
+  auto options = std::make_shared<StudyOptions>();
+  return {"study", "Build and run a matrix of variants, and attribute every difference",
+          options->options(),
+          [options](const Context& context) { return run_study(*options, context); }};
+}
+
+}  // namespace fpmatrix::commands

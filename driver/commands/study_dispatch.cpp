@@ -1,0 +1,122 @@
+#include "driver/commands/study_dispatch.hpp"
+
+#include <fmt/format.h>
+#include "driver/experiment/program/own_flags.hpp"
+#include "driver/report/results/output_folder.hpp"
+#include "driver/study/kernel/studied_kernels.hpp"
+#include "driver/study/program/studied_program.hpp"
+#include "driver/subject/kernel/discovery.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::commands {
+namespace {
+
+void list_plan(const study::StudySetup& setup, const study::Shard& shard) {
+  const auto share = study::share_of(setup.plan, shard);
+  for (const plan::Configuration& configuration : share) {
+    const backend::Backend& backend = setup.backends.of(configuration);
+    const plan::Flags flags = backend.flags(configuration);
+    const std::string obstacle = backend.obstacle(configuration);
+    fmt::print("{}\t{}{}{}\n", configuration.id(), shell_join(flags.compile),
+               flags.link.empty() ? "" : "; link with " + shell_join(flags.link),
+               obstacle.empty() ? "" : "\t(will not run: " + obstacle + ")");
+  }
+  fmt::print(stderr, "{}; their flags are probed when the study runs\n",
+             counted(share.size(), "variant"));
+}
+
+bool names_a_program(const StudyOptions& options) {
+  const study::StudyRequest& request = options.request;
+  if (request.is_resumed()) return !request.saved.at("work").contains("kernels");
+  return options.program.names_project(request.inputs) ||
+         !std::all_of(request.inputs.begin(), request.inputs.end(), kernel::is_kernel_file);
+}
+
+/// Stands in another folder for as long as it lives.
+class Visit {
+ public:
+  explicit Visit(const fs::path& folder) { fs::current_path(folder); }
+  ~Visit() {
+    std::error_code gone;
+    fs::current_path(home_, gone);
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+
+ private:
+  fs::path home_ = fs::current_path();
+};
+
+program::Program read_program(const StudyOptions& options, const Context& context) {
+  const study::StudyRequest& request = options.request;
+  const fs::path output = fs::absolute(request.output);
+  // A project's generated files go into the work folder, which must first be ours.
+  if (options.program.names_project(request.inputs) && !options.list && !request.is_resumed()) {
+    const results::StudyFolder claimed(output);
+  }
+  // A plan alone leaves nothing behind.
+  const ScratchFolder passing;
+  const fs::path scratch = options.list ? passing.path() : fs::absolute(request.work_folder());
+  const Visit where_typed(request.command.at("folder").get<std::string>());
+  program::Program program = options.program.program(request.inputs, context, scratch, output);
+  experiment::yield_to_matrix(program);
+  for (const std::string& note : program.notes) fmt::print(stderr, "fpmatrix: note: {}\n", note);
+  return program;
+}
+
+/// Nothing if kernels are studied.
+std::optional<study::ProgramInput> program_input(const StudyOptions& options,
+                                                 const Context& context) {
+  const study::StudyRequest& request = options.request;
+  if (!names_a_program(options)) {
+    if (request.groups_only)
+      throw Error("--no-explain is for programs with their own main, not for kernels");
+    if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
+    if (!options.program.words().empty()) {
+      throw Error("{} is for programs with their own main, not for kernels",
+                  options.program.words().front());
+    }
+    return std::nullopt;
+  }
+  const study::StudyRequest plain;
+  if (!request.kernels.empty() || !request.precisions.empty() || !request.distribution.empty() ||
+      request.size != plain.size || request.seed != plain.seed) {
+    throw Error(
+        "--kernel, --precision, --size, --seed and --distribution are for kernels, not for a "
+        "program with its own main");
+  }
+  return study::ProgramInput{[&] { return read_program(options, context); },
+                             options.program.comparison_options, options.program.words(),
+                             options.program.timeout};
+}
+
+}  // namespace
+
+Json carry_out(StudyOptions& options, const Context& context) {
+  study::StudyRequest& request = options.request;
+  request.jobs = context.jobs;
+  if (options.program.timeout > 0) request.timeout_seconds = options.program.timeout;
+  study::StudySetup setup(request);
+  const auto input = program_input(options, context);
+  std::optional<program::Program> program;
+  if (input && !request.is_resumed()) {
+    program = input->read();
+    study::keep_variants_for(*program, setup.plan);
+  }
+  if (options.list) {
+    list_plan(setup, request.shard);
+    return {};
+  }
+  return input ? study::study_program(request, setup, *input, std::move(program))
+               : study::study_kernels(request, setup);
+}
+
+Json merge_shards(study::Gathered shards, const fs::path& output, Context context) {
+  StudyOptions options;
+  options.go_on_from(std::move(shards), context);
+  options.request.stage = study::Stage::merge;
+  options.request.output = output;
+  return carry_out(options, context);
+}
+
+}  // namespace fpmatrix::commands

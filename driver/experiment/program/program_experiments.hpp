@@ -1,0 +1,145 @@
+#pragma once
+
+#include <ctime>
+#include <map>
+#include <optional>
+
+#include "driver/experiment/program/program_builds.hpp"
+#include "driver/experiment/saved_runs.hpp"
+#include "driver/experiment/search_progress.hpp"
+#include "driver/subject/program/noise.hpp"
+#include "driver/subject/program/runner.hpp"
+
+namespace fpmatrix::experiment {
+
+using program::Changes;
+using program::Outputs;
+using program::Places;
+
+/// Two builds of one program, and how their outputs are compared.
+struct ProgramPair {
+  program::Program program;
+  Recipe a;
+  Recipe b;
+  program::ComparisonOptions comparison_options;
+  int jobs = 1;
+  fs::path saved_runs;                       ///< If not empty, runs are cached there.
+  std::optional<program::Built> prebuilt_a;  ///< If set, A is not built again.
+};
+
+/// One run that answers one question.
+struct Trial {
+  static constexpr int whole_run = -1;
+
+  Recipe recipe;
+  std::map<std::string, std::string> environment;  ///< Sets the program's switches.
+  /// A long run may be stopped once it differs from A's and has printed this line of stdout.
+  int needed_line = whole_run;
+  bool is_saved = true;  ///< False if the run must be made anew by each command.
+};
+
+struct TrialResult {
+  std::optional<Changes> changes;  ///< As Session::changes, but only as far as the run went.
+  bool crashed = false;
+};
+
+/// Gives a trial for each set of parts. In it those parts compute as in the loose build, and all
+/// others as in the strict one. A part is a file, a function, a line or an instruction.
+using Mixtures = std::function<std::vector<Trial>(const std::vector<Subset>& loose_parts)>;
+
+/// The experiments of one explanation: builds a recipe, runs it, and says how its output departs
+/// from A's. Nothing is built or run twice, except to look for noise.
+class ProgramExperiments : public ProgramBuilds {
+ public:
+  /// Builds and runs A and B. Throws Error if there is nothing to compare.
+  ProgramExperiments(const ProgramPair& pair, const fs::path& scratch);
+
+  /// Builds and runs them side by side, ahead of the questions below.
+  void observe_all(const std::vector<Recipe>& recipes);
+  /// Without noise and what is set aside; nothing if it does not build. `next` is built alongside
+  /// if a core is spare.
+  std::optional<Changes> changes(const Recipe& recipe, const Recipe* next = nullptr);
+  /// Whether both build, and print the same: everywhere, or at `places`.
+  bool agree(const Recipe& one, const Recipe& other, const Places* places = nullptr);
+  /// Whether it builds, and prints what A prints. A long run is stopped at its first difference.
+  bool restores(const Recipe& recipe, const Recipe* next = nullptr);
+  /// Builds and runs them side by side.
+  std::vector<TrialResult> try_all(const std::vector<Trial>& trials);
+  /// How many runs can go on at once without competing for cores.
+  [[nodiscard]] int parallel_runs() const;
+  /// Of a recipe that builds.
+  const program::Run& run_of(const Recipe& recipe);
+  /// A run that is not remembered, with room for a sanitizer or a launcher to slow it.
+  program::Run run_slowly(const Recipe& recipe, const Strings& launcher = {});
+
+  /// The outputs that move over further runs of the recipe.
+  Places moving_outputs(const Recipe& recipe);
+  /// Runs A and B again. True if more outputs turn out to be noise.
+  bool find_more_noise(bool is_first = false);
+  [[nodiscard]] const program::Noise& noise() const { return noise_; }
+  [[nodiscard]] bool uses_threads() const { return traits_.uses_threads; }
+  /// Leaves these outputs out of `changes`, in place of those set aside before.
+  void set_aside(Places places) { aside_ = std::move(places); }
+
+  [[nodiscard]] Outputs describe(const Recipe& recipe, const Places& places);
+  /// As describe, but with the values of a run in which they moved.
+  [[nodiscard]] Outputs describe_noise(const Places& places);
+  [[nodiscard]] const program::Comparison& comparison() const { return *comparison_; }
+
+  /// The processor time of one build and one run. It is less if builds were there already.
+  [[nodiscard]] double round_seconds() const { return round_seconds_; }
+  /// Whether a run takes long, and more than half as long as a build.
+  [[nodiscard]] bool runs_slowly() const {
+    return slowest_run_.cpu_seconds > std::max(1.0, round_seconds_ / 3);
+  }
+  [[nodiscard]] int runs_made() const { return runs_made_; }
+  [[nodiscard]] int runs_reused() const { return runs_reused_; }
+  /// Returns false if the user's folder was too large to copy for each run.
+  [[nodiscard]] bool runs_have_all_data() const { return runner_.has_all_data(); }
+  SearchProgress& progress() { return progress_; }
+
+ private:
+  struct ObservedRun {
+    program::Run run;
+    Changes changes;
+  };
+
+  std::array<program::Run, 2> first_runs(const std::array<fs::path, 2>& executables);
+  [[nodiscard]] program::Limits limits_for(const Recipe& recipe) const;
+  const ObservedRun* observe(const Recipe& recipe, const Recipe* next);
+  [[nodiscard]] Changes without_noise(const Changes& changes) const;
+  [[nodiscard]] program::RunOptions options_for(const Trial& trial) const;
+  [[nodiscard]] std::string run_key(const fs::path& executable, const Trial& trial) const;
+  program::Run saved_or_run(const fs::path& executable, const Trial& trial);
+  [[nodiscard]] bool is_known_noise(const Places& moved) const;
+  [[nodiscard]] program::Noise classified(const Places& moved) const;
+  Changes scripted_changes(const fs::path& executable, int side);
+  void find_timers();
+  bool try_line_buffering();
+  void open_saved_runs();
+
+  program::ComparisonOptions comparison_options_;
+  program::Runner runner_;
+  std::optional<program::Comparison> comparison_;
+  std::map<fs::path, ObservedRun> observed_;  ///< By executable.
+  program::Run slowest_run_;                  ///< The slower of A and B that finished.
+  bool one_hangs_ = false;
+  program::ProgramTraits traits_;
+  std::time_t started_ = 0;
+  Places moved_;
+  std::vector<program::Run> moved_runs_;
+  program::Noise noise_;
+  Places durations_;  ///< The outputs that a scripted clock shows to be durations or rates.
+  /// Equal in A and B, but a slower build could move them, and would then be blamed.
+  Places possible_timers_;
+  Places aside_;
+  Strings line_buffering_;  ///< A launcher under which runs print each line at once, if one works.
+  SavedRuns saved_;
+  std::string inputs_digest_;
+  double round_seconds_ = 0;
+  std::atomic<int> runs_made_{0};
+  std::atomic<int> runs_reused_{0};
+  SearchProgress progress_{"explain"};
+};
+
+}  // namespace fpmatrix::experiment

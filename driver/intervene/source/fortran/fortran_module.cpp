@@ -1,0 +1,113 @@
+#include "driver/intervene/source/fortran/fortran_module.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace fpmatrix::fortran {
+namespace {
+
+struct NumberType {
+  const char* name;
+  const char* declaration;
+  int family;  ///< An operation's result has the higher family: integer, real or complex.
+  int kind;
+};
+constexpr std::array<NumberType, 8> number_types{{{"i4", "integer(4)", 0, 4},
+                                                  {"i8", "integer(8)", 0, 8},
+                                                  {"r4", "real(4)", 1, 4},
+                                                  {"r8", "real(8)", 1, 8},
+                                                  {"r10", "real(10)", 1, 10},
+                                                  {"r16", "real(16)", 1, 16},
+                                                  {"c4", "complex(4)", 2, 4},
+                                                  {"c8", "complex(8)", 2, 8}}};
+
+std::string result_type(const NumberType& a, const NumberType& b) {
+  const bool one_is_integer = (a.family == 0) != (b.family == 0);
+  const int kind = one_is_integer ? (a.family == 0 ? b : a).kind : std::max(a.kind, b.kind);
+  constexpr std::array families{"integer", "real", "complex"};
+  return fmt::format("{}({})", families.at(std::max(a.family, b.family)), kind);
+}
+
+class ModuleWriter {
+ public:
+  /// An elemental function of `a`, and of `b` if there is one.
+  void add(const std::string& generic, const std::string& result, const std::string& value,
+           const NumberType& a, const NumberType* b = nullptr) {
+    add_function("elemental", generic, result, "r = " + value, a, b, "");
+  }
+
+  void add_dot_product(const NumberType& a, const NumberType& b) {
+    add_function("pure", "dot_product", result_type(a, b), "r = dot_product(a, b)", a, &b, "(:)");
+  }
+
+  /// A power whose exponent the compiler knows becomes multiplications, in an order of its choice.
+  void add_whole_power(const NumberType& a) {
+    const bool is_common = a.family == 1 && a.kind <= 8;
+    std::string body = "select case (b)\n";
+    for (int n = is_common ? -8 : 2; n <= (is_common ? 12 : 3); ++n) {
+      body += fmt::format("case ({0})\nr = a**({0})\n", n);
+    }
+    add_function("elemental", "pow", a.declaration, body + "case default\nr = a**b\nend select", a,
+                 number_types.data(), "");
+  }
+
+  [[nodiscard]] std::string text() const {
+    return R"(module fpm_pins
+interface
+pure integer(4) function fpm_is_on(id) bind(c)
+integer(4), value :: id
+end function
+end interface
+)" + interfaces_ +
+           "contains\n" + procedures_ + "end module\n";
+  }
+
+ private:
+  void add_function(const char* prefix, const std::string& generic, const std::string& result,
+                    const std::string& body, const NumberType& a, const NumberType* b,
+                    const char* shape) {
+    const std::string name = fmt::format("fpm_{}_{}{}", generic, a.name, b ? b->name : "");
+    interfaces_ +=
+        fmt::format("interface fpm_{}\nmodule procedure {}\nend interface\n", generic, name);
+    // An argument that is passed by reference is evaluated even where `merge` does not choose it.
+    const char* passing = *shape == 0 ? "value" : "intent(in)";
+    procedures_ += fmt::format("{} function {}(a{}) result(r)\n{}, {} :: a{}\n", prefix, name,
+                               b ? ", b" : "", a.declaration, passing, shape);
+    if (b) procedures_ += fmt::format("{}, {} :: b{}\n", b->declaration, passing, shape);
+    procedures_ += fmt::format("{} :: r\n{}\nend function\n", result, body);
+  }
+
+  std::string interfaces_;
+  std::string procedures_;
+};
+
+}  // namespace
+
+std::string pins_module(bool with_comparisons) {
+  ModuleWriter module;
+  for (const NumberType& a : number_types) {
+    module.add("keep", a.declaration, "a", a);
+    module.add("true", "logical", ".true.", a);
+    module.add_whole_power(a);
+    if (a.family == 1 && with_comparisons) module.add("isnan", "logical", "isnan(a)", a);
+    for (const NumberType& b : number_types) {
+      // The wide kinds seldom meet complex numbers, and each function takes time to compile.
+      if (a.family + b.family == 3 && std::max(a.kind, b.kind) > 8) continue;
+      if (&a == &b || (a.kind == 8 && a.family == 1) || (b.kind == 8 && b.family == 1)) {
+        module.add_dot_product(a, b);
+      }
+      for (const auto& [symbol, name] : arithmetic_names) {
+        module.add(name, result_type(a, b), "a " + symbol + " b", a, &b);
+      }
+      for (const auto& [symbol, name] : comparison_names) {
+        if (!with_comparisons || symbol[0] == '.' || a.family == 2 || b.family == 2) continue;
+        module.add(name, "logical", "a " + symbol + " b", a, &b);
+      }
+    }
+  }
+  return module.text();
+}
+
+}  // namespace fpmatrix::fortran

@@ -1,0 +1,149 @@
+#include "driver/numerics/arrays/array.hpp"
+
+#include <fcntl.h>
+#include <fmt/ranges.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "driver/numerics/arrays/readers.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::arrays {
+namespace {
+
+/// The file's bytes, which `owner` keeps alive.
+std::string_view load_bytes(const fs::path& path, std::shared_ptr<const void>& owner) {
+  std::error_code not_regular;
+  const std::size_t size = fs::file_size(path, not_regular);
+  if (not_regular || size < 1 << 20) {
+    const auto content = std::make_shared<const std::string>(read_file(path));
+    owner = content;
+    return *content;
+  }
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  void* start =
+      descriptor < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  const int cause = errno;
+  if (descriptor >= 0) close(descriptor);
+  if (start == MAP_FAILED) throw Error("cannot read {}: {}", path.string(), std::strerror(cause));
+  owner = std::shared_ptr<void>(start, [size](void* mapped) { munmap(mapped, size); });
+  return {static_cast<const char*>(start), size};
+}
+
+bool is_binary(const fs::path& path, std::string_view bytes) {
+  constexpr std::string_view text_controls = "\t\n\v\f\r\x1a";
+  const std::string_view head = bytes.substr(0, 4096);
+  return contains(Strings{".bin", ".raw"}, path.extension().string()) ||
+         std::any_of(head.begin(), head.end(), [&](char byte) {
+           return static_cast<unsigned char>(byte) < ' ' && !contains(text_controls, byte);
+         });
+}
+
+/// These would otherwise be taken for raw numbers.
+void refuse_containers(std::string_view bytes) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 4> containers = {{
+      {"PK\3\4", "a zip archive, as .npz and .xlsx files are"},
+      {"\x89HDF", "an HDF5 file"},
+      {"MATLAB ", "a MAT-file"},
+      {"\x1f\x8b\x08", "compressed with gzip"},
+  }};
+  for (const auto& [magic, what] : containers) {
+    if (bytes.starts_with(magic))
+      throw Error("it is {}: save the array alone as .npy or CSV", what);
+  }
+  if (bytes.size() >= 8 && ((bytes.starts_with("\xff\xfe") && bytes[5] == 0 && bytes[7] == 0) ||
+                            (bytes.starts_with("\xfe\xff") && bytes[4] == 0 && bytes[6] == 0))) {
+    throw Error("it is UTF-16 text: save it as UTF-8");
+  }
+}
+
+void read_any(const fs::path& path, std::string_view bytes, const ReadOptions& options,
+              Array& array) {
+  if (bytes.empty()) throw Error("it is empty");
+  if (bytes.starts_with("\x93NUMPY") || path.extension() == ".npy") return read_npy(bytes, array);
+  if (!is_binary(path, bytes)) return read_text(bytes, options.flat_text, array);
+  refuse_containers(bytes);
+  if (!options.raw_type) {
+    throw Error("it is neither text nor .npy: for raw binary, state the type, as in --type f32");
+  }
+  read_raw(bytes, *options.raw_type, array);
+}
+
+}  // namespace
+
+void forget_harmless_digits(linear::MatrixView& view) {
+  for (std::size_t row = 0; row < view.rows; ++row) {
+    for (std::size_t k = 0; k < view.columns * view.parts(); ++k) {
+      const double value = view.at(row, k / view.parts(), static_cast<int>(k % view.parts()));
+      if (view.digits.radius(value, view.scalar) > 0) return;
+    }
+  }
+  view.digits = {};
+}
+
+std::string Array::describe_shape() const {
+  return is_vector() ? counted(view.size(), "element") : fmt::format("{}", fmt::join(shape, "×"));
+}
+
+void Array::reshape(std::size_t rows, std::size_t columns, linear::Order order) {
+  if (rows == 0 || view.size() % rows != 0 || view.size() / rows != columns) {
+    throw Error("{} has {}, which do not make a {}×{} matrix: is it cut off, or of another type?",
+                name, counted(view.size(), "element"), rows, columns);
+  }
+  const std::ptrdiff_t step = view.columns == 1 ? view.row_stride : view.column_stride;
+  const bool by_rows = order == linear::Order::row_major;
+  view.rows = rows;
+  view.columns = columns;
+  view.row_stride = step * static_cast<std::ptrdiff_t>(by_rows ? columns : 1);
+  view.column_stride = step * static_cast<std::ptrdiff_t>(by_rows ? 1 : rows);
+  shape = {rows, columns};
+  std::erase(shape, 1);
+}
+
+void Array::read_as_floats() {
+  if (!fits_f32 || view.scalar == linear::Scalar::f32) return;
+  const auto* doubles = static_cast<const double*>(view.data);
+  const auto floats =
+      std::make_shared<const std::vector<float>>(doubles, doubles + view.size() * view.parts());
+  storage = floats;
+  view.data = floats->data();
+  view.scalar = linear::Scalar::f32;
+  forget_harmless_digits(view);
+}
+
+ElementType element_type_named(const std::string& name) {
+  using namespace host_ref;
+  const std::vector<std::pair<Strings, ElementType>> types = {
+      {{"f16", "float16", "half"}, {f16}},
+      {{"bf16", "bfloat16"}, {bf16}},
+      {{"f32", "float32", "float", "single"}, {f32}},
+      {{"f64", "float64", "double"}, {f64}},
+      {{"c64", "complex64"}, {f32, true}},
+      {{"c128", "complex128"}, {f64, true}}};
+  Strings known;
+  for (const auto& [names, type] : types) {
+    if (contains(names, lower_case(name))) return type;
+    known.push_back(names.front());
+  }
+  throw Error("{}", unknown_name("type", name, known));
+}
+
+Array read_array(const fs::path& path, const ReadOptions& options) {
+  Array array{.name = path.string()};
+  std::shared_ptr<const void> file;
+  const std::string_view bytes = load_bytes(path, file);
+  array.storage = file;
+  try {
+    read_any(path, bytes, options, array);
+  } catch (const Error& error) {
+    throw Error("{}: {}", array.name, error.what());
+  }
+  return array;
+}
+
+}  // namespace fpmatrix::arrays

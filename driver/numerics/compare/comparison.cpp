@@ -1,0 +1,129 @@
+#include "driver/numerics/compare/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "driver/numerics/arrays/number.hpp"
+#include "driver/numerics/verdict/trial.hpp"
+#include "support/error.hpp"
+
+namespace fpmatrix::compare {
+namespace {
+
+/// Short text such as 0.3 is not held equal to 0.30000000000000004.
+linear::MatrixView as_written(const arrays::Array& array) {
+  linear::MatrixView view = array.view;
+  if (!array.looks_rounded) view.digits = {};
+  return view;
+}
+
+linear::Product product_of(const std::string& operation, const std::vector<arrays::Array>& inputs) {
+  const linear::MatrixView& x = inputs.front().view;
+  const linear::MatrixView& y = inputs.back().view;
+  if (operation == "sum") return linear::sum(x);
+  if (inputs.front().shape.size() > 2 || inputs.back().shape.size() > 2) {
+    throw Error("an input has more than two dimensions");
+  }
+  if (operation == "dot") return linear::dot(x, y, true);
+  if (operation == "gram") return linear::gram(x);
+  return operation == "gemv" ? linear::gemv(x, y) : linear::gemm(x, y);
+}
+
+/// Checked before the exact product is paid for.
+linear::Product checked_product(const ArrayComparison& comparison) {
+  try {
+    const linear::Product product = product_of(comparison.operation, comparison.inputs);
+    verdict::shaped_as(product, comparison.sides[0].array.view);
+    return product;
+  } catch (const Error& error) {
+    Strings names;
+    for (const arrays::Array& input : comparison.inputs) names.push_back(input.name);
+    throw Error("--op {} on {}: {}", comparison.operation, join(names, " and "), error.what());
+  }
+}
+
+/// Returns whether either file is right, at some precision.
+bool judge_sides(const verdict::Reference& reference, ArrayComparison& comparison) {
+  auto& [a, b] = comparison.sides;
+  a.verdict = judge(reference, a.array.view, a.precision);
+  b.verdict = judge(reference, b.array.view, b.precision);
+  return a.verdict->kind != verdict::VerdictKind::not_rounding ||
+         b.verdict->kind != verdict::VerdictKind::not_rounding;
+}
+
+verdict::Reference judge_operation(ArrayComparison& comparison, int jobs) {
+  linear::Product product = checked_product(comparison);
+  verdict::Reference reference(product, jobs);
+  const bool ambiguous = comparison.operation == "dot" && product.left.conjugated;
+  if (judge_sides(reference, comparison) || !ambiguous) return reference;
+  // Languages disagree on whether a complex dot product conjugates.
+  product.left.conjugated = false;
+  verdict::Reference plain(product, jobs);
+  ArrayComparison other = comparison;
+  if (!judge_sides(plain, other)) return reference;
+  comparison = other;
+  comparison.notes.emplace_back(
+      "Neither file conjugates the first vector, so dot is taken not to, as in np.dot and cdotu.");
+  return plain;
+}
+
+double parse_threshold(const std::string& text) {
+  const auto number = arrays::parse_number(text);
+  if (!number || number->imaginary || !std::isfinite(number->real.value)) {
+    throw Error("--threshold takes a real number, not '{}'", text);
+  }
+  return number->real.value;
+}
+
+Decisions flipped_decisions(const ArrayComparison& comparison, double threshold) {
+  const linear::MatrixView& a = comparison.sides[0].array.view;
+  const linear::MatrixView& b = comparison.sides[1].array.view;
+  if (a.is_complex()) throw Error("--threshold needs real results");
+  Decisions decisions{threshold};
+  for (std::size_t row = 0; row < a.rows; ++row) {
+    for (std::size_t column = 0; column < a.columns; ++column) {
+      if ((a.at(row, column) <= threshold) != (b.at(row, column) <= threshold)) {
+        decisions.flipped.push_back(row * a.columns + column);
+      }
+    }
+  }
+  return decisions;
+}
+
+}  // namespace
+
+const host_ref::Format& ArrayComparison::precision() const {
+  const bool first = sides[0].precision.significand_bits <= sides[1].precision.significand_bits;
+  return sides[first ? 0 : 1].precision;
+}
+
+const char* ArrayComparison::agreement() const {
+  if (difference.differing > 0) return "different";
+  const bool hidden =
+      as_written(sides[0].array).digits.is_lossy() || as_written(sides[1].array).digits.is_lossy();
+  return hidden ? "same-digits" : "identical";
+}
+
+ArrayComparison compare_files(const CompareRequest& request) {
+  std::optional<double> threshold;
+  if (!request.threshold.empty()) threshold = parse_threshold(request.threshold);
+  ArrayComparison comparison = load_files(request);
+  if (threshold) comparison.decisions = flipped_decisions(comparison, *threshold);
+  if (!request.operation.empty()) {
+    const verdict::Reference reference = judge_operation(comparison, request.jobs);
+    if (auto& decisions = comparison.decisions) {
+      decisions->unsafe = unsafe_decisions(reference, comparison.precision(), *threshold);
+      std::set_difference(decisions->flipped.begin(), decisions->flipped.end(),
+                          decisions->unsafe->begin(), decisions->unsafe->end(),
+                          std::back_inserter(decisions->flipped_outside_bound));
+    }
+  }
+  const linear::MatrixView a = as_written(comparison.sides[0].array);
+  const linear::MatrixView b = as_written(comparison.sides[1].array);
+  comparison.difference = verdict::measure_difference(a, b, comparison.precision(), request.jobs);
+  comparison.patterns =
+      find_patterns(a, b, comparison.difference, comparison.precision(), request.jobs);
+  return comparison;
+}
+
+}  // namespace fpmatrix::compare

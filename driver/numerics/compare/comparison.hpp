@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "driver/numerics/arrays/array.hpp"
+#include "driver/numerics/verdict/difference.hpp"
+#include "driver/numerics/verdict/verdict.hpp"
+#include "support/json.hpp"
+#include "support/terminal.hpp"
+
+namespace fpmatrix::compare {
+
+/// The options of `fpmatrix compare`, as typed. An empty string is one that was not given.
+struct CompareRequest {
+  Strings files;
+  std::string operation;
+  Strings inputs;
+  std::string precision;
+  std::string types;
+  std::string shape;
+  std::string order = "row";
+  std::string threshold;
+  int jobs = 1;
+};
+
+struct ComparedFile {
+  arrays::Array array;
+  host_ref::Format precision;
+  std::optional<verdict::Verdict> verdict;
+};
+
+/// What becomes of the test `value <= threshold`. Indices count along rows.
+struct Decisions {
+  double threshold = 0;
+  std::vector<std::size_t> flipped;  ///< The two files decide differently.
+  /// Given the operation: where rounding can decide, and the flips that it cannot explain.
+  std::optional<std::vector<std::size_t>> unsafe;
+  std::vector<std::size_t> flipped_outside_bound;
+};
+
+struct ArrayComparison {
+  std::array<ComparedFile, 2> sides;
+  std::string operation;
+  std::vector<arrays::Array> inputs;
+  Strings notes;
+
+  verdict::ArrayDifference difference;
+  std::vector<verdict::Pattern> patterns;
+  std::optional<Decisions> decisions;
+
+  /// The narrower side's, in which ULPs and bits are counted.
+  [[nodiscard]] const host_ref::Format& precision() const;
+  /// "identical", "same-digits" or "different".
+  [[nodiscard]] const char* agreement() const;
+};
+
+/// Reads the files, and gives each its shape and precision. Nothing is measured yet.
+ArrayComparison load_files(const CompareRequest& request);
+ArrayComparison compare_files(const CompareRequest& request);
+
+/// As schemas/compare.schema.json describes.
+Json to_json(const ArrayComparison& comparison);
+std::string to_text(const ArrayComparison& comparison, const Painter& paint);
+
+}  // namespace fpmatrix::compare

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "driver/study/kernel/kernel_case.hpp"
+#include "driver/study/request.hpp"
+#include "support/json.hpp"
+
+namespace fpmatrix::study {
+
+/// Fills `findings` (the worst first), `static_findings` and `diffs`. `cases` must be filled.
+void add_findings(Json& document, const std::vector<KernelCase>& studies,
+                  const StudyRequest& request);
+
+}  // namespace fpmatrix::study

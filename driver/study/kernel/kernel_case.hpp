@@ -1,0 +1,14 @@
+#pragma once
+
+#include "driver/study/study_subject.hpp"
+#include "driver/subject/kernel/kernel.hpp"
+
+namespace fpmatrix::study {
+
+/// A finished case of a kernel, as the writers of JSON need it.
+struct KernelCase : CaseStudy {
+  const kernel::Case* instance = nullptr;
+  kernel::Cases sweep;  ///< The same kernel at other sizes, run by each group's first variant.
+};
+
+}  // namespace fpmatrix::study

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <set>
+
+#include "driver/experiment/kernel/kernel_experiments.hpp"
+#include "support/json.hpp"
+
+namespace fpmatrix::study {
+
+/// OUTPUT/code/, which keeps each distinct listing for `fpmatrix diff`.
+class ListingFolder {
+ public:
+  ListingFolder(fs::path output, const experiment::KernelExperiments& experiments, int jobs);
+  /// The copy's path within the output folder.
+  [[nodiscard]] const std::string& copy_of(const fs::path& listing) const {
+    return kept_.at(listing);
+  }
+  /// Removes the listings of earlier runs, and no other file.
+  void remove_stale() const;
+
+ private:
+  fs::path output_;
+  std::map<fs::path, std::string> kept_;
+};
+
+/// The plan's variants in its order, then the follow-ups.
+Json variants_json(const experiment::KernelExperiments& experiments,
+                   const std::vector<plan::Configuration>& plan, const backend::Backends& backends,
+                   const ListingFolder& listings);
+
+}  // namespace fpmatrix::study

@@ -1,0 +1,162 @@
+#include "driver/study/program/program_findings.hpp"
+
+#include "driver/attribute/program/suspect.hpp"
+#include "driver/code/diff_json.hpp"
+#include "driver/report/explanation/explanation_json.hpp"
+#include "driver/study/common_json.hpp"
+#include "support/stored_digest.hpp"
+
+namespace fpmatrix::study {
+namespace {
+
+/// Whether `variant` makes each choice of `simpler` that points to a mechanism.
+bool makes_choices_of(const plan::Configuration& variant, const plan::Configuration& simpler) {
+  const auto& axes = simpler.axis_set().axes;
+  return std::all_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
+    return axis.mechanisms.empty() || axis.ordered || simpler.is_default(axis) ||
+           variant.value(axis) == simpler.value(axis);
+  });
+}
+
+Json experiment_json(Json& diffs, const Strings& sides, const explain::Cause& cause,
+                     const fs::path& folder) {
+  const bool named = cause.mechanism != explain::unexplained;
+  Json json{{"choice", shell_join(cause.flags)},
+            {"with", sides[0]},
+            {"without", sides[1]},
+            {"mechanisms", named ? Strings{cause.mechanism} : Strings()},
+            {"evidence", named ? Strings{cause.evidence} : Strings()},
+            {"lines", Json::array()},
+            {"diff", nullptr}};
+  for (const explain::BlamedLine& line : cause.lines) {
+    json["lines"].push_back({{"file", line.file}, {"line", line.line}});
+  }
+  if (!cause.instructions.changed()) return json;
+  const char* view = code::view_name(cause.view);
+  const Json diff{{"a_view", view},
+                  {"b_view", view},
+                  {"hunks", code::diff_to_json(cause.instructions, [&](const code::SourceLine& at) {
+                     return std::string(trim(
+                         explain::blamed_line({folder / at.file, at.line}, false, folder).text));
+                   })}};
+  const std::string id = StoredDigest().add(dump_json(diff)).hex();
+  diffs[id] = diff;
+  json["diff"] = id;
+  return json;
+}
+
+Json pending_part() {
+  return {{"mechanisms", Json::array()},
+          {"status", "unexplained"},
+          {"experiments", Json::array()},
+          {"pending", true},
+          {"diffs", Json::object()}};
+}
+
+/// Returns the variants of a finding that hold no simpler one of them. They must be in order.
+Json causes_json(const CaseStudy& study, const Variants& variants) {
+  Variants minimal;
+  Json causes = Json::array();
+  for (const plan::Configuration& variant : variants) {
+    const auto covers = [&](const plan::Configuration& part) {
+      return attribute::is_part_of(study.subject, part, variant);
+    };
+    if (std::any_of(minimal.begin(), minimal.end(), covers)) continue;
+    minimal.push_back(variant);
+    Strings choices;
+    for (const auto& [axis, value] : variant.choices())
+      choices.push_back(fmt::format("{}={}", axis, value));
+    causes.push_back({{"variant", variant.id()}, {"choices", choices}});
+  }
+  return causes;
+}
+
+/// Splits the variants of one result by what their explanations name. Each set comes with the
+/// explanation of its simplest variant.
+std::vector<std::pair<Json, Variants>> by_explanation(const CaseStudy& study, const Group& group,
+                                                      const Explained& explained) {
+  const Json pending = pending_part();
+  std::vector<std::pair<Json, Variants>> sets;
+  for (const plan::Configuration& variant :
+       attribute::simplest_first(study.subject, group.variants)) {
+    const auto found = explained.representatives.find(variant.id());
+    const Json& part =
+        found == explained.representatives.end() ? pending : explained.parts.at(found->second);
+    auto set = std::find_if(sets.begin(), sets.end(), [&](const auto& earlier) {
+      const Json& other = earlier.first;
+      return other["mechanisms"] == part["mechanisms"] && other["status"] == part["status"] &&
+             other.contains("pending") == part.contains("pending");
+    });
+    if (set == sets.end()) set = sets.emplace(set, part, Variants());
+    set->second.push_back(variant);
+  }
+  return sets;
+}
+
+}  // namespace
+
+Json explained_part(const explain::Explanation& explanation, const plan::Configuration& variant,
+                    const plan::Configuration& baseline, const fs::path& folder) {
+  std::set<std::string> mechanisms;
+  bool all_confirmed = true;
+  Json experiments = Json::array();
+  Json diffs = Json::object();
+  for (const explain::Cause& cause : explanation.causes) {
+    if (cause.mechanism != explain::unexplained) mechanisms.insert(cause.mechanism);
+    all_confirmed = all_confirmed && cause.confirmed;
+    experiments.push_back(experiment_json(diffs, {variant.id(), baseline.id()}, cause, folder));
+  }
+  const attribute::ProofStatus status =
+      attribute::status_of({.is_named = !mechanisms.empty(),
+                            .has_evidence = all_confirmed,
+                            .is_reversed = explanation.verdict != explain::unexplained});
+  return {{"mechanisms", mechanisms},
+          {"status", attribute::name_of(status)},
+          {"experiments", experiments},
+          {"explanation", explain::explanation_json(explanation)},
+          {"diffs", diffs}};
+}
+
+Explained saved_explanations(const Json& work, const CaseStudy& study) {
+  Explained explained{records_in(work.at("explained")),
+                      records_in(work.value("representatives", Json::array()))};
+  if (work.contains("representatives")) return explained;
+  // The first release saved none. It let the simplest variant stand for those that make its
+  // choices.
+  for (const Group& group : study.groups) {
+    const Variants variants = attribute::simplest_first(study.subject, group.variants);
+    for (const plan::Configuration& variant : variants) {
+      const auto simpler =
+          std::find_if(variants.begin(), variants.end(), [&](const plan::Configuration& other) {
+            return explained.parts.contains(other.id()) &&
+                   !explained.representatives.contains(variant.id()) &&
+                   makes_choices_of(variant, other);
+          });
+      if (simpler != variants.end()) explained.representatives[variant.id()] = simpler->id();
+    }
+  }
+  return explained;
+}
+
+void add_program_findings(Json& document, const std::string& program, const CaseStudy& study,
+                          const Explained& explained,
+                          const std::function<std::string(const plan::Configuration&)>& reproduce) {
+  for (std::size_t k = 1; k < study.groups.size(); ++k) {
+    for (auto& [part, variants] : by_explanation(study, study.groups[k], explained)) {
+      document["diffs"].update(part["diffs"]);
+      part.erase("diffs");
+      Json finding = {{"kernel", program},
+                      {"precision", program_precision},
+                      {"result", study.groups[k].result},
+                      {"baseline", study.subject.baseline.id()},
+                      {"reproduce", reproduce(variants.front())},
+                      {"variants", ids_of(variants)}};
+      finding.update(part);
+      finding["causes"] = causes_json(study, variants);
+      finding["reversal"] = nullptr;
+      document["findings"].push_back(std::move(finding));
+    }
+  }
+}
+
+}  // namespace fpmatrix::study

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "driver/experiment/program/program_experiments.hpp"
+#include "driver/study/program/program_case.hpp"
+#include "driver/study/program/studied_program.hpp"
+#include "driver/study/study.hpp"
+
+namespace fpmatrix::study {
+
+/// Builds and runs a program under the variants of a study. Each stage leaves records that can be
+/// saved, so the builds may be made on a login node and the runs in shards.
+class ProgramMatrix {
+ public:
+  /// A resumed study has no `program`, and runs what was packed.
+  ProgramMatrix(StudyContext& context, const ProgramInput& input,
+                std::optional<program::Program> program);
+
+  /// Does as much of building and running as the request's stage asks for.
+  void run_plan(const Variants& plan);
+  /// Builds and runs more variants. The plan must have been run by this process.
+  void run_follow_ups(const Variants& variants, const std::string& label);
+  /// Gives up the folder for runs, so that `explain` can use it.
+  void end_runs() { experiments_.reset(); }
+
+  [[nodiscard]] std::optional<experiment::Observation> observation(
+      const plan::Configuration& variant) const;
+  /// Returns a planned variant's `status`, with its `reason` and its `result` if it has them.
+  [[nodiscard]] Json outcome_of(const plan::Configuration& variant) const;
+  [[nodiscard]] Json variant_json(const plan::Configuration& variant) const;
+  /// Returns a digest of the baseline's and the variant's builds, their sources and their output.
+  [[nodiscard]] std::string digest_of_pair(const plan::Configuration& variant) const;
+
+  /// A resumed study reads the user's files when this is first called.
+  const program::Program& users_program();
+  program::Recipe recipe_of(const plan::Configuration& variant);
+
+  [[nodiscard]] const fs::path& scratch() const { return scratch_; }
+  /// Returns the program's name, main source, digests, arguments and options.
+  [[nodiscard]] const Json& about() const { return about_; }
+  /// Returns what was printed, by result.
+  [[nodiscard]] const Records& outputs() const { return outputs_; }
+  [[nodiscard]] const SourceDigests& sources() const { return files_; }
+  [[nodiscard]] int compilations() const { return compiles_; }
+  [[nodiscard]] Json saved() const;
+
+ private:
+  using Builds = std::map<std::string, program::Built>;
+
+  void restore(const Json& work);
+  /// Leaves out the variants that have a flag which does not work.
+  Builds build(Variants variants, const std::string& label);
+  void build_matrix();
+  /// Runs those of the variants that can run here, and returns them.
+  Variants run(const Builds& builds, Variants variants);
+  void run_builds();
+  [[nodiscard]] program::Program unpacked() const;
+  [[nodiscard]] std::string obstacle(const plan::Configuration& variant) const;
+
+  const StudyRequest& request_;
+  const StudySetup& setup_;
+  const ProgramInput& input_;
+  std::optional<program::Program> program_;
+  fs::path work_;
+  backend::FlagProber& prober_;
+  fs::path scratch_;
+  std::map<std::string, toolchain::Compiler> drivers_;  ///< By the id of the plan's compiler.
+  std::optional<program::ProgramBuilder> builder_;
+  std::optional<experiment::ProgramExperiments> experiments_;
+  Variants plan_;
+  int compiles_ = 0;
+
+  Json about_;
+  Json packed_;
+  SourceDigests files_;
+  Records outputs_;
+  // These are by variant.
+  Builds builds_;
+  Records outcomes_;
+  std::map<std::string, experiment::Observation> follow_ups_;
+};
+
+}  // namespace fpmatrix::study

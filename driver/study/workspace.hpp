@@ -1,0 +1,17 @@
+#pragma once
+
+#include "driver/report/results/output_folder.hpp"
+#include "driver/study/request.hpp"
+
+namespace fpmatrix::study {
+
+/// Holds the output folder, and brings a resumed study's files into it.
+class StudyWorkspace {
+ public:
+  explicit StudyWorkspace(const StudyRequest& request);
+
+ private:
+  results::StudyFolder folder_;
+};
+
+}  // namespace fpmatrix::study

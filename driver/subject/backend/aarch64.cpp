@@ -1,0 +1,112 @@
+// Kernels cross-compiled by clang, and run under qemu-user.
+#include "driver/code/reader.hpp"
+#include "driver/code/syntax.hpp"
+#include "driver/subject/backend/steps.hpp"
+#include "driver/toolchain/optional.hpp"
+#include "support/resources.hpp"
+
+namespace fpmatrix::backend {
+namespace {
+
+code::Operation aarch64_operation(std::string_view mnemonic) {
+  using code::is_one_of;
+  using code::Operation;
+  if (is_one_of(mnemonic, {"fmadd", "fmsub", "fnmadd", "fnmsub", "fmla", "fmls"})) {
+    return Operation::fused;
+  }
+  if (is_one_of(mnemonic, {"fadd", "fsub", "faddp"})) return Operation::add;
+  if (is_one_of(mnemonic, {"fmul", "fnmul"})) return Operation::multiply;
+  if (mnemonic == "fdiv") return Operation::divide;
+  return mnemonic == "fsqrt" ? Operation::square_root : Operation::none;
+}
+
+/// The arithmetic and the calls in clang's assembly.
+code::Listing read_aarch64(std::string_view text) {
+  code::Listing listing;
+  std::string function;
+  while (!text.empty()) {
+    std::string_view line = code::take_until(text, '\n');
+    if (line.empty() || has_text(" ./", line.substr(0, 1))) continue;
+    if (line[0] != '\t') {
+      function = code::take_until(line, ':');
+      continue;
+    }
+    code::Instruction instruction{.text = code::single_spaced(line)};
+    instruction.mnemonic = code::take_word(line);
+    instruction.operation = aarch64_operation(instruction.mnemonic);
+    if (code::is_one_of(instruction.mnemonic, {"b", "bl"})) instruction.callee = trim(line);
+    if (code::is_math_routine(instruction.callee)) {
+      instruction.operation = code::Operation::math_call;
+    }
+    if (instruction.operation != code::Operation::none || !instruction.callee.empty()) {
+      listing.functions[function].push_back(std::move(instruction));
+    }
+  }
+  return listing;
+}
+
+class Aarch64Backend : public Backend {
+ public:
+  explicit Aarch64Backend(const toolchain::Machine& machine) : host_(make_host_backend(machine)) {}
+
+  /// Its long double has 113 bits, and so is not f80.
+  [[nodiscard]] bool has(const host_ref::Precision& precision) const override {
+    return precision.data.bytes == 4 || precision.data.bytes == 8;
+  }
+  [[nodiscard]] bool is_emulated() const override { return true; }
+  [[nodiscard]] std::string obstacle(const plan::Configuration& /*unused*/) const override {
+    return {};
+  }
+  [[nodiscard]] std::string math_library(const plan::Configuration& /*unused*/) const override {
+    return "the AArch64 builds of glibc and libgcc";
+  }
+
+  [[nodiscard]] std::string entry(const std::string& symbol, const std::string& parameters,
+                                  const std::string& call) const override {
+    return host_->entry(symbol, parameters, call);
+  }
+  [[nodiscard]] std::string entry_table(const Strings& symbols) const override {
+    return host_->entry_table(symbols);
+  }
+
+  [[nodiscard]] build::Step compile(const plan::Configuration& configuration,
+                                    const fs::path& source, bool /*lines*/) const override {
+    Strings words = {toolchain::aarch64_target, "-std=gnu++20", "-S"};
+    append(words, configuration.flags().compile);
+    return compile_step(configuration.compiler(), words, source, configuration.id() + ".s");
+  }
+
+  /// A static program needs no Arm libraries at run time.
+  [[nodiscard]] build::Step link(const plan::Configuration& configuration,
+                                 const std::vector<fs::path>& compiled) const override {
+    return link_step(configuration, compiled, {toolchain::aarch64_target, "-static"});
+  }
+
+  LinkedFiles finish(build::Builder& builder, const plan::Configuration& configuration,
+                     const fs::path& compiled) const override {
+    const fs::path main = builder.add(compile_step(
+        configuration.compiler(), {toolchain::aarch64_target, "-std=gnu++20", "-c", "-O1"},
+        resource_path("kernels/runners/host_runner.cpp"), "runner.o"));
+    return {builder.add(link(configuration, {main, compiled}))};
+  }
+
+  [[nodiscard]] code::Instructions arithmetic(const fs::path& compiled,
+                                              const std::string& symbol) const override {
+    return code::with_callees(read_aarch64(read_file(compiled)), symbol);
+  }
+
+  [[nodiscard]] Strings runner(const fs::path& program) const override {
+    return {toolchain::aarch64_emulator, program};
+  }
+
+ private:
+  std::unique_ptr<Backend> host_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_aarch64_backend(const toolchain::Machine& machine) {
+  return std::make_unique<Aarch64Backend>(machine);
+}
+
+}  // namespace fpmatrix::backend

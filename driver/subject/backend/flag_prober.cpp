@@ -1,0 +1,145 @@
+#include "driver/subject/backend/flag_prober.hpp"
+
+#include <fmt/format.h>
+
+#include "support/resources.hpp"
+
+namespace fpmatrix::backend {
+namespace {
+
+struct FlagProbe {
+  FlagVerdict* verdict;
+  fs::path with;
+  fs::path without;  ///< Empty if being accepted is enough.
+};
+
+std::string verdict_key(const plan::Configuration& configuration, const plan::Axis& axis) {
+  const plan::AxisValue& value = configuration.chosen(axis);
+  return fmt::format("{} {}={} {}", configuration.compiler().id, axis.name, value.name,
+                     &configuration.spelling(axis) - value.spellings.data());
+}
+
+fs::path queue_probe(const Backend& backend, build::Builder& builder,
+                     const plan::Configuration& configuration, bool link) {
+  build::Step step =
+      backend.compile(configuration, resource_path("kernels/runners/flag_probe.cpp"), false);
+  step.remember_failure = true;
+  const fs::path compiled = builder.add(step);
+  return link ? builder.add(backend.link(configuration, {compiled})) : compiled;
+}
+
+void judge(const FlagProbe& trial, const build::Builder& builder) {
+  const build::Outcome outcome = builder.outcome(trial.with);
+  FlagVerdict& verdict = *trial.verdict;
+  if (!outcome.ok) {
+    verdict.kind = FlagVerdict::rejected;
+    verdict.reason = first_complaint(outcome.log);
+  } else if (!trial.without.empty() && builder.outcome(trial.without).ok &&
+             read_file(trial.with) == read_file(trial.without)) {
+    verdict.kind = FlagVerdict::ignored;
+    verdict.reason = outcome.log.empty()
+                         ? "accepted in silence, but it changes nothing in code written to show it"
+                         : first_complaint(outcome.log);
+  }
+}
+
+}  // namespace
+
+void FlagProber::probe(const std::vector<plan::Configuration>& configurations) {
+  std::vector<FlagProbe> trials;
+  for (const plan::Configuration& configuration : configurations) {
+    for (const plan::Axis& axis : configuration.axis_set().axes) {
+      const plan::AxisValue& value = configuration.chosen(axis);
+      const plan::Spelling& spelling = configuration.spelling(axis);
+      if (configuration.is_default(axis)) continue;
+      const std::string key = verdict_key(configuration, axis);
+      if (verdicts_.contains(key)) continue;
+      FlagVerdict& verdict =
+          verdicts_[key] = {configuration.compiler().id, axis.name, value.name,
+                            spelling.compile.empty() ? spelling.link : spelling.compile};
+      if (value.probing == plan::Probing::none) continue;
+
+      plan::AxisChoices context = value.probe_context;
+      context.insert(spelling.when.begin(), spelling.when.end());
+      context[axis.name] = value.name;
+      const plan::Configuration with(configuration.axis_set(), configuration.compiler(), context);
+      const plan::Configuration without =
+          value.umbrella ? with.without(axis) : with.with(axis, axis.default_value());
+      const auto queue = [&](const plan::Configuration& side) {
+        return queue_probe(backends_.of(side), builder_, side, !spelling.link.empty());
+      };
+      const bool compares = value.probing == plan::Probing::must_change_code;
+      trials.push_back({&verdict, queue(with), compares ? queue(without) : fs::path()});
+    }
+  }
+  builder_.build("probing flags");
+  for (const FlagProbe& trial : trials) judge(trial, builder_);
+}
+
+const FlagVerdict* FlagProber::fault_of(const plan::Configuration& configuration,
+                                        const plan::Axis& axis) const {
+  if (configuration.is_default(axis)) return nullptr;
+  const FlagVerdict& verdict = verdicts_.at(verdict_key(configuration, axis));
+  return verdict.kind == FlagVerdict::works ? nullptr : &verdict;
+}
+
+const FlagVerdict* FlagProber::refusal(const plan::Configuration& configuration) const {
+  for (const plan::Axis& axis : configuration.axis_set().axes) {
+    const FlagVerdict* fault = fault_of(configuration, axis);
+    if (fault != nullptr && !configuration.is_covered(axis)) return fault;
+  }
+  return nullptr;
+}
+
+plan::Configuration FlagProber::supported(plan::Configuration configuration) const {
+  for (const plan::Axis& axis : configuration.axis_set().axes) {
+    if (configuration.is_covered(axis) && fault_of(configuration, axis) != nullptr) {
+      configuration = configuration.with(axis, axis.default_value());
+    }
+  }
+  return configuration;
+}
+
+std::vector<FlagVerdict> FlagProber::verdicts() const {
+  std::vector<FlagVerdict> all;
+  for (const auto& [key, verdict] : verdicts_) all.push_back(verdict);
+  std::sort(all.begin(), all.end(), [](const FlagVerdict& a, const FlagVerdict& b) {
+    return std::tie(a.compiler, a.axis, a.value, a.flags) <
+           std::tie(b.compiler, b.axis, b.value, b.flags);
+  });
+  return all;
+}
+
+bool FlagProber::has_probed(const plan::Configuration& configuration) const {
+  const std::vector<plan::Axis>& axes = configuration.axis_set().axes;
+  return std::all_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
+    return configuration.is_default(axis) || verdicts_.contains(verdict_key(configuration, axis));
+  });
+}
+
+Json FlagProber::saved() const {
+  Json json = Json::object();
+  for (const auto& [key, it] : verdicts_) {
+    json[key] = {it.compiler, it.axis, it.value, it.flags, it.kind, it.reason};
+  }
+  return json;
+}
+
+void FlagProber::restore(const Json& saved) {
+  for (const auto& entry : saved.items()) {
+    const Json& it = entry.value();
+    verdicts_[entry.key()] = {it.at(0), it.at(1), it.at(2), it.at(3), it.at(4), it.at(5)};
+  }
+}
+
+std::string first_complaint(const std::string& log) {
+  const auto lines = split_lines(log);
+  for (const char* mark : {"cannot find", "error", "sorry", "fatal", ""}) {
+    for (const std::string_view line : lines) {
+      if (has_text(line, mark)) return std::string(trim(line));
+    }
+  }
+  return "it failed without a message";
+}
+
+}  // namespace fpmatrix::backend

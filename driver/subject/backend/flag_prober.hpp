@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/subject/backend/backend.hpp"
+
+namespace fpmatrix::backend {
+
+/// What one compiler does with the flags of one axis value.
+struct FlagVerdict {
+  enum Kind { works, rejected, ignored };
+
+  std::string compiler;
+  std::string axis;
+  std::string value;
+  Strings flags;
+  Kind kind = works;
+  std::string reason;
+
+  [[nodiscard]] const char* kind_name() const {
+    return kind == works ? "works" : kind == rejected ? "rejected" : "ignored";
+  }
+};
+
+/// Builds kernels/runners/flag_probe.cpp with and without each flag. A flag works only if it is
+/// accepted and changes what is built: compilers ignore some flags without a word.
+class FlagProber {
+ public:
+  FlagProber(const Backends& backends, build::Builder& builder)
+      : backends_(backends), builder_(builder) {}
+
+  /// Probes the values of these configurations that have not been probed yet.
+  void probe(const std::vector<plan::Configuration>& configurations);
+
+  /// The first of its flags that does not work, if any. It must have been probed.
+  [[nodiscard]] const FlagVerdict* refusal(const plan::Configuration& configuration) const;
+  /// Without the parts of an umbrella that this compiler has no working flag for.
+  [[nodiscard]] plan::Configuration supported(plan::Configuration configuration) const;
+
+  [[nodiscard]] std::vector<FlagVerdict> verdicts() const;
+  [[nodiscard]] bool has_probed(const plan::Configuration& configuration) const;
+
+  /// The verdicts, for a run on a machine that cannot probe.
+  [[nodiscard]] Json saved() const;
+  void restore(const Json& saved);
+
+ private:
+  [[nodiscard]] const FlagVerdict* fault_of(const plan::Configuration& configuration,
+                                            const plan::Axis& axis) const;
+
+  const Backends& backends_;
+  build::Builder& builder_;
+  std::map<std::string, FlagVerdict> verdicts_;
+};
+
+/// The line of a tool's output that best says why it failed.
+std::string first_complaint(const std::string& log);
+
+}  // namespace fpmatrix::backend

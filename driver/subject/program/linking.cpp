@@ -1,0 +1,133 @@
+#include "driver/subject/program/linking.hpp"
+
+#include <regex>
+#include "driver/subject/program/drivers.hpp"
+
+namespace fpmatrix::program {
+namespace {
+
+/// A CUDA source whose code ends up in this link's own file, if there is one.
+const Source* device_source(const Program& program, const Link& link) {
+  for (const Link::Word& word : link.words) {
+    if (word.source && program.sources[*word.source].compiler->is_cuda()) {
+      return &program.sources[*word.source];
+    }
+    if (!word.link || program.links[*word.link].kind != Link::Kind::archive) continue;
+    if (const Source* inner = device_source(program, program.links[*word.link])) return inner;
+  }
+  return nullptr;
+}
+
+/// The tool, and the flags that it needs before the project's.
+Build linker_for(const Program& program, const Link& link, const Build& build) {
+  if (!link.compiler) return {build.compiler};
+  const bool by_cuda = build.compiler.is_cuda();
+  // nvcc links device code as well, which pinned lines need even where the project does not.
+  if (const Source* device = device_source(program, link)) {
+    Build linker{by_cuda ? build.compiler : *device->compiler,
+                 {"-forward-unknown-to-host-compiler"}};
+    static const std::regex target("-(arch|code|gencode|ccbin)=.*");
+    std::copy_if(device->flags.begin(), device->flags.end(), std::back_inserter(linker.flags),
+                 [](const std::string& flag) { return std::regex_match(flag, target); });
+    return linker;
+  }
+  const bool keeps_own = by_cuda || link.compiler->is_cuda();
+  return {keeps_own ? *link.compiler : sibling(build.compiler, link.language)};
+}
+
+Strings build_flags(const Link& link, const Recipe& recipe, const toolchain::Compiler& linker) {
+  Strings flags = link.compiler
+                      ? flags_for({recipe.build.compiler, recipe.linking()}, linker, link.language)
+                      : recipe.linking();
+  if (!linker.is_cuda()) std::erase_if(flags, is_warning_flag);
+  const auto generates_code = [](const std::string& flag) {
+    return flag.starts_with("-flto") || flag == "-dlto";
+  };
+  const Strings own = link.texts();
+  if (std::any_of(flags.begin(), flags.end(), generates_code) ||
+      std::any_of(own.begin(), own.end(), generates_code)) {
+    append(flags, linker.traits().flags.observing);
+  } else if (!linker.is_cuda()) {
+    std::erase_if(flags, [&](auto& flag) {
+      return std::regex_match(flag, linker.traits().patterns.compile_only);
+    });
+  }
+  return flags;
+}
+
+/// A word of the project's own command, as this linker takes it.
+Strings own_word(const std::string& word, const Link& link, const toolchain::Compiler& linker) {
+  if (!link.compiler) return {word};
+  if (linker.is_cuda()) {
+    // nvcc knows a library by its last extension alone.
+    const bool versioned = word.starts_with('/') && has_text(word, ".so.");
+    return versioned ? Strings{"-Xlinker", word} : Strings{word};
+  }
+  const bool known = linker.version == link.compiler->version || accepts(linker, word);
+  return known && !is_warning_flag(word) ? Strings{word} : Strings();
+}
+
+/// The files that its -l words may mean in its -L folders.
+std::vector<fs::path> named_libraries(const Link& link) {
+  std::vector<fs::path> found;
+  const Strings words = link.texts();
+  for (const std::string& library : words) {
+    if (!library.starts_with("-l")) continue;
+    const std::string stem = "lib" + library.substr(2);
+    const Strings names = library.starts_with("-l:") ? Strings{library.substr(3)}
+                                                     : Strings{stem + ".a", stem + ".so"};
+    for (const std::string& folder : words) {
+      if (!folder.starts_with("-L")) continue;
+      for (const std::string& name : names) {
+        const fs::path file = link.folder / folder.substr(2) / name;
+        if (fs::exists(file)) found.push_back(file);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+build::Step link_step(const Program& program, const Link& link, const Recipe& recipe,
+                      const BuiltFiles& made) {
+  if (link.kind == Link::Kind::archive) {
+    build::Step step{.name = "library.a", .command = {"ar", "qcD", build::output_word}};
+    for (const Link::Word& word : link.words) {
+      step.inputs.push_back(word.source ? made.objects[*word.source] : fs::path(word.text));
+      step.command.push_back(step.inputs.back());
+    }
+    // ar would add to what a killed run has left.
+    step.command.insert(step.command.begin(), {"sh", "-c", R"(rm -f "$3" && exec "$@")", "sh"});
+    return step;
+  }
+  const Build linker = linker_for(program, link, recipe.build);
+  build::Step step{.name = link.kind == Link::Kind::executable ? "program.exe" : "library.so",
+                   .command = linker.with(recipe.overlay.link_inputs).words(),
+                   .inputs = named_libraries(link),
+                   .tool_identity = linker.compiler.identity,
+                   .folder = link.folder};
+  for (const Link::Word& word : link.words) {
+    if (!word.source && !word.link) {
+      append(step.command, own_word(word.text, link, linker.compiler));
+      if (word.text.starts_with('/') && is_link_input(word.text))
+        step.inputs.emplace_back(word.text);
+      continue;
+    }
+    const fs::path& file = step.inputs.emplace_back(word.source ? made.objects[*word.source]
+                                                                : made.libraries[*word.link]);
+    if (file.extension() != ".so") {
+      step.command.push_back(file);
+      continue;
+    }
+    // The library is needed by its bare name, a digest, so a change in it changes the executable.
+    const std::string folder = file.parent_path();
+    append(step.command,
+           {"-L" + folder, "-Xlinker", "-rpath-link=" + folder, "-l:" + file.filename().string()});
+  }
+  append(step.command, build_flags(link, recipe, linker.compiler));
+  append(step.command, {"-lm", "-Xlinker", "--trace", "-o", build::output_word});
+  return step;
+}
+
+}  // namespace fpmatrix::program

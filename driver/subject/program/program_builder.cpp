@@ -1,0 +1,273 @@
+#include "driver/subject/program/program_builder.hpp"
+
+#include "driver/build/depfile.hpp"
+#include "driver/subject/program/drivers.hpp"
+#include "driver/subject/program/fortran.hpp"
+#include "driver/subject/program/linking.hpp"
+#include "support/digest.hpp"
+#include "support/shortcuts.hpp"
+
+namespace fpmatrix::program {
+namespace {
+
+constexpr std::size_t most_commands_kept = 16;
+
+bool is_overlaid(const Recipe& recipe, std::size_t source) {
+  const std::vector<Overlay::Source>& sources = recipe.overlay.sources;
+  return !sources.empty() && !(sources[source].file.empty() && sources[source].object.empty());
+}
+
+/// Equal for two compilations that must give one object.
+std::string compilation_key(const Recipe& recipe, std::size_t source) {
+  return Digest()
+      .add(std::to_string(source))
+      .add(recipe.build_of(source).words())
+      .add(is_overlaid(recipe, source) ? recipe.overlay.id : "")
+      .hex();
+}
+
+Build observed(const Build& build, const Source& source) {
+  const Build own = for_source(build, source);
+  return own.with(own.compiler.traits().flags.observing);
+}
+
+/// How many links must be done, one after another, before each can be.
+std::vector<int> depths_of(const std::vector<Link>& links) {
+  std::vector<int> depths;
+  for (const Link& link : links) {
+    int depth = 0;
+    for (const Link::Word& word : link.words) {
+      if (word.link) depth = std::max(depth, depths.at(*word.link) + 1);
+    }
+    depths.push_back(depth);
+  }
+  return depths;
+}
+
+/// Takes the linker's list of input files out of its log.
+std::set<std::string> take_trace(std::string& log) {
+  std::set<std::string> files;
+  std::string rest;
+  for (const std::string_view line : split_lines(log)) {
+    if (has_text(line, ": ") || has_text(line, "undefined")) {
+      (rest += line) += '\n';
+    } else {
+      files.emplace(line);
+    }
+  }
+  log = rest;
+  return files;
+}
+
+}  // namespace
+
+const Build& Recipe::build_of(std::size_t source) const {
+  const auto other = other_builds.find(source);
+  return other == other_builds.end() ? build : other->second;
+}
+
+Recipe Recipe::with(const Strings& more) const {
+  Recipe longer = *this;
+  append(longer.build.flags, more);
+  if (longer.link_flags) append(*longer.link_flags, more);
+
+  return longer;
+}
+
+std::string Recipe::key() const {
+  Digest digest;
+  digest.add(build.compiler.path.string())
+      .add(build.flags)
+      .add(linking())
+      .add(overlay.id)
+      .add(overlay.link_inputs);
+  for (const auto& [source, other] : other_builds) {
+    digest.add(std::to_string(source)).add(other.compiler.path.string()).add(other.flags);
+  }
+  return digest.hex();
+}
+
+bool Built::may_read(std::size_t source, const fs::path& file) const {
+  const fs::path& depfile = depfiles.at(source);
+  if (!fs::exists(depfile)) return true;
+  const Strings names = build::read_depfile(depfile);
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    const fs::path read = depfile.parent_path() / name;
+    return !fs::exists(read) || fs::equivalent(read, file);
+  });
+}
+
+std::string Built::failure() const {
+  return fmt::format("  {}\n{}", shell_join(outcome.command), trim(outcome.log));
+}
+
+ProgramBuilder::ProgramBuilder(Program program, fs::path folder, int jobs)
+    : program_(std::move(program)), folder_(std::move(folder)), jobs_(jobs) {
+  Strings texts;
+  for (const Source& source : program_.sources) {
+    texts.push_back(source.language == Language::fortran ? read_file(source.path()) : "");
+    includes_.push_back(fortran_includes(source));
+  }
+  module_needs_ = module_needs(texts);
+}
+
+fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& build,
+                                         const Overlay& overlay, std::size_t source,
+                                         const Strings* assembly_flags) {
+  const Source& original = program_.sources[source];
+  auto [file, first_flags, object] =
+      overlay.sources.empty() ? Overlay::Source() : overlay.sources[source];
+  const bool to_assembly = assembly_flags != nullptr;
+  const bool is_plain = file.empty() && !to_assembly;
+  if (file.empty()) file = original.file;
+  const Build own = observed(to_assembly ? build.with(*assembly_flags) : build, original);
+  build::Step step{.name = original.file.filename().string() + (to_assembly ? ".s" : ".o"),
+                   .command = own.words(),
+                   .inputs = {original.folder / file},
+                   .tool_identity = own.compiler.identity,
+                   .folder = original.folder,
+                   .launcher = program_.compiler_launcher};
+  if (original.language == Language::fortran) {
+    const auto modules_of = [&](const Digest& digest) {
+      const fs::path folder = builder.folder() / "modules" / digest.hex();
+      fs::create_directories(folder);
+      return folder.string();
+    };
+    const std::string modules = modules_of(Digest().add(build.words()));
+    // A changed source must not replace the modules that the other sources read.
+    append(first_flags,
+           {"-I", modules, "-J",
+            is_plain ? modules : modules_of(Digest().add(own.words()).add(file.string()))});
+    step.inputs.insert(step.inputs.end(), includes_[source].begin(), includes_[source].end());
+    for (const std::size_t needed : module_needs_[source]) {
+      step.inputs.push_back(add_compilation(builder, build, {}, needed));
+    }
+  } else {
+    append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
+  }
+  step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
+  append(step.command, {to_assembly ? "-S" : "-c", file, "-o", build::output_word});
+  if (is_plain) headers_.use(own, original, step);
+  return builder.add(step);
+}
+
+std::vector<build::Outcome> ProgramBuilder::assembly(const Recipe& recipe,
+                                                     const std::vector<std::size_t>& sources,
+                                                     const Strings& flags) {
+  build::Builder steps = builder();
+  std::vector<fs::path> outputs;
+  outputs.reserve(sources.size());
+  for (const std::size_t source : sources) {
+    outputs.push_back(
+        add_compilation(steps, recipe.build_of(source), recipe.overlay, source, &flags));
+  }
+  steps.build("");
+  for (const auto& [extension, count] : steps.commands_run()) compilations_ += count;
+  std::vector<build::Outcome> outcomes;
+  for (const fs::path& output : outputs) {
+    build::Outcome& outcome = outcomes.emplace_back(steps.outcome(output));
+    if (outcome.ok) outcome.log = read_file(output);
+  }
+  return outcomes;
+}
+
+fs::path ProgramBuilder::keep_by_content(const fs::path& file) const {
+  Digest digest;
+  if (!takes_shortcuts) digest.add(file.string());
+  fs::path kept = fs::absolute(folder_) / "kept" / digest.add(read_file(file)).hex();
+  kept += file.extension();
+  if (!fs::exists(kept)) share_file(file, kept);
+  return kept;
+}
+
+void ProgramBuilder::compile(const std::vector<Recipe>& recipes, const std::string& label) {
+  // A new Builder asks Ninja again about every step, so it sees an overlay's files change.
+  build::Builder steps = builder();
+  std::map<std::string, std::pair<const Recipe*, std::size_t>> wanted;
+  for (const Recipe& recipe : recipes) {
+    for (std::size_t source = 0; source < program_.sources.size(); ++source) {
+      const std::string key = compilation_key(recipe, source);
+      if (compiled_.contains(key) || !wanted.try_emplace(key, &recipe, source).second) continue;
+      if (is_overlaid(recipe, source)) continue;
+      headers_.expect(observed(recipe.build_of(source), program_.sources[source]),
+                      program_.sources[source]);
+    }
+  }
+  headers_.make(builder(), label);
+  std::map<std::string, fs::path> outputs;
+  for (const auto& [key, which] : wanted) {
+    const auto& [recipe, source] = which;
+    if (is_overlaid(*recipe, source) && !recipe->overlay.sources[source].object.empty()) {
+      compiled_[key] = {{.ok = true}, recipe->overlay.sources[source].object};
+      continue;
+    }
+    outputs[key] = add_compilation(steps, recipe->build_of(source), recipe->overlay, source);
+  }
+  for (const build::Step& step : std::exchange(prefetched_, {})) steps.add(step);
+  steps.build(label);
+  if (steps.commands_run().contains(".o")) compilations_ += steps.commands_run().at(".o");
+  for (const auto& [key, output] : outputs) {
+    Compiled& compiled = compiled_[key] = {steps.outcome(output), {}, output.string() + ".d"};
+    if (compiled.outcome.ok) compiled.object = keep_by_content(output);
+  }
+  for (const Recipe& recipe : recipes) {
+    Built& built = built_[recipe.key()];
+    for (std::size_t source = 0; source < program_.sources.size(); ++source) {
+      const Compiled& compiled = compiled_.at(compilation_key(recipe, source));
+      built.outcome = compiled.outcome;
+      if (source < most_commands_kept) built.commands.push_back(built.outcome.command);
+      if (!built.ok()) break;
+      built.depfiles.push_back(compiled.depfile);
+      built.warnings += built.outcome.log;
+      built.objects.push_back(compiled.object);
+    }
+  }
+}
+
+void ProgramBuilder::link(const std::vector<Recipe>& recipes, const std::string& label) {
+  const std::vector<Link>& links = program_.links;
+  const std::vector<int> depths = depths_of(links);
+  std::vector<std::vector<fs::path>> made(recipes.size(), std::vector<fs::path>(links.size()));
+  for (int depth = 0; depth <= depths.back(); ++depth) {
+    build::Builder steps = builder();
+    std::vector<std::tuple<std::size_t, std::size_t, fs::path>> queued;
+    for (std::size_t i = 0; i < recipes.size(); ++i) {
+      const Built& built = built_.at(recipes[i].key());
+      for (std::size_t k = 0; k < links.size() && built.ok(); ++k) {
+        if (depths[k] != depth) continue;
+        queued.emplace_back(
+            i, k, steps.add(link_step(program_, links[k], recipes[i], {built.objects, made[i]})));
+      }
+    }
+    steps.build(label);
+    for (const auto& [i, k, output] : queued) {
+      Built& built = built_.at(recipes[i].key());
+      if (!built.ok()) continue;
+      built.outcome = steps.outcome(output);
+      built.commands.push_back(built.outcome.command);
+      built.linked.merge(take_trace(built.outcome.log));
+      if (!built.ok()) continue;
+      made[i][k] = keep_by_content(output);
+      if (links[k].kind != Link::Kind::archive) built.binaries.push_back(made[i][k]);
+      if (links[k].kind == Link::Kind::executable) built.executable = made[i][k];
+    }
+  }
+}
+
+std::vector<Built> ProgramBuilder::build(const std::vector<Recipe>& recipes,
+                                         const std::string& label) {
+  std::vector<Recipe> fresh;
+  for (const Recipe& recipe : recipes) {
+    if (built_.try_emplace(recipe.key()).second) fresh.push_back(recipe);
+  }
+  if (!fresh.empty()) {
+    compile(fresh, label);
+    link(fresh, label);
+  }
+  std::vector<Built> results;
+  results.reserve(recipes.size());
+  for (const Recipe& recipe : recipes) results.push_back(built_.at(recipe.key()));
+  return results;
+}
+
+}  // namespace fpmatrix::program

@@ -1,0 +1,197 @@
+#include "driver/subject/program/runner.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "driver/toolchain/machine.hpp"
+#include "support/digest.hpp"
+#include "support/disk.hpp"
+#include "support/process.hpp"
+#include "support/stored_digest.hpp"
+
+namespace fpmatrix::program {
+namespace {
+
+/// Bytes that cannot be read as numbers are compared whole.
+std::string comparable(std::string content) {
+  if (content.size() <= output_limit && content.find('\0') == std::string::npos) return content;
+  return fmt::format("({} bytes, digest_{})", content.size(), StoredDigest().add(content).hex());
+}
+
+/// The loader splits its path at ':' and ';', so it reaches such a folder through a link.
+std::string library_path(Strings folders, const fs::path& root, const fs::path& from) {
+  for (int number = 0; std::string & folder : folders) {
+    if (folder.find_first_of(":;") == std::string::npos) continue;
+    const fs::path link = root / fmt::format("libraries-{}", ++number);
+    fs::create_directory_symlink(folder, link);
+    folder = link.lexically_relative(from);
+  }
+  if (const char* inherited = std::getenv("LD_LIBRARY_PATH")) folders.emplace_back(inherited);
+  return join(folders, ":");
+}
+
+/// The folders that hold the shared libraries that the program is given.
+Strings library_folders(const Program& program) {
+  Strings folders;
+  for (const Link& link : program.links) {
+    for (const std::string& word : link.texts()) {
+      if (word.starts_with("-L")) folders.push_back(link.folder / word.substr(2));
+      if (word.starts_with('/') && is_link_input(word))
+        folders.push_back(fs::path(word).parent_path());
+    }
+  }
+  return folders;
+}
+
+bool has_shared_library(const Program& program) {
+  return std::any_of(program.links.begin(), program.links.end(),
+                     [](const Link& link) { return link.kind == Link::Kind::shared_library; });
+}
+
+/// A program cannot say that it has started, as a kernel's runner does. But srun says so.
+bool waits_in_slurm(std::string_view /*out*/, std::string_view err) {
+  const std::string_view start = err.substr(0, 1 << 14);
+  return (has_text(start, "queued and waiting") && !has_text(start, "has been allocated")) ||
+         (has_text(start, "step creation temporarily") && !has_text(start, "Step created"));
+}
+
+}  // namespace
+
+Limits limits_from(const Run& finished, double slack, double least_cpu_seconds) {
+  std::size_t bytes = finished.errors.size();
+  for (const std::string& stream : finished.streams) bytes += stream.size();
+  // The clock's tick is 10 ms on some systems.
+  const double cpu_seconds = std::max(least_cpu_seconds, slack * (finished.cpu_seconds + 0.002));
+  return {.seconds = std::max(10 + 10 * cpu_seconds, slack * finished.seconds),
+          .cpu_seconds = cpu_seconds,
+          .output = std::clamp<std::size_t>(100 * bytes, 4 << 20, output_limit)};
+}
+
+Runner::Runner(Program program, fs::path folder)
+    : program_(std::move(program)), folder_(std::move(folder)), data_(find_data_files(program_)) {
+  keep_standard_input(program_, folder_ / "input");
+  if (!program_.standard_input.empty()) input_ = program_.standard_input;
+  environment_ = {{"ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"}};
+}
+
+std::string Runner::inputs_digest() const {
+  Digest digest;
+  digest.add(program_.arguments).add(program_.run_command).add(program_.launcher);
+  digest.add(program_.output_files).add(read_file(input_));
+  for (const auto& [path, original] : data_.paths) {
+    // What the user cannot read, the program cannot either.
+    if (original.empty() || access(original.c_str(), R_OK) != 0) continue;
+    // A file that nothing names may be a log of this very command.
+    if (data_.named.contains(path)) digest.add(path.string()).add(read_file(original));
+  }
+  return digest.hex();
+}
+
+std::unique_ptr<RunFolder> Runner::take_folder() {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) {
+    // Names of one length keep the stack at one depth.
+    return std::make_unique<RunFolder>(folder_ / fmt::format("{:04}", ++folders_made_), data_);
+  }
+  auto folder = std::move(idle_.back());
+  idle_.pop_back();
+  return folder;
+}
+
+std::string Runner::relocated(const std::string& argument, const RunFolder& folder) const {
+  const std::size_t start = argument.starts_with('/') ? 0 : argument.find('=') + 1;
+  const std::string path = argument.substr(start);
+  const bool ours = lies_in(path, program_.folder) ||
+                    (path.starts_with('/') && contains(program_.output_files, path));
+  return ours ? argument.substr(0, start) + folder.root().string() + path : argument;
+}
+
+Run Runner::run(const fs::path& executable, const Limits& limits, const RunOptions& options) {
+  Run first = run_once(executable, limits, options);
+  if (first.succeeded || first.stopped_early || program_.launcher.empty()) return first;
+  // The fault may be the launcher's. This throws if it has stopped working.
+  toolchain::probe_machine(program_.launcher);
+  return run_once(executable, limits, options);
+}
+
+Run Runner::run_once(const fs::path& executable, const Limits& limits, const RunOptions& options) {
+  std::unique_ptr<RunFolder> folder = take_folder();
+  folder->reset();
+  std::vector<fs::path> outputs;
+  for (const std::string& name : program_.output_files) {
+    outputs.push_back(folder->copy_of(program_.folder / name));
+    fs::create_directories(outputs.back().parent_path());
+  }
+  const bool in_shell = !program_.run_command.empty();
+  const fs::path program = in_shell ? folder->copy_of(program_.run_as) : folder->root() / "program";
+  share_file(executable, program);
+  Command command{.words = program_.launcher,
+                  .folder = folder->copy_of(program_.folder),
+                  .input = input_,
+                  .environment = environment_,
+                  .timeout_seconds = limits.seconds,
+                  .output_limit = limits.output,
+                  .cpu_seconds_limit = limits.cpu_seconds,
+                  .file_size_limit = file_limit};
+  command.environment["PWD"] = command.folder;
+  Strings libraries = library_folders(program_);
+  // Each build's libraries lie beside its executable, under names of their own.
+  if (has_shared_library(program_)) libraries.insert(libraries.begin(), executable.parent_path());
+  if (!libraries.empty()) {
+    command.environment["LD_LIBRARY_PATH"] =
+        library_path(libraries, folder->root(), command.folder);
+  }
+  command.environment.insert(options.environment.begin(), options.environment.end());
+  if (options.stops_at_line) {
+    // Each attempt has a copy, because the test keeps count of the lines.
+    command.stops_at_line = [test = options.stops_at_line,
+                             root = folder->root().string()](std::string_view line) {
+      return test(replace_all(std::string(line), root, ""));
+    };
+  }
+  append(command.words, options.launcher);
+  if (in_shell) {
+    const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
+    append(command.words, {"sh", "-c", program_.run_command + more, "sh"});
+  } else {
+    command.words.push_back(program);
+  }
+  for (const std::string& argument : program_.arguments) {
+    command.words.push_back(relocated(argument, *folder));
+  }
+  if (!program_.launcher.empty()) command.is_queued = waits_in_slurm;
+  Finished finished = run_process(command);
+  // A file that did not fit on the disk is not the build's result.
+  if (!finished.ok() || !outputs.empty()) require_room(folder_, "");
+  if (finished.ending == Ending::signalled && finished.code == SIGXFSZ) {
+    finished.ending = Ending::too_much_output;
+  }
+  Run run{.finished = finished.ending == Ending::exited || finished.ending == Ending::signalled,
+          .succeeded = finished.ok(),
+          .ending = finished.describe(),
+          .streams = Strings(1 + outputs.size()),
+          .errors = finished.err.substr(0, 1 << 18),
+          .seconds = finished.seconds,
+          .cpu_seconds = finished.cpu_seconds,
+          .timed_out = finished.ending == Ending::timed_out,
+          .crashed = finished.ending == Ending::signalled,
+          .stopped_early = finished.ending == Ending::stopped};
+  if (run.stopped_early) run.streams[0] = replace_all(finished.out, folder->root().string(), "");
+  if (run.finished) {
+    run.streams[0] = std::move(finished.out);
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      run.streams[i + 1] = folder->was_written(outputs[i]) ? read_file(outputs[i]) : unwritten_file;
+    }
+    // Where it ran is no part of its result.
+    for (std::string& text : run.streams) {
+      text = comparable(replace_all(std::move(text), folder->root().string(), ""));
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(folder));
+  return run;
+}
+
+}  // namespace fpmatrix::program

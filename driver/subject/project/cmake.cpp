@@ -1,0 +1,158 @@
+#include <regex>
+
+#include "driver/subject/project/graph.hpp"
+#include "driver/subject/project/readers.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/terminal.hpp"
+
+namespace fpmatrix::project {
+namespace {
+
+struct CMakeSetup {
+  fs::path source;
+  Strings options;
+};
+
+/// The user's build folder is only read: its settings go to a build of our own.
+CMakeSetup setup_of_cache(const fs::path& build) {
+  static const std::regex of_generator(
+      "CMAKE_(MAKE_PROGRAM|CONFIGURATION_TYPES|DEFAULT_.*|CROSS_CONFIGS)");
+  CMakeSetup setup;
+  const std::string cache = read_file(build / "CMakeCache.txt");
+  for (const std::string_view line : split_lines(cache)) {
+    const std::size_t colon = line.find(':');
+    const std::size_t equals = line.find('=', colon);
+    if (line.starts_with("//") || line.starts_with('#') || equals == std::string_view::npos)
+      continue;
+    const std::string name(line.substr(0, colon));
+    const std::string_view type = line.substr(colon + 1, equals - colon - 1);
+    const std::string value(line.substr(equals + 1));
+    if (name == "CMAKE_HOME_DIRECTORY") setup.source = value;
+    const bool writes_there =
+        lies_in(value, build) && (name == "FETCHCONTENT_BASE_DIR" || has_text(name, "OUTPUT"));
+    if (type != "INTERNAL" && type != "STATIC" && !writes_there &&
+        !std::regex_match(name, of_generator)) {
+      setup.options.push_back(fmt::format("-D{}", line));
+    }
+  }
+  // What it has downloaded is not fetched again.
+  std::error_code none;
+  for (const auto& entry : fs::directory_iterator(build / "_deps", none)) {
+    std::string name = entry.path().filename();
+    if (!name.ends_with("-src")) continue;
+    name.resize(name.size() - std::size("-src") + 1);
+    std::transform(name.begin(), name.end(), name.begin(),
+                   [](unsigned char c) { return std::toupper(c); });
+    setup.options.push_back(
+        fmt::format("-DFETCHCONTENT_SOURCE_DIR_{}={}", name, entry.path().string()));
+  }
+  if (!fs::exists(setup.source / "CMakeLists.txt")) {
+    throw Error("{} is a build of {}, which is not there", build.string(), setup.source.string());
+  }
+  return setup;
+}
+
+/// By name, from CMake's file API.
+std::map<std::string, fs::path> executable_targets(const fs::path& build) {
+  std::map<std::string, fs::path> targets;
+  for (const auto& entry : fs::directory_iterator(build / ".cmake/api/v1/reply")) {
+    if (!entry.path().filename().string().starts_with("target-")) continue;
+    const Json target = read_json(entry.path());
+    if (target.at("type") != "EXECUTABLE" || target.value("imported", false)) continue;
+    targets[target.at("name")] =
+        (build / target.at("artifacts").at(0).at("path").get<std::string>()).lexically_normal();
+  }
+  return targets;
+}
+
+std::string choose_target(const std::map<std::string, fs::path>& targets, const std::string& name) {
+  Strings names;
+  for (const auto& [known, file] : targets) names.push_back(known);
+  if (names.empty()) throw Error("the CMake project has no executable target");
+  if (contains(names, name)) return name;
+  if (!name.empty()) throw Error("{}", unknown_name("executable target", name, names));
+  if (names.size() == 1) return names.front();
+  throw Error("the project has several executables; name one with --target: {}", join(names, ", "));
+}
+
+std::string ninja(const fs::path& build, const Strings& arguments) {
+  Strings words{"ninja"};
+  append(words, arguments);
+  return run_build_step({build, words}, shell_join(words));
+}
+
+/// The targets that make the generated files of whatever the program's objects belong to.
+Strings generating_targets(const fs::path& build, const std::string& target) {
+  Strings targets;
+  const std::string inputs = ninja(build, {"-t", "targets", "all"});
+  const std::string own = "cmake_object_order_depends_target_" + target;
+  for (const std::string_view line : split_lines(inputs)) {
+    const std::string name(line.substr(0, line.rfind(':')));
+    if (name == own || name == own + "_private") targets.push_back(name);
+  }
+  return targets;
+}
+
+/// Those that the program takes as they are, such as assembled objects.
+Strings missing_files(const program::Program& program, const fs::path& build) {
+  Strings files;
+  for (const program::Source& source : program.sources) files.push_back(source.path());
+  for (const program::Link& link : program.links) append(files, link.texts());
+  std::erase_if(files,
+                [&](const std::string& file) { return !lies_in(file, build) || fs::exists(file); });
+  for (std::string& file : files) file = fs::path(file).lexically_relative(build);
+  return files;
+}
+
+}  // namespace
+
+void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::path& scratch,
+                program::Program& program) {
+  CMakeSetup setup =
+      fs::exists(input / "CMakeLists.txt") ? CMakeSetup{input} : setup_of_cache(input);
+  append(setup.options, request.cmake_options);
+  const fs::path build =
+      scratch / Digest().add(setup.source.string()).add(setup.options).hex().substr(0, 8);
+  const fs::path configured = build / "fpmatrix-configured";
+  if (!fs::exists(configured)) fs::remove_all(build);
+  // Or it would keep the compilers and flags of an earlier environment.
+  fs::remove(build / "CMakeCache.txt");
+  write_file(build / ".cmake/api/v1/query/codemodel-v2", "");
+
+  Progress progress("reading the project");
+  progress.set(0, 2, "cmake");
+  Strings configure{"cmake", "-S", setup.source, "-B", build};
+  append(configure, setup.options);
+  // A precompiled header would hold the project's flags.
+  append(configure, {"-G", "Ninja", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"});
+  fs::remove(configured);
+  run_build_step({program.folder, configure}, shell_join(configure));
+  write_file(configured, "");
+
+  const auto targets = executable_targets(build);
+  const std::string target = choose_target(targets, request.target);
+  progress.set(1, 2, "generated files");
+  const auto make = [&](Strings files) {
+    if (files.empty()) return;
+    files.insert(files.begin(), {"-j", std::to_string(request.jobs), "--"});
+    ninja(build, files);
+  };
+  make(generating_targets(build, target));
+
+  std::vector<Invocation> commands;
+  const std::string listed = ninja(build, {"-t", "commands", target});
+  for (const std::string_view line : split_lines(listed)) {
+    append(commands, invocations_of(std::string(line), build));
+  }
+  const Graph graph(commands);
+  if (!contains(graph.executables(), fs::weakly_canonical(targets.at(target)))) {
+    throw Error("{} is not linked by gcc, clang or nvcc", target);
+  }
+  graph.describe(targets.at(target), program);
+  program.name = target;
+  make(missing_files(program, build));
+}
+
+}  // namespace fpmatrix::project

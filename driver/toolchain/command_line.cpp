@@ -1,0 +1,57 @@
+#include "driver/toolchain/command_line.hpp"
+
+namespace fpmatrix::toolchain {
+namespace {
+
+using Value = OptionRule::Value;
+
+Argument with_next_word(const OptionRule& rule, const std::string& word, const std::string& value) {
+  const Strings usual = rule.value == Value::apart
+                            ? Strings{rule.name, value}
+                            : Strings{rule.name + (rule.value == Value::equals ? "=" : "") + value};
+  return {{word, value}, usual, &rule, value};
+}
+
+/// Reads a word that holds its own value, if it has one: --fmad=false, -Iinclude or -isystem/usr.
+Argument single_word(const std::string& word, const Family& family) {
+  const std::size_t equals = std::min(word.find('='), word.size());
+  if (const auto found = family.options.find(word.substr(0, equals));
+      found != family.options.end()) {
+    const OptionRule& rule = found->second;
+    return {{word},
+            {rule.name + word.substr(equals)},
+            &rule,
+            word.substr(std::min(equals + 1, word.size()))};
+  }
+  for (const auto& [spelling, rule] : family.options) {
+    const bool can_join =
+        rule.value == Value::joined || (rule.value == Value::apart && rule.is_path);
+    if (can_join && word.starts_with(spelling))
+      return {{word}, {word}, &rule, word.substr(spelling.size())};
+  }
+  return {{word}, {word}};
+}
+
+}  // namespace
+
+std::vector<Argument> parse_arguments(const Strings& words, const Family& family) {
+  std::vector<Argument> arguments;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto found = family.options.find(words[i]);
+    if (found != family.options.end() && found->second.value != Value::none &&
+        i + 1 < words.size()) {
+      arguments.push_back(with_next_word(found->second, words[i], words[i + 1]));
+      ++i;
+    } else {
+      arguments.push_back(single_word(words[i], family));
+    }
+  }
+  return arguments;
+}
+
+std::optional<Strings> flags_for_host(const Argument& argument) {
+  if (!argument.usual.front().starts_with(host_prefix)) return std::nullopt;
+  return shell_split(replace_all(argument.usual.front().substr(host_prefix.size()), ",", " "));
+}
+
+}  // namespace fpmatrix::toolchain

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "driver/toolchain/family.hpp"
+
+// The one parser of compilers' command lines.
+namespace fpmatrix::toolchain {
+
+/// An option with its value, a flag that the family's table does not list, or an input file.
+struct Argument {
+  Strings typed;  ///< One word, or two if the value was given apart.
+  Strings usual;  ///< The same in the usual spelling: "-D", "X" becomes "-DX".
+  const OptionRule* rule = nullptr;
+  std::string value;  ///< Empty unless the rule takes one.
+
+  [[nodiscard]] bool is(std::string_view option) const {
+    return rule != nullptr && rule->name == option;
+  }
+  [[nodiscard]] bool has_role(std::string_view role) const {
+    return rule != nullptr && rule->role == role;
+  }
+  [[nodiscard]] bool is_input() const { return !typed.front().starts_with('-'); }
+};
+
+/// Splits the words that follow the compiler's name.
+std::vector<Argument> parse_arguments(const Strings& words, const Family& family);
+
+/// A CUDA compiler hands what follows this to the host's compiler.
+inline const std::string host_prefix = "-Xcompiler=";
+/// Returns the flags that the argument hands to the host's compiler, if it does that.
+std::optional<Strings> flags_for_host(const Argument& argument);
+
+}  // namespace fpmatrix::toolchain

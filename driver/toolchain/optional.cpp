@@ -1,0 +1,137 @@
+#include "driver/toolchain/optional.hpp"
+
+#include <regex>
+
+#include "support/error.hpp"
+#include "support/process.hpp"
+#include "support/resources.hpp"
+#include "support/stored_digest.hpp"
+
+namespace fpmatrix::toolchain {
+namespace {
+
+using Compilers = std::vector<Compiler>;
+
+/// "libmkl_rt.so.2" gives "mkl_rt".
+std::string library_stem(const fs::path& file) {
+  const std::string stem = std::regex_replace(lower_case(file.filename().string()),
+                                              std::regex(R"(^lib|\.so(\..*)?$)"), "");
+  return std::regex_replace(stem, std::regex("[^a-z0-9_]"), "_");
+}
+
+/// A library is loaded in a process of its own, so a broken one cannot take the driver with it.
+Compilers describe_library(const std::string& family, const std::string& file) {
+  const auto runner = find_helper("fpmatrix-library-runner");
+  if (!runner) throw Error("fpmatrix-library-runner is not installed");
+  const Finished answer =
+      run_process({.words = {*runner, family, "--describe", file}, .timeout_seconds = 120});
+  if (!answer.ok()) throw Error("{}", answer.err.empty() ? answer.describe() : trim(answer.err));
+  const auto lines = split_lines(answer.out);
+  Compilers found;
+  for (std::size_t k = 0; k + 4 < lines.size(); k += 5) {
+    const fs::path path = fs::absolute(lines[k + 3]);
+    const auto changed_at = fs::last_write_time(path).time_since_epoch().count();
+    StoredDigest identity;
+    identity.add(lines[k + 1]).add(lines[k + 2]).add(std::to_string(changed_at));
+    found.push_back({family + "-" + (lines[k].empty() ? library_stem(path) : std::string(lines[k])),
+                     family, std::string(lines[k + 1]), std::string(lines[k + 2]), path,
+                     identity.add(fs::canonical(path).string()).hex(), lines[k + 4] == "gpu"});
+  }
+  return found;
+}
+
+/// The first compiler of a family, under the name of a back end that builds with it.
+Compiler borrowed(const Compilers& compilers, const std::string& family, const std::string& as) {
+  for (Compiler compiler : compilers) {
+    if (compiler.family != family) continue;
+    compiler.family = as;
+    compiler.id = fmt::format("{}-{}", as, compiler.major());
+    return compiler;
+  }
+  throw Error("{} was not found", family);
+}
+
+Compilers find_cublas(const Compilers& compilers) {
+  Strings files;
+  for (const Compiler& compiler : compilers) {
+    if (compiler.family != "nvcc") continue;
+    files.push_back(fs::canonical(compiler.path).parent_path().parent_path() /
+                    fmt::format("lib64/libcublas.so.{}", compiler.major()));
+  }
+  append(files, {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"});
+  for (const std::string& file : files) {
+    try {
+      return describe_library("cublas", file);
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  throw Error("no libcublas.so could be loaded");
+}
+
+Compilers find_gfortran(const Compilers& /*compilers*/) {
+  return {borrowed({identify_compiler("gfortran")}, "gcc", "gfortran")};
+}
+
+Compilers find_aarch64(const Compilers& compilers) {
+  const Compiler clang = borrowed(compilers, "clang", "aarch64");
+  for (const char* tool : {aarch64_emulator, "aarch64-linux-gnu-ld"}) {
+    if (!find_program(tool)) throw Error("{} was not found", tool);
+  }
+  // The compiler prints a bare name for a file that it cannot find.
+  const Finished library =
+      run_process({.words = {clang.path, aarch64_target, "-print-file-name=libstdc++.a"}});
+  if (!has_text(library.out, "aarch64")) throw Error("the Arm C++ library was not found");
+  return {clang};
+}
+
+}  // namespace
+
+const std::vector<OptionalFamily>& optional_families() {
+  static const std::vector<OptionalFamily> families = {
+      {"blas", "CPU BLAS variants", "apt install libopenblas0, or name a CBLAS with --compiler",
+       [](const Compilers&) { return describe_library("blas", "libopenblas.so.0"); }},
+      {"cublas", "cuBLAS variants", "install NVIDIA's CUDA Toolkit", find_cublas},
+      {"cudagemm", "hand-written CUDA GEMV and GEMM", "install NVIDIA's CUDA Toolkit",
+       [](const Compilers& known) { return Compilers{borrowed(known, "nvcc", "cudagemm")}; }},
+      {"opencl", "OpenCL variants", "apt install pocl-opencl-icd",
+       [](const Compilers&) { return describe_library("opencl", "libOpenCL.so.1"); }},
+      {"clblast", "CLBlast's GEMV", "apt install libclblast1 pocl-opencl-icd",
+       [](const Compilers&) { return describe_library("clblast", "libclblast.so.1"); }},
+      {"gfortran", "Fortran variants", "apt install gfortran", find_gfortran},
+      {"aarch64", "AArch64 variants",
+       "apt install clang qemu-user binutils-aarch64-linux-gnu libstdc++-12-dev-arm64-cross",
+       find_aarch64},
+  };
+  return families;
+}
+
+Strings add_optional(const Strings& names, Compilers& compilers) {
+  Strings missing;
+  for (const OptionalFamily& family : optional_families()) {
+    const auto is_meant = [&](const std::string& name) {
+      return trim(lower_case(name.substr(0, name.find_first_of("-,")))) == family.name;
+    };
+    if (std::none_of(names.begin(), names.end(), is_meant)) continue;
+    try {
+      append(compilers, family.find(compilers));
+    } catch (const Error& error) {
+      missing.push_back(fmt::format("no {}: {} ({})", family.name, error.what(), family.remedy));
+    }
+  }
+  return missing;
+}
+
+bool names_library(const std::string& name) {
+  return std::regex_search(name, std::regex(R"(\.so(\.[0-9]+)*$)"));
+}
+
+Compiler identify_blas(const std::string& file) {
+  try {
+    return describe_library("blas", fs::exists(file) ? fs::absolute(file).string() : file).at(0);
+  } catch (const Error& error) {
+    throw Error("{} cannot serve as a CBLAS: {}", file, error.what());
+  }
+}
+
+}  // namespace fpmatrix::toolchain
