@@ -17,7 +17,8 @@ void require_room(const fs::path& folder, std::string_view messages) {
       if (has_text(line, message)) throw full(trim(line));
     }
   }
-  // The message itself may not have fitted. Unlike the free space, a write shows a quota too.
+  // A full disk may have lost the message too, so try a write. Unlike a check of the free space, a
+  // write also detects a quota.
   const fs::path trial = folder / fmt::format("room.{}.partial", gettid());
   try {
     write_file(trial, std::string(1 << 16, '-'));

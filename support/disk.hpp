@@ -4,15 +4,15 @@
 
 #include "support/files.hpp"
 
-// A command that fails for want of room says nothing about what it was given.
+// Detects a full disk, so that it is not mistaken for a fault in a command's input.
 namespace fpmatrix {
 
-/// What tools print then, as an extended regular expression.
+/// The messages that tools print when a disk is full, as an extended regular expression.
 inline constexpr const char* no_room_messages =
     "No space left on device|Disk quota exceeded|File too large|File size limit exceeded";
 
-/// Throws Error if `messages`, which a command printed, say that a disk is full, or if `folder`
-/// has no room left.
+/// Throws Error if a command's `messages` say that a disk is full, or if a test write to `folder`
+/// fails.
 void require_room(const fs::path& folder, std::string_view messages);
 
 }  // namespace fpmatrix

@@ -7,7 +7,7 @@
 
 namespace fpmatrix {
 
-/// Trouble that the user can act on. The command prints it and exits with 2.
+/// An error that the user can act on. The command prints it and exits with status 2.
 class Error : public std::runtime_error {
  public:
   template <class... Args>
@@ -15,8 +15,8 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 };
 
-/// Unwinds the command after Ctrl-C, or a search at its deadline. It is no std::exception, so that
-/// nothing records it as a fault.
+/// Is thrown to stop a command after Ctrl-C, or a search at its deadline. It does not derive from
+/// std::exception, so that no handler records it as a failure.
 struct Interrupted {};
 
 }  // namespace fpmatrix

@@ -90,7 +90,7 @@ FolderLock::FolderLock(const fs::path& folder) {
   fs::create_directories(folder);
   descriptor_ = open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw Error("cannot write in {}: {}", folder.string(), std::strerror(errno));
-  // Some cluster file systems have no locks; only a lock that is held stops the run.
+  // Some cluster file systems have no locks, so only a lock held by another process is an error.
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
     throw Error("another fpmatrix is working here: it holds {}", (folder / "lock").string());

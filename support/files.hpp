@@ -10,21 +10,24 @@ namespace fpmatrix {
 namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path);
-/// Makes missing folders. A reader sees the old content or the new, never a part.
+/// Writes the file atomically, so a reader never sees part of it. Creates missing folders.
 void write_file(const fs::path& path, std::string_view content);
-/// Leaves an equal file untouched, so that Ninja sees no change.
+/// Writes the file only if its content differs, so that Ninja sees no needless change.
 void write_if_changed(const fs::path& path, std::string_view content);
 
-/// Makes `to` a hard link to `from`, or on another disk a copy. So neither may be written to again.
+/// Makes `to` a hard link to `from`, or a copy if they are on different disks. Neither file may be
+/// written to afterwards.
 void share_file(const fs::path& from, const fs::path& to);
 
-/// By their names alone. A folder lies in itself, and nothing lies in an empty path.
+/// Returns whether `path` is `folder` or is inside it, comparing only their text. Returns false if
+/// `folder` is empty.
 bool lies_in(const fs::path& path, const fs::path& folder);
 
-/// An executable on PATH, or at `name` itself if that has a slash. Links are not followed.
+/// Looks for an executable on PATH, or at `name` itself if that has a slash. Symbolic links are not
+/// resolved.
 std::optional<fs::path> find_program(const std::string& name);
 
-/// A fresh temporary folder, removed with all that it holds.
+/// A new temporary folder. The destructor removes it and its contents.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -37,7 +40,8 @@ class ScratchFolder {
   fs::path path_;
 };
 
-/// Keeps a second fpmatrix out of a folder. The kernel frees it however this process ends.
+/// A lock that keeps a second fpmatrix out of a folder. The operating system releases it even if
+/// this process is killed.
 class FolderLock {
  public:
   explicit FolderLock(const fs::path& folder);

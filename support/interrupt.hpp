@@ -6,17 +6,17 @@
 
 namespace fpmatrix {
 
-/// From here on SIGINT, SIGTERM and SIGHUP only set a flag, so that children can be ended in order.
+/// Makes SIGINT, SIGTERM and SIGHUP only set a flag, so that child processes can be ended cleanly.
 void catch_interrupts();
 bool interrupted();
-/// Throws Interrupted if a signal has come, or if a Deadline has passed.
+/// Throws Interrupted if a signal has arrived, or if a Deadline has passed.
 void check_interrupt();
 
-/// While it lives, check_interrupt throws in every thread once the time has come.
+/// While a Deadline exists and its time has passed, check_interrupt throws in every thread.
 class Deadline {
  public:
   using Time = std::chrono::steady_clock::time_point;
-  /// The time that is `seconds` from now. For 0 it never comes.
+  /// Returns the time `seconds` from now. For 0, it returns a time that is never reached.
   static Time after(double seconds);
 
   explicit Deadline(Time time);
@@ -28,7 +28,8 @@ class Deadline {
   Time outer_;
 };
 
-/// For a terminal or a pipe, which may never end: meanwhile a signal ends the process.
+/// Reads a file that may block for ever, such as a terminal or a pipe. During the read, SIGINT and
+/// SIGTERM kill the process.
 std::string read_until_interrupted(const fs::path& file);
 
 }  // namespace fpmatrix

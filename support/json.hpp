@@ -7,12 +7,13 @@
 
 namespace fpmatrix {
 
-/// Keeps keys in the order written, which is the order people read them in.
+/// A JSON value that keeps its keys in insertion order, so that files are easy to read.
 using Json = nlohmann::ordered_json;
 
-/// Allows comments. A syntax error names the file, line and column.
+/// Parses a JSON file, which may have comments. A syntax error throws Error with the file, line and
+/// column.
 Json read_json(const fs::path& path);
-/// Bytes that are not UTF-8, as a program or a path may hold, become U+FFFD.
+/// Returns the JSON as text. Invalid UTF-8, as in a program's output or a path, becomes U+FFFD.
 std::string dump_json(const Json& json, int indent = -1);
 
 }  // namespace fpmatrix

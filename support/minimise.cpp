@@ -18,13 +18,14 @@ struct PrefixTest {
     return items;
   }
 
-  /// `next` is the length to try if this one fails; the same length if there is none.
+  /// Returns whether the prefix passes. `next` is the length that will be tried if it fails, or
+  /// `length` itself if there is none.
   bool operator()(std::size_t length, std::size_t next) const {
     const Subset later = subset(next);
     return passes(subset(length), next != length ? &later : nullptr);
   }
 
-  /// The shortest length that passes, given one that fails and one that passes.
+  /// Returns the shortest length that passes, given one that fails and one that passes.
   [[nodiscard]] std::size_t bisect(std::size_t failing, std::size_t passing) const {
     while (passing - failing > 1) {
       const std::size_t middle = std::midpoint(failing, passing);
@@ -52,7 +53,7 @@ std::optional<Subset> minimal_subset(std::size_t count, const SubsetTest& passes
     if (failing == count) return std::nullopt;
     if (test(longer(failing), longer(longer(failing)))) break;
   }
-  // The last item of the shortest passing run is needed. The rest lie before it.
+  // The last item of the shortest passing prefix is needed. Other needed items come before it.
   for (std::size_t length = test.bisect(failing, longer(failing));;) {
     test.found.insert(test.found.begin(), --length);
     if (length == 0 || test(0, length - 1)) return test.found;

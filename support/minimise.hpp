@@ -7,18 +7,19 @@
 
 namespace fpmatrix {
 
-/// Indices, ascending.
+/// Indices in ascending order.
 using Subset = std::vector<std::size_t>;
 
 /// Returns the indices from 0 to count - 1.
 Subset all_parts(std::size_t count);
 
-/// Says whether a subset passes. `next`, if not null, is what will be asked if it does not.
+/// Returns whether a subset passes. `next`, if not null, is the subset that will be tested if this
+/// one fails.
 using SubsetTest = std::function<bool(const Subset& subset, const Subset* next)>;
 
-/// A subset of 0 ... count-1 that passes and needs each of its members, or nothing if no leading
-/// run of them passes. Earlier items are preferred, and the empty set is taken to fail. Finding k
-/// items among n takes O(k log n) tests.
+/// Bisects to find a subset of 0 ... count-1 that passes and needs each of its members. Returns
+/// nothing if no prefix passes. It prefers earlier items, and assumes that the empty set fails.
+/// Finding k items among n takes O(k log n) tests.
 std::optional<Subset> minimal_subset(std::size_t count, const SubsetTest& passes);
 
 template <class Item>
@@ -29,7 +30,7 @@ std::vector<Item> select(const std::vector<Item>& items, const Subset& subset) {
   return selected;
 }
 
-/// minimal_subset for a test of the items themselves: passes(items, next_items_or_null).
+/// Works like minimal_subset, but on the items themselves. It calls passes(items, next_or_null).
 template <class Item, class Test>
 std::optional<std::vector<Item>> minimal_items(const std::vector<Item>& items, const Test& passes) {
   const auto subset = minimal_subset(items.size(), [&](const Subset& now, const Subset* next) {

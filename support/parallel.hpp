@@ -5,7 +5,7 @@
 
 namespace fpmatrix {
 
-/// The cores that this process may use, which a batch system may have narrowed.
+/// Returns the number of cores that this process may use. A batch system may restrict it.
 int available_cores();
 
 /// Calls work(0) ... work(count - 1) on up to `jobs` threads, and rethrows the first exception.

@@ -100,8 +100,9 @@ struct Launch {
   int error = 0;
 };
 
-/// The child's side of a launch. It makes system calls and nothing else.
-int become(void* argument) {
+/// Sets up the child process and calls execve. The child shares our memory, so it may only make
+/// system calls.
+int exec_child(void* argument) {
   Launch& launch = *static_cast<Launch*>(argument);
   const Command& command = launch.command;
   setpgid(0, 0);
@@ -119,7 +120,7 @@ int become(void* argument) {
   return 127;
 }
 
-/// A running child. Its whole process group goes with it.
+/// A running child process. Ending it also ends its whole process group.
 class Child {
  public:
   Child(const Command& command, Pipe& out, Pipe& err) {
@@ -130,10 +131,11 @@ class Child {
     const auto argv = c_strings(words);
     const auto envp = c_strings(environment);
     Launch launch{command, program->c_str(), argv.data(), envp.data(), out.writer(), err.writer()};
-    // Sharing our memory until the exec spares copying it, which for a study costs more than a
-    // link.
+    // The child shares our memory until the exec. In a study, copying that memory would take longer
+    // than a link step.
     alignas(16) std::array<char, 1 << 15> stack;
-    pid_ = clone(become, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+    pid_ =
+        clone(exec_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
     if (pid_ < 0) launch.error = errno;
     out.close_writer();
     err.close_writer();
@@ -146,14 +148,15 @@ class Child {
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  /// Leaves the child unreaped, so that its process group cannot be given to a stranger.
+  /// Returns whether the child has exited. It does not reap the child, so another process cannot
+  /// reuse the id of its process group.
   [[nodiscard]] bool exited() const {
     siginfo_t info{};
     return pid_ < 0 || waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            info.si_pid != 0;
   }
 
-  /// The processor time that it has used so far.
+  /// Returns the processor time that the child has used so far.
   [[nodiscard]] double cpu_seconds() const {
     clockid_t clock{};
     timespec used{};
@@ -163,10 +166,10 @@ class Child {
     return cpu_seconds_in(usage_);
   }
 
-  /// Returns the wait status.
+  /// Kills the process group, reaps the child, and returns its wait status.
   int end() {
     if (pid_ < 0) return status_;
-    // Ninja keeps its commands in groups of their own, and needs the chance to end them.
+    // SIGTERM comes first, so that Ninja can end its commands, which have their own groups.
     if (!exited()) kill(-pid_, SIGTERM);
     for (const auto start = Clock::now(); !exited() && seconds_since(start) < 2;)
       poll(nullptr, 0, 2);
@@ -212,7 +215,7 @@ Finished run_process(const Command& command) {
   while (finished.ending == Ending::exited) {
     check_interrupt();
     const bool exited = child.exited();
-    // Ending the group now closes the pipes that a forgotten grandchild holds.
+    // Killing the group now closes any pipes that a leftover grandchild holds open.
     if (exited) child.end();
     const bool open = out.reader() >= 0 || err.reader() >= 0;
     if (exited && !open) break;

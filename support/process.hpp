@@ -12,18 +12,21 @@ namespace fpmatrix {
 
 struct Command {
   Strings words;
-  fs::path folder;                                 ///< Empty: ours.
-  fs::path input = "/dev/null";                    ///< Read as standard input.
-  std::map<std::string, std::string> environment;  ///< Added to ours.
-  double timeout_seconds = 0;                      ///< 0: none.
-  bool line_restarts_timeout = false;              ///< The timeout is per line of stdout.
-  std::size_t output_limit = 1 << 28;              ///< Bytes of stdout and stderr together.
-  std::function<void(std::string_view)> on_line;   ///< Sees each line of stdout as it comes.
-  double cpu_seconds_limit = 0;     ///< 0: none. Unlike the timeout, it holds on a loaded machine.
-  std::size_t file_size_limit = 0;  ///< 0: none. Past it, the command gets SIGXFSZ.
-  /// Given stdout and stderr so far: whether it waits in a queue, which the timeout does not count.
+  fs::path folder;               ///< The working directory. If empty, ours is used.
+  fs::path input = "/dev/null";  ///< The file to use as standard input.
+  std::map<std::string, std::string> environment;  ///< Variables to add to our environment.
+  double timeout_seconds = 0;                      ///< 0 means no timeout.
+  bool line_restarts_timeout = false;  ///< If true, each line of stdout restarts the timeout.
+  std::size_t output_limit = 1 << 28;  ///< The most bytes of stdout and stderr together.
+  /// Is called for each line of stdout as it arrives.
+  std::function<void(std::string_view)> on_line;
+  /// The limit on processor time, or 0 for none. Unlike the timeout, it does not depend on load.
+  double cpu_seconds_limit = 0;
+  std::size_t file_size_limit = 0;  ///< 0 means no limit. A larger file raises SIGXFSZ.
+  /// Takes stdout and stderr so far, and returns whether the command is still waiting in a batch
+  /// queue. That time does not count towards the timeout.
   std::function<bool(std::string_view, std::string_view)> is_queued;
-  /// Sees each line of stdout as it comes. The command is stopped once this returns true.
+  /// Is called for each line of stdout as it arrives. If it returns true, the command is stopped.
   std::function<bool(std::string_view)> stops_at_line;
 };
 
@@ -38,15 +41,15 @@ struct Finished {
   double cpu_seconds = 0;
 
   [[nodiscard]] bool ok() const { return ending == Ending::exited && code == 0; }
-  /// "exit status 3", "killed by signal 11 (Segmentation fault)", ...
+  /// Returns text such as "exit status 3" or "killed by signal 11 (Segmentation fault)".
   [[nodiscard]] std::string describe() const;
 };
 
-/// Runs the command in a process group of its own, which is ended whatever happens.
-/// Throws Error if it cannot be started, and Interrupted after Ctrl-C.
+/// Runs the command in its own process group, and always kills that group afterwards.
+/// Throws Error if the command cannot be started, and Interrupted after Ctrl-C.
 Finished run_process(const Command& command);
 
-/// The processor time of this process, and of the commands that it has finished running.
+/// Returns the processor time of this process and of the commands that have finished.
 double cpu_seconds_used();
 
 }  // namespace fpmatrix

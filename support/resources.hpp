@@ -8,16 +8,17 @@
 
 namespace fpmatrix {
 
-/// A file or folder that ships with fpmatrix, such as "variants/axes.json".
+/// Returns the path of a file or folder that ships with fpmatrix, such as "variants/axes.json".
 fs::path resource_path(const fs::path& relative);
-/// Changes when fpmatrix itself does, or any file in these folders that ship with it.
+/// Returns a digest that changes when fpmatrix, one of its helpers, or a file in these resource
+/// folders is modified.
 std::string edition_of_files(const std::vector<fs::path>& folders);
 
-/// Where the programs and libraries that are built beside the driver lie.
+/// Returns the folder of the helper programs and libraries that are built with the driver.
 fs::path helper_folder();
-/// One of the programs built beside the driver, if this build has it.
+/// Returns the path of a helper program, or nothing if this build of fpmatrix lacks it.
 std::optional<fs::path> find_helper(const std::string& name);
-/// A program on PATH, in the CUDA Toolkit, or in the private Python environment.
+/// Looks for a program on PATH, in the CUDA Toolkit, and then in the private Python environment.
 std::optional<fs::path> find_tool(const std::string& name);
 
 }  // namespace fpmatrix

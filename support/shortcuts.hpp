@@ -4,8 +4,8 @@
 
 namespace fpmatrix {
 
-/// Cleared by --no-shortcuts, for the whole process: then nothing is shared, remembered or guessed.
-/// docs/speed.md lists what asks.
+/// --no-shortcuts clears this for the whole process. Then nothing is shared, cached or guessed.
+/// docs/speed.md lists the shortcuts that check it.
 inline std::atomic<bool> takes_shortcuts{true};
 
 }  // namespace fpmatrix

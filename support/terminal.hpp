@@ -10,19 +10,20 @@ namespace fpmatrix {
 enum class ColourMode { automatic, always, never };
 enum class Ink { bold = 1, faint = 2, red = 31, green, yellow, blue, magenta, cyan };
 
-/// The width of the terminal on stderr, or 0 if lines cannot be redrawn there.
+/// Returns the width of the terminal on stderr, or 0 if lines cannot be redrawn there.
 int redrawable_columns();
 
 /// Colours text for stdout, or leaves it plain.
 struct Painter {
   bool enabled = false;
-  /// `automatic` colours a terminal, unless NO_COLOR is set or TERM is dumb.
+  /// Returns a painter for stdout. With `automatic`, it uses colour only on a terminal, and not if
+  /// NO_COLOR is set or TERM is dumb.
   static Painter for_stdout(ColourMode mode);
   [[nodiscard]] std::string operator()(Ink ink, std::string_view text) const;
 };
 
-/// Progress on stderr: one redrawn line on a terminal, elsewhere a plain line every few seconds.
-/// Any thread may report.
+/// Shows progress on stderr. It redraws one line on a terminal, and elsewhere prints a plain line
+/// every few seconds. It is thread-safe.
 class Progress {
  public:
   explicit Progress(std::string label, std::size_t total = 0);
@@ -40,7 +41,7 @@ class Progress {
   std::size_t done_ = 0;
   std::size_t total_;
   bool redraws_;
-  /// Shared, so that many short stages do not flood a log.
+  /// All instances share this time, so that many short stages do not flood a log.
   static inline std::chrono::steady_clock::time_point shown_at{};
   static inline std::mutex mutex;
 };

@@ -25,20 +25,21 @@ inline bool has_text(std::string_view text, std::string_view part) {
 
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
-/// Without the empty line that a final newline would give.
+/// Splits the text at newlines. A final newline does not add an empty line.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
-/// A command line that a POSIX shell splits back into exactly these words.
+/// Returns a command line that a POSIX shell splits back into exactly these words.
 std::string shell_join(const Strings& words);
 /// Splits at blanks, honouring quotes and backslashes. Nothing is expanded.
 Strings shell_split(std::string_view line);
 
-/// "unknown WHAT 'name'", with the nearest known name or else the list of them.
+/// Returns the message "unknown WHAT 'name'". It suggests a similar known name, or else lists them
+/// all.
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known);
-/// "1 variant", "2 variants".
+/// Returns the count and the noun, as in "1 variant" or "2 variants".
 std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace fpmatrix

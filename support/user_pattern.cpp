@@ -19,7 +19,7 @@ std::string pcre2_message(int code) {
   return reinterpret_cast<const char*>(text.data());
 }
 
-/// Rewrites the parts of a pattern that PCRE2 would read otherwise than ECMAScript does.
+/// Rewrites the parts of a pattern that mean different things in PCRE2 and in ECMAScript.
 class PatternTranslator {
  public:
   explicit PatternTranslator(std::string_view pattern) : rest_(pattern) {}
@@ -59,7 +59,7 @@ class PatternTranslator {
       return;
     }
     written_ += take(rest_.starts_with("[^") ? 2 : 1);
-    // PCRE2 would take [:a:] outside a class for a mistake.
+    // Without the backslash, PCRE2 would reject [:a:] as a POSIX name outside a class.
     if (!rest_.empty() && contains(std::string_view(":.="), rest_[0])) written_ += '\\';
     while (!rest_.empty() && rest_[0] != ']') {
       const std::size_t name_end =

@@ -12,7 +12,7 @@ namespace fpmatrix {
 /// any length. Threads may share one.
 class UserPattern {
  public:
-  /// Throws Error, with the reason, if the pattern is no regular expression.
+  /// Throws Error, with the reason, if the pattern is not a valid regular expression.
   explicit UserPattern(const std::string& pattern);
 
   /// Returns whether some part of the text matches. Throws Error if that takes too many steps.

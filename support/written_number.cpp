@@ -10,7 +10,7 @@
 namespace fpmatrix {
 namespace {
 
-/// Takes one character off the text, if it is among `letters`. Returns it, or else 0.
+/// Removes and returns the text's first character if it is in `letters`. Otherwise returns 0.
 char take_one_of(std::string_view& text, std::string_view letters) {
   if (text.empty() || !contains(letters, text[0])) return 0;
   const char letter = text[0];
@@ -29,7 +29,7 @@ std::string_view take_digits(std::string_view& text, bool is_hexadecimal) {
   return digits;
 }
 
-/// Takes "nan", "inf" or "infinity", unless it is only the start of a longer word.
+/// Consumes "nan", "inf" or "infinity", unless it is only the start of a longer word.
 bool take_name(std::string_view& text, WrittenNumber& number) {
   const std::string start = lower_case(text.substr(0, 9));
   for (const std::string_view name : {"infinity", "inf", "nan"}) {
@@ -92,7 +92,7 @@ std::string WrittenNumber::digits() const {
 double WrittenNumber::to_double() const {
   const std::string text = c_spelling(*this);
   double value = 0;
-  // from_chars is quicker, but reads no 0x and gives no value that is out of range.
+  // from_chars is faster than strtod, but it cannot read 0x or a value that is out of range.
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && kind == Kind::decimal ? value : std::strtod(text.c_str(), nullptr);
 }

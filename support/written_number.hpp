@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-// The one reader of numbers in programs' output and in text files.
+// This is the only parser for numbers in programs' output and in text files.
 namespace fpmatrix {
 
-/// The ways of writing a number that a reader accepts beside C's.
+/// The number notations that the parser accepts in addition to C's.
 struct NumberSyntax {
   std::string_view decimal_marks = ".";
   std::string_view exponent_letters = "eEdD";
@@ -20,11 +20,11 @@ struct WrittenNumber {
   enum class Kind { decimal, hexadecimal, infinity, nan };
 
   Kind kind = Kind::decimal;
-  std::size_t length = 0;  ///< Of all its text, with the sign.
+  std::size_t length = 0;  ///< The length of its text, including the sign.
   bool is_negative = false;
   std::string_view whole;     ///< The digits before the decimal mark.
-  char mark = 0;              ///< 0 if there is none.
-  std::string_view fraction;  ///< The digits after it.
+  char mark = 0;              ///< The decimal mark, or 0 if there is none.
+  std::string_view fraction;  ///< The digits after the decimal mark.
   long exponent = 0;
   int exponent_digits = 0;
 
@@ -33,12 +33,12 @@ struct WrittenNumber {
   /// Returns the power of ten of a decimal's last digit.
   [[nodiscard]] long last_place() const { return exponent - static_cast<long>(fraction.size()); }
   [[nodiscard]] bool is_fractional() const { return mark != 0 || exponent_digits > 0; }
-  /// These round to nearest. `is_in_range` tells whether it neither overflowed nor underflowed.
+  /// Both conversions round to nearest. `is_in_range` is set to false on overflow or underflow.
   [[nodiscard]] double to_double() const;
   [[nodiscard]] long double to_long_double(bool* is_in_range = nullptr) const;
 };
 
-/// Reads the number with which the text starts, if it starts with one.
+/// Parses the number at the start of the text. Returns nothing if there is none.
 std::optional<WrittenNumber> read_number(std::string_view text, const NumberSyntax& syntax = {});
 
 }  // namespace fpmatrix

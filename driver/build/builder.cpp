@@ -40,7 +40,7 @@ void Builder::build(const std::string& label) {
   std::string manifest = ninja_rule;
   std::stable_partition(queued_.begin(), queued_.end(),
                         [&](const fs::path& output) { return steps_.at(output).is_slow; });
-  // Ninja refuses a missing source outright, so a step whose input has failed is left out.
+  // Ninja stops at once if an input is missing, so a step whose input failed is left out.
   std::set<fs::path> written;
   for (const fs::path& output : std::exchange(queued_, {})) {
     const Step& step = steps_.at(output);
@@ -48,7 +48,7 @@ void Builder::build(const std::string& label) {
       return !steps_.contains(input) || written.contains(input) || outcome(input).ok;
     });
     if (!ready) continue;
-    // Ninja stops at a depfile that was cut off, as that of a killed step may be.
+    // A killed step may leave a truncated depfile, which would stop Ninja.
     if (!fs::exists(output)) fs::remove(output.string() + ".d");
     manifest += ninja_edge(step, output);
     written.insert(output);
@@ -56,7 +56,7 @@ void Builder::build(const std::string& label) {
   write_file(folder_ / "build.ninja", manifest);
 
   Progress progress(label);
-  // Compilers' messages are read by programs here, so they must not be translated.
+  // LC_ALL=C keeps compilers' messages in English, because fpmatrix parses them.
   Command ninja{.words = {"ninja", "-k", "0", "-j", std::to_string(jobs_)},
                 .folder = folder_,
                 .environment = {{"NINJA_STATUS", "[%f/%t] "}, {"LC_ALL", "C"}}};
@@ -80,7 +80,8 @@ void Builder::build(const std::string& label) {
       if (line.starts_with("ninja: ") || line.starts_with("/bin/sh: ")) (messages += line) += '\n';
     }
     require_room(folder_, messages);
-    // If it stopped for any other reason, the outputs that it did not reach may be stale.
+    // If Ninja stopped for any reason but a failed step, outputs that it did not reach may be
+    // stale.
     if (!has_text(messages, "stopped: subcommand") && !has_text(messages, "previous errors")) {
       throw Error("ninja failed in {} ({}): {:.2000}", folder_.string(), finished.describe(),
                   trim(finished.out + finished.err));
@@ -101,7 +102,7 @@ void Builder::note_inputs(const std::set<fs::path>& outputs) const {
   }
   std::set<fs::path> inputs;
   for (const std::string& name : names) {
-    // Ours are named by their content.
+    // Files in the builder's folder are named by digest, so their dates are not needed.
     if (name.starts_with('.') || !lies_in(name, folder_)) inputs.insert(folder_ / name);
   }
   note_input_dates(folder_, inputs);
@@ -110,7 +111,7 @@ void Builder::note_inputs(const std::set<fs::path>& outputs) const {
 void Builder::list_steps() const {
   std::string manifest = ninja_rule;
   for (const auto& [output, step] : steps_) {
-    // A step that failed is a probe's: no other study is remembered.
+    // Any failed step here is a flag probe, because a study with other failures is not cached.
     if (outcome(output).ok || fs::exists(refusal_path(output)))
       manifest += ninja_edge(step, output);
   }

@@ -10,37 +10,40 @@
 
 namespace fpmatrix::build {
 
-/// Stand-ins within a Step's command.
+/// Placeholders in a Step's command.
 inline const std::string output_word = "<output>";
 inline const std::string depfile_word = "<depfile>";
 inline const std::string target_word = "<target>";
 
 /// One command that makes one file.
 struct Step {
-  std::string name;  ///< Shown as progress. Its extension is the output's.
-  /// Writes `output_word`, or else its stdout is the output. If it names `depfile_word`, it writes
-  /// there a Make rule for `target_word`, as `-MD -MF <depfile> -MT <target>` does.
+  std::string name;  ///< The name that progress shows. The output gets the same extension.
+  /// The command writes to `output_word`. If it lacks that word, its stdout is the output. If it
+  /// has `depfile_word`, it writes a Make rule for `target_word` there, as `-MD -MF <depfile> -MT
+  /// <target>` does.
   Strings command;
-  std::vector<fs::path> inputs;  ///< Absolute: sources, or the outputs of earlier steps.
-  std::string tool_identity;     ///< Changes whenever the tool does.
-  fs::path folder;               ///< Where the command runs. Empty: the builder's folder.
-  /// A refusal is the answer, as for a probe, and is remembered. Other failures are tried again.
+  std::vector<fs::path> inputs;  ///< Absolute paths of sources, or of earlier steps' outputs.
+  std::string tool_identity;     ///< A text that changes whenever the tool does.
+  fs::path folder;               ///< The working directory. If empty, the builder's folder is used.
+  /// If true, a rejection by the tool is cached as the step's result, as a flag probe needs. Other
+  /// failures are always retried.
   bool remember_failure = false;
-  /// Passes files in the builder's folder by name alone, for nvcc, which hands paths to a shell.
+  /// If true, files in the builder's folder are passed by name alone. nvcc needs this, because it
+  /// passes paths to a shell.
   bool bare_names = false;
   /// Words put before the command when it runs, such as ccache. They do not change what it makes.
   Strings launcher;
-  /// If any: the plain command that people are shown, where `command` takes a shortcut.
+  /// If `command` takes a shortcut, this is the equivalent plain command to show to users.
   Strings shown;
-  /// Starts before the others, so that no core waits for it at the end. Its inputs must be slow
-  /// too.
+  /// A slow step starts before the others, so that cores do not sit idle at the end. The steps that
+  /// make its inputs must be slow too.
   bool is_slow = false;
 };
 
 struct Outcome {
   bool ok = false;
-  std::string log;  ///< What the command printed; if an input failed, what that one printed.
-  Strings command;  ///< With real paths; if an input failed, that one's.
+  std::string log;  ///< What the command printed, or what a failed input's command printed.
+  Strings command;  ///< The command with real paths, or that of a failed input.
 };
 
 /// Runs steps through Ninja. An output is named by the digest of its step, so equal steps are one
@@ -53,13 +56,13 @@ class Builder {
   fs::path add(const Step& step);
   /// Runs all queued steps, and goes on past failures. An empty label shows no progress.
   void build(const std::string& label);
-  /// Writes down all steps so far, for listed_steps_are_current.
+  /// Saves a list of all steps so far, which listed_steps_are_current reads.
   void list_steps() const;
 
-  /// Of a step that has been built.
+  /// Returns the outcome of the step that makes `output`. Call build() first.
   [[nodiscard]] Outcome outcome(const fs::path& output) const;
 
-  /// How many commands have really been run, by the extension of their output (".o", ...).
+  /// Returns how many commands really ran, by the extension of their output, such as ".o".
   [[nodiscard]] const std::map<std::string, int>& commands_run() const { return commands_run_; }
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] int jobs() const { return jobs_; }
@@ -74,7 +77,7 @@ class Builder {
   std::map<std::string, int> commands_run_;
 };
 
-/// Whether none of the steps that a Builder has listed in this folder would run again.
+/// Returns whether all the steps that Builder::list_steps saved in this folder are up to date.
 bool listed_steps_are_current(const fs::path& folder);
 
 }  // namespace fpmatrix::build

@@ -10,7 +10,7 @@
 namespace fpmatrix::build {
 namespace {
 
-/// A line for each file: its stamp, a tab, and its path.
+/// This file has a line for each input: its date and size, a tab, and its path.
 const std::string dates_file = "input-dates";
 
 using Stamps = std::map<std::string, std::string>;

@@ -4,13 +4,13 @@
 
 #include "support/files.hpp"
 
-// Ninja sees only that a file is newer than what was made of it. `mv`, `cp -p`, rsync and tar can
-// put an older file in its place, so a builder's folder keeps the dates of the files that it read.
+// Ninja rebuilds only if an input is newer than its output. `mv`, `cp -p`, rsync and tar can
+// replace an input with an older file, so a builder's folder records the dates of its inputs.
 namespace fpmatrix::build {
 
 void note_input_dates(const fs::path& folder, const std::set<fs::path>& inputs);
 
-/// Has Ninja build everything again if a noted file has changed in a way that it would miss.
+/// Makes Ninja rebuild everything if a recorded input has changed in a way that Ninja would miss.
 void forget_builds_of_replaced_inputs(const fs::path& folder);
 
 }  // namespace fpmatrix::build

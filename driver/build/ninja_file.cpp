@@ -20,7 +20,7 @@ std::string ninja_value(const std::string& text) {
 }
 
 std::string ninja_path(const fs::path& path) {
-  // Ninja has no escape for '|' but a variable.
+  // Ninja cannot escape '|', so a variable supplies it.
   const std::string escaped = replace_all(ninja_value(path), "|", "${bar}");
   return replace_all(replace_all(escaped, " ", "$ "), ":", "$:");
 }
@@ -30,19 +30,22 @@ bool mentions(const Step& step, const std::string& word) {
                      [&](const std::string& argument) { return has_text(argument, word); });
 }
 
-/// Stands for the shell's process id. A word that holds it is always quoted.
+/// A placeholder for the shell's process id. A word that contains it is always quoted.
 const std::string shell_id = "\x01";
-/// A killed Ninja may stay as a zombie, but its children get another parent at once.
-const std::string ninja_lives = "read -r _ _ _ parent _ </proc/self/stat && [ $parent = $PPID ]";
+/// A shell test for whether Ninja is still running. It checks the parent's id, because a killed
+/// Ninja may remain as a zombie, but its children get another parent at once.
+const std::string ninja_is_running =
+    "read -r _ _ _ parent _ </proc/self/stat && [ $parent = $PPID ]";
 
-/// The output appears under its name only when it is whole, so a killed build leaves no bad file.
-/// A command that outlives its Ninja writes to a name of its own, and its output is not taken.
+/// Returns the script that runs a step. The output gets its final name only when it is complete, so
+/// a killed build leaves no bad file. A command that outlives its Ninja writes to a unique
+/// temporary name, and its output is never used.
 std::string shell_script(const Step& step, const fs::path& output) {
   const auto quoted = [](const fs::path& path) { return shell_join({path}); };
   const fs::path partial =
       output.parent_path() /
       fmt::format("{}.{}.partial{}", output.stem().string(), shell_id, output.extension().string());
-  // Starting rm costs a twentieth of compiling a kernel.
+  // The script runs rm only if needed, as starting it costs a twentieth of compiling a kernel.
   std::string script = fmt::format("[ ! -e {0} ] && [ ! -e {1} ] || rm -f {0} {1}; ",
                                    quoted(output), quoted(refusal_path(output)));
   if (!step.folder.empty()) script += fmt::format("cd {} && ", quoted(step.folder));
@@ -57,22 +60,22 @@ std::string shell_script(const Step& step, const fs::path& output) {
   if (mentions(step, output_word)) {
     script += fmt::format("{} >{} 2>&1", shell_join(words), log);
   } else {
-    // objdump succeeds though its output did not fit on the disk; cat does not.
+    // The output goes through cat, because cat fails on a full disk and objdump does not.
     script += fmt::format(
         "status=$({{ {{ {0} 2>{1} 3>&-; echo $? >&3; }} | cat >{2} 2>>{1} || echo 255 >&3; }} 3>&1)"
         " && (exit ${{status##*[!0-9]}})",
         shell_join(words), log, quoted(partial));
   }
-  script += fmt::format(" && {} && mv {} {}", ninja_lives, quoted(partial), quoted(output));
+  script += fmt::format(" && {} && mv {} {}", ninja_is_running, quoted(partial), quoted(output));
   if (step.remember_failure) {
-    // Statuses from 126 come from the shell or a signal, not from the tool's judgement; nor does
-    // a lack of room or memory. A compiler that refuses a flag writes no depfile, and without one
-    // Ninja would ask again.
+    // Cache only a rejection by the tool itself. Statuses from 126 up come from the shell or a
+    // signal, and a lack of disk space or memory is not a rejection either. A compiler that rejects
+    // a flag writes no depfile, so write one, or Ninja would rerun the step.
     script += fmt::format(
         " || {{ [ $? -lt 126 ] && {6} && [ -s {0} ] && ! grep -Eq '{5}|signal|memory' {0}"
         " && echo {3}: >>{4} && touch {1} {2}; }}",
         log, quoted(refusal_path(output)), quoted(output), output.filename().string(),
-        quoted(with_suffix(output, ".d")), no_room_messages, ninja_lives);
+        quoted(with_suffix(output, ".d")), no_room_messages, ninja_is_running);
   }
   return replace_all(script, shell_id, "'$$'");
 }

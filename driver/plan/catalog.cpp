@@ -51,7 +51,8 @@ Axis read_axis(const std::string& name, const Json& json) {
   return axis;
 }
 
-/// Those of the back end that it extends, then its own. Its "probe" replaces that of every value.
+/// Returns a back end's inherited axes, then its own. If it has a "probe", that replaces the
+/// "probe" of every value.
 Json all_axes(const Json& backend, const Json& backends) {
   Json axes = Json::object();
   if (backend.contains("extends"))

@@ -9,7 +9,7 @@
 
 namespace fpmatrix::plan {
 
-/// Axis name to value name.
+/// Maps each axis name to a value name.
 using AxisChoices = std::map<std::string, std::string>;
 
 /// The flags that select a value, for one compiler family or for all.
@@ -25,11 +25,11 @@ enum class Probing { must_change_code, must_be_accepted, none };
 
 struct AxisValue {
   std::string name;
-  std::vector<Spelling> spellings;  ///< The first that fits is used; the last fits all.
-  bool umbrella = false;            ///< Its flags stand for those of the values that it implies.
+  std::vector<Spelling> spellings;  ///< The first match is used. The last one always matches.
+  bool umbrella = false;  ///< Whether its flags replace those of the values that it implies.
   Strings cpu_features;
   Probing probing = Probing::must_change_code;
-  AxisChoices probe_context;  ///< The choices under which the flag has something to do.
+  AxisChoices probe_context;  ///< The other choices that the flag needs in order to have an effect.
 };
 
 struct Axis {
@@ -37,14 +37,14 @@ struct Axis {
   std::string about;
   std::vector<AxisValue> values;  ///< The first is the default.
   std::string strict;             ///< The value that computes as the source is written.
-  bool ordered = false;           ///< Each value includes the ones before it.
-  bool undo_only = false;         ///< Serves to separate causes, and is not named as one.
-  std::string needs;              ///< It can matter only to code that uses this.
-  Strings mechanisms;             ///< What it may cause; the code's evidence decides.
+  bool ordered = false;           ///< Whether each value includes the ones before it.
+  bool undo_only = false;  ///< If true, it only separates causes, and is never reported as one.
+  std::string needs;       ///< If set, the axis affects only code that uses this feature.
+  Strings mechanisms;  ///< The mechanisms that it may cause. Evidence in the code decides which.
 
   [[nodiscard]] const std::string& default_value() const { return values.front().name; }
   [[nodiscard]] Strings value_names() const;
-  /// Ignores letter case. Throws Error for an unknown name.
+  /// Returns the named value, ignoring letter case. Throws Error for an unknown name.
   [[nodiscard]] const AxisValue& value(const std::string& wanted) const;
   [[nodiscard]] std::size_t rank(const std::string& wanted) const {
     return &value(wanted) - values.data();
@@ -55,10 +55,11 @@ struct Axis {
 struct AxisSet {
   std::string backend;
   Strings families;
-  Strings side_effects;  ///< Mechanisms that any of its axes may set off.
+  Strings side_effects;  ///< Mechanisms that any of its axes may trigger.
   std::vector<Axis> axes;
-  bool optional = false;  ///< Takes part only where it is named.
-  bool replayed = false;  ///< Its code is not read: the evidence is a replay of its arithmetic.
+  bool optional = false;  ///< If true, it is used only when it is asked for by name.
+  /// If true, its code is not read, and the evidence is a replay of its arithmetic.
+  bool replayed = false;
 
   [[nodiscard]] const Axis* find(const std::string& name) const;
 };
@@ -67,11 +68,11 @@ struct Mechanism {
   std::string title;
   std::string summary;
   std::string explanation;
-  std::map<std::string, std::string> turn_off;  ///< By compiler family.
+  std::map<std::string, std::string> turn_off;  ///< The flags that turn it off, by compiler family.
   Strings operations;  ///< The kinds of operation in the source that it can affect.
   /// If it needs no flag, its place among such mechanisms, the likeliest first. Otherwise 0.
   int rank_without_flags = 0;
-  bool is_circumstantial = false;    ///< It shows only as rewritten arithmetic.
+  bool is_circumstantial = false;    ///< Whether it shows only as rewritten arithmetic.
   bool moves_between_lines = false;  ///< Compilers may list its instructions under a nearby line.
 };
 
@@ -80,7 +81,7 @@ struct Catalog {
   std::map<std::string, Mechanism> mechanisms;
 
   [[nodiscard]] const AxisSet& axes_of(const std::string& family) const;
-  /// Returns an empty entry for an unknown id.
+  /// Returns the mechanism with this id, or an empty entry if the id is unknown.
   [[nodiscard]] const Mechanism& mechanism(const std::string& id) const;
   /// Returns the ids of the mechanisms that need no flag, the likeliest first.
   [[nodiscard]] Strings mechanisms_without_flags() const;
@@ -90,7 +91,7 @@ struct Catalog {
 
 /// Reads axes.json and mechanisms.json in `folder`.
 Catalog load_catalog(const fs::path& folder);
-/// The catalog that ships in variants/.
+/// Returns the catalog that ships in variants/.
 const Catalog& catalog();
 
 }  // namespace fpmatrix::plan

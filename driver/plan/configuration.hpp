@@ -16,7 +16,8 @@ struct Flags {
 /// A compiler, and a value for each axis of its back end.
 class Configuration {
  public:
-  /// Defaults, then `chosen`, then all that those imply. The arguments must outlive it.
+  /// Starts from the defaults, applies `chosen`, and then applies the values that those imply.
+  /// `axes` and `compiler` must outlive the configuration.
   Configuration(const AxisSet& axes, const toolchain::Compiler& compiler,
                 const AxisChoices& chosen = {});
 
@@ -26,23 +27,24 @@ class Configuration {
   [[nodiscard]] const AxisValue& chosen(const Axis& axis) const;
   [[nodiscard]] const Spelling& spelling(const Axis& axis) const;
   [[nodiscard]] bool is_default(const Axis& axis) const { return &chosen(axis) == &axis.values[0]; }
-  /// Whether another axis's value forces this one's.
+  /// Returns whether another axis's value forces the value of this axis.
   [[nodiscard]] bool is_implied(const Axis& axis) const;
-  /// Whether an umbrella's flags stand in for this axis's.
+  /// Returns whether an umbrella's flags replace the flags of this axis.
   [[nodiscard]] bool is_covered(const Axis& axis) const;
 
   [[nodiscard]] AxisChoices all_values() const;
-  /// The values that are neither default nor implied.
+  /// Returns the values that are neither default nor implied.
   [[nodiscard]] AxisChoices choices() const;
-  /// "gcc-12,opt=O2,isa=avx2": the compiler and the choices.
+  /// Returns the compiler and the choices, as in "gcc-12,opt=O2,isa=avx2".
   [[nodiscard]] std::string id() const;
   [[nodiscard]] Flags flags() const;
 
-  /// Changes that axis alone, so an umbrella that is turned off leaves its parts spelled out.
+  /// Returns a copy with only this axis changed. If that turns an umbrella off, the values that it
+  /// implied stay, and get their own flags.
   [[nodiscard]] Configuration with(const Axis& axis, const std::string& value) const;
-  /// The compiler must be of the same back end.
+  /// Returns the same choices with another compiler, which must have the same back end.
   [[nodiscard]] Configuration with(const toolchain::Compiler& compiler) const;
-  /// Takes the choice away, and with it all that it alone implied.
+  /// Returns a copy without the choice on this axis, and without the values that only it implied.
   [[nodiscard]] Configuration without(const Axis& axis) const;
 
   bool operator==(const Configuration&) const = default;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int matrix_schema = 1;
 
-/// A name or a list of names, as people write them: 32 for "32", true for "on", "O2, O3".
+/// Reads a name or a list of names. It also accepts 32 for "32", true for "on", and "O2, O3".
 Strings names_in(const Json& json, const std::string& place) {
   Strings names;
   for (const Json& item : json.is_array() ? json : Json::array({json})) {
@@ -32,7 +32,7 @@ Strings names_in(const Json& json, const std::string& place) {
   return names;
 }
 
-/// Spells the values as the catalog does.
+/// Returns the values as the catalog spells them. Throws Error for an unknown axis or value.
 Strings checked_values(const std::string& axis_name, const Strings& values, const Catalog& known) {
   for (const AxisSet& set : known.backends) {
     const Axis* axis = set.find(axis_name);

@@ -9,31 +9,31 @@
 
 namespace fpmatrix::plan {
 
-/// Axis name to value names; "*" is all of them.
+/// Maps each axis name to value names. "*" means all values.
 using ValueSets = std::map<std::string, Strings>;
 
-/// The product of `axes`, alone and with each single value of `each`.
+/// A set of variants: every combination of `axes`, alone and with each single value of `each`.
 struct Block {
-  Strings compilers;  ///< Families or ids. Empty: every compiler that has the block's axes.
+  Strings compilers;  ///< Families or ids. If empty, every compiler that has the block's axes.
   ValueSets axes;
   ValueSets each;
-  Strings precisions;  ///< Empty: all.
+  Strings precisions;  ///< If empty, all precisions are used.
 };
 
 struct Matrix {
   std::string name;
   std::vector<Block> blocks;
-  /// If there are any, they replace `blocks` for a family's further versions.
+  /// If not empty, these replace `blocks` for each compiler after the first of its family.
   std::vector<Block> other_versions;
   std::vector<ValueSets> exclude;  ///< A configuration that matches all of one entry is left out.
 };
 
-/// Throws Error with the place, such as "blocks[2].axes.opt", and the cause.
+/// Parses a matrix. Throws Error with the cause and the place, such as "blocks[2].axes.opt".
 Matrix parse_matrix(const Json& json, const Catalog& known);
-/// A name in variants/matrices/, or a file.
+/// Loads a matrix from a file, or by its name in variants/matrices/.
 Matrix load_matrix(const std::string& name_or_file, const Catalog& known);
 
-/// Reads words such as "opt=O2,O3".
+/// Parses filters such as "opt=O2,O3".
 ValueSets parse_axis_filters(const Strings& filters, const Catalog& known);
 
 }  // namespace fpmatrix::plan

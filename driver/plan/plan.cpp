@@ -63,7 +63,7 @@ const std::vector<Block>& blocks_for(const toolchain::Compiler& compiler, const 
   return in_full || matrix.other_versions.empty() ? matrix.blocks : matrix.other_versions;
 }
 
-/// Each configuration with its blocks' precisions, where "*" is all.
+/// Returns each configuration with the precisions of its blocks. "*" means all precisions.
 PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
                        const std::vector<toolchain::Compiler>& compilers, const Catalog& known) {
   PrecisionLimits found;
@@ -90,7 +90,7 @@ PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
   return found;
 }
 
-/// A host compiler that the plan uses anyway, if there is one.
+/// Returns the defaults of the first host compiler, preferring one that the plan already uses.
 Configuration baseline_of(const std::set<Configuration>& planned,
                           const std::vector<toolchain::Compiler>& compilers, const AxisSet& host) {
   for (const bool must_be_planned : {true, false}) {
@@ -109,7 +109,7 @@ Strings compiler_ids(const std::vector<toolchain::Compiler>& compilers) {
   return ids;
 }
 
-/// A variant that says just "gcc" means the gcc that was asked for, if one was.
+/// Replaces a bare family in a variant's id, such as "gcc", with the version that was selected.
 std::string with_selected_version(const std::string& id, const Selection& selection,
                                   const std::vector<toolchain::Compiler>& compilers) {
   const std::string_view name = split(id, ',').front();

@@ -9,26 +9,28 @@ namespace fpmatrix::plan {
 
 constexpr std::size_t max_configurations = 20000;
 
-/// What narrows a matrix, or stands in for it.
+/// The options that filter a matrix or replace it.
 struct Selection {
-  Strings compilers;  ///< Families or ids. Empty: all.
+  Strings compilers;  ///< Families or ids. If empty, all compilers are used.
   ValueSets axes;     ///< A configuration must have each of these axes, at one of its values.
-  Strings variants;   ///< Ids. If there are any, they replace the matrix.
+  Strings variants;   ///< Variant ids. If there are any, they replace the matrix.
 };
 
-/// The baseline first: the defaults of the first host compiler. Then the matrix, without repeats,
-/// and the defaults of each other compiler in it. `compilers` must outlive the result.
+/// Returns the variants to build. The first is the baseline, which is the defaults of the first
+/// host compiler. The rest are the matrix, without duplicates, and the defaults of each other
+/// compiler in it. `compilers` must outlive the result.
 std::vector<Configuration> make_plan(const Matrix& matrix, const Selection& selection,
                                      const std::vector<toolchain::Compiler>& compilers,
                                      const Catalog& known);
 
-/// For the configurations whose blocks all name precisions: the precisions that they name.
+/// The precisions to which a configuration is limited. It has an entry only if all of its blocks
+/// name precisions.
 using PrecisionLimits = std::map<Configuration, Strings>;
 PrecisionLimits precision_limits(const Matrix& matrix, const Selection& selection,
                                  const std::vector<toolchain::Compiler>& compilers,
                                  const Catalog& known);
 
-/// The inverse of Configuration::id. A family stands for its first compiler.
+/// Parses the text that Configuration::id returns. A family's name means its first compiler.
 Configuration parse_variant(const std::string& id,
                             const std::vector<toolchain::Compiler>& compilers,
                             const Catalog& known);

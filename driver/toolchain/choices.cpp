@@ -18,7 +18,7 @@ Choice dropping(const std::string& flag, const FlagRules& rules) {
   return choice;
 }
 
-/// Lower levels and single passes, to stand in for the level of `to`.
+/// Returns the lower -O levels and single passes to try in place of the level of `to`.
 Choices parts_of_level(const ResolvedCommand& from, const ResolvedCommand& to,
                        const FlagRules& rules) {
   const std::string start = flag_for(from.settings, level_setting);
@@ -75,7 +75,7 @@ void add_feature_choices(const ResolvedCommand& from, const ResolvedCommand& to,
     const std::string hold = wanted ? feature.off : feature.on;
     if (choice.hold.empty() && !hold.empty()) choice.hold = {hold};
     if (wanted) choice.brings = feature.brings;
-    // Turning one off takes the later ones with it, so the last is the narrowest.
+    // Turning a feature off also turns off the later ones, so the last is the narrowest change.
     if (!contains(choices, choice))
       choices.insert(wanted ? choices.end() : choices.begin(), choice);
   }
@@ -94,7 +94,8 @@ Choice flush_choice(const ResolvedCommand& from, const FlagRules& rules) {
           .loosens = !from.flushes};
 }
 
-/// Switches by rank, then other flags, then levels, and last what only opens into the others.
+/// Returns a sort key. Switches come first, by rank, then other flags, -O levels, broad flags, and
+/// last -march.
 int coarseness(const Choice& choice) {
   constexpr int past_switches = 1000;
   if (choice.rank >= 0) return choice.rank;
@@ -128,7 +129,7 @@ Choices choices_between(const ResolvedCommand& from, const ResolvedCommand& to,
   Choices choices;
   add_feature_choices(from, to, rules, choices);
   add_setting_choices(from, to, rules, choices);
-  // What a flag does to the link step is a choice of its own.
+  // A flag's effect on the link step, flush-to-zero, is a separate choice.
   for (Choice& choice : choices) {
     for (const auto& [on, off] : rules.flush_off) {
       if (!choice.is_level() && (choice.flag == on || choice.flag == off)) {

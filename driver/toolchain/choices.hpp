@@ -10,21 +10,22 @@ namespace fpmatrix::toolchain {
 
 enum class Phase { both, compile, link };
 
-/// One way in which a build differs from another, as an edit of the first one's command.
+/// One difference between two builds, expressed as an edit of the first build's command.
 struct Choice {
-  std::string flag;      ///< To append; two words are quoted as for a shell.
-  bool dropped = false;  ///< The flag has no opposite, and is taken off the command instead.
+  std::string flag;      ///< The flag to append. A flag of two words is quoted as for a shell.
+  bool dropped = false;  ///< If true, the flag is removed instead, as it has no opposite.
   Phase phase = Phase::both;
   std::string setting;
 
-  Strings mechanisms;         ///< What it points to, the likeliest first.
-  int rank = -1;              ///< Of its Switch, the finest lowest; -1 if it is none.
-  bool loosens = true;        ///< It turns its Switch on.
-  bool enables = false;       ///< Other switches can depend on it.
-  bool broad = false;         ///< It can bring other choices with it.
-  Strings hold;               ///< Keeps its effect away from a build with broad choices.
-  std::string brings;         ///< A flag that comes with it, and has effects of its own.
-  std::vector<Choice> parts;  ///< Of an -O level: lower levels and passes, the likeliest first.
+  Strings mechanisms;    ///< The mechanisms that it may cause, the likeliest first.
+  int rank = -1;         ///< The rank of its Switch (finer is lower), or -1 if it has none.
+  bool loosens = true;   ///< Whether it turns its Switch on.
+  bool enables = false;  ///< Whether other switches can depend on it.
+  bool broad = false;    ///< Whether it can imply other choices.
+  Strings hold;          ///< Flags that prevent its effect in a build with broad choices.
+  std::string brings;    ///< A flag that it implies, which has effects of its own.
+  /// For an -O level, the lower levels and single passes to try instead, the likeliest first.
+  std::vector<Choice> parts;
 
   [[nodiscard]] bool is_switch() const { return rank >= 0 && !mechanisms.empty(); }
   [[nodiscard]] bool is_level() const { return setting == level_setting; }
@@ -34,42 +35,46 @@ struct Choice {
 };
 using Choices = std::vector<Choice>;
 
-/// A command line, and what its compiler makes of it.
+/// A command line, and the settings that its compiler derives from it.
 struct ResolvedCommand {
   Strings words;
   Settings settings;
-  Settings passes;  ///< That its -O level turns on and off; at -O0, those of -O1.
+  Settings passes;  ///< The passes that its -O level turns on and off. At -O0, those of -O1.
   std::set<std::string> macros;
-  bool flushes = false;  ///< Its start-up code sets flush-to-zero.
+  bool flushes = false;  ///< Whether its start-up code sets flush-to-zero.
 };
 
-/// A flag, with what the rules know of it.
+/// Returns the choice that appends the flag, filled in from the rules.
 Choice choice_of(const std::string& flag, const FlagRules& rules);
 
-/// The edits that take one configuration of a compiler to another, the finest first.
+/// Returns the edits that turn one command of a compiler into another, the finest first.
 Choices choices_between(const ResolvedCommand& from, const ResolvedCommand& to,
                         const FlagRules& rules);
 
-/// A choice for the host's compiler, as nvcc takes it.
+/// Returns the choice with its flags wrapped in -Xcompiler, for nvcc's host compiler.
 Choice for_host(Choice choice);
 
-/// The choices' own flags, in an order in which each takes effect.
+/// Returns the flags that the choices append, in an order in which each takes effect.
 Strings appended_flags(const Choices& choices);
 Strings dropped_flags(const Choices& choices);
 
-/// The command's flags for compiling or for linking, once edited.
+/// Returns the command's flags for compiling or for linking, with the choices applied.
 Strings edited(const Strings& words, const Choices& choices, Phase phase, const FlagRules& rules);
 
-/// As a user would make them: in one command that compiles and links.
+/// Returns the choices set to apply to both compiling and linking, as in a user's single command.
+/// Duplicates are removed.
 Choices in_both_phases(Choices choices);
 
-/// The switch that tells most about what the choices do, or null.
+/// Returns the switch of the highest rank, which best describes what the choices do. Returns null
+/// if none is a switch.
 const Choice* key_of(const Choices& choices);
 
-/// What the choices point to, the likeliest first.
+/// Returns the mechanisms that the choices may cause, the likeliest first. If there are switches
+/// among them, only those count.
 Strings mechanisms_of(Choices choices);
 
-/// Those of the pool, or of its parts, that the start names; none if it lacks the first.
+/// Returns the choices in `pool`, or among their parts, that match the flags of `start`. The result
+/// is empty if none matches its first flag.
 Choices choices_named(const Start& start, const Choices& pool, const FlagRules& rules);
 
 Choices operator+(Choices choices, const Choices& more);

@@ -12,7 +12,8 @@ Argument with_next_word(const OptionRule& rule, const std::string& word, const s
   return {{word, value}, usual, &rule, value};
 }
 
-/// Reads a word that holds its own value, if it has one: --fmad=false, -Iinclude or -isystem/usr.
+/// Parses a one-word argument. It may include a value, as in --fmad=false, -Iinclude or
+/// -isystem/usr.
 Argument single_word(const std::string& word, const Family& family) {
   const std::size_t equals = std::min(word.find('='), word.size());
   if (const auto found = family.options.find(word.substr(0, equals));

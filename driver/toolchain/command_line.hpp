@@ -2,12 +2,12 @@
 
 #include "driver/toolchain/family.hpp"
 
-// The one parser of compilers' command lines.
+// This is the only parser for compilers' command lines.
 namespace fpmatrix::toolchain {
 
 /// An option with its value, a flag that the family's table does not list, or an input file.
 struct Argument {
-  Strings typed;  ///< One word, or two if the value was given apart.
+  Strings typed;  ///< The words as typed: one, or two if the value is a separate word.
   Strings usual;  ///< The same in the usual spelling: "-D", "X" becomes "-DX".
   const OptionRule* rule = nullptr;
   std::string value;  ///< Empty unless the rule takes one.
@@ -21,12 +21,12 @@ struct Argument {
   [[nodiscard]] bool is_input() const { return !typed.front().starts_with('-'); }
 };
 
-/// Splits the words that follow the compiler's name.
+/// Parses the words that follow the compiler's name.
 std::vector<Argument> parse_arguments(const Strings& words, const Family& family);
 
-/// A CUDA compiler hands what follows this to the host's compiler.
+/// A CUDA compiler passes the text after this prefix to the host compiler.
 inline const std::string host_prefix = "-Xcompiler=";
-/// Returns the flags that the argument hands to the host's compiler, if it does that.
+/// Returns the flags that an -Xcompiler argument passes on, or nothing for any other argument.
 std::optional<Strings> flags_for_host(const Argument& argument);
 
 }  // namespace fpmatrix::toolchain

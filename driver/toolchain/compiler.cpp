@@ -16,7 +16,8 @@ std::string date_of(const fs::path& file) {
   return std::to_string(fs::last_write_time(file).time_since_epoch().count());
 }
 
-/// Returns the variables through which `module load` changes what a compiler makes.
+/// Returns the name and value of each set environment variable that affects the compiler's output.
+/// `module load` often sets these.
 Strings compiler_settings(const Family& family) {
   Strings settings;
   for (const std::string& name : family.variables) {

@@ -160,7 +160,7 @@ const Family& default_family(Language language) {
 std::optional<ProgramName> read_program_name(const std::string& name) {
   std::optional<ProgramName> best;
   std::size_t longest = 0;
-  // The longest name wins, because clang++ holds g++ too.
+  // The longest name wins, because "clang++" also contains "g++".
   for (const Family& family : families()) {
     for (const auto& [language, program] : family.programs) {
       const std::size_t start = name.find(program);

@@ -20,37 +20,40 @@ struct OptionRule {
 
   std::string name;
   Value value = Value::none;
-  std::string role;  ///< What it makes the command do, such as "compile". Usually empty.
+  std::string role;  ///< What it makes the command do, such as "compile". It is usually empty.
   bool is_path = false;
   bool is_for_preprocessor = false;
-  std::string means;  ///< The option that every compiler knows it by. Usually its own name.
+  std::string means;  ///< The name that libclang knows the option by, usually the same as `name`.
 };
 
 /// Each pattern matches a whole flag.
 struct FlagPatterns {
-  std::regex chooses_output;    ///< Says what the compiler writes, or where.
-  std::regex bookkeeping;       ///< Serves only a project's own build, or hides source lines.
-  std::regex inert;             ///< Never changes the code.
-  std::regex compile_only;      ///< Means nothing to a link step.
-  std::regex numeric;           ///< May change floating-point results.
-  std::regex instruction_sets;  ///< Selects instructions.
-  std::regex broad;             ///< Can bring other settings with it.
+  std::regex chooses_output;  ///< Flags that say what the compiler writes, or where.
+  /// Flags that only a project's own build needs, or that hide source lines.
+  std::regex bookkeeping;
+  std::regex inert;             ///< Flags that never change the code.
+  std::regex compile_only;      ///< Flags that have no effect on a link step.
+  std::regex numeric;           ///< Flags that may change floating-point results.
+  std::regex instruction_sets;  ///< Flags that select an instruction set.
+  std::regex broad;             ///< Flags that can imply other settings.
 };
 
 /// Flags that fpmatrix adds for its own purposes.
 struct AddedFlags {
-  Strings observing;          ///< Line tables and warnings, which leave the code as it is.
-  Strings kernels;            ///< For the source of a kernel's variant.
-  Strings pinned_operations;  ///< For the functions that pinned lines call.
-  Strings x87_in_64_bit;      ///< Select x87 arithmetic in 64-bit code, if the compiler can.
-  Strings without_opposite;   ///< A strict build must drop these, as no flag cancels them.
+  Strings observing;          ///< Flags for line tables and warnings. They do not change the code.
+  Strings kernels;            ///< Flags for compiling a kernel's variant.
+  Strings pinned_operations;  ///< Flags for compiling the functions that pinned lines call.
+  Strings x87_in_64_bit;     ///< Flags that select x87 arithmetic in 64-bit code, if there are any.
+  Strings without_opposite;  ///< Flags that a strict build must drop, as no flag cancels them.
 };
 
 struct PrecompiledHeaderRules {
   std::string extension;
-  int fewest_uses = 0;  ///< With fewer uses, making one costs more than it saves.
+  int fewest_uses = 0;  ///< With fewer uses than this, precompiling costs more than it saves.
   Strings make_flags;
-  std::string option;  ///< Names the file. If empty, the compiler finds it beside its header.
+  /// The option that names the precompiled file. If it is empty, the compiler looks for that file
+  /// beside the header.
+  std::string option;
   /// Up to this major version, builds share a header if they differ only in `applied_later` flags
   /// or in their level of optimisation, and have no `unless` flag.
   int shared_until = 0;
@@ -62,17 +65,17 @@ struct Family {
   std::string name;
   Strings lineage;      ///< Its name, and those of the files that it extends.
   std::string backend;  ///< Its entry in variants/axes.json.
-  std::regex banner;    ///< Finds the line of `--version`, and the version within that line.
+  std::regex banner;    ///< Matches the line of `--version`, and the version within that line.
   std::map<Language, std::string> programs;
-  std::string install;       ///< Tells a user how to get it.
+  std::string install;       ///< The advice on how to install it.
   std::string installed_in;  ///< A pattern for the prefixes of installations that are off PATH.
   std::string host;          ///< For a CUDA compiler, the family that compiles its host code.
-  Strings variables;         ///< The environment variables that change what it makes.
+  Strings variables;         ///< The environment variables that affect its output.
   AddedFlags flags;
   bool warns_of_aliasing = false;
   Strings patches;  ///< The kinds of source patch that it understands.
   std::optional<PrecompiledHeaderRules> precompiled_headers;
-  std::map<std::string, OptionRule> options;  ///< By each spelling.
+  std::map<std::string, OptionRule> options;  ///< Each spelling of an option is a key.
   FlagPatterns patterns;
   std::vector<Strings> same_setting;  ///< Within each list, the last flag on a command line wins.
   /// The control words that each of the linker's start-up files sets.
@@ -86,25 +89,25 @@ struct Family {
 
 /// Returns every family, the most preferred first. Throws Error for a faulty file.
 const std::vector<Family>& families();
-/// Returns what all families have in common. It serves for a compiler that is not known.
+/// Returns the rules that all families share. They are used for an unknown compiler.
 const Family& common_family();
-/// Returns common_family() if no family has the name, as for a library such as "blas".
+/// Returns the named family, or common_family() if there is none, as for the library "blas".
 const Family& family_named(const std::string& name);
 /// Returns the most preferred family that compiles the language.
 const Family& default_family(Language language);
-/// Returns that family's program for the language, such as "g++".
+/// Returns the default family's program for the language, such as "g++".
 inline const std::string& default_program(Language language) {
   return default_family(language).programs.at(language);
 }
 
-/// What the file name of a compiler, such as x86_64-linux-gnu-g++-12, tells without running it.
+/// The parts of a compiler's file name, such as x86_64-linux-gnu-g++-12.
 struct ProgramName {
   const Family* family = nullptr;
   Language language = Language::c;
   std::string prefix;
   std::string suffix;
 };
-/// Returns nothing unless the name holds that of some family's program.
+/// Splits a compiler's file name. Returns nothing if it contains no family's program name.
 std::optional<ProgramName> read_program_name(const std::string& name);
 
 }  // namespace fpmatrix::toolchain

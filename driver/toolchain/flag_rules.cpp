@@ -39,9 +39,9 @@ void add_experiments(FlagRules& rules, const Json& section) {
   }
   const Strings narrowest = section.value("narrowest", Strings());
   for (const auto& [mechanism, flags] : part_of(section, "undo").items()) {
-    Strings& ladder = rules.undo[mechanism];
-    append(ladder, flags.get<Strings>());
-    std::stable_partition(ladder.begin(), ladder.end(),
+    Strings& undo_flags = rules.undo[mechanism];
+    append(undo_flags, flags.get<Strings>());
+    std::stable_partition(undo_flags.begin(), undo_flags.end(),
                           [&](const std::string& flag) { return contains(narrowest, flag); });
   }
   for (const auto& [kind, flags] : part_of(section, "defined").items()) {

@@ -9,7 +9,7 @@
 
 namespace fpmatrix::toolchain {
 
-/// A pattern for a whole flag, and the flags that it stands for, in which $1 is its first group.
+/// A pattern for a whole flag, and the flags that replace it. In those, $1 is the first group.
 struct Rewrite {
   std::regex pattern;
   Strings flags;
@@ -19,9 +19,9 @@ struct Rewrite {
 struct Switch {
   std::regex on;
   std::regex off;
-  Strings mechanisms;    ///< What it can cause, the likeliest first.
-  bool enables = false;  ///< Other switches can depend on it.
-  Strings hold;          ///< Keeps it off, where its opposite does not.
+  Strings mechanisms;    ///< The mechanisms that it can cause, the likeliest first.
+  bool enables = false;  ///< Whether other switches can depend on it.
+  Strings hold;          ///< Flags that keep it off, if its opposite is not enough.
 };
 
 /// A setting that shows in the compiler's predefined macros.
@@ -29,11 +29,11 @@ struct Feature {
   std::string macro;
   std::string on;
   std::string off;        ///< Empty if it cannot be turned off.
-  std::string only_with;  ///< Turning it off needs this macro.
+  std::string only_with;  ///< It can be turned off only if this macro is defined.
   std::string brings;     ///< A flag that turning it on implies.
 };
 
-/// The flags that usually start a mechanism. The first is essential.
+/// The flags that usually trigger a mechanism. The first one is required.
 struct Start {
   std::string mechanism;
   Strings flags;
@@ -53,23 +53,26 @@ struct FlagRules {
   Strings likely_passes;
   std::vector<Rewrite> passes;
   std::vector<Switch> switches;  ///< The finest first.
-  std::vector<Rewrite> hints;    ///< Their `flags` are mechanisms.
+  std::vector<Rewrite> hints;    ///< These map a flag to mechanisms, which `Rewrite::flags` holds.
   std::vector<Start> starts;
-  std::vector<Start> broad_starts;      ///< For what an umbrella flag does beyond its parts.
-  std::map<std::string, Strings> undo;  ///< By mechanism, the narrowest first.
+  /// Umbrella flags to try if `starts` do not explain a difference.
+  std::vector<Start> broad_starts;
+  /// The flags that undo each mechanism, the narrowest first.
+  std::map<std::string, Strings> undo;
   Strings strict;
-  Strings stores;                          ///< Make x87 code store every variable.
-  std::map<std::string, Strings> defined;  ///< By kind of undefined behaviour.
+  Strings stores;  ///< Flags that make x87 code store every variable.
+  /// The flags that define each kind of undefined behaviour.
+  std::map<std::string, Strings> defined;
   Strings sanitizers;
-  Strings switchable;          ///< Give assembly that can take switches.
-  Strings exact_lines;         ///< Keep each instruction under the line of its own operation.
-  Strings separate_functions;  ///< Keep each function apart from its callers.
+  Strings switchable;          ///< Flags that give assembly in which switches can be inserted.
+  Strings exact_lines;         ///< Flags that keep each instruction under its own source line.
+  Strings separate_functions;  ///< Flags that keep each function independent of its callers.
 };
 
-/// Loaded once for each family, version and language.
+/// Returns the rules for a compiler and language. They are cached by family, version and language.
 const FlagRules& flag_rules(const Compiler& compiler, Language language);
 
-/// What all the matching rewrites make of the flag.
+/// Returns the replacement flags of every rewrite that matches the flag.
 Strings rewritten(const std::vector<Rewrite>& rewrites, const std::string& flag);
 
 }  // namespace fpmatrix::toolchain

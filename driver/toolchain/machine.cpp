@@ -19,7 +19,7 @@
 namespace fpmatrix::toolchain {
 namespace {
 
-/// The value on the first line "KEY<separator>value" of a file, if the file is there.
+/// Returns the value on the file's first line "KEY<separator>value", or else "unknown".
 std::string field_of(const fs::path& file, std::string_view key, char separator) {
   const std::string text = fs::exists(file) ? read_file(file) : "";
   for (const std::string_view line : split_lines(text)) {
@@ -46,7 +46,8 @@ void find_gpu(Machine& machine) {
   }
 }
 
-/// Under an emulator /proc/cpuinfo is still the host's, so the processor itself has the last word.
+/// Reads the CPU's name and main features from CPUID. These override /proc/cpuinfo, which describes
+/// the host even under an emulator.
 void ask_processor(Machine& machine) {
 #ifdef __x86_64__
   std::array<unsigned, 13> brand{};
@@ -70,7 +71,8 @@ void ask_processor(Machine& machine) {
 #endif
 }
 
-/// It has no timeout, as a launcher may wait in a queue.
+/// Probes the machine that the launcher runs commands on. There is no timeout, because a launcher
+/// may wait in a queue.
 Machine ask_through(const Strings& launcher) {
   Progress progress("waiting for the launcher");
   progress.set(0, 1, shell_join(launcher));

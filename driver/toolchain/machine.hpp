@@ -20,23 +20,24 @@ struct Machine {
   std::set<std::string> cpu_features;
   std::string system;
   std::string libc;
-  std::optional<Gpu> gpu;  ///< The first that CUDA_VISIBLE_DEVICES shows.
+  std::optional<Gpu> gpu;  ///< The first GPU in CUDA_VISIBLE_DEVICES.
   std::string why_no_gpu;
   int cores = 0;
-  Strings loader_settings;  ///< The variables that choose which library code a program gets.
-  Strings launcher;         ///< Goes before each command that is to run there.
-  int copies = 1;           ///< Of a command, that the launcher starts.
-  int target_sm = 0;        ///< If not 0, CUDA code is made for this GPU, and not for `gpu`.
+  Strings loader_settings;  ///< The environment variables that select a program's library code.
+  Strings launcher;         ///< The prefix for each command that runs on this machine.
+  int copies = 1;           ///< How many copies of a command the launcher starts.
+  int target_sm = 0;  ///< If not 0, CUDA code is compiled for this architecture, not for `gpu`.
 
-  /// Changes with anything here that could change a binary's output.
+  /// Returns a digest of the fields that could change a binary's output.
   [[nodiscard]] std::string identity() const;
 };
 
-/// The machine on which the launcher runs commands; without one, this machine.
+/// Describes the machine on which the launcher runs commands, or the local one if it is empty.
 Machine probe_machine(const Strings& launcher = {});
 
-/// As `fpmatrix doctor --machine` prints it.
+/// Returns the JSON that `fpmatrix doctor --machine` prints.
 Json machine_facts(const Machine& machine);
+/// Parses the JSON that machine_facts returns.
 Machine machine_with(const Json& facts);
 
 }  // namespace fpmatrix::toolchain

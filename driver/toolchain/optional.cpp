@@ -12,14 +12,14 @@ namespace {
 
 using Compilers = std::vector<Compiler>;
 
-/// "libmkl_rt.so.2" gives "mkl_rt".
+/// Returns a library's short name, such as "mkl_rt" for "libmkl_rt.so.2".
 std::string library_stem(const fs::path& file) {
   const std::string stem = std::regex_replace(lower_case(file.filename().string()),
                                               std::regex(R"(^lib|\.so(\..*)?$)"), "");
   return std::regex_replace(stem, std::regex("[^a-z0-9_]"), "_");
 }
 
-/// A library is loaded in a process of its own, so a broken one cannot take the driver with it.
+/// Identifies a library. A helper process loads it, so a broken one cannot crash the driver.
 Compilers describe_library(const std::string& family, const std::string& file) {
   const auto runner = find_helper("fpmatrix-library-runner");
   if (!runner) throw Error("fpmatrix-library-runner is not installed");
@@ -40,8 +40,9 @@ Compilers describe_library(const std::string& family, const std::string& file) {
   return found;
 }
 
-/// The first compiler of a family, under the name of a back end that builds with it.
-Compiler borrowed(const Compilers& compilers, const std::string& family, const std::string& as) {
+/// Returns the first compiler of a family, renamed after the back end `as` that builds with it.
+Compiler first_compiler_as(const Compilers& compilers, const std::string& family,
+                           const std::string& as) {
   for (Compiler compiler : compilers) {
     if (compiler.family != family) continue;
     compiler.family = as;
@@ -70,11 +71,11 @@ Compilers find_cublas(const Compilers& compilers) {
 }
 
 Compilers find_gfortran(const Compilers& /*compilers*/) {
-  return {borrowed({identify_compiler("gfortran")}, "gcc", "gfortran")};
+  return {first_compiler_as({identify_compiler("gfortran")}, "gcc", "gfortran")};
 }
 
 Compilers find_aarch64(const Compilers& compilers) {
-  const Compiler clang = borrowed(compilers, "clang", "aarch64");
+  const Compiler clang = first_compiler_as(compilers, "clang", "aarch64");
   for (const char* tool : {aarch64_emulator, "aarch64-linux-gnu-ld"}) {
     if (!find_program(tool)) throw Error("{} was not found", tool);
   }
@@ -93,7 +94,9 @@ const std::vector<OptionalFamily>& optional_families() {
        [](const Compilers&) { return describe_library("blas", "libopenblas.so.0"); }},
       {"cublas", "cuBLAS variants", "install NVIDIA's CUDA Toolkit", find_cublas},
       {"cudagemm", "hand-written CUDA GEMV and GEMM", "install NVIDIA's CUDA Toolkit",
-       [](const Compilers& known) { return Compilers{borrowed(known, "nvcc", "cudagemm")}; }},
+       [](const Compilers& known) {
+         return Compilers{first_compiler_as(known, "nvcc", "cudagemm")};
+       }},
       {"opencl", "OpenCL variants", "apt install pocl-opencl-icd",
        [](const Compilers&) { return describe_library("opencl", "libOpenCL.so.1"); }},
       {"clblast", "CLBlast's GEMV", "apt install libclblast1 pocl-opencl-icd",

@@ -5,13 +5,14 @@
 #include "driver/toolchain/compiler.hpp"
 #include "support/process.hpp"
 
-// Questions for a compiler that compile nothing. Each is asked once in a process.
+// These functions query a compiler without compiling anything. Answers are cached in memory.
 namespace fpmatrix::toolchain {
 
 /// Runs the compiler with these words, in `folder` if that is not empty.
 const Finished& ask(const Compiler& compiler, const Strings& words, const fs::path& folder = {});
 
-/// Returns whether the compiler knows the flag. Only -f and -m flags are asked about.
+/// Returns whether the compiler accepts the flag. It tests only -f and -m flags, and returns true
+/// for all others.
 bool accepts(const Compiler& compiler, const std::string& flag);
 
 /// Returns the names of the macros that the flags define, or nothing if the compiler rejects them.

@@ -2,10 +2,10 @@
 
 #include "driver/toolchain/compiler.hpp"
 
-// What the names of compilers' programs mean.
+// These functions interpret the file names of compilers.
 namespace fpmatrix::toolchain {
 
-/// Returns whether a build's command with this program compiles, with a supported compiler or not.
+/// Returns whether the program has the name of a compiler, supported or not.
 bool names_compiler(const std::string& program);
 /// Returns whether it is `cc`, `c++`, `f95` or a family's program, with at most a version added.
 bool is_plain_compiler_name(const std::string& name);
@@ -14,7 +14,7 @@ bool names_mpi_wrapper(const std::string& program);
 Language language_of_program(const std::string& program);
 /// Returns the family that the program's name points to, or else common_family().
 const Family& family_of_program(const std::string& program);
-/// Puts the family's name in place of its C++ program's: "g++-12" becomes "gcc-12".
+/// Replaces a C++ compiler's name with its family's name: "g++-12" becomes "gcc-12".
 std::string with_family_name(const std::string& name);
 
 /// Returns the program of the same installation for another language: gcc-12 for g++-12, or mpif90

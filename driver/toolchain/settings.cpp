@@ -4,7 +4,7 @@
 namespace fpmatrix::toolchain {
 namespace {
 
-/// One flag as typed, and in its usual spelling; `-Xcompiler a,b` has two.
+/// One flag as typed, and in its usual spelling. `-Xcompiler a,b` gives two spellings.
 struct TypedFlag {
   Strings words;
   Strings spellings;
@@ -100,7 +100,8 @@ Settings resolve(const Strings& words, const FlagRules& rules) {
   for (const std::string& flag : flags) apply_flag(flag, rules, typed);
   Settings settings;
   for (const std::string& flag : rules.defaults) settings[setting_of(flag, rules)] = flag;
-  // A preset yields to what is typed, wherever that stands. The last -O has the last word.
+  // A typed flag overrides a preset, wherever it is on the line. The presets of the last -O
+  // override other presets.
   for (const bool of_level : {false, true}) {
     for (const auto& [setting, flag] : typed) {
       if ((setting == level_setting) != of_level) continue;

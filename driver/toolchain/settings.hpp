@@ -16,19 +16,20 @@ using Settings = std::map<std::string, std::string>;
 
 inline const std::string level_setting = "-O";
 
-/// The flags one to a string, each in its usual spelling: "-D", "X" becomes "-DX".
+/// Returns one string for each flag, in its usual spelling: "-D", "X" becomes "-DX".
 Strings normal_flags(const Strings& words, const FlagRules& rules);
 
-/// The words less each flag whose usual spelling is among `dropped`.
+/// Returns the words without the flags whose usual spelling is in `dropped`.
 Strings without_flags(const Strings& words, const Strings& dropped, const FlagRules& rules);
 
-/// What two flags share if the later overrides the earlier: -fx, -fno-x and -fx=1 all set "-fx".
+/// Returns the name of the setting that a flag sets: -fx, -fno-x and -fx=1 all set "-fx". Of two
+/// flags with the same setting, the later overrides the earlier.
 std::string setting_of(const std::string& flag, const FlagRules& rules);
 
-/// The flag that cancels this one, where there is a rule to spell it.
+/// Returns the flag that cancels this one, or nothing if no rule gives its spelling.
 std::optional<std::string> opposite_of(const std::string& flag);
 
-/// Opens umbrella flags, and adds the defaults that stand on no command line.
+/// Returns the settings of a command line, with umbrella flags expanded and defaults added.
 Settings resolve(const Strings& words, const FlagRules& rules);
 
 /// Reads the output of `gcc -Q --help=optimizers`.

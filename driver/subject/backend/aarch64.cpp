@@ -1,4 +1,4 @@
-// Kernels cross-compiled by clang, and run under qemu-user.
+// This back end cross-compiles kernels with clang, and runs them under qemu-user.
 #include "driver/code/reader.hpp"
 #include "driver/code/syntax.hpp"
 #include "driver/subject/backend/steps.hpp"
@@ -20,7 +20,7 @@ code::Operation aarch64_operation(std::string_view mnemonic) {
   return mnemonic == "fsqrt" ? Operation::square_root : Operation::none;
 }
 
-/// The arithmetic and the calls in clang's assembly.
+/// Returns the arithmetic instructions and the calls in clang's assembly.
 code::Listing read_aarch64(std::string_view text) {
   code::Listing listing;
   std::string function;
@@ -49,7 +49,7 @@ class Aarch64Backend : public Backend {
  public:
   explicit Aarch64Backend(const toolchain::Machine& machine) : host_(make_host_backend(machine)) {}
 
-  /// Its long double has 113 bits, and so is not f80.
+  /// AArch64 has no f80, because its long double has 113 bits.
   [[nodiscard]] bool has(const host_ref::Precision& precision) const override {
     return precision.data.bytes == 4 || precision.data.bytes == 8;
   }
@@ -76,7 +76,7 @@ class Aarch64Backend : public Backend {
     return compile_step(configuration.compiler(), words, source, configuration.id() + ".s");
   }
 
-  /// A static program needs no Arm libraries at run time.
+  /// Links statically, so that the program needs no Arm libraries at run time.
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& compiled) const override {
     return link_step(configuration, compiled, {toolchain::aarch64_target, "-static"});

@@ -13,54 +13,58 @@
 
 namespace fpmatrix::backend {
 
-/// What is made from one compiled file.
+/// The program and the listings that are made from one compiled file.
 struct LinkedFiles {
   fs::path program;
-  std::map<code::View, fs::path> listings;  ///< Without the views whose disassembler is missing.
+  std::map<code::View, fs::path> listings;  ///< A view is absent if its disassembler is missing.
 };
 
-/// How one kind of target builds and runs kernels.
+/// Builds and runs kernels for one kind of target.
 class Backend {
  public:
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual bool has(const host_ref::Precision& precision) const = 0;
-  /// Whether it can compute a kernel that declares this routine, or none.
+  /// Returns whether it can compute a kernel that declares this routine, which may be `none`.
   [[nodiscard]] virtual bool serves(const Standard& /*routine*/) const { return true; }
-  /// If so, its run times mean nothing and are not taken.
+  /// Returns whether programs run under an emulator. If so, they are not timed.
   [[nodiscard]] virtual bool is_emulated() const { return false; }
-  /// The variant's flags, as they are passed on this machine.
+  /// Returns the variant's flags, with any placeholder for the machine filled in.
   [[nodiscard]] virtual plan::Flags flags(const plan::Configuration& configuration) const {
     return configuration.flags();
   }
-  /// Why this machine cannot run the configuration, or nothing.
+  /// Returns why the machine cannot run the configuration, or an empty string if it can.
   [[nodiscard]] virtual std::string obstacle(const plan::Configuration& configuration) const = 0;
   [[nodiscard]] virtual std::string math_library(
       const plan::Configuration& configuration) const = 0;
 
-  /// A function `symbol(int items, int n, PARAMETERS)` that runs `call` for each item `i`.
+  /// Returns the source of a function `symbol(int items, int n, PARAMETERS)` that runs `call` for
+  /// each item `i`.
   [[nodiscard]] virtual std::string entry(const std::string& symbol, const std::string& parameters,
                                           const std::string& call) const = 0;
-  /// What follows the entries in a source file.
+  /// Returns the source text that follows the entry functions.
   [[nodiscard]] virtual std::string entry_table(const Strings& symbols) const = 0;
 
-  /// With `lines`, the output maps instructions to source lines.
+  /// Returns the compile step. With `lines`, its output maps instructions to source lines.
   [[nodiscard]] virtual build::Step compile(const plan::Configuration& configuration,
                                             const fs::path& source, bool lines) const = 0;
-  /// Links compiled files, one of which has a main, to see that the link flags work.
+  /// Returns the step that links compiled files, one of which has a main. Flag probes use it to
+  /// test link flags.
   [[nodiscard]] virtual build::Step link(const plan::Configuration& configuration,
                                          const std::vector<fs::path>& compiled) const = 0;
-  /// Queues the steps from a compiled file of entries to something that runs.
+  /// Queues the steps that turn a compiled file of entry functions into something that runs.
   virtual LinkedFiles finish(build::Builder& builder, const plan::Configuration& configuration,
                              const fs::path& compiled) const = 0;
 
-  /// Of a back end whose products have no listings: enough of a function to serve as evidence.
+  /// Returns enough of a function's instructions to serve as evidence. It is for back ends that
+  /// make no listings.
   [[nodiscard]] virtual code::Instructions arithmetic(const fs::path& /*compiled*/,
                                                       const std::string& /*symbol*/) const {
     return {};
   }
 
-  /// The command that serves jobs for the program. Programs with the same command share a process.
+  /// Returns the command that runs the program's jobs. Programs with the same command share a
+  /// process.
   [[nodiscard]] virtual Strings runner(const fs::path& program) const = 0;
 };
 
@@ -71,7 +75,7 @@ std::unique_ptr<Backend> make_fortran_backend(const toolchain::Machine& machine)
 
 using BackendsByName = std::map<std::string, std::unique_ptr<Backend>>;
 void add_library_backends(const toolchain::Machine& machine, BackendsByName& backends);
-/// What runner::open_library needs for a variant of BLAS, cuBLAS, OpenCL or CLBlast.
+/// Returns the runner::open_library settings for a variant of BLAS, cuBLAS, OpenCL or CLBlast.
 runner::Settings library_settings(const plan::Configuration& configuration);
 
 /// The back ends that variants/axes.json names.

@@ -56,8 +56,8 @@ class CudaBackend : public Backend {
     return step;
   }
 
-  /// Older PTX is assembled for the GPU at hand, as its driver would, so the SASS shown is what
-  /// ran.
+  /// Assembles PTX for an older architecture for the current GPU, as the CUDA driver would. The
+  /// SASS that reports show is therefore the code that ran.
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& compiled) const override {
     Strings command = {configuration.compiler().path, "-cubin"};

@@ -9,11 +9,12 @@
 namespace fpmatrix::backend {
 namespace {
 
-// Both must exist for clang to answer.
+// Placeholders for the inputs and the output. Both files must exist for clang to answer.
 const std::string inputs_mark = "/dev/null";
 const std::string output_mark = "/dev/zero";
 
-/// With the two marks in it, or else empty.
+/// Returns the linker command that the compiler would run, with both placeholders in it. The result
+/// is empty if that command is not recognised, or if gold is not installed.
 Strings ask_linker_line(Strings question) {
   append(question, {"-###", "-fno-lto"});
   const Finished answer = run_process({.words = question});

@@ -4,8 +4,9 @@
 
 namespace fpmatrix::backend {
 
-/// The link step with the linker called directly, on the line that the compiler says it would use.
-/// Starting a compiler costs more than linking a kernel. The step itself if that line is unclear.
+/// Returns a link step that calls the linker directly, with the arguments that the compiler would
+/// pass. Starting a compiler costs more than linking a kernel. Returns the step unchanged if the
+/// direct command cannot be worked out.
 build::Step linked_directly(const build::Step& by_compiler);
 
 }  // namespace fpmatrix::backend

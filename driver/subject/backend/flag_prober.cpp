@@ -10,7 +10,7 @@ namespace {
 struct FlagProbe {
   FlagVerdict* verdict;
   fs::path with;
-  fs::path without;  ///< Empty if being accepted is enough.
+  fs::path without;  ///< The build without the flag. Empty if the flag only has to be accepted.
 };
 
 std::string verdict_key(const plan::Configuration& configuration, const plan::Axis& axis) {
@@ -76,8 +76,8 @@ void FlagProber::probe(const std::vector<plan::Configuration>& configurations) {
   for (const FlagProbe& trial : trials) judge(trial, builder_);
 }
 
-const FlagVerdict* FlagProber::fault_of(const plan::Configuration& configuration,
-                                        const plan::Axis& axis) const {
+const FlagVerdict* FlagProber::failed_verdict(const plan::Configuration& configuration,
+                                              const plan::Axis& axis) const {
   if (configuration.is_default(axis)) return nullptr;
   const FlagVerdict& verdict = verdicts_.at(verdict_key(configuration, axis));
   return verdict.kind == FlagVerdict::works ? nullptr : &verdict;
@@ -85,7 +85,7 @@ const FlagVerdict* FlagProber::fault_of(const plan::Configuration& configuration
 
 const FlagVerdict* FlagProber::refusal(const plan::Configuration& configuration) const {
   for (const plan::Axis& axis : configuration.axis_set().axes) {
-    const FlagVerdict* fault = fault_of(configuration, axis);
+    const FlagVerdict* fault = failed_verdict(configuration, axis);
     if (fault != nullptr && !configuration.is_covered(axis)) return fault;
   }
   return nullptr;
@@ -93,7 +93,7 @@ const FlagVerdict* FlagProber::refusal(const plan::Configuration& configuration)
 
 plan::Configuration FlagProber::supported(plan::Configuration configuration) const {
   for (const plan::Axis& axis : configuration.axis_set().axes) {
-    if (configuration.is_covered(axis) && fault_of(configuration, axis) != nullptr) {
+    if (configuration.is_covered(axis) && failed_verdict(configuration, axis) != nullptr) {
       configuration = configuration.with(axis, axis.default_value());
     }
   }

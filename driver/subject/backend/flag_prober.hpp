@@ -26,7 +26,7 @@ struct FlagVerdict {
 };
 
 /// Builds kernels/runners/flag_probe.cpp with and without each flag. A flag works only if it is
-/// accepted and changes what is built: compilers ignore some flags without a word.
+/// accepted and changes the output, because compilers silently ignore some flags.
 class FlagProber {
  public:
   FlagProber(const Backends& backends, build::Builder& builder)
@@ -35,28 +35,30 @@ class FlagProber {
   /// Probes the values of these configurations that have not been probed yet.
   void probe(const std::vector<plan::Configuration>& configurations);
 
-  /// The first of its flags that does not work, if any. It must have been probed.
+  /// Returns the verdict on the first flag that does not work, or null if all work. The
+  /// configuration must have been probed.
   [[nodiscard]] const FlagVerdict* refusal(const plan::Configuration& configuration) const;
-  /// Without the parts of an umbrella that this compiler has no working flag for.
+  /// Returns the configuration without the parts of an umbrella for which its compiler has no
+  /// working flag.
   [[nodiscard]] plan::Configuration supported(plan::Configuration configuration) const;
 
   [[nodiscard]] std::vector<FlagVerdict> verdicts() const;
   [[nodiscard]] bool has_probed(const plan::Configuration& configuration) const;
 
-  /// The verdicts, for a run on a machine that cannot probe.
+  /// Returns the verdicts as JSON, so that a machine that cannot probe can restore them.
   [[nodiscard]] Json saved() const;
   void restore(const Json& saved);
 
  private:
-  [[nodiscard]] const FlagVerdict* fault_of(const plan::Configuration& configuration,
-                                            const plan::Axis& axis) const;
+  [[nodiscard]] const FlagVerdict* failed_verdict(const plan::Configuration& configuration,
+                                                  const plan::Axis& axis) const;
 
   const Backends& backends_;
   build::Builder& builder_;
   std::map<std::string, FlagVerdict> verdicts_;
 };
 
-/// The line of a tool's output that best says why it failed.
+/// Returns the line of a tool's output that best says why it failed.
 std::string first_complaint(const std::string& log);
 
 }  // namespace fpmatrix::backend

@@ -27,7 +27,7 @@ class FortranBackend : public RoutineBackend {
             .tool_identity = configuration.compiler().identity};
   }
 
-  /// gfortran compiles the C++ of the runner too, so that needs no second compiler.
+  /// gfortran also compiles the runner's C++, so no second compiler is needed.
   LinkedFiles finish(build::Builder& builder, const plan::Configuration& configuration,
                      const fs::path& compiled) const override {
     Strings strict = {"-std=gnu++20", "-c"};
@@ -38,7 +38,7 @@ class FortranBackend : public RoutineBackend {
     return {builder.add(link_step(configuration, {main, compiled}, {"-lstdc++"}))};
   }
 
-  /// A probe links the routines alone, which have no main.
+  /// Defines a dummy main, because a flag probe links only the routines.
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& compiled) const override {
     return link_step(configuration, compiled, {"-Wl,--defsym=main=0"});

@@ -45,8 +45,8 @@ class HostBackend : public Backend {
     // -fexcess-precision=standard.
     Strings words = {"-std=gnu++20", "-c"};
     append(words, configuration.flags().compile);
-    // Without the flags recorded in it, equal code is an equal file. objdump loses the
-    // inlined frames of clang's DWARF 5.
+    // The flags are not recorded in the object, so that equal code gives equal files. DWARF 4 is
+    // used because objdump loses the inlined frames of clang's DWARF 5.
     if (lines) append(words, {"-g1", "-gdwarf-4", "-gno-record-gcc-switches"});
     append(words, configuration.compiler().traits().flags.kernels);
     return compile_step(configuration.compiler(), words, source, configuration.id() + ".o");

@@ -1,4 +1,4 @@
-// The back ends that fpmatrix-library-runner serves.
+// These back ends run through fpmatrix-library-runner.
 #include "driver/subject/backend/routine_backend.hpp"
 #include "driver/subject/backend/steps.hpp"
 #include "support/digest.hpp"
@@ -10,7 +10,7 @@ namespace {
 const std::vector<Standard::Kind> all_products = {Standard::dot, Standard::gemv, Standard::gemm,
                                                   Standard::gram};
 
-/// A variant's program is a file of settings for the runner.
+/// A back end for a library. A variant's "program" is a file of settings for the runner.
 class LibraryBackend : public RoutineBackend {
  public:
   LibraryBackend(const toolchain::Machine& machine, std::string family,
@@ -24,7 +24,7 @@ class LibraryBackend : public RoutineBackend {
   [[nodiscard]] build::Step compile(const plan::Configuration& configuration,
                                     const fs::path& /*source*/, bool /*lines*/) const override {
     const runner::Settings settings = library_settings(configuration);
-    // Results are remembered by this file's content, so it names all that they depend on.
+    // Results are cached by this file's content, so it must cover everything that they depend on.
     Digest identity;
     identity.add(configuration.compiler().identity).add(read_file(settings.source));
     Strings command = {"printf",      "%s\\n",           identity.hex(),
@@ -54,7 +54,7 @@ class BlasBackend : public LibraryBackend {
     return missing_cpu_feature(machine_, configuration);
   }
 
-  /// A BLAS reads its variables once, so no two variants share a process.
+  /// Gives each variant its own process, because a BLAS reads its environment variables only once.
   [[nodiscard]] Strings runner(const fs::path& program) const override {
     Strings command = LibraryBackend::runner(program);
     command.push_back(program);

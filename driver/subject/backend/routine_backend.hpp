@@ -4,8 +4,8 @@
 
 namespace fpmatrix::backend {
 
-/// A back end with code of its own for standard routines. It compiles no kernel, and serves the
-/// cases, in float and double, that declare one of its routines.
+/// A back end that has its own code for standard routines, and compiles no kernel. It runs the
+/// float and double cases that declare one of its routines.
 class RoutineBackend : public Backend {
  public:
   RoutineBackend(const toolchain::Machine& machine, std::vector<Standard::Kind> routines)
@@ -26,7 +26,7 @@ class RoutineBackend : public Backend {
   }
   [[nodiscard]] std::string entry_table(const Strings& /*symbols*/) const override { return {}; }
 
-  // Unless a back end says otherwise, what it compiles is what it runs.
+  // By default nothing is linked, and the compiled file is the program.
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& /*compiled*/) const override {
     return compile(configuration, {}, false);

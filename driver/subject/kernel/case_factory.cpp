@@ -17,8 +17,8 @@
 namespace fpmatrix::kernel {
 namespace {
 
-/// MPFR is hundreds of times slower than hardware.
-constexpr double reference_patience = 30;
+/// A reference gets a longer timeout, because MPFR is hundreds of times slower than hardware.
+constexpr double reference_timeout_factor = 30;
 
 void check_count(const std::string& what, long count) {
   if (count < 1 || count > max_elements) {
@@ -136,7 +136,7 @@ void CaseFactory::compile(const toolchain::Compiler& compiler, build::Builder& b
         compiler,
         {"-std=gnu++20", "-O0", "-shared", "-fPIC", "-I", resource_path("host_ref/include")},
         write_source(folder_, reference_source(library.kernels)), "reference.so");
-    // The system's headers are no part of a kernel, and differ between machines.
+    // -MMD leaves out system headers, which are not part of a kernel and differ between machines.
     std::replace(step.command.begin(), step.command.end(), std::string("-MD"), std::string("-MMD"));
     step.launcher = options_.compiler_launcher;
     library.path = builder.add(step);
@@ -150,7 +150,8 @@ void CaseFactory::compile(const toolchain::Compiler& compiler, build::Builder& b
                   shell_join(outcome.command), trim(outcome.log));
     }
     note_sources(library);
-    // Built-in kernels share a library, and an edit of one must not cost the others' references.
+    // Built-in kernels share a library. Its digest leaves out their files, so that editing one
+    // kernel does not invalidate the cached references of the others.
     Digest digest;
     if (library.kernels.front()->is_built_in()) {
       digest.add(compiler.identity);
@@ -172,7 +173,7 @@ std::string CaseFactory::ask(const Library& library, const Strings& arguments,
                              const std::string& subject) const {
   Command command{.words = {program_, library.path},
                   .folder = folder_,
-                  .timeout_seconds = options_.timeout_seconds * reference_patience};
+                  .timeout_seconds = options_.timeout_seconds * reference_timeout_factor};
   append(command.words, arguments);
   const Finished finished = run_process(command);
   if (!finished.ok() || finished.out.empty()) {
@@ -220,7 +221,8 @@ void CaseFactory::draw_inputs(Case& made) const {
   Strings earlier_names;
   for (InputArray& input : made.shape.inputs) {
     if (options_.distribution) input.values = replacement(*options_.distribution);
-    // Seeded by name, so that kernels which spell one formula in different ways get the same data.
+    // The seed depends on the input's name, so that kernels which write one formula in different
+    // ways get the same data.
     StoredDigest seed;
     seed.add(std::to_string(options_.seed)).add(input.name);
     if (contains(earlier_names, input.name)) seed.add(earlier_names);

@@ -11,35 +11,38 @@
 namespace fpmatrix::kernel {
 
 constexpr int max_size = 1 << 20;
-/// Of one kernel's inputs together, and of its outputs.
+/// The limit on a kernel's total input elements, and separately on its output elements.
 constexpr long max_elements = 1 << 24;
 
 struct InputOptions {
   int seed = 1;
-  std::optional<Distribution> distribution;  ///< Replaces the kernels' own.
-  double timeout_seconds = 0;                ///< That of a variant; a reference is given more.
-  /// If any: all of a kernel's inputs, end to end, in place of drawn ones.
+  /// If set, it replaces the kernels' own distributions.
+  std::optional<Distribution> distribution;
+  double timeout_seconds = 0;  ///< A variant's timeout. A reference gets a longer one.
+  /// If not empty, these values replace the random inputs. They are all of a kernel's input arrays,
+  /// concatenated.
   std::vector<double> given;
   Strings compiler_launcher;
 };
 
-/// Makes cases: asks kernels for their shapes, draws their inputs and evaluates their references.
-/// All of it is kept in the work folder.
+/// Makes cases. It asks kernels for their shapes, generates their inputs and evaluates their
+/// references. All of these are cached in the work folder.
 class CaseFactory {
  public:
-  /// Compiles the kernels as their own references, unless `saved` has them. A bad kernel file
-  /// throws Error.
+  /// Compiles the kernels for exact evaluation, unless `saved` lists them as already compiled.
+  /// Throws Error for a bad kernel file.
   CaseFactory(const std::vector<KernelFile>& kernels, const toolchain::Compiler& compiler,
               build::Builder& builder, const InputOptions& options, const Json& saved = {});
 
   [[nodiscard]] Json saved() const;
-  /// Of the kernel's text, with the headers of its own.
+  /// Returns a digest of the kernel's source and of its own headers.
   [[nodiscard]] std::string source_digest(const KernelFile& kernel) const;
-  /// The digest of each file that the kernels include, by path. Empty if they were not compiled.
+  /// Returns the digest of each file that the kernels include, by path. The map is empty if the
+  /// constructor did not compile them.
   [[nodiscard]] const std::map<std::string, std::string>& sources() const { return sources_; }
 
   [[nodiscard]] const Shape& shape(const KernelFile& kernel, int size);
-  /// The shape's n, or nothing if the kernel has no valid shape at that size.
+  /// Returns the shape's n, or nothing if the kernel has no valid shape at that size.
   [[nodiscard]] std::optional<int> length(const KernelFile& kernel, int size);
 
   struct Wanted {
@@ -47,7 +50,7 @@ class CaseFactory {
     const host_ref::Precision* precision;
     int size;
   };
-  /// The cases live as long as the casebook.
+  /// Makes the wanted cases. They stay valid as long as this CaseFactory does.
   Cases make(const std::vector<Wanted>& wanted);
 
  private:

@@ -6,10 +6,11 @@
 
 namespace fpmatrix::kernel {
 
-/// Whether the file is meant as a kernel, and not as a program with its own main.
+/// Returns whether the file is meant as a kernel, and not as a program with its own main.
 bool is_kernel_file(const fs::path& path);
 
-/// The user's files and the named built-in kernels; with neither, every built-in kernel.
+/// Loads the user's files and the named built-in kernels. If both lists are empty, it loads every
+/// built-in kernel.
 std::vector<KernelFile> find_kernels(const Strings& files, const Strings& names);
 
 }  // namespace fpmatrix::kernel

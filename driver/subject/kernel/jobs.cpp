@@ -20,7 +20,8 @@ namespace {
 
 constexpr int timing_repeats = 5;
 
-/// Names are those of files in the work folder, which hold no blanks.
+/// Returns the line that describes a job to the runner. It names files relative to the work folder,
+/// so the names contain no spaces.
 std::string job_line(const Job& job, const fs::path& output_file, int timings) {
   const kernel::Case& instance = *job.instance;
   std::string line = fmt::format(
@@ -36,7 +37,7 @@ std::string job_line(const Job& job, const fs::path& output_file, int timings) {
                             job.trials.empty() ? "-" : job.trials.filename().string(), job.watched);
 }
 
-/// The finished jobs of one binary on one machine.
+/// The cached results of one binary's jobs on one machine.
 class JobCache {
  public:
   explicit JobCache(fs::path file)
@@ -120,7 +121,7 @@ void JobRunner::record(Job& job, std::string_view done_line, const fs::path& out
   if (!fs::exists(result_file(seen.result))) write_file(result_file(seen.result), elements);
 }
 
-void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
+void JobRunner::run_uncached(std::vector<Job*> jobs, int timings) const {
   const auto scratch = [&](const std::string& name) {
     return folder_ / fmt::format("{}.{}.tmp", gettid(), name);
   };
@@ -149,7 +150,7 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
     const Finished finished = run_process(command);
     fs::remove(scratch("jobs"));
     if (done < jobs.size()) {
-      // Neither of these is the variant's fault.
+      // A full disk or a failed launcher is an error, and is not recorded as the variant's result.
       require_room(folder_, finished.err + "\n" + finished.describe());
       if (command.is_queued(finished.out, finished.err)) {
         throw Error("the launcher did not start `{}`: {}\n{:.2000}", shell_join(command.words),
@@ -162,35 +163,35 @@ void JobRunner::serve_unfinished(std::vector<Job*> jobs, int timings) const {
   }
 }
 
-void JobRunner::serve(const std::vector<Job*>& jobs, int timings) const {
+void JobRunner::run_batch(const std::vector<Job*>& jobs, int timings) const {
   const auto key_of = [&](const Job& job) {
     return StoredDigest()
         .add(job_line({{}, {}, job.instance, job.trials, job.watched}, "", timings))
         .hex();
   };
-  std::map<fs::path, JobCache> journals;
+  std::map<fs::path, JobCache> job_caches;
   std::map<std::pair<fs::path, std::string>, Job*> first_of_kind;
   std::vector<Job*> unfinished;
   for (Job* job : jobs) {
-    if (!journals.contains(job->program)) {
+    if (!job_caches.contains(job->program)) {
       const std::string name =
           StoredDigest().add(read_file(job->program)).add(machine_identity_).hex();
-      journals.emplace(job->program, folder_ / (name + ".runs"));
+      job_caches.emplace(job->program, folder_ / (name + ".runs"));
     }
     if (!first_of_kind.emplace(std::pair(job->program, key_of(*job)), job).second) continue;
     const bool known = (takes_shortcuts || only_recalls_) &&
-                       journals.at(job->program).recall(key_of(*job), job->observation) &&
+                       job_caches.at(job->program).recall(key_of(*job), job->observation) &&
                        fs::exists(result_file(job->observation.result));
     if (known) continue;
     job->observation = {Status::built, not_recalled};
     if (!only_recalls_) unfinished.push_back(job);
   }
-  serve_unfinished(unfinished, timings);
+  run_uncached(unfinished, timings);
   for (const Job* job : unfinished) {
     if (job->observation.status != Status::ran) continue;
-    journals.at(job->program).note(key_of(*job), job->observation);
+    job_caches.at(job->program).note(key_of(*job), job->observation);
   }
-  for (const auto& [program, job_cache] : journals) job_cache.save();
+  for (const auto& [program, job_cache] : job_caches) job_cache.save();
   for (Job* job : jobs)
     job->observation = first_of_kind.at({job->program, key_of(*job)})->observation;
 }
@@ -205,7 +206,7 @@ void JobRunner::run_all(std::vector<Job>& jobs, int timings) const {
   if (batches.empty()) return;
   Progress progress(timings > 0 ? "timing" : "running", batches.size());
   parallel_for(batches.size(), timings > 0 ? 1 : processes_, [&](std::size_t k) {
-    serve(batches[k], timings);
+    run_batch(batches[k], timings);
     progress.advance();
   });
 }

@@ -10,56 +10,57 @@
 namespace fpmatrix::kernel {
 
 enum class Status { ran, built, rejected, ignored, failed, crashed, timed_out, nondeterministic };
-/// As in results.json.
+/// Returns the name that results.json uses for the status.
 const char* status_name(Status status);
 
-/// The reason of a job that was only to be recalled, and could not be.
+/// The `reason` of a job that is not in the cache when only cached results may be used.
 inline const std::string not_recalled = "no shard ran it";
 
-/// What came of one case in one binary.
+/// The result of running one case in one binary.
 struct JobResult {
   Status status = Status::built;
   std::string reason;
   std::string result;  ///< The digest of the output.
   unsigned mxcsr = 0;
   unsigned x87_control = 0;
-  std::vector<long> nanoseconds;  ///< One for each timing, sorted.
+  std::vector<long> nanoseconds;  ///< The duration of each timed run, in ascending order.
 };
 
 struct Job {
   Strings runner;
   fs::path program;
   const kernel::Case* instance = nullptr;
-  fs::path trials;    ///< If any: edited inputs to run in turn, as kernels/runners/job.hpp says.
-  long watched = -1;  ///< The one output to keep of each run, or -1 for all.
+  /// An optional file of edited inputs to run in turn. See kernels/runners/job.hpp.
+  fs::path trials;
+  long watched = -1;  ///< The index of the only output to keep from each run, or -1 for all.
   JobResult observation;
 };
 
-/// Runs jobs, and keeps each distinct output once. A job that this machine has finished before,
-/// with the same binary and inputs, is not run again.
+/// Runs jobs, and stores each distinct output once. Results are cached by machine, binary and
+/// inputs.
 class JobRunner {
  public:
   JobRunner(fs::path folder, const toolchain::Machine& machine, int processes,
             double timeout_seconds);
 
-  /// From now on nothing is run: a job that has not been finished before stays `built`.
+  /// Makes later calls use only the cache. A job that is not cached keeps the status `built`.
   void only_recall() { only_recalls_ = true; }
 
-  /// Fills in the observations. A crash or a hang costs that job alone.
+  /// Runs the jobs and fills in their observations. A crash or a timeout fails only that job.
   void run(std::vector<Job>& jobs) const;
-  /// As run, but one process at a time, and with timings.
+  /// Works like run, but also times the jobs, and so runs one process at a time.
   void time(std::vector<Job>& jobs) const;
 
   [[nodiscard]] std::vector<long double> output(const kernel::Case& instance,
                                                 const std::string& result) const;
   [[nodiscard]] int processes() const { return processes_; }
-  /// Whether any job has crashed or timed out.
+  /// Returns whether any job has crashed or timed out.
   [[nodiscard]] bool has_failed() const { return has_failed_; }
 
  private:
   void run_all(std::vector<Job>& jobs, int timings) const;
-  void serve(const std::vector<Job*>& jobs, int timings) const;
-  void serve_unfinished(std::vector<Job*> jobs, int timings) const;
+  void run_batch(const std::vector<Job*>& jobs, int timings) const;
+  void run_uncached(std::vector<Job*> jobs, int timings) const;
   void record(Job& job, std::string_view done_line, const fs::path& output_file) const;
   [[nodiscard]] fs::path result_file(const std::string& result) const;
 
@@ -72,7 +73,7 @@ class JobRunner {
   mutable std::atomic<bool> has_failed_ = false;
 };
 
-/// Adds the finished jobs of one journal (a work folder's *.runs) to another.
+/// Merges one job cache file (*.runs in a work folder) into another.
 void merge_journal(const fs::path& from, const fs::path& to);
 
 }  // namespace fpmatrix::kernel

@@ -17,8 +17,8 @@ struct KernelFile {
   std::string name;  ///< The file's stem, as an identifier.
   fs::path path;
   std::string source;
-  /// Kernels of one bundle are compiled together. A user's file has its own, so that its helpers
-  /// and its faults stay its own.
+  /// Kernels of one bundle are compiled together. Each user's file has its own bundle, so that its
+  /// helper functions and its errors cannot affect other kernels.
   int bundle = 0;
 
   [[nodiscard]] bool is_built_in() const { return bundle == 0; }
@@ -33,25 +33,25 @@ struct InputArray {
   Values values;
 };
 
-/// What a kernel's problem() says for one size.
+/// What a kernel's problem() returns for one size.
 struct Shape {
   std::string about;
   int items = 0;
   int n = 0;
   bool accumulates = false;
   std::vector<InputArray> inputs;
-  Strings output_names;  ///< One for each element of an item.
+  Strings output_names;  ///< The name of each output element of an item.
   host_ref::DecisionMask decisions;
   Standard routine;
 
   [[nodiscard]] long output_count() const { return items * std::ssize(output_names); }
-  // For a standard routine.
+  // The next two functions apply only to a standard routine.
   [[nodiscard]] runner::Operands operands() const { return {routine, items / routine.columns, n}; }
-  /// From one number of its result to the next: 2 if decisions lie between.
+  /// Returns the stride of the result's numbers in the output, which is 2 if each has a decision.
   [[nodiscard]] long output_step() const { return output_count() / operands().result_count(); }
 };
 
-/// In the order of Standard::Kind.
+/// Returns the routines' names, in the order of Standard::Kind.
 const Strings& routine_names();
 /// Throws Error unless the inputs and outputs are those of the routine that the shape declares.
 void check_routine(const Shape& shape);
@@ -62,10 +62,10 @@ struct Case {
   const host_ref::Precision* precision = nullptr;
   int size = 0;
   Shape shape;
-  fs::path input_file;  ///< Named by its content.
+  fs::path input_file;  ///< Its name is the digest of its content.
   fs::path reference_file;
   long working_bits = 0;
-  long unsettled = 0;  ///< Elements whose rounding the reference could not prove.
+  long unsettled = 0;  ///< The number of elements whose rounding the reference could not prove.
   std::set<std::string> uses;
 
   [[nodiscard]] std::string symbol() const {
@@ -78,7 +78,7 @@ struct Case {
 
 using Cases = std::vector<const Case*>;
 
-/// "uniform", "wide", "cancelling", "special" and "tiny", in the order of Distribution.
+/// Returns the distributions' names, in the order of Distribution.
 const Strings& distribution_names();
 
 }  // namespace fpmatrix::kernel

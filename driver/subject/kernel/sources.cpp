@@ -7,7 +7,7 @@ namespace fpmatrix::kernel {
 namespace {
 
 std::string inclusion(const KernelFile& kernel) {
-  // An #include has no escapes, only a choice of brackets.
+  // An #include cannot escape characters, so a path with a quote needs angle brackets.
   const std::string path = kernel.path;
   const bool quotable = path.find('"') == std::string::npos;
   if (path.find_first_of(quotable ? "\r\n" : "\r\n>") != std::string::npos) {

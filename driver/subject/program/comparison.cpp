@@ -15,12 +15,12 @@ namespace {
 using Lines = Comparison::Lines;
 
 struct Alignment {
-  std::vector<std::optional<std::string_view>> partners;  ///< Of each reference line.
+  std::vector<std::optional<std::string_view>> partners;  ///< The match of each reference line.
   std::vector<std::string_view> extra;
 };
 
-/// Line by line if the counts agree. Otherwise the nth line of a shape meets the nth line of that
-/// shape, so that a longer log of iterations does not shift what follows it.
+/// Pairs the lines of two outputs, in order if their counts are equal. Otherwise it pairs the nth
+/// lines of each shape, so that a longer log of iterations does not shift the lines after it.
 Alignment align(const Lines& reference, const Lines& other) {
   Alignment alignment;
   if (reference.size() == other.size()) {
@@ -64,7 +64,7 @@ void compare_line(OutputPlace place, std::string_view reference, std::string_vie
   for (std::size_t i = 0; comparable && i < ours.numbers.size(); ++i) {
     place.field = static_cast<int>(i);
     if (!same_number(ours.numbers[i], theirs.numbers[i], tolerance)) {
-      // Every NaN is one value here too.
+      // All NaNs get the same digest, as they also compare equal.
       const bool nan = same_number(theirs.numbers[i], "nan", 0);
       changes.push_back({place, digest_of(nan ? "nan" : theirs.numbers[i]),
                          relative_difference(ours.numbers[i], theirs.numbers[i])
@@ -183,7 +183,7 @@ Changes Comparison::changes(const Run& run) const {
     std::sort(changes.begin(), changes.end());
     return changes;
   }
-  // Which limit stops an endless run is a matter of luck.
+  // Two unfinished runs end alike, because chance decides which limit stops an endless run.
   if (run.ending != reference_->ending && (run.finished || reference_->finished)) {
     changes.push_back({{}, digest_of(run.finished ? run.ending : "")});
   }

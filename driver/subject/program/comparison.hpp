@@ -13,25 +13,24 @@
 
 namespace fpmatrix::program {
 
-/// One output, by its position in the reference run.
+/// Identifies one output by its position in the reference run.
 struct OutputPlace {
-  static constexpr int ending = -1;      ///< As `stream`: the exit status.
-  static constexpr int text = -1;        ///< As `field`: the line but for its numbers.
-  static constexpr int line_count = -2;  ///< As `field`, on line 0.
-  static constexpr int extra_lines =
-      -3;  ///< As `field`, on line 0: lines that the reference lacks.
-
-  /// As `field`: all the numbers of a line that has another count of them than the reference's.
+  static constexpr int ending = -1;      ///< The `stream` of the exit status.
+  static constexpr int text = -1;        ///< The `field` of a line's text without its numbers.
+  static constexpr int line_count = -2;  ///< The `field`, on line 0, of the number of lines.
+  /// The `field`, on line 0, of the lines that the reference does not have.
+  static constexpr int extra_lines = -3;
+  /// The `field` of all the numbers on a line that has more or fewer of them than the reference.
   static constexpr int unmatched_numbers = -4;
 
   int stream = ending;
-  int line = 0;   ///< From 1.
-  int field = 0;  ///< The number on its line, from 0.
+  int line = 0;   ///< The line number, from 1.
+  int field = 0;  ///< The index of the number within its line, from 0.
   auto operator<=>(const OutputPlace&) const = default;
 };
 using Places = std::set<OutputPlace>;
 
-/// An output that is not the reference's, and a digest of what stands there instead.
+/// An output that differs from the reference, with a digest of its new value.
 struct Change {
   OutputPlace place;
   std::uint64_t value = 0;
@@ -41,21 +40,21 @@ struct Change {
   static constexpr double not_comparable = 4;
   auto operator<=>(const Change&) const = default;
 };
-/// In order of place.
+/// Changes, sorted by place.
 using Changes = std::vector<Change>;
 
 Places places_of(const Changes& changes);
-/// The outputs on which two runs disagree, given how each departs from the reference.
+/// Returns the places at which two runs disagree, given how each differs from the reference.
 Places disagreements(const Changes& one, const Changes& other);
 Changes only_at(Changes changes, const Places& places);
 Changes except_at(Changes changes, const Places& places);
-/// How far apart two runs are at one output, as a relative difference.
+/// Returns how far apart two runs are at one place, as a relative difference.
 double distance_at(const OutputPlace& place, const Changes& one, const Changes& other);
-/// The exit status, then the number that moves most, then the first other change, and then the
-/// rest from the largest difference down.
+/// Sorts changes for a report: the exit status, the number that differs most, the first change that
+/// is not numeric, and then the rest from the largest difference down.
 Changes worst_first(Changes changes);
 
-/// A change, for people.
+/// A change, described for reports.
 struct OutputDifference {
   OutputPlace place;
   std::string stream;  ///< "exit status", "stdout" or a file's name.
@@ -66,20 +65,20 @@ struct OutputDifference {
   std::optional<double> relative;  ///< The size of the difference, if both are finite numbers.
 };
 
-/// What counts as the same output.
+/// The options that decide which outputs count as equal.
 struct ComparisonOptions {
   Strings ignore;        ///< Lines that match one of these patterns are left out.
-  double tolerance = 0;  ///< Relative.
+  double tolerance = 0;  ///< The largest relative difference that counts as equal.
 };
 
-/// Some outputs: the first few in full, and how many there are.
+/// A summary of a set of outputs, with the first few in full and the total count.
 struct Outputs {
   std::vector<OutputDifference> first;
   std::size_t count = 0;
-  std::vector<OutputDifference> worst;  ///< As many, in the order of worst_first.
+  std::vector<OutputDifference> worst;  ///< The same number of outputs, chosen by worst_first.
 };
 
-/// Compares runs with a reference: numbers as numbers, the rest as text.
+/// Compares runs with a reference run. It compares numbers by value, and the rest as text.
 class Comparison {
  public:
   struct Line {
@@ -88,11 +87,12 @@ class Comparison {
   };
   using Lines = std::vector<Line>;
 
-  /// Throws Error for a pattern that is no regular expression.
+  /// Throws Error if an ignore pattern is not a valid regular expression.
   Comparison(Run reference, const Strings& output_files,
              const ComparisonOptions& comparison_options);
 
-  /// Of a run that did not finish, only that is told, unless it was stopped early.
+  /// Returns how the run differs from the reference. If a limit stopped the run, only its ending is
+  /// compared. If it was stopped early, only the lines that it printed are compared.
   [[nodiscard]] Changes changes(const Run& run) const;
   /// Compares the next line of a stdout that is still being written. `index` counts the lines so
   /// far that are not ignored.
@@ -100,21 +100,21 @@ class Comparison {
   [[nodiscard]] std::vector<OutputDifference> describe(const Run& run, const Places& places) const;
 
   [[nodiscard]] const Run& reference() const { return *reference_; }
-  /// The reference's lines that are not ignored, by stream.
+  /// Returns the reference's lines that are not ignored, by stream.
   [[nodiscard]] const std::vector<Lines>& lines() const { return lines_; }
 
  private:
   [[nodiscard]] bool is_ignored(std::string_view line) const;
   [[nodiscard]] Lines kept_lines(const std::string& text) const;
 
-  std::shared_ptr<const Run> reference_;  ///< Stays put, for `lines_` to point into.
+  std::shared_ptr<const Run> reference_;  ///< Its address is stable, as `lines_` points into it.
   Strings names_;
   std::vector<UserPattern> ignore_;
   double tolerance_;
   std::vector<Lines> lines_;
 };
 
-/// Compiles the patterns. Throws Error for one that is no regular expression.
+/// Compiles the ignore patterns. Throws Error if one is not a valid regular expression.
 std::vector<UserPattern> ignore_patterns(const ComparisonOptions& comparison_options);
 
 }  // namespace fpmatrix::program

@@ -7,20 +7,22 @@
 // A build names one compiler, but a project needs one for each of its languages.
 namespace fpmatrix::program {
 
-/// The compiler that the build uses for a source, with the source's flags and then the build's.
+/// Returns the compiler that the build uses for a source, with the source's flags and then the
+/// build's.
 Build for_source(const Build& build, const Source& source);
 
-/// The build's flags as another compiler takes them: nvcc hands the host's on, and a flag that the
-/// compiler does not know is left out.
+/// Translates the build's flags for another compiler. It adds or removes -Xcompiler for nvcc, and
+/// leaves out flags that the compiler does not accept.
 Strings flags_for(const Build& build, const toolchain::Compiler& compiler, Language language);
 
-/// Warnings change no code, but can refuse an experiment.
+/// Returns whether the flag controls warnings. Such flags change no code, but can make an
+/// experiment fail to compile.
 bool is_warning_flag(const std::string& flag);
 
-/// The build that adds nothing to a project's own compiler and flags.
+/// Returns the build that adds nothing to a project's own compiler and flags.
 Build own_build(const Program& program);
 
-/// Whether it is a -std flag of another language.
+/// Returns whether the flag is a -std flag for another language.
 bool is_other_dialect(const std::string& flag, Language language);
 
 }  // namespace fpmatrix::program

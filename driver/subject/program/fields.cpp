@@ -19,7 +19,7 @@ bool is_blank(char c) {
   return std::isspace(static_cast<unsigned char>(c)) != 0;
 }
 
-/// Text that is no number reads as a zero without digits.
+/// Parses a number. Any other text gives a zero without digits.
 WrittenNumber as_written(std::string_view number) {
   return read_number(number).value_or(WrittenNumber());
 }
@@ -72,7 +72,7 @@ bool same_number(std::string_view a, std::string_view b, double tolerance) {
     return std::fabs(*x - *y) <= tolerance * std::max(std::fabs(*x), std::fabs(*y));
   }
   if (*x != *y || std::signbit(*x) != std::signbit(*y)) return false;
-  // Quadruple precision prints more digits than were read.
+  // Quadruple precision prints more digits than a long double holds, so compare those as text.
   const auto stripped = [](std::string digits) {
     return digits.erase(digits.find_last_not_of('0') + 1);
   };

@@ -7,31 +7,33 @@
 
 namespace fpmatrix::program {
 
-/// Stands for a number in a shape.
+/// The placeholder for a number in Fields::shape.
 inline constexpr char number_mark = '\x01';
 
 /// A line of output, as numbers and the text around them.
 struct Fields {
-  std::string shape;  ///< The text with a mark for each number, and without padding.
+  std::string shape;  ///< The text with number_mark for each number, and without padding.
   std::vector<std::string_view> numbers;
 };
 
-/// Finds decimal and hexadecimal numbers, Fortran's D exponents, `nan` and `inf`.
+/// Splits a line into numbers and text. It recognises decimal and hexadecimal numbers, Fortran's D
+/// exponents, `nan` and `inf`.
 Fields split_fields(std::string_view line);
 
-/// All NaNs are one value; the two zeros are two, unless there is a (relative) tolerance.
+/// Returns whether two numbers are equal within the relative tolerance. All NaNs are equal. +0 and
+/// -0 differ if the tolerance is 0.
 bool same_number(std::string_view a, std::string_view b, double tolerance);
 
-/// (b - a) divided by the larger magnitude, so at most 2 either way. Nothing unless both are
-/// finite.
+/// Returns (b - a) divided by the larger magnitude, which is between -2 and 2. Returns nothing
+/// unless both numbers are finite.
 std::optional<double> relative_difference(std::string_view a, std::string_view b);
 
 bool is_hex_float(std::string_view number);
-/// Whether it is written with a point or an exponent.
+/// Returns whether the number is written with a point or an exponent.
 bool is_fractional(std::string_view number);
-/// The digits printed, from the first that is not zero.
+/// Returns the number of printed digits, without leading zeros.
 int significant_digits(std::string_view number);
-/// Likewise, without the zeros at its end.
+/// Returns the number of printed digits, without leading or trailing zeros.
 int needed_digits(std::string_view number);
 
 }  // namespace fpmatrix::program

@@ -11,7 +11,7 @@ namespace {
 
 using Needs = std::vector<std::vector<std::size_t>>;
 
-/// The first group of each statement that the pattern matches.
+/// Returns the pattern's first capture group from each statement that it matches.
 Strings names_in_statements(const std::string& text, const std::regex& pattern) {
   Strings names;
   for (const std::string_view line : split_lines(text)) {
@@ -26,7 +26,7 @@ Strings names_in_statements(const std::string& text, const std::regex& pattern) 
   return names;
 }
 
-void refuse_circles(const Needs& needs) {
+void reject_cycles(const Needs& needs) {
   enum class Visit { fresh, open, closed };
   std::vector<Visit> visits(needs.size(), Visit::fresh);
   const std::function<void(std::size_t)> visit = [&](std::size_t source) {
@@ -47,22 +47,23 @@ Needs module_needs(const Strings& texts) {
   static const std::regex defines(R"((?:module\s|submodule\s*\(.*\))\s*(\w+)$)");
   static const std::regex uses(
       R"((?:use\b\s*(?:,\s*\w+\s*)?(?:::)?|submodule\s*\((?:.*:)?)\s*(\w+))");
-  std::map<std::string, std::size_t> homes;
+  std::map<std::string, std::size_t> defining_sources;
   for (std::size_t source = 0; source < texts.size(); ++source) {
     for (const std::string& name : names_in_statements(texts[source], defines)) {
-      homes.emplace(name, source);
+      defining_sources.emplace(name, source);
     }
   }
   Needs needs(texts.size());
   for (std::size_t source = 0; source < texts.size(); ++source) {
     for (const std::string& name : names_in_statements(texts[source], uses)) {
-      const auto home = homes.find(name);
-      if (home != homes.end() && home->second != source && !contains(needs[source], home->second)) {
+      const auto home = defining_sources.find(name);
+      if (home != defining_sources.end() && home->second != source &&
+          !contains(needs[source], home->second)) {
         needs[source].push_back(home->second);
       }
     }
   }
-  refuse_circles(needs);
+  reject_cycles(needs);
   return needs;
 }
 

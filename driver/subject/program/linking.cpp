@@ -6,7 +6,7 @@
 namespace fpmatrix::program {
 namespace {
 
-/// A CUDA source whose code ends up in this link's own file, if there is one.
+/// Returns a CUDA source whose code ends up in this link's output, or null if there is none.
 const Source* device_source(const Program& program, const Link& link) {
   for (const Link::Word& word : link.words) {
     if (word.source && program.sources[*word.source].compiler->is_cuda()) {
@@ -18,7 +18,7 @@ const Source* device_source(const Program& program, const Link& link) {
   return nullptr;
 }
 
-/// The tool, and the flags that it needs before the project's.
+/// Returns the compiler to link with, and the flags that it needs before the project's.
 Build linker_for(const Program& program, const Link& link, const Build& build) {
   if (!link.compiler) return {build.compiler};
   const bool by_cuda = build.compiler.is_cuda();
@@ -55,11 +55,11 @@ Strings build_flags(const Link& link, const Recipe& recipe, const toolchain::Com
   return flags;
 }
 
-/// A word of the project's own command, as this linker takes it.
+/// Translates a word of the project's link command for this linker. The word may be dropped.
 Strings own_word(const std::string& word, const Link& link, const toolchain::Compiler& linker) {
   if (!link.compiler) return {word};
   if (linker.is_cuda()) {
-    // nvcc knows a library by its last extension alone.
+    // nvcc recognises a library only by its last extension, so it would not accept libx.so.1.
     const bool versioned = word.starts_with('/') && has_text(word, ".so.");
     return versioned ? Strings{"-Xlinker", word} : Strings{word};
   }
@@ -67,7 +67,7 @@ Strings own_word(const std::string& word, const Link& link, const toolchain::Com
   return known && !is_warning_flag(word) ? Strings{word} : Strings();
 }
 
-/// The files that its -l words may mean in its -L folders.
+/// Returns the files in the link's -L folders that its -l options may refer to.
 std::vector<fs::path> named_libraries(const Link& link) {
   std::vector<fs::path> found;
   const Strings words = link.texts();
@@ -97,7 +97,7 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
       step.inputs.push_back(word.source ? made.objects[*word.source] : fs::path(word.text));
       step.command.push_back(step.inputs.back());
     }
-    // ar would add to what a killed run has left.
+    // Remove the archive first, or ar would append to one that a killed run left behind.
     step.command.insert(step.command.begin(), {"sh", "-c", R"(rm -f "$3" && exec "$@")", "sh"});
     return step;
   }
@@ -120,7 +120,8 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
       step.command.push_back(file);
       continue;
     }
-    // The library is needed by its bare name, a digest, so a change in it changes the executable.
+    // The executable records the library's file name, which is a digest. A change in the library
+    // therefore changes the executable too.
     const std::string folder = file.parent_path();
     append(step.command,
            {"-L" + folder, "-Xlinker", "-rpath-link=" + folder, "-l:" + file.filename().string()});

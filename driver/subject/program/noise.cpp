@@ -8,13 +8,14 @@
 namespace fpmatrix::program {
 namespace {
 
-/// The words that tell what a number is.
+/// The text around a number, which says what the number is.
 struct Label {
   std::string before;
   std::string after;
 };
 
-/// In a row of bare numbers, the label is the column's heading.
+/// Returns the label of each number on a line. In a row of bare numbers, the label is the column's
+/// heading.
 std::vector<Label> labels_of(const Fields& fields, std::string_view heading) {
   constexpr std::size_t reach = 60;
   const std::string shape = lower_case(fields.shape);
@@ -38,7 +39,7 @@ std::vector<Label> labels_of(const Fields& fields, std::string_view heading) {
   return labels;
 }
 
-/// A timer with so few digits can print the same in several runs.
+/// Returns whether the number has so few digits that a timer could repeat it in several runs.
 bool is_coarse(std::string_view number) {
   return significant_digits(number) <= 3;
 }
@@ -77,14 +78,14 @@ bool shows_time_of_day(std::string_view line) {
   return has_text(start, ":") && std::regex_search(start.begin(), start.end(), clock);
 }
 
-/// Fortran pads the parts of a time with spaces.
+/// Works like shows_time_of_day, but allows the spaces with which Fortran pads the parts of a time.
 bool may_show_time_of_day(std::string_view line) {
   static const std::regex clock(R"(\d: ?\d\d?: ?\d)");
   const std::string_view start = line.substr(0, 200);
   return std::regex_search(start.begin(), start.end(), clock);
 }
 
-/// A time of day, or the date beside it.
+/// Returns whether the number could be part of a time of day, or of the date beside it.
 bool is_part_of_a_date(std::string_view number, const Label& label) {
   return !is_fractional(number) ? significant_digits(number) <= 4 && !label.before.ends_with('=')
                                 : label.before == ":";
@@ -140,7 +141,7 @@ Noise classify_noise(const Comparison& comparison, const Places& moved,
         }
       }
     }
-    // The same timer on another row.
+    // A timer's column is incidental on every similar row, even where it did not change.
     for (const auto& [place, row] : still) {
       if (timed_columns.contains({row, place.field})) noise.incidental.insert(place);
     }

@@ -7,27 +7,28 @@ namespace fpmatrix::program {
 /// What an executable's symbols say about its repeatability.
 struct ProgramTraits {
   bool reads_clock = false;
-  bool reads_whole_seconds = false;  ///< time(): two runs within one second can agree by luck.
+  /// Whether it calls time(). If so, two runs within one second can agree by chance.
+  bool reads_whole_seconds = false;
   bool uses_threads = false;
 };
 ProgramTraits traits_of(std::string_view executable);
 
-/// Outputs that no flag is to blame for.
+/// The outputs whose differences are not caused by any flag.
 struct Noise {
-  Places incidental;  ///< Timings, dates, addresses and process numbers.
-  Places results;     ///< Whatever else moves between runs of one executable.
+  Places incidental;  ///< Timings, dates, addresses and process ids.
+  Places results;     ///< All other outputs that vary between runs of one executable.
 };
 
-/// Sorts the outputs that have been seen to move. A coarse timer can stand still for a few runs,
-/// so an output that is plainly one counts as incidental even so.
+/// Classifies the outputs in `moved`, which varied between runs. A coarse timer can repeat its
+/// value for a few runs, so an obvious timer counts as incidental even if it did not vary.
 Noise classify_noise(const Comparison& comparison, const Places& moved,
                      const ProgramTraits& traits);
 
-/// The numbers of few digits that would count as timings if they were seen to move.
+/// Returns the numbers with few digits that would count as timings if they varied between runs.
 Places possible_timers(const Comparison& comparison, const ProgramTraits& traits);
 
-/// The most significant digits of any fractional number; 0 if there is none, and INT_MAX for a
-/// hexadecimal one.
+/// Returns the largest count of significant digits in any fractional number outside `except`.
+/// Returns 0 if there is no such number, and INT_MAX if one is hexadecimal.
 int most_digits(const Comparison& comparison, const Places& except);
 
 }  // namespace fpmatrix::program

@@ -8,16 +8,16 @@
 namespace fpmatrix::program {
 namespace {
 
-/// The compiler must have such rules.
+/// Returns the compiler's rules for precompiled headers. The compiler must have them.
 const toolchain::PrecompiledHeaderRules& header_rules(const Build& build) {
   return build.compiler.traits().precompiled_headers.value();
 }
 
-/// Returns the flags that a precompiled header depends on. clang stores syntax alone. gcc stores
-/// its optimiser's options too, so its headers serve only the very same flags.
+/// Returns the flags that a precompiled header depends on. clang stores only syntax. gcc also
+/// stores its optimiser's options, so its headers work only with exactly the same flags.
 Strings flags_that_matter(const Build& build) {
   const toolchain::PrecompiledHeaderRules& rules = header_rules(build);
-  // Beside an umbrella flag, the finer flags decide whether __FAST_MATH__ is defined.
+  // With an umbrella flag, the finer flags decide whether __FAST_MATH__ is defined.
   const auto is_umbrella = [&](const std::string& flag) {
     return std::regex_match(flag, rules.unless);
   };
@@ -109,8 +109,8 @@ void PrecompiledHeaders::make(build::Builder builder, const std::string& label) 
   for (const auto& [header, output] : queued) {
     if (!builder.outcome(output).ok) continue;
     header->file = output;
-    // gcc looks beside a header for its precompiled form. If that will not do, the source has its
-    // own #include lines still.
+    // gcc looks for a precompiled header beside the header itself. That header can be empty,
+    // because the source still has its own #include lines if gcc rejects the precompiled one.
     if (header_rules(header->build).option.empty())
       write_if_changed(fs::path(output).replace_extension(), "");
   }

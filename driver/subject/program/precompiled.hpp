@@ -7,12 +7,12 @@
 
 namespace fpmatrix::program {
 
-/// The standard headers that a C++ source begins by including, of those that hold no arithmetic
-/// outside their templates. No floating-point flag can change what parsing them gives.
+/// Returns the standard headers that a C++ source includes first. It accepts only headers with no
+/// arithmetic outside templates, so no floating-point flag can change how they are parsed.
 Strings leading_headers(std::string_view source);
 
-/// Parses those headers once for compilations that can share them. That is most of the time that a
-/// small C++ program takes to compile.
+/// Precompiles the leading_headers once for all compilations that can share them. Parsing them
+/// takes most of the compile time of a small C++ program.
 class PrecompiledHeaders {
  public:
   /// Counts a compilation that is about to be made.
@@ -21,7 +21,7 @@ class PrecompiledHeaders {
   /// Builds the headers that enough compilations have asked for.
   void make(build::Builder builder, const std::string& label);
 
-  /// Has the step use the header, if one has been made for it.
+  /// Makes the step use its precompiled header, if one has been built.
   void use(const Build& build, const Source& source, build::Step& step);
 
  private:
@@ -31,13 +31,13 @@ class PrecompiledHeaders {
     Strings includes;
     int uses = 0;
     bool tried = false;
-    fs::path file;  ///< Empty unless it has been made.
+    fs::path file;  ///< The precompiled file, or empty if it has not been built.
   };
 
-  /// Null for a compilation that cannot have one.
+  /// Returns the header for a compilation, or null if it cannot use one.
   Header* header_for(const Build& build, const Source& source);
 
-  std::map<fs::path, Strings> includes_;  ///< By source.
+  std::map<fs::path, Strings> includes_;  ///< The leading headers of each source.
   std::map<Strings, Header> headers_;
 };
 

@@ -63,7 +63,7 @@ void add_loose_files(Program& program, const Strings& inputs, const Strings& com
     const bool named_before = std::any_of(
         program.sources.begin(), program.sources.end(),
         [&](const Source& other) { return fs::equivalent(other.path(), program.folder / input); });
-    // `src/*` brings headers along.
+    // Headers are skipped, because a pattern such as `src/*` matches them too.
     if (named_before || is_header(input)) continue;
     if (const auto language = language_of(input)) {
       program.sources.push_back({input.starts_with('-') ? "./" + input : input, program.folder,

@@ -14,25 +14,26 @@ namespace fpmatrix::program {
 
 using toolchain::Language;
 
-/// By its extension, as a compiler would take it. Nothing for an object, a library or a header.
+/// Returns the language that a compiler infers from the file's extension. Returns nothing for an
+/// object, a library or a header.
 std::optional<Language> language_of(const fs::path& file);
 
 /// One source file, and how its project compiles it.
 struct Source {
-  fs::path file;    ///< As the compiler is given it: absolute, or relative to `folder`.
-  fs::path folder;  ///< Where the compiler runs.
-  Strings flags;    ///< They go before a build's, which so have the last word.
+  fs::path file;    ///< The path that the compiler gets: absolute, or relative to `folder`.
+  fs::path folder;  ///< The compiler's working directory.
+  Strings flags;    ///< These go before a build's flags, so the build's override them.
   Language language = Language::cxx;
-  std::optional<toolchain::Compiler> compiler;  ///< The project's. A loose file has none.
+  std::optional<toolchain::Compiler> compiler;  ///< The project's compiler. A loose file has none.
 
   [[nodiscard]] fs::path path() const { return folder / file; }
 };
 
-/// How objects become a library or the executable.
+/// A command that turns objects into a library or the executable.
 struct Link {
   enum class Kind { archive, shared_library, executable };
 
-  /// A word of the command, or in its place something that each build makes anew.
+  /// A literal word of the command, or the index of a source or link whose output goes there.
   struct Word {
     std::string text;
     std::optional<std::size_t> source;
@@ -41,9 +42,9 @@ struct Link {
 
   Kind kind = Kind::executable;
   fs::path folder;
-  std::vector<Word> words;            ///< Without the tool and the output. Files are absolute.
-  Language language = Language::cxx;  ///< Whose runtime library the tool adds.
-  std::optional<toolchain::Compiler> compiler;  ///< The project's.
+  std::vector<Word> words;  ///< The command without the tool and the output. Paths are absolute.
+  Language language = Language::cxx;  ///< The language whose runtime library the tool adds.
+  std::optional<toolchain::Compiler> compiler;  ///< The compiler that the project links with.
 
   [[nodiscard]] Strings texts() const;
 };
@@ -51,39 +52,42 @@ struct Link {
 /// A user's program, and how to run it. Paths are as typed: absolute, or relative to `folder`.
 struct Program {
   std::string name;
-  fs::path folder;  ///< Where the user stands. It is never written to.
+  fs::path folder;  ///< The user's working directory. It is never written to.
   std::vector<Source> sources;
-  std::vector<Link> links;  ///< Each after those that it uses. The executable is last.
-  Strings notes;            ///< What the user should know of how the project is built here.
-  std::shared_ptr<FolderLock> generated_files;  ///< Keeps other runs from replacing them.
-  std::string run_command;                      ///< For a shell, in place of the bare executable,
-  fs::path run_as;                              ///< which then stands at this absolute path.
+  std::vector<Link> links;  ///< Each link follows those that it uses. The executable is last.
+  Strings notes;            ///< Notes for the user on how fpmatrix builds the project.
+  /// Stops other runs from replacing the generated files.
+  std::shared_ptr<FolderLock> generated_files;
+  std::string run_command;  ///< A shell command to run instead of the bare executable.
+  fs::path run_as;          ///< The absolute path at which `run_command` finds the executable.
   Strings arguments;
-  Strings launcher;           ///< Goes before each run.
-  Strings compiler_launcher;  ///< Goes before each compilation.
-  fs::path standard_input;    ///< Empty: none.
+  Strings launcher;           ///< The command prefix for each run.
+  Strings compiler_launcher;  ///< The command prefix for each compilation.
+  fs::path standard_input;    ///< The file to use as standard input, or empty for none.
   Strings data;               ///< Files and folders that every run must find.
-  fs::path not_data;          ///< A folder that no run gets a copy of: where results go. Absolute.
-  Strings output_files;       ///< Compared, beside stdout.
-  /// If any, all the data that runs get: by its own path, where a copy is. Empty for a folder.
+  fs::path not_data;     ///< The absolute path of the results folder, which runs get no copy of.
+  Strings output_files;  ///< Files that are compared in addition to stdout.
+  /// If not empty, this is all the data that runs get. It maps each original path to a stored copy,
+  /// or to an empty path for a folder.
   std::map<fs::path, fs::path> packed_data;
-  double timeout_seconds = 0;  ///< 0: chosen from the time that the program takes.
+  double timeout_seconds = 0;  ///< If 0, the timeout is derived from the program's run time.
 
   [[nodiscard]] bool has(Language language) const;
   [[nodiscard]] bool is_project() const { return sources.front().compiler.has_value(); }
 };
 
-/// Whether a linker would take the file as an object or a library.
+/// Returns whether a linker would treat the file as an object or a library.
 bool is_link_input(const std::string& name);
 
-/// Makes a program of the files named on a command line. Throws Error for what cannot be used.
+/// Fills in the program from the files named on a command line. Throws Error for an unusable input.
 void add_loose_files(Program& program, const Strings& inputs, const Strings& compile_flags,
                      const Strings& link_flags);
 
-/// Throws Error if something that the program is said to read is not there.
+/// Throws Error if one of the program's data files, or its standard input, does not exist.
 void require_data(const Program& program);
 
-/// Puts a copy at `file` in the place of its standard input, as a pipe can be read only once.
+/// Copies the program's standard input to `file` and makes the program use that copy, because a
+/// pipe can be read only once.
 void keep_standard_input(Program& program, const fs::path& file);
 
 /// A compiler and its flags.
@@ -92,15 +96,16 @@ struct Build {
   Strings flags;
 
   [[nodiscard]] Build with(const Strings& more) const;
-  /// The compiler's path, then the flags.
+  /// Returns the compiler's path, followed by the flags.
   [[nodiscard]] Strings words() const;
-  /// As a user would type it: "gcc -O2".
+  /// Returns the build as a user would type it, such as "gcc -O2".
   [[nodiscard]] std::string text() const;
-  /// The language that it compiles the source as: g++ takes a loose x.c for C++.
+  /// Returns the language that the source is compiled as. g++ treats a loose x.c as C++.
   [[nodiscard]] Language language(const Source& source) const;
 };
 
-/// Reads "gcc -O2". Throws Error for a flag that chooses the output or writes beside the sources.
+/// Parses text such as "gcc -O2". Throws Error for a flag that chooses the output or writes beside
+/// the sources.
 Build parse_build(const std::string& text);
 
 }  // namespace fpmatrix::program

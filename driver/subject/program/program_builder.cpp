@@ -17,7 +17,7 @@ bool is_overlaid(const Recipe& recipe, std::size_t source) {
   return !sources.empty() && !(sources[source].file.empty() && sources[source].object.empty());
 }
 
-/// Equal for two compilations that must give one object.
+/// Returns a cache key. Compilations with equal keys give the same object.
 std::string compilation_key(const Recipe& recipe, std::size_t source) {
   return Digest()
       .add(std::to_string(source))
@@ -31,7 +31,7 @@ Build observed(const Build& build, const Source& source) {
   return own.with(own.compiler.traits().flags.observing);
 }
 
-/// How many links must be done, one after another, before each can be.
+/// Returns each link's depth, which is the length of the longest chain of links that it needs.
 std::vector<int> depths_of(const std::vector<Link>& links) {
   std::vector<int> depths;
   for (const Link& link : links) {
@@ -44,7 +44,7 @@ std::vector<int> depths_of(const std::vector<Link>& links) {
   return depths;
 }
 
-/// Takes the linker's list of input files out of its log.
+/// Removes the linker's --trace list of input files from its log, and returns those files.
 std::set<std::string> take_trace(std::string& log) {
   std::set<std::string> files;
   std::string rest;

@@ -12,24 +12,24 @@
 
 namespace fpmatrix::program {
 
-/// A scratch copy of the sources, compiled in their place.
+/// Edited copies of the sources, which are compiled instead of the originals.
 struct Overlay {
   struct Source {
-    fs::path file;    ///< Empty: the original.
-    Strings flags;    ///< Go before all others.
+    fs::path file;    ///< If empty, the original source is compiled.
+    Strings flags;    ///< These go before all other flags.
     fs::path object;  ///< If not empty, it is linked as it is, and nothing is compiled.
   };
-  std::string id;               ///< Stands for the content, which can change under one path.
-  std::vector<Source> sources;  ///< One for each of the program's, or none.
+  std::string id;  ///< Identifies the content, which can change while the paths stay the same.
+  std::vector<Source> sources;  ///< One entry for each of the program's sources, or empty.
   Strings link_inputs;
 };
 
 /// One way to make an executable of the program.
 struct Recipe {
   Build build;
-  std::optional<Strings> link_flags;  ///< In place of the build's, when linking.
-  std::map<std::size_t, Build>
-      other_builds;  ///< For single sources, by index. No edit reaches them.
+  std::optional<Strings> link_flags;  ///< If set, these replace the build's flags when linking.
+  /// Builds that replace `build` for single sources, by index. Flag edits do not apply to them.
+  std::map<std::size_t, Build> other_builds;
   Overlay overlay;
 
   [[nodiscard]] const Build& build_of(std::size_t source) const;
@@ -39,19 +39,19 @@ struct Recipe {
 };
 
 struct Built {
-  build::Outcome outcome;          ///< Of the step that failed, if one did.
-  std::vector<fs::path> objects;   ///< One for each source. Equal content has one path.
-  fs::path executable;             ///< Likewise.
+  build::Outcome outcome;          ///< The outcome of the step that failed, if one did.
+  std::vector<fs::path> objects;   ///< One for each source. Equal objects have the same path.
+  fs::path executable;             ///< Equal executables have the same path.
   std::vector<fs::path> binaries;  ///< The executable and its own shared libraries.
-  std::vector<fs::path> depfiles;  ///< One for each source; not written for Fortran.
+  std::vector<fs::path> depfiles;  ///< One for each source. Those of Fortran sources do not exist.
   std::vector<Strings> commands;   ///< The first few compilations, and the links.
   std::string warnings;
   std::set<std::string> linked;  ///< The files that the linker read: "/usr/.../crtfastmath.o".
 
   [[nodiscard]] bool ok() const { return outcome.ok; }
-  /// Whether the source is, or may include, the file.
+  /// Returns whether the source is the file, or may include it.
   [[nodiscard]] bool may_read(std::size_t source, const fs::path& file) const;
-  /// The failed command and what it printed.
+  /// Returns the failed command and what it printed.
   [[nodiscard]] std::string failure() const;
 };
 
@@ -61,7 +61,7 @@ class ProgramBuilder {
  public:
   ProgramBuilder(Program program, fs::path folder, int jobs);
 
-  /// Builds them side by side. An empty label shows no progress.
+  /// Builds the recipes in parallel. An empty label shows no progress.
   std::vector<Built> build(const std::vector<Recipe>& recipes, const std::string& label = "");
 
   /// Compiles these sources of the recipe to assembly, with `flags` added. The assembly is in
@@ -69,18 +69,19 @@ class ProgramBuilder {
   std::vector<build::Outcome> assembly(const Recipe& recipe,
                                        const std::vector<std::size_t>& sources,
                                        const Strings& flags);
-  /// Starts the step beside the next compilations, for a caller that will ask for it later.
+  /// Runs the step together with the next compilations, so that its output is ready when needed.
   void prefetch(build::Step step) { prefetched_.push_back(std::move(step)); }
 
-  /// Takes a build that was made elsewhere.
+  /// Adds a build that was made elsewhere to the cache.
   void adopt(const std::string& recipe_key, Built built) { built_[recipe_key] = std::move(built); }
 
-  /// For steps of the caller's own.
+  /// Returns a Builder in the same folder, for the caller's own steps.
   [[nodiscard]] build::Builder builder() const { return {folder_, jobs_}; }
 
   [[nodiscard]] bool has_built(const Recipe& recipe) const { return built_.contains(recipe.key()); }
-  /// Distinct recipes so far, and the compiler runs that they took.
+  /// Returns the number of distinct recipes so far.
   [[nodiscard]] int builds() const { return static_cast<int>(built_.size()); }
+  /// Returns the number of compiler runs so far.
   [[nodiscard]] int compilations() const { return compilations_; }
 
  private:
@@ -91,7 +92,8 @@ class ProgramBuilder {
     fs::path depfile;
   };
 
-  /// With `assembly_flags`, the step stops at assembly.
+  /// Queues the compilation of a source and returns its output. With `assembly_flags`, the output
+  /// is assembly.
   fs::path add_compilation(build::Builder& builder, const Build& build, const Overlay& overlay,
                            std::size_t source, const Strings* assembly_flags = nullptr);
   void compile(const std::vector<Recipe>& recipes, const std::string& label);
@@ -102,7 +104,7 @@ class ProgramBuilder {
   fs::path folder_;
   int jobs_;
   std::vector<std::vector<std::size_t>> module_needs_;
-  std::vector<std::set<fs::path>> includes_;  ///< Of each Fortran source.
+  std::vector<std::set<fs::path>> includes_;  ///< The files that each Fortran source includes.
   PrecompiledHeaders headers_;
   std::map<std::string, Compiled> compiled_;
   std::map<std::string, Built> built_;

@@ -6,12 +6,13 @@
 
 namespace fpmatrix::program {
 
-/// Stands for the content of an output file that a run did not write.
+/// The placeholder content of an output file that a run did not write.
 inline const std::string unwritten_file = "(not written)";
 
-/// What one run of a program left behind.
+/// The result of one run of a program.
 struct Run {
-  bool finished = true;  ///< False if a limit stopped it. Its output then counts for nothing.
+  /// False if it was stopped. Its output is then ignored, unless `stopped_early` is set.
+  bool finished = true;
   bool succeeded = true;
   std::string ending = "exit status 0";
   Strings streams;  ///< Stdout, then each output file.
@@ -20,7 +21,8 @@ struct Run {
   double cpu_seconds = 0;
   bool timed_out = false;
   bool crashed = false;
-  /// It was stopped once its output had settled a question. Only the start of stdout is known.
+  /// Whether it was stopped because its output so far was enough. If so, only the start of stdout
+  /// is known.
   bool stopped_early = false;
 };
 

@@ -16,7 +16,7 @@ constexpr CopyLimit for_unnamed_files{500, 32 << 20};
 constexpr CopyLimit for_mentioned_files{5000, 1 << 30};
 constexpr CopyLimit unlimited{SIZE_MAX, UINTMAX_MAX};
 
-/// A copy carries this date, so that any write to it shows.
+/// Every copy gets this modification time, so that any write to it can be detected.
 const fs::file_time_type copied_at = std::chrono::time_point_cast<std::chrono::seconds>(
     fs::file_time_type::clock::now() - std::chrono::hours(24));
 
@@ -24,14 +24,15 @@ bool is_system_path(const fs::path& path) {
   return contains(Strings{"dev", "proc", "sys"}, *path.relative_path().begin());
 }
 
-/// Adds a file, or a folder breadth first. False if the allowance left something out.
+/// Adds a file, or a folder's contents breadth first, to `found`. Returns false if the limit left
+/// something out.
 bool gather(const fs::path& start, const fs::path& but, CopyLimit allowance,
             std::set<fs::path>& found) {
   bool complete = true;
   std::error_code unreadable;
   for (std::deque<fs::path> queue{start}; !queue.empty(); queue.pop_front()) {
     const fs::path path = queue.front();
-    // Other studies' output folders, such as those of other shards, are no data either.
+    // The output folders of other studies, such as other shards, are not data either.
     if (path == but || (path != start && fs::exists(path / ".fpmatrix", unreadable))) continue;
     if (allowance.entries-- == 0) return false;
     if (fs::is_regular_file(path, unreadable)) {
@@ -53,7 +54,7 @@ bool gather(const fs::path& start, const fs::path& but, CopyLimit allowance,
   return complete;
 }
 
-/// The quoted texts of a source that could be relative paths.
+/// Returns the string literals in a source that could be relative paths.
 Strings quoted_paths(const std::string& source) {
   Strings paths;
   for (const std::string_view line : split_lines(source)) {
@@ -61,7 +62,7 @@ Strings quoted_paths(const std::string& source) {
     for (const char quote : {'"', '\''}) {
       const auto parts = split(line, quote);
       for (std::size_t i = 1; i + 1 < parts.size(); i += 2) {
-        // Of "data/step%d.bin", the folder.
+        // For a format such as "data/step%d.bin", take the folder.
         std::string_view path = parts[i];
         if (has_text(path, "%")) path = path.substr(0, path.rfind('/', path.find('%')) + 1);
         const bool names_something = path.find_first_not_of("./ ") != std::string_view::npos;
@@ -103,7 +104,7 @@ DataFiles find_data_files(const Program& program) {
   };
   for (const std::string& name : program.data) add(name, unlimited);
   for (const std::string& name : names_in_arguments(program)) {
-    // Elsewhere, an absolute path is read where it is.
+    // An absolute path outside the user's folder is read in place, and not copied.
     if (name.starts_with('/') && !lies_in(name, program.folder)) continue;
     std::error_code no_path;
     add(name, fs::is_directory(program.folder / name, no_path) ? for_mentioned_files : unlimited);
@@ -146,7 +147,7 @@ void RunFolder::reset() {
   }
   for (const fs::path& path : stale) fs::remove_all(path);
   for (const auto& [copy, original] : originals_) {
-    // What the user cannot read, the program could not have read either.
+    // An unreadable file is skipped, because the program could not have read it either.
     std::error_code unreadable;
     if (fs::exists(copy)) continue;
     if (original.empty()) {

@@ -14,13 +14,14 @@
 namespace fpmatrix::program {
 namespace {
 
-/// Bytes that cannot be read as numbers are compared whole.
+/// Returns the content, or only its size and digest if it is binary or too large.
 std::string comparable(std::string content) {
   if (content.size() <= output_limit && content.find('\0') == std::string::npos) return content;
   return fmt::format("({} bytes, digest_{})", content.size(), StoredDigest().add(content).hex());
 }
 
-/// The loader splits its path at ':' and ';', so it reaches such a folder through a link.
+/// Returns the value for LD_LIBRARY_PATH. The loader splits it at ':' and ';', so a folder with
+/// either in its name is replaced by a symbolic link.
 std::string library_path(Strings folders, const fs::path& root, const fs::path& from) {
   for (int number = 0; std::string & folder : folders) {
     if (folder.find_first_of(":;") == std::string::npos) continue;
@@ -32,7 +33,7 @@ std::string library_path(Strings folders, const fs::path& root, const fs::path& 
   return join(folders, ":");
 }
 
-/// The folders that hold the shared libraries that the program is given.
+/// Returns the folders that hold the shared libraries which the program links against.
 Strings library_folders(const Program& program) {
   Strings folders;
   for (const Link& link : program.links) {
@@ -50,7 +51,8 @@ bool has_shared_library(const Program& program) {
                      [](const Link& link) { return link.kind == Link::Kind::shared_library; });
 }
 
-/// A program cannot say that it has started, as a kernel's runner does. But srun says so.
+/// Returns whether srun's messages show that the job is still queued. Unlike a kernel's runner, a
+/// user's program does not report that it has started.
 bool waits_in_slurm(std::string_view /*out*/, std::string_view err) {
   const std::string_view start = err.substr(0, 1 << 14);
   return (has_text(start, "queued and waiting") && !has_text(start, "has been allocated")) ||
@@ -81,9 +83,9 @@ std::string Runner::inputs_digest() const {
   digest.add(program_.arguments).add(program_.run_command).add(program_.launcher);
   digest.add(program_.output_files).add(read_file(input_));
   for (const auto& [path, original] : data_.paths) {
-    // What the user cannot read, the program cannot either.
+    // An unreadable file is skipped, because the program cannot read it either.
     if (original.empty() || access(original.c_str(), R_OK) != 0) continue;
-    // A file that nothing names may be a log of this very command.
+    // Only named files count, because any other file may be the log of this fpmatrix command.
     if (data_.named.contains(path)) digest.add(path.string()).add(read_file(original));
   }
   return digest.hex();
@@ -92,7 +94,7 @@ std::string Runner::inputs_digest() const {
 std::unique_ptr<RunFolder> Runner::take_folder() {
   const std::lock_guard lock(mutex_);
   if (idle_.empty()) {
-    // Names of one length keep the stack at one depth.
+    // All names have the same length, so that the program's stack starts at the same depth.
     return std::make_unique<RunFolder>(folder_ / fmt::format("{:04}", ++folders_made_), data_);
   }
   auto folder = std::move(idle_.back());
@@ -111,7 +113,7 @@ std::string Runner::relocated(const std::string& argument, const RunFolder& fold
 Run Runner::run(const fs::path& executable, const Limits& limits, const RunOptions& options) {
   Run first = run_once(executable, limits, options);
   if (first.succeeded || first.stopped_early || program_.launcher.empty()) return first;
-  // The fault may be the launcher's. This throws if it has stopped working.
+  // The launcher may be at fault. probe_machine throws if it has stopped working.
   toolchain::probe_machine(program_.launcher);
   return run_once(executable, limits, options);
 }
@@ -163,7 +165,7 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Run
   }
   if (!program_.launcher.empty()) command.is_queued = waits_in_slurm;
   Finished finished = run_process(command);
-  // A file that did not fit on the disk is not the build's result.
+  // A full disk is an error, and must not be recorded as the build's result.
   if (!finished.ok() || !outputs.empty()) require_room(folder_, "");
   if (finished.ending == Ending::signalled && finished.code == SIGXFSZ) {
     finished.ending = Ending::too_much_output;
@@ -184,7 +186,7 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Run
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       run.streams[i + 1] = folder->was_written(outputs[i]) ? read_file(outputs[i]) : unwritten_file;
     }
-    // Where it ran is no part of its result.
+    // The run folder's path is removed, because it is not part of the result.
     for (std::string& text : run.streams) {
       text = comparable(replace_all(std::move(text), folder->root().string(), ""));
     }

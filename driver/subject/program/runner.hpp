@@ -19,30 +19,30 @@ inline constexpr std::size_t file_limit = std::size_t{1} << 30;
 
 struct Limits {
   double seconds = default_timeout_seconds;
-  double cpu_seconds = 0;  ///< 0: none.
+  double cpu_seconds = 0;  ///< 0 means no limit.
   std::size_t output = output_limit;
 };
 
-/// Limits for a run that may take `slack` times as long as a finished one, and at least
-/// `least_cpu_seconds`. Processor time tells an endless loop from a loaded machine.
+/// Returns limits that let a run take `slack` times as long as a finished one, and at least
+/// `least_cpu_seconds`. The limit on processor time tells an endless loop from a loaded machine.
 Limits limits_from(const Run& finished, double slack, double least_cpu_seconds);
 
 struct RunOptions {
-  Strings launcher;                                ///< Goes before the executable.
-  std::map<std::string, std::string> environment;  ///< Added to ours.
-  /// Sees each line of stdout as it comes. The run is stopped once this returns true.
+  Strings launcher;                                ///< The command prefix for the executable.
+  std::map<std::string, std::string> environment;  ///< Variables to add to our environment.
+  /// Is called for each line of stdout as it arrives. If it returns true, the run is stopped.
   std::function<bool(std::string_view)> stops_at_line;
 };
 
-/// Runs executables of the program, each in a fresh copy of its data. Any thread may call it.
+/// Runs executables of the program, each in a fresh copy of its data. It is thread-safe.
 class Runner {
  public:
   Runner(Program program, fs::path folder);
 
   Run run(const fs::path& executable, const Limits& limits, const RunOptions& options = {});
-  /// Whether runs see all of the user's folder.
+  /// Returns whether runs get a copy of the user's whole folder.
   [[nodiscard]] bool has_all_data() const { return data_.complete; }
-  /// Changes with the program's arguments, its standard input and its data files.
+  /// Returns a digest of the program's arguments, standard input and named data files.
   [[nodiscard]] std::string inputs_digest() const;
 
  private:

@@ -10,7 +10,7 @@ RunOptions with_scripted_clock(int side) {
   // LD_PRELOAD cannot hold a path with a space, so the library is found by its folder.
   const std::string script = R"(LD_LIBRARY_PATH="$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" )"
                              R"(LD_PRELOAD="fpmatrix-clock.so $LD_PRELOAD" exec "$@")";
-  // Both starts lie between the same powers of two, so that times are rounded alike.
+  // Both start times lie between the same powers of two, so that times are rounded alike.
   return {.launcher = {"sh", "-c", script, helper_folder()},
           .environment = {{"FPMATRIX_CLOCK_START", side == 0 ? "1024" : "1501"}}};
 }
@@ -22,7 +22,7 @@ Changes moved_by_clock(Changes changes) {
 }
 
 Places durations_among(const Changes& of_a, const Changes& of_b) {
-  // A race can repeat itself by luck, but it moves a result far less than this clock does.
+  // A data race can repeat a result by chance, but changes it far less than this clock does.
   constexpr double least_distance = 1e-3;
   Places durations;
   for (const Change& change : of_a) {

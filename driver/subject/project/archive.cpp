@@ -4,7 +4,8 @@
 
 namespace fpmatrix::project {
 
-// ar itself prints only the first of two members with one name, which projects often have.
+// This parses the archive itself, because ar prints only the first of two members with the same
+// name, and projects often have such members.
 Strings archive_members(const fs::path& archive) {
   constexpr std::size_t magic_size = 8;
   constexpr std::size_t header_size = 60;

@@ -5,7 +5,7 @@
 
 namespace fpmatrix::project {
 
-/// The contents of a static library's members, in order. Nothing for another kind of file.
+/// Returns the contents of a static library's members, in order. Returns none for any other file.
 Strings archive_members(const fs::path& archive);
 
 }  // namespace fpmatrix::project

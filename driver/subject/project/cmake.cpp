@@ -15,7 +15,8 @@ struct CMakeSetup {
   Strings options;
 };
 
-/// The user's build folder is only read: its settings go to a build of our own.
+/// Reads the settings in the user's CMakeCache.txt, in order to configure a separate build. The
+/// user's build folder is never written to.
 CMakeSetup setup_of_cache(const fs::path& build) {
   static const std::regex of_generator(
       "CMAKE_(MAKE_PROGRAM|CONFIGURATION_TYPES|DEFAULT_.*|CROSS_CONFIGS)");
@@ -37,7 +38,7 @@ CMakeSetup setup_of_cache(const fs::path& build) {
       setup.options.push_back(fmt::format("-D{}", line));
     }
   }
-  // What it has downloaded is not fetched again.
+  // Reuse the sources that FetchContent has already downloaded.
   std::error_code none;
   for (const auto& entry : fs::directory_iterator(build / "_deps", none)) {
     std::string name = entry.path().filename();
@@ -54,7 +55,7 @@ CMakeSetup setup_of_cache(const fs::path& build) {
   return setup;
 }
 
-/// By name, from CMake's file API.
+/// Returns the path of each executable target by its name, from CMake's file API.
 std::map<std::string, fs::path> executable_targets(const fs::path& build) {
   std::map<std::string, fs::path> targets;
   for (const auto& entry : fs::directory_iterator(build / ".cmake/api/v1/reply")) {
@@ -83,7 +84,7 @@ std::string ninja(const fs::path& build, const Strings& arguments) {
   return run_build_step({build, words}, shell_join(words));
 }
 
-/// The targets that make the generated files of whatever the program's objects belong to.
+/// Returns the Ninja targets that make the generated files which the target's objects depend on.
 Strings generating_targets(const fs::path& build, const std::string& target) {
   Strings targets;
   const std::string inputs = ninja(build, {"-t", "targets", "all"});
@@ -95,7 +96,8 @@ Strings generating_targets(const fs::path& build, const std::string& target) {
   return targets;
 }
 
-/// Those that the program takes as they are, such as assembled objects.
+/// Returns the missing files in the build folder that the program uses as they are, such as
+/// assembled objects.
 Strings missing_files(const program::Program& program, const fs::path& build) {
   Strings files;
   for (const program::Source& source : program.sources) files.push_back(source.path());
@@ -117,7 +119,7 @@ void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::
       scratch / Digest().add(setup.source.string()).add(setup.options).hex().substr(0, 8);
   const fs::path configured = build / "fpmatrix-configured";
   if (!fs::exists(configured)) fs::remove_all(build);
-  // Or it would keep the compilers and flags of an earlier environment.
+  // An old cache would keep the compilers and flags of an earlier environment.
   fs::remove(build / "CMakeCache.txt");
   write_file(build / ".cmake/api/v1/query/codemodel-v2", "");
 
@@ -125,7 +127,7 @@ void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::
   progress.set(0, 2, "cmake");
   Strings configure{"cmake", "-S", setup.source, "-B", build};
   append(configure, setup.options);
-  // A precompiled header would hold the project's flags.
+  // A precompiled header would be tied to the project's own flags.
   append(configure, {"-G", "Ninja", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"});
   fs::remove(configured);
   run_build_step({program.folder, configure}, shell_join(configure));

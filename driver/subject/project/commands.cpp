@@ -12,10 +12,11 @@ namespace {
 using program::Language;
 
 constexpr std::size_t longest_log = 8000;
-/// std::regex recurses once for each character.
+/// Longer words are not matched, because std::regex recurses once for each character.
 constexpr std::size_t longest_pattern_input = 1000;
 
-/// Without ccache and its like, and with an MPI wrapper opened, so that any compiler can take over.
+/// Returns the command without wrappers such as ccache, and with an MPI wrapper expanded, so that
+/// another compiler can replace the original.
 Strings plain_command(const Invocation& invocation) {
   Strings words = with_response_files(invocation.words, invocation.folder);
   const auto wraps = [](const std::string& word) {
@@ -60,7 +61,7 @@ class ActionReader {
 
  private:
   [[nodiscard]] std::string absolute(const std::string& path) const {
-    // Through a link, ".." is not the folder above.
+    // After a symbolic link, ".." cannot be resolved from the text alone.
     return has_text(path, "..") ? fs::weakly_canonical(action_.folder / path)
                                 : (action_.folder / path).lexically_normal();
   }
@@ -91,7 +92,8 @@ class ActionReader {
     const std::string& option = argument.rule->name;
     const std::string& value = argument.value;
     const bool after_precompiled = std::exchange(names_precompiled_, value == "-include-pch");
-    // A precompiled header holds the project's flags; its text is included too.
+    // Drop a precompiled header, which is tied to the project's flags. The command also includes
+    // the header's text.
     if (after_precompiled || names_precompiled_) return;
     if (option == "-x") {
       static const std::map<std::string, Language> languages = {

@@ -14,36 +14,38 @@ struct Invocation {
   Strings words;
 };
 
-/// The commands of a shell line that joins them with &&, and may change folder on the way.
+/// Splits a shell line at && into commands. A `cd` sets the folder of the commands after it.
 std::vector<Invocation> invocations_of(const std::string& line, fs::path folder);
 
-/// The words, with each @FILE replaced by the words in it.
+/// Returns the words, with each response file (@FILE) replaced by the words in it.
 Strings with_response_files(const Strings& words, const fs::path& folder);
 
-/// What a command of a compiler or of ar does.
+/// A parsed command of a compiler or of ar.
 struct Action {
   enum class Kind { preprocess, compile, archive, link, device_link };
 
   struct Word {
     std::string text;
-    bool is_file = false;  ///< An input. Its path is then absolute.
+    bool is_file = false;  ///< Whether it is an input file. If so, its path is absolute.
   };
 
   Kind kind = Kind::link;
   std::string tool;
   fs::path folder;
-  /// Less those that choose what is written, and with each option joined to its value if it can be.
+  /// The arguments, without those that choose the output. Each option is joined to its value if
+  /// possible.
   std::vector<Word> words;
-  fs::path output;  ///< Absolute. Empty if a compiler is left to choose it.
+  fs::path output;  ///< An absolute path, or empty if the compiler chooses the name.
   std::optional<program::Language> forced_language;
 
   [[nodiscard]] Strings flags() const;
 };
 
-/// Nothing for any other command.
+/// Parses a command of a compiler or of ar. Returns nothing for any other command.
 std::optional<Action> read_action(const Invocation& invocation);
 
-/// Runs a step of the user's build. Throws Error, with the command and its log, if it fails.
+/// Runs a step of the user's build and returns its stdout. If it fails, this throws Error with the
+/// command and its log.
 std::string run_build_step(const Invocation& invocation, const std::string& shown,
                            const std::map<std::string, std::string>& environment = {});
 

@@ -29,7 +29,7 @@ std::vector<Invocation> entries_of(const fs::path& file, const fs::path& folder)
   return all;
 }
 
-/// The compiler that brings the most runtime libraries with it.
+/// Returns the compiler that links the most runtime libraries by default.
 std::string fullest_linker(const std::vector<Invocation>& entries) {
   std::string tool;
   for (const Invocation& entry : entries) {
@@ -70,7 +70,7 @@ void read_database(const ProjectRequest& request, const fs::path& file, program:
   for (const std::string& line : request.link_commands) append(links, invocations_of(line, folder));
   if (links.empty()) links.push_back({folder, {fullest_linker(commands)}});
 
-  // A link that names no object takes them all.
+  // If the last link names no object, it gets all of them.
   Strings& last = links.back().words;
   if (std::none_of(last.begin(), last.end(),
                    [](auto& word) { return word.ends_with(".o") || word.starts_with('@'); })) {

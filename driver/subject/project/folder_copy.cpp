@@ -94,11 +94,11 @@ class CopyPlan {
   fs::path folder_;
   std::vector<fs::path> excluded_;
   fs::path copy_;
-  std::map<fs::path, fs::path> copies_;  ///< Where each tree that has been listed goes.
+  std::map<fs::path, fs::path> copies_;  ///< The destination of each tree listed so far.
   std::deque<CopyEntry> links_;
   std::vector<CopyEntry> entries_;
   std::uintmax_t bytes_ = 0;
-  std::string last_link_;  ///< For the error.
+  std::string last_link_;  ///< Names the last link that was followed, for the error message.
 };
 
 }  // namespace

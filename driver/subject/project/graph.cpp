@@ -31,7 +31,7 @@ bool is_installed(const fs::path& file) {
                      [&](const std::string& root) { return file.string().starts_with(root); });
 }
 
-/// A one-step build passes these to its compiler, which has no use for them when it only compiles.
+/// Removes the link flags that a command has if it compiles and links in one step.
 Strings without_link_flags(const Strings& flags) {
   Strings kept;
   for (std::size_t i = 0; i < flags.size(); ++i) {
@@ -46,7 +46,8 @@ Strings without_link_flags(const Strings& flags) {
   return kept;
 }
 
-/// Each compiler brings an OpenMP runtime of its own, and two in one program do not work.
+/// Replaces an explicit OpenMP library with -fopenmp. Each compiler has its own OpenMP runtime, and
+/// two runtimes in one program do not work.
 void let_compiler_choose_openmp(program::Program& program) {
   const bool used = std::any_of(program.sources.begin(), program.sources.end(),
                                 [](auto& source) { return contains(source.flags, "-fopenmp"); });
@@ -61,9 +62,9 @@ void let_compiler_choose_openmp(program::Program& program) {
 }  // namespace
 
 /// Follows a link's inputs back to their sources.
-class Walk {
+class LinkTracer {
  public:
-  Walk(const Graph& graph, program::Program& program) : graph_(graph), program_(program) {}
+  LinkTracer(const Graph& graph, program::Program& program) : graph_(graph), program_(program) {}
 
   std::size_t link(const Action& action) {
     Link made{.kind = action.kind == Action::Kind::archive ? Link::Kind::archive
@@ -98,7 +99,7 @@ class Walk {
   }
 
   std::size_t source(const Action& action, const fs::path& file) {
-    // CMake has Fortran preprocessed in a step of its own.
+    // CMake preprocesses Fortran in a separate step.
     const Action* earlier = graph_.maker_of(file);
     if (earlier != nullptr && earlier->kind == Action::Kind::preprocess) {
       for (const Action::Word& word : earlier->words) {
@@ -117,7 +118,7 @@ class Walk {
     return program_.sources.size() - 1;
   }
 
-  /// The file that -lNAME finds in the command's own -L folders.
+  /// Returns the file that -lNAME finds in the command's own -L folders, or an empty path.
   [[nodiscard]] fs::path find_library(const Action& action, const std::string& flag) const {
     const std::string name = flag.substr(2);
     const Strings names = name.starts_with(':') ? Strings{name.substr(1)}
@@ -136,10 +137,10 @@ class Walk {
   std::vector<Link::Word> input(const fs::path& file, const std::string& as_written) {
     const fs::path key = resolved(file);
     if (inputs_.contains(key)) return inputs_[key];
-    inputs_[key];  // A file that is made from itself leads nowhere.
-    std::vector<Link::Word> words = made_anew(file);
+    inputs_[key];  // The empty entry stops the recursion if a file is made from itself.
+    std::vector<Link::Word> words = rebuilt_inputs(file);
     const Action* maker = graph_.maker_of(file);
-    // Device code is linked anew by whichever link takes it in.
+    // A device link's output is dropped, because the link that uses it links the device code again.
     if (words.empty() && (maker == nullptr || maker->kind != Action::Kind::device_link)) {
       words = {{as_written}};
       if (!is_installed(key)) prebuilt_.push_back(file.filename());
@@ -147,7 +148,7 @@ class Walk {
     return inputs_[key] = words;
   }
 
-  std::vector<Link::Word> made_anew(const fs::path& file) {
+  std::vector<Link::Word> rebuilt_inputs(const fs::path& file) {
     const Action* maker = graph_.maker_of(file);
     if (maker == nullptr) return is_installed(file) ? std::vector<Link::Word>() : by_content(file);
     if (maker->kind == Action::Kind::archive ||
@@ -162,7 +163,8 @@ class Walk {
     return {};
   }
 
-  /// An object that was moved, or an archive whose command is not known.
+  /// Traces a file to known objects by comparing contents. This handles an object that was moved,
+  /// and an archive whose command is not known.
   std::vector<Link::Word> by_content(const fs::path& file) {
     if (!fs::is_regular_file(file)) return {};
     if (file.extension() == ".o") {
@@ -177,7 +179,7 @@ class Walk {
     }
     if (archive.words.empty()) return {};
     std::vector<Link::Word> words{{.link = link(archive)}};
-    // The original supplies what no known command compiles.
+    // The original archive supplies the members that no known command compiles.
     if (archive.words.size() < members.size()) {
       words.push_back({file});
       prebuilt_.push_back("part of " + file.filename().string());
@@ -267,19 +269,19 @@ std::vector<fs::path> Graph::executables() const {
 }
 
 void Graph::describe(const fs::path& executable, program::Program& program) const {
-  Walk walk(*this, program);
-  walk.link(*maker_of(executable));
+  LinkTracer tracer(*this, program);
+  tracer.link(*maker_of(executable));
   if (program.sources.empty()) {
     throw Error("no known command compiles any of the objects that {} is linked from",
                 executable.filename().string());
   }
   let_compiler_choose_openmp(program);
   program.name = executable.filename();
-  if (walk.prebuilt().empty()) return;
+  if (tracer.prebuilt().empty()) return;
   program.notes.push_back(
       "no command is known that builds these from C, C++, CUDA or Fortran, so they are linked as "
       "they are and no flag reaches them: " +
-      join(walk.prebuilt(), ", "));
+      join(tracer.prebuilt(), ", "));
 }
 
 fs::path choose_executable(const std::vector<fs::path>& executables, const std::string& name,

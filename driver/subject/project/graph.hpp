@@ -6,32 +6,33 @@
 
 namespace fpmatrix::project {
 
-/// Which command makes which file of a build.
+/// Records which command makes each file of a build.
 class Graph {
  public:
-  /// In the order that they run. Commands of other tools are passed over.
+  /// Takes the commands in the order that they run. It ignores all but compilers and ar.
   explicit Graph(const std::vector<Invocation>& invocations);
 
   [[nodiscard]] std::vector<fs::path> executables() const;
-  /// Objects and libraries too.
+  /// Returns all outputs: executables, libraries and objects.
   [[nodiscard]] std::vector<fs::path> outputs() const;
   [[nodiscard]] std::vector<fs::path> objects() const;
 
-  /// Gives the program the sources and links that lead to the executable, and no others.
+  /// Adds to the program the sources and links that the executable needs, and no others.
   void describe(const fs::path& executable, program::Program& program) const;
 
  private:
-  friend class Walk;
+  friend class LinkTracer;
 
   void add(Action action);
   [[nodiscard]] const Action* maker_of(const fs::path& file) const;
 
-  std::map<fs::path, Action> makers_;  ///< By output, with links resolved.
+  /// The action for each output, with symbolic links resolved.
+  std::map<fs::path, Action> makers_;
   std::vector<fs::path> order_;
 };
 
-/// The executable that the name or path stands for, or with no name the only one.
-/// Throws Error, with those that there are, if that is not one.
+/// Returns the executable with this name or path, or the only one if `name` is empty.
+/// Throws Error, which names the candidates, unless exactly one matches.
 fs::path choose_executable(const std::vector<fs::path>& executables, const std::string& name,
                            const fs::path& folder);
 

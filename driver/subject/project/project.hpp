@@ -6,7 +6,7 @@
 // repeats those commands with other flags, through the engine that builds loose files.
 namespace fpmatrix::project {
 
-/// How a project was named on the command line.
+/// The command-line arguments that specify a project.
 struct ProjectRequest {
   Strings inputs;
   std::string target;
@@ -17,7 +17,8 @@ struct ProjectRequest {
   int jobs = 1;
 };
 
-/// Whether it names a project, and not loose files. Throws Error for options that do not fit.
+/// Returns whether the request names a project, and not loose files. Throws Error for options that
+/// do not go together.
 bool names_project(const ProjectRequest& request);
 
 /// Fills in the program's sources and links. Its generated files go under `scratch`.

@@ -9,9 +9,9 @@
 namespace fpmatrix::project {
 namespace {
 
-/// A stand-in notes its folder and words, with those of any response file, and then becomes the
-/// tool.
-void write_stand_in(const fs::path& file, const Strings& tool, const fs::path& log) {
+/// Writes a wrapper script for a tool. The script logs its folder and arguments, with response
+/// files expanded, and then runs the tool.
+void write_wrapper(const fs::path& file, const Strings& tool, const fs::path& log) {
   write_file(file,
              fmt::format(R"(#!/bin/sh
 {{
@@ -26,19 +26,20 @@ PATH={2} exec {0} "$@"
   fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
 }
 
-/// Returns the environment in which a build meets the stand-ins, by variable or by name.
-std::map<std::string, std::string> write_stand_ins(const fs::path& tools, const fs::path& log) {
+/// Writes a wrapper for each compiler. Returns the environment in which a build finds them, through
+/// $CC, $CXX and $FC or through PATH.
+std::map<std::string, std::string> write_wrappers(const fs::path& tools, const fs::path& log) {
   fs::create_directories(log);
   for (const std::string_view folder : split(std::getenv("PATH"), ':')) {
     std::error_code unreadable;
     for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
       const std::string name = entry.path().filename();
       if (toolchain::is_plain_compiler_name(name) && !fs::exists(tools / name)) {
-        write_stand_in(tools / name, {fs::absolute(entry.path())}, log);
+        write_wrapper(tools / name, {fs::absolute(entry.path())}, log);
       }
     }
   }
-  // ccache would answer without calling the compiler.
+  // ccache is disabled, because a cache hit would not call the compiler.
   std::map<std::string, std::string> environment{
       {"PATH", fmt::format("{}:{}", tools.string(), std::getenv("PATH"))}, {"CCACHE_DISABLE", "1"}};
   for (const auto& [variable, usual] :
@@ -48,7 +49,7 @@ std::map<std::string, std::string> write_stand_ins(const fs::path& tools, const 
     const char* chosen = std::getenv(variable);
     const Strings words = shell_split(chosen != nullptr ? chosen : "");
     environment[variable] = words.empty() ? usual : fmt::format("fpmatrix-{}", usual);
-    if (!words.empty()) write_stand_in(tools / environment[variable], words, log);
+    if (!words.empty()) write_wrapper(tools / environment[variable], words, log);
   }
   return environment;
 }
@@ -87,7 +88,8 @@ fs::path executable_of(const ProjectRequest& request, const Graph& graph, const 
                            request.target, copy);
 }
 
-/// Relative paths that lead out of the folder would lead nowhere from its copy.
+/// Makes `copy` the program's folder. Relative paths that leave the original folder are made
+/// absolute, because they would not resolve from the copy.
 void move_into(const fs::path& copy, program::Program& program) {
   const auto anchor = [&](std::string& path) {
     if (path.starts_with("../") && fs::exists(program.folder / path)) {
@@ -104,22 +106,23 @@ void move_into(const fs::path& copy, program::Program& program) {
 
 void record_build(const ProjectRequest& request, const fs::path& scratch,
                   program::Program& program) {
-  const fs::path room = scratch / "recorded";
-  const fs::path copy = room / "copy" / program.folder.filename();
-  fs::remove_all(room);
+  const fs::path recording_folder = scratch / "recorded";
+  const fs::path copy = recording_folder / "copy" / program.folder.filename();
+  fs::remove_all(recording_folder);
   Progress progress("reading the project");
   progress.set(0, 1, request.build_command);
   copy_folder(program.folder, {program.not_data, scratch}, copy);
-  auto environment = write_stand_ins(room / "tools", room / "log");
+  auto environment = write_wrappers(recording_folder / "tools", recording_folder / "log");
   environment["PWD"] = copy;
   run_build_step({copy, {"sh", "-c", request.build_command}}, request.build_command, environment);
 
-  const Graph graph(read_log(room / "log"));
+  const Graph graph(read_log(recording_folder / "log"));
   program.run_as = executable_of(request, graph, copy);
   program.run_command = request.run_command;
   graph.describe(program.run_as, program);
   move_into(copy, program);
-  // Each experiment makes these anew. A precompiled header would hold the project's flags.
+  // Remove the outputs that each experiment rebuilds, and precompiled headers, which are tied to
+  // the project's flags.
   for (const fs::path& file : graph.outputs()) {
     const bool taken_as_is = std::any_of(program.links.begin(), program.links.end(),
                                          [&](auto& link) { return contains(link.texts(), file); });
