@@ -27,7 +27,7 @@ class Application:
 
 
 def formula(rng: random.Random, u: str, v: str, exponent: str) -> str:
-    """A new value of t, of about the size of the old one."""
+    """Returns an expression for a new value of t, of about the same size as the old one."""
     weight = rng.uniform(0.6, 0.9)
     a, b, c = (f"{x:.6f}{exponent}" for x in (weight, 1 - weight, rng.uniform(0.93, 0.99)))
     forms = [f"{a} * t + {b} * {u}", f"{a} * t + {b} * {v}", f"t + {u} - {v} * {a}", f"t / {c}"]

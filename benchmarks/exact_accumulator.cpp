@@ -1,4 +1,4 @@
-// The exact accumulator against MPFR's own routines for correctly rounded sums and dot products.
+// Times the exact accumulator against MPFR's correctly rounded sums and dot products.
 
 #include <benchmark/benchmark.h>
 #include <mpfr.h>
@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t term_count = 1 << 18;
 
-/// Normal deviates, each scaled by a power of two from a range of `binades`.
+/// Returns normal deviates, each scaled by a random power of two from a range of `binades`.
 template <class T>
 std::vector<T> deviates(std::size_t count, long binades, int seed) {
   std::mt19937_64 random(seed);
@@ -27,7 +27,7 @@ std::vector<T> deviates(std::size_t count, long binades, int seed) {
   return values;
 }
 
-/// MPFR at its quickest: exact products in numbers allocated once, side by side, then mpfr_sum.
+/// The fastest way to use MPFR: exact products in one preallocated block, then mpfr_sum.
 class MpfrDot {
  public:
   explicit MpfrDot(int bits) : limbs_(2 * term_count), numbers_(term_count) {
@@ -37,7 +37,7 @@ class MpfrDot {
     }
   }
 
-  /// Without `y`, the sum of `x`.
+  /// Returns the dot product of `x` and `y`, or the sum of `x` if `y` is null.
   template <class T>
   double operator()(const T* x, const T* y) {
     for (std::size_t k = 0; k < term_count; ++k) {

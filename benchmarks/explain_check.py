@@ -55,7 +55,7 @@ class BuildError(Exception):
 
 
 def load_cases(folder: Path) -> list[Case]:
-    """The case in truth.json, then the same under each compiler that its `also` lists."""
+    """Returns the case in truth.json, and a copy for each compiler that its `also` lists."""
     truth = json.loads((folder / "truth.json").read_text())
     inputs = (*truth["sources"], *(f"-I{name}" for name in truth.get("include_dirs", [])))
     first = Subject(folder, inputs, truth["a"], truth["b"], noise=truth.get("noise"))
@@ -73,7 +73,7 @@ def cases_under(root: Path) -> list[Case]:
 
 
 def output_of(subject: Subject, command: str, extra: Sequence[str] = ()) -> str:
-    """What the program prints when `command` and `extra` build it, and how it ends."""
+    """Builds the program with `command` and `extra`, and returns its output and exit status."""
     with tempfile.TemporaryDirectory() as scratch:
         program = Path(scratch) / "program"
         words = [*command.split(), *extra, *subject.inputs, "-lm", "-o", str(program)]
@@ -128,7 +128,7 @@ def trigger_faults(subject: Subject, cause: Json, output_a: str) -> Iterator[str
             if output_of(subject, command, flags[:index] + flags[index + 1 :]) == triggered:
                 yield f"{flag} is not needed among {flags}"
         except BuildError:
-            continue  # The others need it.
+            continue  # The other flags do not build without it.
 
 
 def fix_faults(subject: Subject, causes: list[Json], output_a: str) -> Iterator[str]:
@@ -142,7 +142,7 @@ def fix_faults(subject: Subject, causes: list[Json], output_a: str) -> Iterator[
     ) != output_a:
         yield f"B with {flags + link} and without {drop} does not print what A prints"
     for cause, fix in zip(causes, fixes, strict=True):
-        # Alone, one of several causes' patches brings back only its own outputs.
+        # With several causes, one patch alone restores only the outputs of its own cause.
         if "patch" not in fix or (len(fixes) > 1 and "patch_flags" not in fix):
             continue
         sides = replace(subject, a=subject.b, b=subject.a) if cause.get("side") == "a" else subject
@@ -175,7 +175,7 @@ def patched_output(subject: Subject, fix: Json) -> str:
 
 
 def claim_faults(subject: Subject, answer: Answer) -> list[str]:
-    """The claims about flags, fixes and patches that a rebuild does not bear out."""
+    """Returns the claims about flags, fixes and patches that a rebuild does not confirm."""
     if answer.document["verdict"] != "explained":
         return []
     output_a = output_of(subject, subject.a)
@@ -198,7 +198,7 @@ def has_confirmed_lines(cause: Json) -> bool:
 
 
 def label_faults(case: Case, answer: Answer) -> list[str]:
-    """Where the answer departs from the case's truth.json."""
+    """Returns the ways in which the answer differs from the case's truth.json."""
     truth, verdict = case.truth, answer.document["verdict"]
     faults = []
     if (verdict, answer.status) != (truth["verdict"], truth["verdict"] != "identical"):
@@ -218,7 +218,7 @@ def label_faults(case: Case, answer: Answer) -> list[str]:
 
 
 def reason_to_skip(case: Case) -> str | None:
-    """Why this machine cannot show the case: it lacks a compiler, or the two builds agree."""
+    """Returns why the case must be skipped, if it does not build or its builds wrongly agree."""
     subject = case.subject
     try:
         agree = output_of(subject, subject.a) == output_of(subject, subject.b)

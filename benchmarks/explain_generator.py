@@ -29,7 +29,10 @@ STRICT_FUNCTION = """static {result} body_{line}({parameters}) {{ return {expres
 
 @dataclass(frozen=True)
 class Line:
-    """`before`, `expression`, `after`. With an `update`, it reads `total update= expression`."""
+    """A line of source: `before`, `expression` and `after`.
+
+    With an `update`, the expression is written as `total update= expression`.
+    """
 
     before: str
     expression: str = ""
@@ -60,7 +63,10 @@ class Program:
         return "".join(line.text() + "\n" for line in self.lines)
 
     def split(self, numbers: Collection[int]) -> tuple[str, str]:
-        """The program with these lines as calls, and a file that computes them, subnormals kept."""
+        """Returns the program with these lines replaced by calls, and a file that computes them.
+
+        The functions in that file do not flush subnormals.
+        """
         prototypes, calls = "", ""
         functions = "#include <math.h>\n#include <xmmintrin.h>\n"
         for number, line in enumerate(self.lines, 1):
@@ -102,7 +108,7 @@ class Writer:
         return self.random.random() < self.wildness
 
     def number(self) -> str:
-        """Mostly ordinary, or else zero, subnormal, nearly subnormal or nearly infinite."""
+        """Returns a literal: usually ordinary, or else zero, subnormal, tiny or nearly infinite."""
         tiny, least, huge = (-37, -44, 37) if self.letter else (-307, -322, 307)
         kinds = [(-12, 12), (least, tiny - 2), (tiny, tiny + 3), (huge - 3, huge), None]
         exponents = self.random.choices(kinds, [2, 3, 1, 1, 1])[0] if self.is_wild() else (-1, 1)

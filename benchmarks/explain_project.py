@@ -21,7 +21,7 @@ def main() -> int:
     print("seed  lines  outputs  steps  compilations  seconds  both lines")
     passed = True
     for seed in options.seeds:
-        # One total for the whole program is the hardest case: it says nothing of where to look.
+        # One total for the whole program is the hardest case, as it does not localise the cause.
         outputs = 1 if seed % 2 else 10
         with tempfile.TemporaryDirectory() as scratch:
             planted = generate(Path(scratch), seed, options.files, outputs)

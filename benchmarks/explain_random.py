@@ -38,7 +38,7 @@ def write_subject(program: Program, folder: Path) -> Subject:
 
 
 def output_with_strict_lines(program: Program, subject: Subject, numbers: set[int]) -> str:
-    """What B prints when A's compiler and flags compute these lines."""
+    """Returns what B prints when these lines are built with A's compiler and flags."""
     with tempfile.TemporaryDirectory() as scratch:
         main, strict = "main" + program.suffix, "strict" + program.suffix
         for name, text in zip((main, strict), program.split(numbers), strict=True):
@@ -49,7 +49,7 @@ def output_with_strict_lines(program: Program, subject: Subject, numbers: set[in
 
 
 def score(tool: Path, seed: int, folder: Path) -> Score | None:
-    """None if the two builds print the same."""
+    """Scores the answer for one random program. Returns None if its builds print the same."""
     program = generate(seed)
     subject = write_subject(program, folder)
     output_a = output_of(subject, subject.a)

@@ -11,7 +11,7 @@ LINES_PER_FILE = 64
 
 
 def write_program(folder: Path, count: int, culprit: int) -> tuple[Subject, tuple[str, int]]:
-    """Every line is fused by B, but all products except the culprit's are exact."""
+    """Writes a program in which B fuses every line, but only the culprit's product is inexact."""
     names = []
     for first in range(0, count, LINES_PER_FILE):
         names.append(f"part{first}")

@@ -29,7 +29,8 @@ T blend(T a, T b, T weight) {
 }
 """
 TEMPLATE_LINE = 7
-# Equal products that no compiler can see to be equal: fused, their difference is a rounding error.
+# The compiler cannot tell that the two products are equal. If one is fused, their difference is its
+# rounding error.
 PLANTED_CROSS = (
     "  total += 1000 * (cross(x[0] + 0.1, x[1] + 0.1, x[n - 8] + 0.1, x[n - 7] + 0.1) != 0);"
 )

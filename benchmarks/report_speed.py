@@ -21,7 +21,7 @@ FILTER = """selector => {
 
 
 def multiplied(document: dict[str, Any], times: int) -> dict[str, Any]:
-    """Each variant gets copies that give the same results in the same time."""
+    """Adds copies of each variant, with the same results and timings, and returns the document."""
 
     def copies(name: str) -> list[str]:
         return [name, *(f"{name},copy={k}" for k in range(1, times))]
@@ -39,7 +39,7 @@ def multiplied(document: dict[str, Any], times: int) -> dict[str, Any]:
 
 
 def time_page(page_file: Path) -> tuple[float, float]:
-    """Seconds to open it, and milliseconds for its slowest filter."""
+    """Returns the seconds to open the page, and the milliseconds that its slowest filter takes."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.monotonic()

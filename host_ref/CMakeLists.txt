@@ -1,6 +1,6 @@
 fpmatrix_library(host_ref . USES support)
 
-# Optimised in every build: it makes a pass over every term of every product.
+# This library is optimised in every build, because it visits every term of every product.
 fpmatrix_library(linear linear USES host_ref)
 target_compile_options(fpmatrix_linear PRIVATE -O2)
 set_target_properties(fpmatrix_linear PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

@@ -28,7 +28,7 @@ class WorstElement {
   std::size_t index_ = 0;
 };
 
-/// Counts a disagreement of class, if that is what this is.
+/// Counts a mismatched NaN, infinity or sign of zero, and returns its kind, or `none`.
 WorstElement::Kind count_class(long double a, long double b, ClassCounts& counts) {
   if (std::isnan(a) != std::isnan(b)) {
     ++counts.nan;
@@ -95,7 +95,7 @@ Accuracy measure_accuracy(const Format& format, Elements values,
     const long double offset = std::ldexp(exact[k].residual + 0.0L, exact[k].ulp_exponent);
     const long double error = std::abs(values[k] - exact[k].rounded - offset);
     largest_error = std::max(largest_error, error);
-    // Where the exact value rounds to zero, anything else has no correct digit.
+    // Where the exact value rounds to zero, a nonzero result has no correct digit.
     const double relative = exact[k].rounded != 0 ? capped(error / std::abs(exact[k].rounded))
                                                   : static_cast<double>(values[k] != 0);
     accuracy.max_relative = std::max(accuracy.max_relative, relative);
@@ -130,7 +130,7 @@ Difference measure_difference(const Format& format, Elements values, Elements ba
                kind != WorstElement::none) {
       worst.offer(k, kind);
     } else {
-      // In units of the larger value's last place, so that a zero on one side has a meaning.
+      // Measure in ULPs of the larger value, so that a zero on one side gives a meaningful count.
       const long last_place =
           format.ulp_exponent(std::ilogb(std::max(std::abs(value), std::abs(base))));
       const double ulps = capped(std::ldexp(std::abs(value - base), static_cast<int>(-last_place)));

@@ -22,7 +22,7 @@ inline constexpr std::array<double, 9> ulp_bin_edges = {0.5, 1,      2,      4, 
                                                         256, 0x1p12, 0x1p16, 0x1p24};
 
 /// How far a result is from the exact one. ULP and relative errors cover the elements that are
-/// finite on both sides, decisions apart.
+/// finite on both sides and are not decisions.
 struct Accuracy {
   double max_ulp = 0;
   double mean_ulp = 0;
@@ -33,7 +33,8 @@ struct Accuracy {
   std::array<long, ulp_bin_edges.size() + 1> histogram{};
   ClassCounts classes;
   long wrong_decisions = 0;
-  std::size_t worst = 0;  ///< A wrong class, else a wrong decision, else the most ULPs.
+  /// The index of a wrong NaN or infinity, or else of a wrong decision, or else of the most ULPs.
+  std::size_t worst = 0;
 };
 
 /// How far a result is from another.
@@ -50,14 +51,15 @@ using Elements = std::span<const long double>;
 /// Whether each of an item's outputs is a decision.
 using DecisionMask = std::vector<bool>;
 
-/// Capped at 1e300, which stands for "more than a double can count". NaN if either is not finite.
+/// Returns the error in ULPs, or NaN if either number is not finite. It is capped at 1e300, which
+/// stands for a count too large for a double.
 double ulp_error(long double value, const ExactElement& exact);
 
 Accuracy measure_accuracy(const Format& format, Elements values,
                           std::span<const ExactElement> exact, const DecisionMask& decisions);
 Difference measure_difference(const Format& format, Elements values, Elements baseline,
                               const DecisionMask& decisions);
-/// The bound on Accuracy::normwise.
+/// Returns the bound that rounding puts on Accuracy::normwise.
 double normwise_bound(std::span<const ExactElement> exact, const DecisionMask& decisions);
 
 }  // namespace fpmatrix::host_ref

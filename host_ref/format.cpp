@@ -31,12 +31,12 @@ void store(T value, std::string& elements) {
   elements.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-// The x87 format is read and written field by field, because the host's long double may be another.
+// The x87 format is read and written field by field, because the host's long double may differ.
 long double decode_x87(const char* element) {
   const auto significand = load<std::uint64_t>(element);
   const auto top = load<std::uint16_t>(element + sizeof significand);
   const int biased = top & x87_top_exponent;
-  // The x87 unit takes a normal exponent without the leading bit for a NaN.
+  // The x87 treats a number with a normal exponent but no leading bit as a NaN.
   long double magnitude = NAN;
   if (biased == x87_top_exponent) {
     if (significand == x87_leading_bit) magnitude = INFINITY;

@@ -6,26 +6,26 @@
 
 namespace fpmatrix::host_ref {
 
-/// A binary floating-point format. Every value of each fits a long double exactly.
+/// A binary floating-point format. A long double holds every value of every format exactly.
 struct Format {
   std::string_view name;
-  int significand_bits;  ///< With the leading bit.
+  int significand_bits;  ///< Includes the leading bit.
   int exponent_bits;
-  int bytes;  ///< In a file, padding included.
+  int bytes;  ///< The size of an element in a file, including padding.
 
   [[nodiscard]] int max_exponent() const { return (1 << (exponent_bits - 1)) - 1; }
   [[nodiscard]] int min_exponent() const { return 1 - max_exponent(); }
   [[nodiscard]] long double largest() const;
-  /// The exponent of the last place of numbers in [2^exponent, 2^(exponent+1)).
+  /// Returns the exponent of one ULP for numbers in [2^exponent, 2^(exponent+1)).
   [[nodiscard]] long ulp_exponent(long exponent) const;
 
-  /// To nearest, ties to even.
+  /// Rounds to the nearest value of this format, with ties to even.
   [[nodiscard]] long double round(long double value) const;
   [[nodiscard]] long double decode(const char* element) const;
   [[nodiscard]] std::vector<long double> decode_all(std::string_view elements) const;
-  /// Rounds, and appends the element. All NaNs become one, and padding is zero.
+  /// Rounds the value and appends its bytes. Every NaN gets the same encoding, and padding is zero.
   void encode(long double value, std::string& elements) const;
-  /// The encoding, as "0x3f800000".
+  /// Returns the encoding in hexadecimal, as in "0x3f800000".
   [[nodiscard]] std::string bits(long double value) const;
 };
 

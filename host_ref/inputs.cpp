@@ -7,7 +7,8 @@
 namespace fpmatrix::host_ref {
 namespace {
 
-/// The standard fixes mt19937_64's output but not its distributions', so none of those is used.
+/// Draws input values. It avoids the standard distributions, because the C++ standard fixes the
+/// output of mt19937_64 but not theirs.
 class Sampler {
  public:
   Sampler(const Format& format, std::uint64_t seed) : format_(format), engine_(seed) {}
@@ -47,7 +48,8 @@ class Sampler {
     return format_.round(sign() * magnitude);
   }
 
-  /// Eight values, then their negatives in reverse, each with its low bits changed.
+  /// Returns the next of a sequence: eight values, then their negatives in reverse order with their
+  /// low bits changed.
   long double cancelling() {
     const std::size_t place = count_++ % (2 * pending_.size());
     const int third = format_.significand_bits / 3;

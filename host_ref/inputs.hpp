@@ -8,7 +8,7 @@
 
 namespace fpmatrix::host_ref {
 
-/// `count` encoded elements. They depend on the arguments alone, on any machine.
+/// Returns `count` encoded elements. The same arguments give the same bytes on every machine.
 std::string make_input(const Format& format, const Values& values, long count, std::uint64_t seed);
 
 }  // namespace fpmatrix::host_ref

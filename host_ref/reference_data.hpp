@@ -7,8 +7,8 @@ namespace fpmatrix::host_ref {
 
 /// One output of a kernel, evaluated in real arithmetic.
 struct ExactElement {
-  long double rounded = 0;  ///< Correctly, to the data format.
-  /// The most that rounding each operation, in source order, could cost (to first order).
+  long double rounded = 0;  ///< The exact value, correctly rounded to the data format.
+  /// A first-order bound on the error from rounding each operation, in source order.
   long double error_bound = 0;
   double residual = 0;            ///< (exact - rounded), in ULPs.
   std::int32_t ulp_exponent = 0;  ///< One ULP is two to this power.

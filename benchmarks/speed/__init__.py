@@ -1,1 +1,1 @@
-"""Each speed target, measured beside its baseline."""
+"""Measures each speed target beside its baseline."""

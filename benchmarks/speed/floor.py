@@ -1,4 +1,4 @@
-"""A study against the shell loop that does the least of its work."""
+"""Times a study against a minimal shell loop over the same builds."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from .measuring import Row, cost, named, planned
 
 Builds = list[tuple[str, str, str]]
-"""Each one's compiler, flags and link flags."""
+"""The compiler, flags and link flags of each build."""
 
 PER_COMPILER = 70
 ROUNDS = 3
@@ -56,7 +56,7 @@ int main(int argc, char**) {
 
 
 def configurations(fpmatrix: Path, folder: Path) -> tuple[list[str], Builds]:
-    """140 of them, as a study's options and as builds."""
+    """Returns 140 variants, both as a study's options and as builds."""
     (folder / "matrix.json").write_text(json.dumps(MATRIX))
     variants, builds = [], []
     for family, driver in (("gcc", "g++"), ("clang", "clang++")):
@@ -73,7 +73,10 @@ def configurations(fpmatrix: Path, folder: Path) -> tuple[list[str], Builds]:
 def _against_loop(
     work: str, study: list[str | Path], loop: list[str], most: float, at: Path
 ) -> Row:
-    """They take turns, as a shared machine's speed drifts, and the middle ratio counts."""
+    """Times the study and the loop, and reports the median ratio.
+
+    The two run alternately, because the speed of a shared machine drifts.
+    """
     (at / "loop.sh").write_text("\n".join(loop))
     rounds = [
         (

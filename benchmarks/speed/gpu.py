@@ -1,4 +1,4 @@
-"""A study's own jobs for distinct CUDA variants: in one process, and in one each."""
+"""Times a study's jobs for distinct CUDA variants, in one process and in a process each."""
 
 import subprocess
 import time
@@ -7,7 +7,7 @@ from pathlib import Path
 from .measuring import Row, cost, named, planned
 
 WANTED = 100
-# Every flag of nvcc's has something here to change.
+# This kernel has code that each of nvcc's flags changes.
 KERNEL = """\
 #include <fpmatrix/kernel.hpp>
 struct FPMATRIX_KERNEL {
@@ -37,7 +37,7 @@ def gpu(fpmatrix: Path, folder: Path) -> list[Row]:
     by_code: dict[bytes, str] = {}
     for job in (folder / "jobs").read_text().splitlines(keepends=True):
         program = work / job.split()[0]
-        if program.suffix == ".cubin":  # The baseline is the host's.
+        if program.suffix == ".cubin":  # Skips the baseline, which runs on the host.
             by_code.setdefault(program.read_bytes(), job)
     jobs = list(by_code.values())[:WANTED]
 

@@ -1,4 +1,4 @@
-"""More cores, more variants and larger inputs."""
+"""Measures how a study scales with more cores, more variants and larger inputs."""
 
 import os
 from pathlib import Path
@@ -49,7 +49,10 @@ def _tenfold(work: str, large: Cost, usual: Cost) -> Row:
 
 
 def sizes(fpmatrix: Path, folder: Path) -> list[Row]:
-    """With gcc alone, in float and double, which every variant of both matrices has."""
+    """Times more variants and larger inputs.
+
+    It uses gcc alone, in float and double, which every variant of both matrices supports.
+    """
     study: list[str | Path] = [fpmatrix, "study", "--precision", "f32,f64", "--no-report"]
     usual = planned(fpmatrix, "--compiler", "g++")
     many = planned(fpmatrix, "--compiler", "g++", "--matrix", "full")[: TIMES * len(usual)]

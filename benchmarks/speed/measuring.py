@@ -1,4 +1,4 @@
-"""What a command costs, and a row of the table."""
+"""Measures a command's time and memory, and defines a row of the results table."""
 
 import os
 import re
@@ -16,7 +16,7 @@ class Cost:
     seconds: float
     cpu_seconds: float
     megabytes: float
-    """The most that the command itself held, without its children."""
+    """The peak resident memory of the command itself, without its children."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ def cost(command: Words, folder: Path) -> Cost:
 
 
 def planned(fpmatrix: Path, *options: str | Path) -> list[list[str]]:
-    """For each variant: its id, its flags, and any remark."""
+    """Returns the id, the flags and any remark of each planned variant."""
     command = [fpmatrix, "study", "--list", *options]
     listed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return [line.split("\t") for line in listed.splitlines()]

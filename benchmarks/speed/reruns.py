@@ -1,4 +1,4 @@
-"""A second study in the same folder against the first."""
+"""Times a second study in the same folder against the first."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,7 @@ from .measuring import Cost, Row, cost
 
 
 def editable_copy(fpmatrix: Path, folder: Path) -> Path:
-    """Of the command and its data, so that a built-in kernel can be edited."""
+    """Copies the command and its data, so that a built-in kernel can be edited."""
     prefix = fpmatrix.parents[1]
     for part in ("bin", "libexec", "share/fpmatrix"):
         shutil.copytree(prefix / part, folder / part, ignore=shutil.ignore_patterns(".venv"))

@@ -25,7 +25,8 @@ Unpacked unpack(double value) {
           std::max(biased, 1) - 1075};
 }
 
-/// Leaves every digit but the last in [0, 2^32). The last then has the number's sign.
+/// Propagates carries, leaving every digit but the last in [0, 2^32). The last digit then has the
+/// number's sign.
 void carry(std::int64_t* digit, const std::int64_t* last) {
   for (; digit < last; ++digit) {
     digit[1] += *digit >> 32;
@@ -33,7 +34,8 @@ void carry(std::int64_t* digit, const std::int64_t* last) {
   }
 }
 
-/// Rounds (integer + a little, if `inexact`) × 2^exponent. `integer` has over 64 bits.
+/// Rounds integer × 2^exponent. `inexact` means that nonzero bits were dropped below `integer`,
+/// which must have more than 64 bits.
 long double round_to(const host_ref::Format& format, Wide integer, bool inexact, int exponent) {
   const int width = 128 - std::countl_zero(static_cast<std::uint64_t>(integer >> 64));
   const auto last_place = static_cast<int>(format.ulp_exponent(exponent + width - 1));

@@ -8,8 +8,8 @@
 
 namespace fpmatrix::linear {
 
-/// Adds doubles and products of doubles with no error at all: a fixed-point number wide enough for
-/// 2^64 of the largest products and the last bit of the smallest. NaNs and infinities act as in
+/// Adds doubles and products of doubles exactly. The sum is a fixed-point number wide enough for
+/// 2^64 of the largest products and for the last bit of the smallest. NaNs and infinities act as in
 /// IEEE 754, except that no finite term overflows.
 class Accumulator {
  public:
@@ -17,22 +17,22 @@ class Accumulator {
   void add_product(double x, double y);
   void add(const Accumulator& other);
 
-  /// T is float or double. These use AVX2 where the processor has it.
+  /// These add arrays of float or double, with AVX2 if the processor has it.
   template <class T>
   void add(const T* terms, std::size_t count, bool negate = false);
   template <class T>
   void add_products(const T* x, const T* y, std::size_t count, bool negate = false);
 
-  /// To nearest, ties to even. An exact zero is +0.
+  /// Returns the sum rounded to nearest, with ties to even. An exact zero is +0.
   [[nodiscard]] long double rounded(const host_ref::Format& format) const;
-  /// The sum of the finite terms' absolute values, and of their squares. Not exact.
+  /// These return the approximate sums of the finite terms' absolute values and of their squares.
   [[nodiscard]] long double magnitude() const { return magnitude_; }
   [[nodiscard]] long double squares() const { return squares_; }
 
  private:
   friend struct BlockAdder;
 
-  // Each digit is worth 32 bits and has 64, so that carries can wait for 2^30 additions.
+  // Each 32-bit digit is stored in 64 bits, so that carries can be deferred for 2^30 additions.
   static constexpr int digit_bits = 32;
   static constexpr int lowest_exponent = -2176;
   static constexpr int digit_count = 140;

@@ -41,17 +41,17 @@ FPMATRIX_AVX2 double total(__m256d values) {
   return (values[0] + values[1]) + (values[2] + values[3]);
 }
 
-/// 1.5 × 2^exponent.
+/// Returns 1.5 × 2^exponent.
 double splitter(int exponent) {
   return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52 | 1ULL << 51);
 }
 
-/// The least k with value < 2^k.
+/// Returns the least k for which value < 2^k.
 int exponent_above(double value) {
   return static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52) - 1022;
 }
 
-/// The rounding error of a product this small may itself underflow.
+/// Returns whether any product is so small that its rounding error may underflow.
 bool any_product_is_tiny(const double* x, const double* y, std::size_t count) {
   bool tiny = false;
   for (std::size_t k = 0; k < count; ++k) {
@@ -66,7 +66,7 @@ struct BlockAdder {
   Accumulator& sum;
   bool negate;
   alignas(32) double terms[block_terms];
-  alignas(32) double errors[block_terms];  ///< What rounding took from products of doubles.
+  alignas(32) double errors[block_terms];  ///< The rounding errors of products of doubles.
 
   BlockAdder(Accumulator& into, bool negated) : sum(into), negate(negated) {}
 
@@ -104,7 +104,8 @@ struct BlockAdder {
     return _mm256_testz_si256(bits, bits) == 0;
   }
 
-  /// Values below 2^limit. Where they span hundreds of binades, the smallest go one by one.
+  /// Adds values below 2^limit to the sum. If they span hundreds of binades, the bits that remain
+  /// after the vector passes are added one value at a time.
   FPMATRIX_AVX2 void take_all(double* values, std::size_t count, int limit) {
     for (int pass = 0; pass < 6 && limit > -800; ++pass, limit -= 2 * slice_bits) {
       if (!take_slices(values, count, limit)) return;

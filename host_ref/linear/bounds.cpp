@@ -27,7 +27,7 @@ ErrorModel::ErrorModel(const Product& product, const host_ref::Format& precision
 }
 
 Bounds ErrorModel::bounds(const ExactOutput& exact) const {
-  // Printing errors are uniform, so 3.5 of their greatest size is six standard deviations.
+  // Printing errors are uniform, so 3.5 times their greatest size is six standard deviations.
   const double likely_lost = std::min(exact.lost, 3.5 * exact.lost_norm);
   const double probabilistic = probabilistic_ * exact.magnitude;
   const double typical = std::min(probabilistic, typical_ * std::hypot(exact.norm, exact.value));

@@ -7,16 +7,16 @@
 
 namespace fpmatrix::linear {
 
-/// How far a correct computation of one output can be from its exact value, in any order of
-/// addition, fused or not. With u the unit roundoff, n terms, and S the sum of their magnitudes:
+/// Bounds on the error of a correctly computed output, in any order of addition, fused or not.
+/// Below, u is the unit roundoff, n the number of terms, and S the sum of their magnitudes.
 struct Bounds {
   double worst_case = 0;     ///< n u S. Never exceeded.
   double probabilistic = 0;  ///< λ √n u S. Holds if the rounding errors have mean zero.
-  /// About six standard deviations for an order that ignores the values. It weighs evidence, and
-  /// proves nothing: sorting the terms can exceed it.
+  /// About six standard deviations, for an order that does not depend on the values. It serves to
+  /// weigh evidence and is not a true bound: a sum of sorted terms can exceed it.
   double typical = 0;
 
-  /// With room for another error of at most `slack`.
+  /// Returns the bounds widened by `slack`.
   [[nodiscard]] Bounds plus(double slack) const {
     return {worst_case + slack, probabilistic + slack, typical + slack};
   }
@@ -29,9 +29,10 @@ class ErrorModel {
 
   ErrorModel(const Product& product, const host_ref::Format& precision);
 
-  /// They allow for underflow, gradual or flushed, and for digits lost from the inputs.
+  /// Returns an output's bounds. They allow for gradual or flushed underflow, and for digits that
+  /// the inputs lost in printing.
   [[nodiscard]] Bounds bounds(const ExactOutput& exact) const;
-  /// Whether some order of addition overflows.
+  /// Returns whether some order of addition can overflow.
   [[nodiscard]] bool can_overflow(const ExactOutput& exact) const;
 
  private:

@@ -1,4 +1,4 @@
-// The exact product, tile by tile, so that any layout is read once and in order.
+// Computes the exact product tile by tile, so that any layout is read once and in order.
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,8 @@ namespace {
 constexpr std::size_t tile_rows = 32;
 constexpr std::size_t tile_columns = 16;
 constexpr std::size_t panel_depth = 512;
-constexpr std::size_t panel_pitch = panel_depth + 8;  // So that lines use different cache sets.
+// The padding puts lines in different cache sets.
+constexpr std::size_t panel_pitch = panel_depth + 8;
 
 struct Range {
   std::size_t first = 0;
@@ -85,7 +86,7 @@ class Panel {
       return;
     }
     for (std::ptrdiff_t k = 0; k < depth; ++k, from += along) {
-      // The processor does not foresee strides that cross pages.
+      // The hardware prefetcher does not follow strides that cross pages.
       for (std::ptrdiff_t line = 0; line < lines + 7; line += 8) {
         __builtin_prefetch(from + 8 * along + line * across);
       }
@@ -112,7 +113,7 @@ class Panel {
     for (std::size_t k = 0; k < depth_.count; ++k) {
       radius[k] = view_.digits.radius(value[k], view_.scalar);
       if (!operand_.narrowing) continue;
-      // Narrowing removes the doubt, unless a rounding boundary lies within it.
+      // Narrowing removes the uncertainty, unless a rounding boundary lies within the radius.
       const Narrowing& cut = *operand_.narrowing;
       const double step = cut(value[k] + radius[k]) - cut(value[k] - radius[k]);
       radius[k] = std::isfinite(step) ? step : 0;
@@ -133,7 +134,7 @@ class Panel {
   std::vector<double> radii_;
 };
 
-/// One output, under way.
+/// The running sums of one output.
 struct PartialOutput {
   Accumulator sum;
   double lost = 0;
@@ -203,7 +204,8 @@ std::vector<PartialOutput> accumulate_as(const Product& product, const Tile& til
   return outputs;
 }
 
-/// A long run is cut in the same places whatever `jobs` is, since the sizes are not exact.
+/// Sums the outputs of one tile. Long sums are split at the same places for any `jobs`, because
+/// magnitudes and norms are inexact and would otherwise depend on it.
 std::vector<PartialOutput> accumulate(const Product& product, const Tile& tile, int jobs) {
   const bool floats =
       product.left.view.scalar == Scalar::f32 && product.right.view.scalar == Scalar::f32;

@@ -22,7 +22,7 @@ double power_of_ten(int exponent) {
 double Digits::half_unit(double value) const {
   if (!is_lossy() || !std::isfinite(value)) return 0;
   if (value == 0) return power_of_ten(last_place) / 2;
-  // Reading "0.001" back may give a shade less, which must not count as the decade below.
+  // Reading "0.001" back may give slightly less, which must not count as the decade below.
   const double size = std::min(std::abs(value) * (1 + 0x1p-23), 1e308);
   int decade = static_cast<int>(std::floor(std::ilogb(size) * 0.30102999566398120));
   if (size >= power_of_ten(decade + 1)) ++decade;

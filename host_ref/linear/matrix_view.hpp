@@ -10,21 +10,21 @@ namespace fpmatrix::linear {
 enum class Scalar { f32, f64 };
 enum class Order { row_major, column_major };
 
-/// What printing kept of an array's numbers. The default is that nothing was lost.
+/// The digits that an array's numbers kept when they were printed. By default none were lost.
 struct Digits {
-  int significant = 0;                               ///< At most this many; 0 for all.
-  int last_place = std::numeric_limits<int>::min();  ///< And none below this power of ten.
+  int significant = 0;                               ///< The most digits kept, or 0 for all.
+  int last_place = std::numeric_limits<int>::min();  ///< The lowest power of ten kept.
 
   [[nodiscard]] bool is_lossy() const { return significant > 0; }
-  /// Half a unit in the last printed place of `value`.
+  /// Returns half a unit in the last printed place of `value`.
   [[nodiscard]] double half_unit(double value) const;
-  /// How far the number in memory can have been from `value`, which is its text read back as a
-  /// `scalar`. Zero where the digits suffice to single it out.
+  /// Returns how far the original number can be from `value`, which is its text read back as a
+  /// `scalar`. Returns zero if the digits identify the number exactly.
   [[nodiscard]] double radius(double value, Scalar scalar) const;
 };
 
-/// Someone else's real or complex matrix. A vector has one column. Strides count scalars, so
-/// neighbouring interleaved complex numbers are 2 apart.
+/// A non-owning view of a real or complex matrix. A vector has one column. Strides count scalars,
+/// so neighbouring interleaved complex numbers are 2 apart.
 struct MatrixView {
   const void* data = nullptr;
   Scalar scalar = Scalar::f64;
@@ -32,7 +32,7 @@ struct MatrixView {
   std::size_t columns = 0;
   std::ptrdiff_t row_stride = 0;
   std::ptrdiff_t column_stride = 0;
-  std::ptrdiff_t imaginary_offset = 0;  ///< From the real part. 0 for a real matrix.
+  std::ptrdiff_t imaginary_offset = 0;  ///< The offset from the real part, or 0 for a real matrix.
   Digits digits;
 
   [[nodiscard]] bool is_complex() const { return imaginary_offset != 0; }

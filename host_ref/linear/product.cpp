@@ -20,7 +20,7 @@ MatrixView as_column(const MatrixView& x, const char* role) {
   throw Error("{} must be a vector, but it is {}×{}", role, x.rows, x.columns);
 }
 
-/// In the order of memory.
+/// Returns the matrix as one column, in memory order. Throws Error if it has padding.
 MatrixView flattened(const MatrixView& x) {
   if (x.rows == 1 || x.columns == 1) return as_column(x, "");
   MatrixView flat = x.row_stride < x.column_stride ? x : x.transposed();

@@ -8,7 +8,7 @@
 
 namespace fpmatrix::linear {
 
-/// Cuts a number down to a shorter format.
+/// Rounds or truncates a number to a narrower format.
 struct Narrowing {
   enum class Mode { nearest_even, nearest_away, toward_zero };
   int significand_bits = 0;
@@ -30,7 +30,7 @@ struct Misreading {
   std::size_t columns = 0;
 };
 
-/// A matrix as an operation sees it, which a fault may have changed. Nothing is copied.
+/// An operand's view, with any faults that change how the operation reads it. No data is copied.
 struct Operand {
   MatrixView view;
   bool conjugated = false;
@@ -41,7 +41,7 @@ struct Operand {
   [[nodiscard]] std::size_t columns() const {
     return misreading ? misreading->columns : view.columns;
   }
-  /// Before any narrowing.
+  /// Returns an element after misreading and conjugation, but before narrowing.
   [[nodiscard]] double at(std::size_t row, std::size_t column, int part = 0) const;
 };
 
@@ -51,7 +51,8 @@ struct Place {
   int part = 0;
 };
 
-/// left × right. Every supported operation is one. The factories throw Error if shapes disagree.
+/// The matrix product left × right. Every supported operation is expressed as one. The functions
+/// that make one throw Error if the shapes disagree.
 struct Product {
   Operand left;
   Operand right;
@@ -61,22 +62,23 @@ struct Product {
   [[nodiscard]] std::size_t columns() const { return right.columns(); }
   [[nodiscard]] int parts() const { return left.view.is_complex() ? 2 : right.view.parts(); }
   [[nodiscard]] bool is_sum() const;
-  /// Real numbers in the result. They are indexed (row * columns() + column) * parts() + part.
+  /// Returns the count of real numbers in the result. An output's index is (row * columns() +
+  /// column) * parts() + part.
   [[nodiscard]] std::size_t outputs() const { return rows() * columns() * parts(); }
   [[nodiscard]] Place place_of(std::size_t output) const {
     const std::size_t element = output / parts();
     return {element / columns(), element % columns(), static_cast<int>(output % parts())};
   }
-  /// Real products that are added to make one output.
+  /// Returns the number of real products that are added to make one output.
   [[nodiscard]] std::size_t terms() const { return depth * parts(); }
 };
 
 Product sum(const MatrixView& x);
-/// With `conjugate`, BLAS's dotc.
+/// Returns the dot product. With `conjugate`, x is conjugated, as in BLAS's dotc.
 Product dot(const MatrixView& x, const MatrixView& y, bool conjugate = false);
 Product gemv(const MatrixView& a, const MatrixView& x);
 Product gemm(const MatrixView& a, const MatrixView& b);
-/// X'X, where ' also conjugates.
+/// Returns X'X, where ' is the conjugate transpose.
 Product gram(const MatrixView& x);
 
 /// One output in real arithmetic, and the sizes that its error bounds are made of.
@@ -85,13 +87,14 @@ struct ExactOutput {
   double residual = 0;   ///< exact - value.
   double magnitude = 0;  ///< The sum of the terms' absolute values.
   double norm = 0;       ///< The root of the sum of their squares.
-  double lost = 0;       ///< The most that digits lost from the inputs' text can move it.
-  double lost_norm = 0;  ///< The same, summed in squares.
+  double lost = 0;       ///< The most that digits lost in printing the inputs can change the value.
+  double lost_norm = 0;  ///< Like `lost`, but as the root of a sum of squares.
 
   [[nodiscard]] double error_of(double result) const { return result - value - residual; }
 };
 
-/// The result does not depend on `jobs`. The operands are not copied.
+/// Computes every output exactly, without copying the operands. The result does not depend on
+/// `jobs`.
 std::vector<ExactOutput> evaluate(const Product& product, int jobs);
 ExactOutput evaluate_one(const Product& product, std::size_t output, int jobs = 1);
 

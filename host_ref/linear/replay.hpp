@@ -23,18 +23,21 @@ struct Loop {
 
   Terms terms = Terms::separate;
   Width accumulator = Width::working;
-  int lanes = 1;  ///< At most 64 interleaved sums, folded in halves. The remainder is added last.
+  /// The number of interleaved sums, at most 64. They are combined by halving, and the remaining
+  /// terms are added last.
+  int lanes = 1;
 };
 
-/// The bits that `loop` gives for one output. The working precision is f32 or f64.
+/// Returns the value that `loop` computes for one output. The working precision is f32 or f64.
 double replay(const Product& product, std::size_t output, Scalar working, const Loop& loop);
 
-/// The largest error that this output shows in `precision` when its terms are added in some hard
-/// orders: as given, in lanes, sorted, and largest first. Large where rounding errors line up.
+/// Returns the largest error of this output in `precision` over several orders of addition: as
+/// given, in lanes, and sorted by value or magnitude. It is large if rounding errors are
+/// correlated.
 double hardest_order_error(const Product& product, std::size_t output, const ExactOutput& exact,
                            const host_ref::Format& precision);
 
-/// Term `k` of an output, with both products if it is complex. Not exact.
+/// Returns an approximation of term `k` of an output. A complex term includes both its products.
 long double term_of(const Product& product, const Place& place, std::size_t k);
 
 }  // namespace fpmatrix::linear

@@ -72,7 +72,7 @@ Json answer(const Strings& arguments) {
 int main(int argc, char** argv) {
   using namespace fpmatrix;
   try {
-    // On a line of its own, after anything that a kernel printed.
+    // The JSON goes on a line of its own, after anything that a kernel printed.
     fmt::print("\n{}\n", dump_json(host_ref::answer(Strings(argv + 1, argv + argc))));
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

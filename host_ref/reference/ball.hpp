@@ -18,7 +18,7 @@ struct Ball {
   Ball(const Ball&) = delete;
   Ball& operator=(const Ball&) = delete;
 
-  /// Of the midpoint; zero if that is not finite.
+  /// Returns the magnitude of the midpoint, or zero if the midpoint is not finite.
   [[nodiscard]] Magnitude magnitude() const {
     if (mpfr_regular_p(mid) == 0) return {};
     long exponent = 0;
@@ -28,17 +28,18 @@ struct Ball {
 
   mpfr_t mid;
   Magnitude radius;
-  Magnitude error_bound;  ///< As ExactElement::error_bound.
-  int input_offset = -1;  ///< If this is an input element.
+  Magnitude error_bound;  ///< See ExactElement::error_bound.
+  int input_offset = -1;  ///< The offset in the inputs, or -1 if this is not an input element.
 };
 
-/// What Exact's operators need to know and have to tell, as they have no other arguments.
+/// The settings and findings of the current evaluation. They are global, because Exact's operators
+/// cannot take extra arguments.
 struct Evaluation {
   Format format = f64;
   mpfr_prec_t working_bits = 128;
   bool undecided = false;  ///< A ball was too wide for a comparison, a sign or a slope.
   std::vector<int> reads;
-  std::set<std::string> uses;  ///< "math-library", "team-sum".
+  std::set<std::string> uses;  ///< The features used: "math-library" or "team-sum".
 };
 
 Evaluation& evaluation();

@@ -8,7 +8,7 @@
 namespace fpmatrix::host_ref {
 namespace {
 
-/// One rounding, straight to the format's grid: going through a wider format would round twice.
+/// Rounds directly to the format, because going through a wider format would round twice.
 ExactElement round_to_format(mpfr_srcptr value, const Format& format) {
   ExactElement element;
   if (mpfr_regular_p(value) == 0) {
@@ -32,9 +32,9 @@ ExactElement settle(const Ball& ball, const Format& format) {
   ExactElement element = round_to_format(ball.mid, format);
   element.error_bound = ball.error_bound.value();
   if (ball.radius.is_zero()) return element;
-  // The residual is to be good to six digits as well.
+  // The radius must be small enough for the residual, too, to be accurate to six digits.
   if (ball.radius < Magnitude(1, element.ulp_exponent - 20)) {
-    // Only a value near a midpoint needs its ends rounded.
+    // The interval's ends can round differently only if the value is near a tie.
     if (std::abs(element.residual) < 0.5 - 0x1p-18) return element;
     Ball radius(64);
     Ball end(mpfr_get_prec(ball.mid));

@@ -19,8 +19,8 @@ struct ExactResult {
   std::set<std::string> uses;
 };
 
-/// Evaluates each item again with twice the bits, until both ends of every output's error interval
-/// round to the same number. `inputs` are the arrays end to end.
+/// Evaluates each item, doubling the working precision until both ends of every output's error
+/// interval round to the same number. `inputs` holds the input arrays, concatenated.
 ExactResult evaluate(const Problem& problem, ReferenceKernel::Run run, const Format& format,
                      const std::vector<long double>& inputs);
 

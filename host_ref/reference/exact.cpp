@@ -18,7 +18,8 @@ host_ref::Evaluation& host_ref::evaluation() {
 namespace {
 
 const Magnitude one(1);
-/// A slope is taken at the midpoint. Over a ball this narrow it varies by less than `slope_margin`.
+/// Derivatives are taken at the midpoint. Over a ball this narrow they vary by less than
+/// `slope_margin`.
 const Magnitude narrow(1, -24);
 const Magnitude slope_margin(1 + 0x1p-20);
 
@@ -34,12 +35,12 @@ Exact working_value() {
   return value;
 }
 
-/// Gives `result`, whose midpoint is set, its radius and its error bound.
+/// Sets the radius and the error bound of `result`, whose midpoint must already be set.
 void propagate(Ball& result, int inexact, std::initializer_list<Dependence> dependences) {
   if (mpfr_number_p(result.mid) == 0) return;
   const Magnitude size = result.magnitude();
   if (inexact != 0) {
-    // Inexact at zero is an underflow of MPFR's own range.
+    // An inexact zero means that MPFR's own exponent range underflowed.
     result.radius = size.is_zero() ? Magnitude(1, mpfr_get_emin())
                                    : size * Magnitude(1, 1 - evaluation().working_bits);
   }
@@ -61,7 +62,8 @@ void require_known_sign(const Ball& ball) {
 using Unary = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 using Binary = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 
-/// `slope` is given the sizes of the operand and of the result.
+/// Applies an MPFR function. `slope` returns the magnitude of its derivative, given those of the
+/// operand and the result.
 template <class Slope>
 Exact apply(Unary function, const Ball& x, Slope slope) {
   Exact result = working_value();
@@ -83,7 +85,7 @@ const Ball& library_argument(const Exact& x) {
   return x.read();
 }
 
-/// For sin, cos and tanh, whose slope is at most 1.
+/// Applies a function whose derivative is at most 1 in magnitude: sin, cos or tanh.
 Exact apply_bounded(Unary function, const Exact& x) {
   return apply(function, library_argument(x), [](Magnitude, Magnitude) { return one; });
 }

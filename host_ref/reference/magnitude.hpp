@@ -9,7 +9,7 @@ namespace fpmatrix::host_ref {
 class Magnitude {
  public:
   Magnitude() = default;
-  /// The factor covers the rounding of whatever gave `fraction`.
+  /// Bounds fraction × 2^exponent, with a margin for rounding errors in computing `fraction`.
   explicit Magnitude(double fraction, long exponent = 0) {
     int shift = 0;
     fraction_ = std::frexp(std::abs(fraction) * (1 + 0x1p-48), &shift);

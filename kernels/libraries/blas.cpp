@@ -1,4 +1,4 @@
-// Any CBLAS with 32-bit integers.
+// Computes the standard routines with any CBLAS that takes 32-bit integers.
 #include <strings.h>
 
 #include <sstream>
@@ -11,7 +11,8 @@ namespace {
 
 enum CblasConstant { row_major = 101, column_major = 102, as_it_is = 111, transposed = 112 };
 
-/// A BLAS reads its variables as it loads, so each variant needs a process of its own.
+/// Sets the variant's environment variables and loads the library. A BLAS reads them as it loads,
+/// so each variant needs its own process.
 SharedLibrary load_with_variables(const Settings& settings) {
   for (const std::string& flag : settings.flags) {
     const std::size_t equals = flag.find('=');
@@ -24,7 +25,7 @@ class Blas : public Library {
  public:
   explicit Blas(const Settings& settings) : blas_(load_with_variables(settings)) {
     if (!blas_.has("openblas_get_corename")) return;
-    // From the variable alone, OpenBLAS would take no more threads than there are cores.
+    // OpenBLAS caps the environment variable at the number of cores, but does not cap this call.
     if (const char* threads = getenv("OMP_NUM_THREADS")) {
       blas_.call<void>("openblas_set_num_threads", std::stoi(threads));
     }

@@ -1,4 +1,4 @@
-// CLBlast's GEMV, through its C interface.
+// Calls CLBlast's GEMV through its C interface.
 #include <filesystem>
 
 #include "opencl_library.hpp"
@@ -43,7 +43,7 @@ std::unique_ptr<Library> open_clblast(const Settings& settings) {
 
 std::vector<Installation> describe_clblast(const std::string& file) {
   const std::string path = SharedLibrary(file).file_of("CLBlastSgemv");
-  // The library has no call for its version, which ends the name of its file.
+  // The library has no function for its version, so that is read from the end of its file name.
   const std::string name = std::filesystem::canonical(path).filename();
   const std::size_t suffix = name.rfind(".so.");
   const std::string version = suffix == std::string::npos ? "unknown" : name.substr(suffix + 4);

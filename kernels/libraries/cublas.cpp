@@ -1,4 +1,5 @@
-// cuBLAS is column-major, so a product by rows is asked for as right' * left'.
+// Computes the standard routines with cuBLAS. It is column-major, so a row-major product is
+// computed as right' * left'.
 #include <map>
 #include <optional>
 
@@ -12,7 +13,7 @@ const std::map<std::string, int> math_modes = {
     {"CUBLAS_PEDANTIC_MATH", 2},
     {"CUBLAS_TF32_TENSOR_OP_MATH", 3},
 };
-/// For float data, and for double, which has no reduced formats.
+/// Each compute type's value for float data, and then for double, which has no reduced formats.
 const std::map<std::string, std::pair<int, int>> compute_types = {
     {"CUBLAS_COMPUTE_32F", {68, 70}},           {"CUBLAS_COMPUTE_32F_PEDANTIC", {69, 71}},
     {"CUBLAS_COMPUTE_32F_FAST_16F", {74, 70}},  {"CUBLAS_COMPUTE_32F_FAST_16BF", {75, 70}},
@@ -68,7 +69,7 @@ class Cublas : public CudaLibrary {
                   height, right_, 1, call_.scalar(0), result_, 1);
   }
 
-  /// A compute type is an argument of cublasGemmEx alone, so with one a GEMV goes this way too.
+  /// Only cublasGemmEx takes a compute type, so a GEMV that has one also runs through here.
   void gemm() const {
     const int rows = static_cast<int>(call_.rows);
     const int depth = static_cast<int>(call_.depth);

@@ -1,4 +1,4 @@
-// A back end that computes standard routines with code of its own, in place of a kernel's.
+// The interface of a back end that computes standard routines with its own code, not a kernel's.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@
 
 namespace fpmatrix::runner {
 
-/// The result is written by rows.
+/// One call of a standard routine, with its arrays. The result is row-major.
 struct Call : Operands {
   bool is_double = false;
   const void* left = nullptr;
@@ -19,9 +19,9 @@ struct Call : Operands {
   void* result = nullptr;
 
   [[nodiscard]] std::size_t bytes(long count) const { return count * (is_double ? 8 : 4); }
-  /// BLAS's name for the element type.
+  /// Returns BLAS's letter for the element type.
   [[nodiscard]] char letter() const { return "sdcz"[(is_double ? 1 : 0) + 2 * (parts() - 1)]; }
-  /// The real number 0 or 1 in that type.
+  /// Returns a pointer to `value`, which must be 0 or 1, in the element type.
   [[nodiscard]] const void* scalar(int value) const {
     static constexpr float floats[2][2] = {{0, 0}, {1, 0}};
     static constexpr double doubles[2][2] = {{0, 0}, {1, 0}};
@@ -33,18 +33,19 @@ class Library {
  public:
   virtual ~Library() = default;
 
-  /// The arrays must stay until `release`, and be aligned as by `aligned_array`.
+  /// Sets the call to compute. Its arrays must stay valid until `release`, and be aligned as by
+  /// `aligned_array`.
   void bind(const Call& call) {
     call_ = call;
     allocate();
   }
-  /// Computes the result from the arrays as they now are.
+  /// Computes the result from the arrays' current contents.
   void run() {
     upload();
     compute();
     download();
   }
-  /// The work alone, without copies. It returns when that is finished.
+  /// Computes without copying to or from the device, and waits until that has finished.
   virtual void compute() = 0;
   virtual void release() {}
 
@@ -56,7 +57,7 @@ class Library {
   Call call_;
 };
 
-/// Alignment can change a library's order of summation, so every array starts on a page.
+/// Allocates a page-aligned array, because alignment can change a library's order of summation.
 inline std::unique_ptr<char, void (*)(void*)> aligned_array(std::size_t bytes) {
   constexpr std::size_t page = 4096;
   void* memory = aligned_alloc(page, (bytes / page + 1) * page);
@@ -64,24 +65,24 @@ inline std::unique_ptr<char, void (*)(void*)> aligned_array(std::size_t bytes) {
   return {static_cast<char*>(memory), free};
 }
 
-/// What selects one variant of a library.
+/// The settings that select one variant of a library.
 struct Settings {
   std::string file;      ///< The shared library, or the cubin.
-  std::string platform;  ///< OpenCL's, by its short name.
+  std::string platform;  ///< The short name of the OpenCL platform.
   std::string source;    ///< The OpenCL kernel's file.
   std::vector<std::string> flags;
 };
 
 /// One usable copy of a library: for OpenCL, one platform.
 struct Installation {
-  std::string name;  ///< Tells it from others of its family.
+  std::string name;  ///< Distinguishes it from other installations of its family.
   std::string version;
   std::string banner;
   std::string file;
   bool on_gpu = false;
 };
 
-/// Throws for a family that is not one of the functions below.
+/// Calls the family's open_ function below. Throws for an unknown family.
 std::unique_ptr<Library> open_library(const std::string& family, const Settings& settings);
 
 std::unique_ptr<Library> open_blas(const Settings& settings);

@@ -13,7 +13,7 @@ constexpr std::uint64_t gpu_device = 4;
 constexpr unsigned device_name = 0x102B;
 constexpr unsigned driver_version = 0x102D;
 constexpr std::uint64_t any_device = 0xFFFFFFFF;
-/// Read and write, in the caller's memory: a CPU device then needs no second copy of a matrix.
+/// CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, so that a CPU device needs no second copy of a matrix.
 constexpr std::uint64_t over_host_memory = 1 | 8;
 
 struct Platform {
@@ -36,7 +36,7 @@ std::string short_name(const std::string& platform) {
   return name;
 }
 
-/// Those that have a device.
+/// Returns the platforms that have a device.
 std::vector<Platform> platforms_of(const SharedLibrary& opencl) {
   std::array<Handle, 16> handles{};
   unsigned count = 0;

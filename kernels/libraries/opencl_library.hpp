@@ -9,7 +9,7 @@ namespace fpmatrix::runner {
 
 constexpr const char* opencl_loader = "libOpenCL.so.1";
 
-/// A queue on a platform's first device, and buffers over a call's arrays.
+/// Holds a command queue on a platform's first device, and buffers for a call's arrays.
 class OpenclLibrary : public Library {
  public:
   explicit OpenclLibrary(const std::string& platform);
@@ -20,7 +20,8 @@ class OpenclLibrary : public Library {
   void upload() override;
   void download() override;
 
-  /// For functions that return an object, and their status through a last argument.
+  /// Calls an OpenCL function that returns an object and reports its status through its last
+  /// argument. Throws on failure.
   template <class... Arguments>
   Handle create(const std::string& function, Arguments... arguments) const {
     int status = 0;

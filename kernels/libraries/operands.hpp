@@ -4,7 +4,8 @@
 
 namespace fpmatrix::runner {
 
-/// Where the elements of a standard routine lie. Strides count whole real or complex elements.
+/// The memory layout of a standard routine's operands. Strides count whole real or complex
+/// elements.
 struct Operands {
   Standard routine;
   long rows = 0;
@@ -27,7 +28,7 @@ struct Operands {
   [[nodiscard]] long left_count() const { return rows * depth * parts(); }
   [[nodiscard]] long right_count() const { return depth * columns() * parts(); }
   [[nodiscard]] long result_count() const { return rows * columns() * parts(); }
-  /// In the inputs laid end to end.
+  /// Returns the offset of the right operand in the concatenated inputs.
   [[nodiscard]] long right_offset() const { return has_own_right() ? left_count() : 0; }
 };
 

@@ -1,4 +1,4 @@
-// Lets a library answer a job in place of the kernel that it was made from.
+// Runs a job through a library in place of the job's kernel.
 #pragma once
 
 #include <cstring>

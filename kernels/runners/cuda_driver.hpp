@@ -1,5 +1,5 @@
-// The few CUDA driver calls that the runner needs, bound at run time: it then builds with no
-// toolkit and starts with no GPU.
+// Loads the CUDA driver at run time, so that the runner builds without the toolkit and starts
+// without a GPU.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,7 @@ class CudaDriver {
     throw std::runtime_error(std::string(name) + ": " + (text != nullptr ? text : "unknown error"));
   }
 
-  /// The first GPU's primary context, which is also the one that CUDA's libraries use.
+  /// Makes the first GPU's primary context current. CUDA's libraries use the same context.
   void enter_context() const {
     int device = 0;
     Handle context = nullptr;

@@ -1,5 +1,5 @@
-// Runs every CUDA variant in one context: loading a cubin costs a ten-thousandth of a process
-// start. With --describe it prints the GPU instead.
+// Runs every CUDA variant in one context, because loading a cubin takes a ten-thousandth of the
+// time that starting a process does. With --describe it prints the GPU's name and versions instead.
 #include <array>
 #include <atomic>
 #include <cmath>
@@ -80,7 +80,7 @@ class Device {
     program_ = program;
   }
 
-  /// Empty unless the module was built with libm=host.
+  /// Allocates a mailbox for each thread. Returns none unless the module was built with libm=host.
   std::span<Mailbox> open_mailboxes(std::size_t threads) const {
     DevicePointer variable = 0;
     std::size_t bytes = 0;
@@ -98,7 +98,7 @@ class Device {
     return {static_cast<Mailbox*>(memory), threads};
   }
 
-  /// One for each input, then the output's.
+  /// Allocates a device array for each input, and then one for the output.
   std::vector<DevicePointer> allocate_arrays(const Job& job) const {
     std::vector<DevicePointer> arrays(job.inputs + 1);
     for (int k = 0; k <= job.inputs; ++k) {

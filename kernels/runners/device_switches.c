@@ -1,5 +1,5 @@
-/* Linked into one CUDA object, whose call that registers its device code is renamed to REGISTER.
- * It registers the file that the environment variable VARIABLE names instead. */
+/* Replaces the device code of one CUDA object with the file that the environment variable VARIABLE
+ * names. The object's call to __cudaRegisterFatBinary must be renamed to REGISTER. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>

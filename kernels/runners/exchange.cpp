@@ -1,6 +1,6 @@
-// Saves the values of a user's lines in one build, and puts them in place of another build's.
-// FPM_MODES has a letter for each line: s saves, t takes, and - leaves. FPM_FOLDER holds the
-// values.
+// Saves the values that a user's source lines compute in one build, and substitutes them in
+// another. FPM_MODES has a letter for each line: s saves its values, t replaces them with the saved
+// ones, and - does nothing. The values are stored in the folder FPM_FOLDER.
 #include <cstdio>
 
 #ifndef FPM_MODES

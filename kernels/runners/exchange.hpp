@@ -1,4 +1,4 @@
-// Included before a scratch copy of a user's source, in any dialect from C++11.
+// This is included before a scratch copy of a user's source, so it must compile as C++11 or later.
 #ifdef __cplusplus
 
 extern "C" void fpm_exchange_bytes(int id, void* bytes, unsigned long count);
@@ -13,7 +13,7 @@ inline void elements(int id, double* values, unsigned long count) {
   fpm_exchange_bytes(id, values, count * sizeof(double));
 }
 
-/// std::complex, without its header.
+/// Matches std::complex without including its header.
 template <template <class> class Complex, class Real>
 auto elements(int id, Complex<Real>* values, unsigned long count)
     -> decltype(void(Real(values->imag()))) {
@@ -34,8 +34,8 @@ auto offer(int id, Value& value, long /*next*/) -> decltype(elements(id, &value,
 template <class Value>
 void offer(int /*id*/, Value& /*value*/, ...) {}
 
-/// `return Returned{id}, value;` offers a float or a double that is not a variable. For any other
-/// value, the comma is the built-in one.
+/// `return Returned{id}, value;` exchanges a temporary float or double. For any other value, the
+/// built-in comma operator applies.
 struct Returned {
   int id;
 };
@@ -49,8 +49,8 @@ auto operator,(Returned line, Value&& value)
 
 }  // namespace fpm_exchange_detail
 
-/// Offers a number, or anything whose data() and size() are of numbers. Other things are left
-/// alone.
+/// Saves or replaces a floating-point number, or a container of them that has data() and size().
+/// Does nothing for other types.
 template <class Value>
 void fpm_exchange(int id, Value&& value) {
   fpm_exchange_detail::offer(id, value, 0);

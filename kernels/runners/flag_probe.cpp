@@ -1,5 +1,5 @@
-// Something for every flag in variants/axes.json to act on. A flag that leaves this file's code
-// unchanged is being ignored. No header is needed, so 32-bit flags are judged without libraries.
+// Code that every flag in variants/axes.json should change. A flag that leaves it unchanged is
+// being ignored. It needs no header, so 32-bit flags can be tested without 32-bit libraries.
 #ifdef __CUDACC__
 #define PROBE __global__ void
 #define LIBRARY(NAME) NAME##f

@@ -1,4 +1,4 @@
-// The main of every Fortran variant. It is compiled apart, with strict flags.
+// The main program of every Fortran variant. It is compiled separately, with strict flags.
 #include "../libraries/serve.hpp"
 
 using Product = void(int routine, int column_major, int rows, int columns, int n, const void* left,

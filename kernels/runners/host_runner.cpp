@@ -1,9 +1,9 @@
-// The main of every host variant. It is compiled apart, with strict flags.
+// The main program of every host variant. It is compiled separately, with strict flags.
 #include <string.h>
 
 #include "job.hpp"
 
-// Entries take fewer pointers than this; the ABI lets them ignore the rest.
+// A kernel's entry may declare fewer pointers than this. The ABI lets it ignore the rest.
 using Entry = void (*)(int items, int n, char*, char*, char*, char*, char*, char*, char*, char*,
                        char*);
 extern "C" const char* const fpmatrix_symbols[];
@@ -21,7 +21,8 @@ Entry find_entry(const char* symbol) {
   return fpmatrix_entries[index];
 }
 
-/// Alignment decides where a vectorised loop starts, so it is the same for every variant.
+/// Allocates a zeroed array. Every variant gets the same alignment, because that decides where a
+/// vectorised loop starts.
 char* zeroed_array(long count, size_t element_bytes) {
   const size_t bytes = (count * element_bytes / 64 + 1) * 64;
   void* array = aligned_alloc(64, bytes);

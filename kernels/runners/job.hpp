@@ -1,9 +1,9 @@
-// What the driver asks of a runner, and what it gets back. The C library alone is used, so that
-// a host variant links in a few milliseconds and needs no 32-bit C++ library.
+// The protocol between the driver and a runner. It uses only the C library, so that a host variant
+// links in a few milliseconds and needs no 32-bit C++ library.
 //
 // Each line of standard input is one job. Each finished job prints a line that starts with
-// `done_mark`, so the driver knows which one crashed or hung. `ready_mark` comes before them all,
-// and ends the wait for a launcher.
+// `done_mark`, so the driver knows which one crashed or hung. The runner prints `ready_mark` before
+// the first job, which tells the driver that any launcher has started it.
 #pragma once
 
 #include <stdio.h>
@@ -21,21 +21,21 @@ constexpr int max_inputs = 8;
 struct Job {
   char program[256];
   char symbol[256];
-  char input_file[256];  ///< The input arrays, end to end.
+  char input_file[256];  ///< Holds the input arrays, concatenated.
   char output_file[256];
   int items;
   int n;
-  int element_bytes;  ///< In the files.
+  int element_bytes;  ///< The size of an element in the files.
   int is_team;
-  int timings;  ///< How many times to take.
+  int timings;  ///< The number of timing samples to take.
   long output_count;
   int inputs;
   long input_counts[max_inputs];
   Standard routine;
-  /// "-" for one run on the inputs as they are. Otherwise a list of runs: for each an int32 count
-  /// of edits, then each edit's int32 offset and new element. Edits stay for the runs that follow.
+  /// "-" means one run on the unedited inputs. Otherwise the file lists runs: for each an int32
+  /// count of edits, then each edit's int32 offset and new element. Edits persist in later runs.
   char trials_file[256];
-  long watched;  ///< The one output to write of each run, or -1 for all.
+  long watched;  ///< The index of the only output to write for each run, or -1 for all.
 };
 
 inline bool read_job(Job& job) {
@@ -81,7 +81,7 @@ inline char* read_inputs(const Job& job) {
   return data;
 }
 
-/// Makes the next trial's edits. False if no trial is left.
+/// Applies the next trial's edits to `inputs`. Returns false if no trial is left.
 inline bool edit_inputs(const Job& job, FILE* trials, char* inputs) {
   int edits = 0;
   if (fread(&edits, sizeof edits, 1, trials) != 1) return false;
@@ -94,7 +94,8 @@ inline bool edit_inputs(const Job& job, FILE* trials, char* inputs) {
   return true;
 }
 
-/// `compute()` runs the routine on `inputs` as they then are, and returns its output.
+/// Runs the job's trials and writes their outputs to its output file. `compute()` must run the
+/// routine on the current `inputs` and return its output.
 template <class Compute>
 void write_outputs(const Job& job, char* inputs, Compute compute) {
   FILE* file = fopen(job.output_file, "wb");
@@ -136,8 +137,9 @@ inline Modes read_modes() {
   return modes;
 }
 
-/// Prints the done line. `time_calls(k)` gives the nanoseconds that k calls take. All is in
-/// integers, as this process may have its precision cut or its subnormals flushed.
+/// Takes the job's timings and prints its `done_mark` line. `time_calls(k)` returns the nanoseconds
+/// that k calls take. Only integers are used, because this process may run with reduced precision
+/// or flush subnormals.
 template <class Timer>
 void report(const Job& job, Modes modes, Timer time_calls) {
   constexpr long long shortest_sample = 20000;

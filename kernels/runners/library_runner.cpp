@@ -10,7 +10,8 @@
 namespace fpmatrix::runner {
 namespace {
 
-/// A line each: what the variant's results depend on, its file, platform and source, then flags.
+/// Reads a variant's settings file. Its lines are what the results depend on (ignored here), the
+/// library file, the platform, the source, and then one flag each.
 Settings read_settings(const std::string& program) {
   if (program.ends_with(".cubin")) return {program};
   std::ifstream file(program);

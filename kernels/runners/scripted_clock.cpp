@@ -1,6 +1,6 @@
-// Preloaded into a user's program, this replaces its clocks. Each reading is later than the last by
-// a step that depends only on how many there have been, so every run measures the same durations.
-// FPMATRIX_CLOCK_START gives the first reading, in seconds.
+// This library is preloaded into a user's program to replace its clocks. Each reading advances the
+// time by a step that depends only on the number of readings so far, so every run measures the same
+// durations. FPMATRIX_CLOCK_START gives the starting time, in seconds.
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -13,8 +13,8 @@ namespace {
 
 constexpr long micro = 1'000'000;
 
-/// In microseconds. The first steps are long enough to move a timer of one digit. Later ones are
-/// short, so that a program does not reach a time limit of its own.
+/// Returns the next reading, in microseconds. The first steps are long enough to change a timer
+/// that prints one digit. Later ones are short, so that a program does not reach its own timeout.
 long scripted_time() {
   static std::atomic<long> readings{0};
   static std::atomic<long> elapsed{0};

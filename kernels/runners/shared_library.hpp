@@ -1,4 +1,4 @@
-// A library bound at run time, so that a runner builds without its headers.
+// Loads a library with dlopen, so that a runner builds without the library's headers.
 #pragma once
 
 #include <dlfcn.h>
@@ -12,7 +12,8 @@ using Handle = void*;
 
 class SharedLibrary {
  public:
-  /// Throws with `if_missing`, or else with what the loader says.
+  /// Loads the library. On failure, throws with the message `if_missing`, or dlerror's if that is
+  /// null.
   explicit SharedLibrary(const std::string& name, const char* if_missing = nullptr)
       : name_(name), handle_(dlopen(name.c_str(), RTLD_NOW)) {
     if (handle_ == nullptr)
@@ -23,20 +24,20 @@ class SharedLibrary {
     return dlsym(handle_, symbol.c_str()) != nullptr;
   }
 
-  /// The arguments' types must be those of the function's declaration.
+  /// Calls a function by name. The arguments' types must match its declaration exactly.
   template <class Result, class... Arguments>
   Result call(const std::string& symbol, Arguments... arguments) const {
     return reinterpret_cast<Result (*)(Arguments...)>(address(symbol))(arguments...);
   }
 
-  /// For functions that return 0 on success.
+  /// Calls a function that returns 0 on success, and throws if it fails.
   template <class... Arguments>
   void check(const std::string& symbol, Arguments... arguments) const {
     const int status = call<int>(symbol, arguments...);
     if (status != 0) throw std::runtime_error(symbol + " gave status " + std::to_string(status));
   }
 
-  /// The file in which the loader found the symbol.
+  /// Returns the file in which the loader found the symbol.
   [[nodiscard]] std::string file_of(const std::string& symbol) const {
     Dl_info info{};
     dladdr(address(symbol), &info);

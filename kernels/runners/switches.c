@@ -26,8 +26,8 @@ PRIVATE int fpm_is_on(int id) {
   return fpm_switches != NULL && fpm_switches[1 + id] == on;
 }
 
-/* An indirect jump can halve the speed of a loop. Where the system lets code be written to, the
- * jump, which ends where the code for `off` begins, becomes a direct one or no instruction. */
+/* Replaces a switch's indirect jump, which can halve the speed of a loop, with a direct jump or a
+ * no-op, if the system lets code be written to. The jump ends where the code for `off` begins. */
 static void make_direct(const struct slot* slot, char** writable_until) {
   static const unsigned char no_operation[] = {0x66, 0x0f, 0x1f, 0x44, 0, 0};
   unsigned char direct[] = {0x90, 0xe9, 0, 0, 0, 0};

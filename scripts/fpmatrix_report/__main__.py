@@ -23,7 +23,7 @@ def render(study: Study, budget: float) -> dict[str, str | bytes]:
     views = all_views(study)
     images = sheets(study)
     return {
-        # First, as it is what marks the figures as ours.
+        # This is written first, because it marks the figures as fpmatrix's own.
         "report.md": markdown_report(study, views, list(images), budget),
         **{f"figures/{name}.png": image for name, image in images.items()},
         **spreadsheets(study, views),
@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--chart-memory", type=Path)
     options = parser.parse_args()
     parallel.jobs, chart_memory.file = options.jobs, options.chart_memory
-    gc.set_threshold(200_000)  # Or the collector walks the whole document again and again.
+    gc.set_threshold(200_000)  # Otherwise the collector rescans the whole document repeatedly.
     budget = DEFAULT_ULP_BUDGET if options.ulp_budget is None else _budget(options.ulp_budget)
     with opened_study(options.results) as study:
         files = render(study, budget)

@@ -1,4 +1,4 @@
-"""The first screen: the study's answers in plain sentences, and what limits them."""
+"""Writes a report's opening: the study's answers in plain sentences, and their limits."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -151,7 +151,7 @@ def missing_view(study: Study, view: str) -> str:
 
 
 def notices(study: Study) -> list[Phrase]:
-    """What the reader must know before trusting the answers."""
+    """Returns the warnings that the reader must see before trusting the answers."""
     found: list[Phrase] = [
         [f"{missing_view(study, view)} in this report."]
         for view in study.machine["missing_views"]
@@ -177,7 +177,7 @@ def notices(study: Study) -> list[Phrase]:
 
 
 def setup(study: Study) -> list[tuple[str, str]]:
-    """The hardware, the versions and what was asked."""
+    """Returns labelled rows for the hardware, the versions and the study's options."""
     machine, asked, gpu = study.machine, study.document["study"], study.machine["gpu"]
     statuses = Counter(STATUS_WORDS.get(each["status"], each["status"]) for each in study.matrix)
     options = [f"{key} {asked[key]}" for key in ("size", "seed", "distribution") if key in asked]

@@ -1,4 +1,4 @@
-"""The last report's charts, so that only the cases that changed are drawn again."""
+"""Caches the last report's charts, so that only the cases that changed are drawn again."""
 
 import hashlib
 import json
@@ -29,7 +29,7 @@ def _keys(study: Study) -> list[str]:
 
 
 def recalled_or_drawn(study: Study, draw: Callable[[list[Json]], list[Charts]]) -> list[Charts]:
-    """For each case, its charts."""
+    """Returns each case's charts, drawing only those that are not cached."""
     if file is None:
         return draw(study.cases)
     known: dict[str, Charts] = json.loads(file.read_text()) if file.exists() else {}

@@ -1,4 +1,4 @@
-"""Each kind of chart, drawn on axes that the caller supplies."""
+"""Draws each kind of chart on axes that the caller supplies."""
 
 import math
 import random
@@ -45,7 +45,11 @@ def has_ulp(case: Json) -> bool:
 
 
 def shown_results(case: Json) -> list[int]:
-    """The baseline, the closest, the farthest, and then those that the most variants give."""
+    """Returns the indices of the results to chart.
+
+    It prefers the baseline, the most accurate and the least accurate, and then the results that the
+    most variants give.
+    """
     results = case["results"]
     farthest = max(results, key=lambda result: result["accuracy"]["mean_ulp"])
     wanted = (results[0]["id"], case.get("closest"), farthest["id"])
@@ -57,7 +61,7 @@ def shown_results(case: Json) -> list[int]:
 
 
 def draw_ulp(axes: Axes, study: Study, case: Json) -> None:
-    """A histogram for each result, one under another."""
+    """Draws a histogram of ULP errors for each result, one under another."""
     shown, edges = shown_results(case), case["ulp_bin_edges"]
     histograms = [case["results"][index]["accuracy"]["histogram"] for index in shown]
     tallest = max(max(counts) / (sum(counts) or 1) for counts in histograms)
@@ -155,7 +159,7 @@ def draw_tradeoff(axes: Axes, study: Study, case: Json) -> None:
 
 
 def lone_findings(study: Study) -> dict[str, list[Json]]:
-    """By mechanism, the confirmed findings that it causes alone and that have a measured size."""
+    """Returns, by mechanism, the confirmed findings with that sole cause and a measured size."""
     found: dict[str, list[Json]] = {each["mechanism"]: [] for each in study.summary["mechanisms"]}
     for finding in study.findings:
         alone = len(finding["mechanisms"]) == 1 and finding["status"] == "confirmed"
@@ -165,7 +169,7 @@ def lone_findings(study: Study) -> dict[str, list[Json]]:
 
 
 def draw_mechanisms(axes: Axes, study: Study, rows: dict[str, list[Json]]) -> None:
-    """A strip of marks for each mechanism, and a column for what ULPs cannot measure."""
+    """Draws a row of marks for each mechanism, and a column for what ULPs cannot measure."""
     edge, beyond, scatter = 20.3, 22.3, random.Random(1)
     points: dict[bool, list[Point]] = {False: [], True: []}
     for row, findings in enumerate(rows.values()):

@@ -80,7 +80,7 @@ def _verdict_words(side: Json) -> str:
 
 
 def _draw_errors(axes: Axes, letter: str, side: Json) -> None:
-    """Errors as shares of the worst-case bound. Those off the scale sit on its edges."""
+    """Draws errors as fractions of the worst-case bound, clamped to the edges of the scale."""
     profile = side["profile"]
     places = [point["output"] for point in profile]
 

@@ -1,11 +1,11 @@
-"""What each choice did, gathered over cases."""
+"""Totals the effect of each choice over cases."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from .study import Json, Study
 
-# A later status never hides an earlier one: a choice has "no effect" only where it was measured.
+# These are in order of precedence, so a choice has "no effect" only where it was measured.
 STATUSES = {
     "effect": "changes bits",
     "no-effect": "no effect",
@@ -25,7 +25,7 @@ class Tally:
 
 
 def columns(study: Study) -> list[tuple[str, str]]:
-    """Every (toolchain, choice) that was tried, in the catalog's order."""
+    """Returns every (toolchain, choice) that was tried, in the catalog's order."""
     tried = {
         (toolchain, choice)
         for case in study.cases

@@ -40,7 +40,8 @@ def mechanism_svg(study: Study) -> str:
 def _svgs_of(study: Study, cases: list[Json]) -> list[Charts]:
     found: list[Charts] = [{} for _ in cases]
     with figure_style():
-        figure = Figure(figsize=_PANEL)  # Costly to make, so one serves every chart.
+        # A figure is slow to create, so every chart reuses this one.
+        figure = Figure(figsize=_PANEL)
         axes = figure.add_axes((0.16, 0.15, 0.81, 0.82))
         for case, charts in zip(cases, found, strict=True):
             for name, (applies, draw) in CASE_CHARTS.items():
@@ -53,7 +54,7 @@ def _svgs_of(study: Study, cases: list[Json]) -> list[Charts]:
 
 
 def case_svgs(study: Study) -> list[Charts]:
-    """For each case, its charts by name."""
+    """Returns each case's SVG charts by name."""
 
     def draw(cases: list[Json]) -> list[Charts]:
         starts = range(0, len(cases), _CASES_A_TASK)
@@ -64,7 +65,7 @@ def case_svgs(study: Study) -> list[Charts]:
 
 
 def featured(cases: list[Json]) -> list[Json]:
-    """Those with the most results first, and each kernel once before any twice."""
+    """Sorts cases by most results, but lists each kernel once before repeating any."""
     ranked = sorted(cases, key=lambda case: -len(case["results"]))
     firsts = {case["kernel"]: case for case in reversed(ranked)}
     return sorted(ranked, key=lambda case: firsts[case["kernel"]] is not case)
@@ -100,7 +101,7 @@ def _sheet(study: Study, chart: str) -> bytes:
 
 
 def sheets(study: Study) -> dict[str, bytes]:
-    """PNG images by name; a kind of chart that no case has is left out."""
+    """Returns PNG images by name, omitting any kind of chart that no case has."""
     tasks = [partial(_overview, study), *(partial(_sheet, study, name) for name in CASE_CHARTS)]
     images = zip(("mechanisms", *CASE_CHARTS), results_of(tasks), strict=True)
     return {name: image for name, image in images if image}

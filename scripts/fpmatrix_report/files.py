@@ -1,4 +1,4 @@
-"""Errors for the user, and output that is never left half written."""
+"""Reports errors to the user, and writes files so that none is left half written."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ class ReportError(Exception):
 
 
 def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
-    """None is replaced until all are written, so a full disk leaves the earlier set whole."""
+    """Writes all the files before replacing any, so a full disk leaves the old set intact."""
     drafts: dict[Path, Path] = {}
     try:
         for name, content in files.items():
@@ -32,7 +32,7 @@ def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
 
 
 def exit_status(command: Callable[[], None]) -> int:
-    """Runs a command, and turns its trouble into one line on stderr."""
+    """Runs a command and returns its exit status. An error becomes one line on stderr."""
     try:
         command()
     except ReportError as error:

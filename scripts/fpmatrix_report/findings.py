@@ -1,4 +1,4 @@
-"""A finding in the words and numbers that both the page and the Markdown show."""
+"""Turns a finding into the words and numbers that both the page and the Markdown show."""
 
 import shlex
 from collections import defaultdict
@@ -107,7 +107,7 @@ def _step(study: Study, experiment: Json) -> Step:
 
 
 def _lines(study: Study, experiments: list[Json]) -> list[Line]:
-    """Each place that the experiments name, with its source text."""
+    """Returns each source line that the experiments name, with its text."""
     places: dict[str, str] = {}
     for experiment in experiments:
         hunks = (_diff(study, experiment) or {}).get("hunks", [])
@@ -118,7 +118,7 @@ def _lines(study: Study, experiments: list[Json]) -> list[Line]:
 
 
 def turn_off(study: Study, mechanisms: list[str], families: list[str]) -> list[tuple[str, str]]:
-    """The catalog's advice, as (compilers, how)."""
+    """Returns the catalog's advice for turning the mechanisms off, as (compilers, how)."""
     ways: dict[str, dict[str, None]] = defaultdict(dict)
     for name in mechanisms:
         for family in families:
@@ -173,7 +173,7 @@ def _cause_step(study: Study, finding: Json, cause: Json) -> Step:
 
 
 def _add_explanation(view: FindingView, study: Study, finding: Json) -> None:
-    """A program's finding carries the answer of `fpmatrix explain`: proved lines, tested fixes."""
+    """Adds the lines and tested fixes that `fpmatrix explain` found for a program's finding."""
     causes = finding["explanation"]["causes"]
     view.notes = finding["explanation"]["notes"]
     view.steps = [_cause_step(study, finding, cause) for cause in causes] or view.steps
@@ -228,7 +228,7 @@ def static_view(study: Study, experiment: Json) -> FindingView:
 
 
 def all_views(study: Study) -> list[FindingView]:
-    """The findings in their order, and then the static ones."""
+    """Returns views of the findings in their order, followed by the static findings."""
     return [finding_view(study, finding) for finding in study.findings] + [
         static_view(study, experiment) for experiment in study.document["static_findings"]
     ]

@@ -24,7 +24,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
 
 
 def _shape_fault(value: Any, rule: Json, definitions: Json) -> str:
-    """The first wrong type or missing key, as ".path: what is wrong".
+    """Returns the first wrong type or missing key, as ".path: what is wrong".
 
     This is not validation: later releases may add enumeration values, which must pass.
     """
@@ -80,7 +80,10 @@ def read_document(path: Path) -> Json:
 
 @contextmanager
 def opened_study(path: Path) -> Iterator[Study]:
-    """Render inside this: a name that refers to nothing shows only when it is followed."""
+    """Opens a study, and turns errors from bad data inside the `with` block into ReportError.
+
+    Render inside the block, because a dangling reference shows only when it is followed.
+    """
     document = read_document(path)
     try:
         yield Study(document)

@@ -7,7 +7,10 @@ from .scales import power
 
 
 def name_powers(*axes: Axis) -> None:
-    """The default labels are mathtext, which figure_style turns off to keep users' text as text."""
+    """Labels logarithmic axes in plain text.
+
+    The default labels are mathtext, which figure_style turns off so that users' text is not parsed.
+    """
     for axis in axes:
         axis.set_major_formatter(lambda value, _: power(value))
         axis.set_minor_locator(NullLocator())

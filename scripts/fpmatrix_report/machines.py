@@ -1,4 +1,4 @@
-"""Where the same variant differs between machines, for both the page and the Markdown."""
+"""Shows where a variant's results differ between machines, for the page and the Markdown."""
 
 from dataclasses import dataclass
 

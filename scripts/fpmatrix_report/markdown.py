@@ -1,4 +1,4 @@
-"""GitHub's Markdown, written so that a study's text stays text."""
+"""Writes GitHub's Markdown, escaping a study's text so that it is not read as markup."""
 
 import html
 import re
@@ -8,7 +8,7 @@ from .wording import Code, Phrase, Strong
 
 
 class Raw(str):
-    """Markdown already."""
+    """Text that is already Markdown, and is not escaped."""
 
 
 def _backticks(text: str, least: int) -> str:
@@ -52,7 +52,7 @@ def fenced(lines: Iterable[str], language: str = "text") -> str:
 def table(
     header: Sequence[str], rows: Iterable[Sequence[str | Phrase]], right: Iterable[int] = ()
 ) -> str:
-    """Nothing, if there are no rows. `right` names the columns of numbers."""
+    """Returns a table, or "" if there are no rows. `right` lists the right-aligned columns."""
 
     def line(cells: Iterable[str | Phrase]) -> str:
         return "| " + " | ".join(inline(cell).replace("|", r"\|") for cell in cells) + " |"
@@ -72,5 +72,5 @@ def blocks(*parts: str) -> str:
 
 
 def section(title: str, *parts: str) -> str:
-    """Nothing, if the last part is empty: those before it only introduce it."""
+    """Returns a section, or "" if its last part is empty, since the others only introduce it."""
     return blocks(f"## {inline(title)}", *parts) if parts[-1] else ""

@@ -1,4 +1,4 @@
-"""One finding in Markdown."""
+"""Renders one finding as Markdown."""
 
 from collections.abc import Iterator
 

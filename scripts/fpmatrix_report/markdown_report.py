@@ -1,4 +1,4 @@
-"""report.md: short enough for a pull request, with the long tails folded."""
+"""Renders report.md, with long lists collapsed so that it fits in a pull request."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ def opening(study: Study) -> str:
 
 
 def _title(study: Study, most: int) -> str:
-    """With several machines, their comparison comes first."""
+    """Returns the report's title. With several machines, their comparison comes first."""
     view = machines_view(study)
     if view is None:
         return f"# fpmatrix: {md.inline(headline(study))}"
@@ -77,7 +77,7 @@ def _finding_rows(views: list[FindingView], first: int) -> Rows:
 
 
 def _findings(views: list[FindingView], most: int) -> str:
-    """In full, the worst finding of each mechanism and status; the others in a table."""
+    """Renders the worst finding of each mechanism and status in full, and the rest as a table."""
     firsts: dict[tuple[str, str], int] = {}
     for index, view in enumerate(views):
         if len(view.mechanisms) <= 1 or index == 0:
@@ -110,7 +110,7 @@ def _static(views: list[FindingView], most: int) -> str:
 
 
 def effect_table(study: Study, tried: list[tuple[str, str]]) -> tuple[list[str], Rows]:
-    """For each compiler and choice: how many kernels it changed, or why it could not."""
+    """Tabulates how many kernels each compiler and choice changed, or why it changed none."""
     toolchains = list(dict.fromkeys(toolchain for toolchain, _ in tried))
 
     def cell(toolchain: str, choice: str) -> str:
@@ -163,7 +163,7 @@ def _absent(study: Study, most: int) -> str:
 
 
 def _result_key(study: Study, chart: str) -> str:
-    """What the letters in a sheet of charts stand for."""
+    """Returns the legend for the letters in a sheet of charts."""
     rows = []
     for case in sheet_cases(study, chart):
         names: list[list[str]] = []

@@ -1,4 +1,4 @@
-"""How a result differs: its worst element bit by bit, its errors, or a program's outputs."""
+"""Describes how a result differs: its worst element's bits, its errors, or a program's outputs."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -33,7 +33,7 @@ class Outputs:
 
 
 def routine_notes(result: Json) -> list[str]:
-    """For a sum or a product: what is more than rounding, and the order if it was replayed."""
+    """Returns notes on a sum or product: errors beyond rounding, and its order if replayed."""
     notes = []
     verdict, order = result.get("verdict", {}), result.get("order", {})
     if verdict.get("kind") == "lower-precision":
@@ -48,7 +48,7 @@ def routine_notes(result: Json) -> list[str]:
 
 
 def binary_fields(bits: str, layout: Json | None) -> str:
-    """Sign, exponent and significand, with a space between."""
+    """Returns the sign, exponent and significand in binary, separated by spaces."""
     digits = f"{int(bits, 16):0{4 * (len(bits) - 2)}b}"
     if layout is None:
         return digits
@@ -87,7 +87,7 @@ def wrong_answers(accuracy: Json) -> str:
 
 
 def error_table(baseline: Json, result: Json) -> list[list[str]]:
-    """A header and a row for each side, or nothing where there is no exact reference."""
+    """Returns a header and a row for each side, or no rows if there is no exact reference."""
     if "accuracy" not in baseline or "accuracy" not in result:
         return []
     rows = [["", "Max ULP", "Mean ULP", "Max relative", "Fewest digits", "Besides"]]
@@ -107,7 +107,7 @@ def differing_outputs(outputs: Json) -> Outputs:
 
 
 def impact(result: Json) -> str:
-    """How far a result is from the baseline's."""
+    """Describes how far a result is from the baseline's."""
     if "outputs" in result:
         return counted(result["outputs"]["count"], "output differs", "outputs differ")
     if "difference" not in result:

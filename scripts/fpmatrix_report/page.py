@@ -1,4 +1,4 @@
-"""report.html: the first screen as plain HTML, and the rest as data that its scripts lay out."""
+"""Renders report.html: the summary as plain HTML, and the rest as data for its scripts."""
 
 import base64
 import gzip
@@ -65,6 +65,6 @@ def page(study: Study, views: list[FindingView], budget: float) -> str:
         has_speed=any(case["frontier"] for case in data["cases"]),
         styles=_joined(_STYLES),
         scripts=_joined(_SCRIPTS),
-        # Packed, the data is a tenth of the size, and no text in it can close its element.
+        # Compressed and encoded, the data is a tenth of the size and cannot close its element.
         data=base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode(),
     )

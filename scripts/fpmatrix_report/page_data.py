@@ -1,4 +1,4 @@
-"""What the page's scripts show. Variants and findings are referred to by their index."""
+"""Builds the data for the page's scripts. It refers to variants and findings by index."""
 
 from collections import defaultdict
 from functools import cache
@@ -27,7 +27,7 @@ _MOST_HIGHLIGHTED = 20_000
 
 @cache
 def highlighted(source: str) -> list[list[str]]:
-    """Runs of [class, text]."""
+    """Returns the source as runs of [CSS class, text], for syntax highlighting."""
     if len(source) > _MOST_HIGHLIGHTED:
         return [["", source]]
     runs: list[list[str]] = []
@@ -112,7 +112,7 @@ def _case(study: Study, case: Json, index: dict[str, int], ranks: dict[int, int]
 
 
 def _map(study: Study) -> Json:
-    """A grid for each precision, and under "" one for all of them together."""
+    """Returns a grid of effects for each precision, and one for all precisions under ""."""
     tried = columns(study)
     groups: dict[str, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
     for case in study.cases:

@@ -1,4 +1,4 @@
-"""Drawing is most of a report's time, and matplotlib draws on one core."""
+"""Draws in parallel, because drawing is most of a report's time and matplotlib uses one core."""
 
 import multiprocessing
 import os
@@ -17,7 +17,7 @@ def _do(index: int) -> Any:
 
 
 def results_of(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-    """Each runs in a fork, which so needs no copy of the study."""
+    """Returns the tasks' results. Workers are forked, so the study need not be copied to them."""
     global _tasks
     workers = min(jobs, len(tasks))
     if workers < 2:

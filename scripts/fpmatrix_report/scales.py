@@ -43,7 +43,7 @@ def power(value: float) -> str:
 
 
 def log_scale(title: str, logs: Sequence[float], name: Callable[[float], str] = power) -> Scale:
-    """Holds all the data, with two to five round ticks."""
+    """Returns a scale that covers all the data, with two to five round ticks."""
     span = max(logs) - min(logs)
     margin = max(0.09 * span, (0.8 - span) / 2)
     low, high = min(logs) - margin, max(logs) + margin
@@ -75,7 +75,7 @@ def segments(axes: Axes, ends: Iterable[tuple[Point, Point]], colour: str, **loo
 def label(
     axes: Axes, at: Point, text: str, anchor: str, colour: str = MUTED, turn: int = 0
 ) -> None:
-    """`anchor` is the text's own point that is put `at`, such as "right top"."""
+    """Draws text. `anchor` names the point of the text that goes at `at`, such as "right top"."""
     across, along = anchor.split()
     words = Text(*at, text, color=colour, size=8.5, rotation=turn, clip_on=False)
     words.update({"horizontalalignment": across, "verticalalignment": along})

@@ -1,4 +1,4 @@
-"""The study as CSV: a row for each variant of each case, each finding, and each effect."""
+"""Writes the study as CSV: a row for each variant of each case, each finding, and each effect."""
 
 import csv
 import io
@@ -30,7 +30,7 @@ _EFFECT_COLUMNS = ("kernel", "precision", "toolchain", "choice", "status", "diff
 
 
 def _inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """Escapes text that starts like a formula, which a spreadsheet would otherwise run."""
     return f"'{value}" if isinstance(value, str) and re.match(r"\s*[-+=@]|[\t\r]", value) else value
 
 

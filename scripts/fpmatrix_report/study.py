@@ -12,7 +12,7 @@ DEFAULT_ULP_BUDGET = 4.0
 
 
 def case_key(entry: Json) -> tuple[str, str]:
-    """Of a case, or of a finding in it."""
+    """Returns the (kernel, precision) of a case or a finding."""
     return entry["kernel"], entry["precision"]
 
 
@@ -21,7 +21,7 @@ def case_name(entry: Json) -> str:
 
 
 def result_label(index: int) -> str:
-    """A, B, ... Z, AA: the baseline's result is A."""
+    """Returns A, B, ... Z, AA and so on. The baseline's result is A."""
     return (result_label(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
@@ -34,7 +34,7 @@ def result_of_variant(case: Json) -> dict[str, Json]:
 
 
 def frontier(case: Json) -> list[tuple[str, float]]:
-    """The best trade-offs, the quickest first, each with its greatest ULP error."""
+    """Returns the best trade-offs, the fastest first, each with its greatest ULP error."""
     results = result_of_variant(case)
     return [(name, results[name]["accuracy"]["max_ulp"]) for name in case.get("frontier", [])]
 
@@ -73,7 +73,7 @@ class Study:
 
     @cached_property
     def _implied(self) -> dict[tuple[str, str], set[str]]:
-        """The further choices that each choice brings with it, as flags of their own."""
+        """Returns the other choices whose flags each choice also passes to the compiler."""
         implied: dict[tuple[str, str], set[str]] = {}
         for name, variant in self.variants.items():
             toolchain, own = variant["toolchain"], choices_of(name)
@@ -107,11 +107,11 @@ class Study:
         return " ".join([*map(shlex.quote, variant["flags"]), *link])
 
     def build(self, variant_id: str) -> str:
-        """A variant as a person would type it: its compiler and flags."""
+        """Returns a variant as a person would type it: its compiler and flags."""
         return f"{self.variants[variant_id]['toolchain']} {self.flags(variant_id)}".strip()
 
     def _speaker(self, choice: str, toolchain: str) -> str:
-        """This toolchain if it has flags for the choice, or else the first that has."""
+        """Returns this toolchain if it has flags for the choice, or else the first that has."""
         able = (
             t
             for t in (toolchain, *self.toolchains)
@@ -120,7 +120,7 @@ class Study:
         return next(able, "")
 
     def flag(self, choice: str, toolchain: str) -> str:
-        """One choice in a compiler's words, or in its own where it is no compiler's flag."""
+        """Returns a choice's compiler flags, or the choice itself if no compiler flag makes it."""
         toolchain = self._speaker(choice, toolchain)
         flags = shlex.join(self.probes[toolchain, choice]["flags"]) if toolchain else ""
         if not flags or flags.startswith("-DFPMATRIX_"):
@@ -128,7 +128,7 @@ class Study:
         return _at_link(flags) if (toolchain, choice) in self._link_only else flags
 
     def spelling(self, choices: Iterable[str], toolchain: str = "") -> str:
-        """All that one must type to make these choices."""
+        """Returns all the flags that are needed to make these choices."""
         words = []
         for choice in choices:
             if choice.startswith("compiler="):

@@ -1,4 +1,4 @@
-"""The look that all figures share, and how they become PNG files or parts of a page."""
+"""Sets the style that all figures share, and saves them as PNG files or inline SVG."""
 
 import io
 import re
@@ -14,7 +14,7 @@ INK = "#1c2330"
 MUTED = "#5d6877"
 FAINT = "#b4bcc8"
 GRID = "#e6e9ee"
-# Blue and orange stay apart in every common kind of colour blindness. Shapes back them up.
+# Blue and orange are distinct in every common kind of colour blindness. Shapes differ too.
 BLUE = "#1f66b8"
 ORANGE = "#c25a00"
 
@@ -31,7 +31,7 @@ _PAGE_COLOURS = {
 
 @contextmanager
 def figure_style() -> Iterator[None]:
-    """Make and save figures inside this. The user's matplotlibrc has no say."""
+    """Applies the style, ignoring the user's matplotlibrc. Make and save figures inside this."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()
@@ -40,7 +40,7 @@ def figure_style() -> Iterator[None]:
         matplotlib.rc("figure", facecolor=PAPER)
         matplotlib.rc("axes", facecolor=PAPER, edgecolor=FAINT, labelcolor=MUTED, axisbelow=True)
         matplotlib.rc("axes", grid=True, titlesize=10, titleweight="bold", titlelocation="left")
-        matplotlib.rc("axes", titley=1.0)  # A fixed place spares measuring every tick label.
+        matplotlib.rc("axes", titley=1.0)  # A fixed position avoids measuring every tick label.
         matplotlib.rc("axes.spines", top=False, right=False)
         matplotlib.rc("grid", color=GRID, linewidth=0.8)
         matplotlib.rc("xtick", color=FAINT, labelcolor=MUTED, labelsize=8.5)
@@ -59,7 +59,7 @@ def png(figure: Figure) -> bytes:
 
 
 def page_svg(figure: Figure) -> str:
-    """An <svg> element that takes its colours from the page, and so follows its theme."""
+    """Returns an <svg> element that takes its colours from the page, and so follows its theme."""
     out = io.StringIO()
     figure.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     text = out.getvalue()

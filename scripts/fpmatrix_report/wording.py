@@ -1,4 +1,4 @@
-"""Numbers as words, and sentences whose code parts each format sets in its own way."""
+"""Formats numbers, and builds sentences whose code parts each output format styles itself."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Iterable[str | Phrase], most: int = 8) -> list[str]:
-    """a, b and c; or a, b and 5 more."""
+    """Joins items as "a, b and c", or as "a, b and 5 more" if there are too many."""
     phrases = [[item] if isinstance(item, str) else list(item) for item in items]
     if len(phrases) > most + 1:
         phrases[most:] = [[f"{len(phrases) - most:,} more"]]
@@ -32,7 +32,7 @@ def listed(items: Iterable[str | Phrase], most: int = 8) -> list[str]:
 
 
 def in_sentence(title: str) -> str:
-    """'Reciprocal' becomes 'reciprocal'; 'FMA contraction' stays."""
+    """Lowercases a title's first letter, unless it starts an acronym as in 'FMA contraction'."""
     return title[:1].lower() + title[1:] if title[1:2].islower() else title
 
 
@@ -47,7 +47,7 @@ def amount(value: float | None) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounds some to none, or most to all."""
+    """Formats a share as a percentage, without ever rounding it to 0% or to 100%."""
     if 0.995 <= share < 1:
         return ">99%"
     return f"{share:.0%}" if share >= 0.1 else f"{share * 100:.2g}%"
@@ -66,7 +66,7 @@ def timing(nanoseconds: Sequence[int]) -> str:
 
 
 def oddities(classes: dict[str, int], decisions: int, adjective: str) -> list[str]:
-    """What ULPs cannot measure: '3 wrong NaNs', '1 wrong decision'."""
+    """Lists the differences that ULPs cannot measure, such as '3 wrong NaNs'."""
     kinds = (
         (classes["nan"], "NaN", "NaNs"),
         (classes["infinity"], "infinity", "infinities"),

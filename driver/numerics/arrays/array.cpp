@@ -16,7 +16,7 @@
 namespace fpmatrix::arrays {
 namespace {
 
-/// The file's bytes, which `owner` keeps alive.
+/// Returns the file's bytes, which stay valid as long as `owner` lives. Large files are mapped.
 std::string_view load_bytes(const fs::path& path, std::shared_ptr<const void>& owner) {
   std::error_code not_regular;
   const std::size_t size = fs::file_size(path, not_regular);
@@ -44,7 +44,7 @@ bool is_binary(const fs::path& path, std::string_view bytes) {
          });
 }
 
-/// These would otherwise be taken for raw numbers.
+/// Throws Error for archives and other formats that would be mistaken for raw numbers.
 void refuse_containers(std::string_view bytes) {
   constexpr std::array<std::pair<std::string_view, const char*>, 4> containers = {{
       {"PK\3\4", "a zip archive, as .npz and .xlsx files are"},
@@ -76,7 +76,7 @@ void read_any(const fs::path& path, std::string_view bytes, const ReadOptions& o
 
 }  // namespace
 
-void forget_harmless_digits(linear::MatrixView& view) {
+void mark_lossless_if_exact(linear::MatrixView& view) {
   for (std::size_t row = 0; row < view.rows; ++row) {
     for (std::size_t k = 0; k < view.columns * view.parts(); ++k) {
       const double value = view.at(row, k / view.parts(), static_cast<int>(k % view.parts()));
@@ -113,7 +113,7 @@ void Array::read_as_floats() {
   storage = floats;
   view.data = floats->data();
   view.scalar = linear::Scalar::f32;
-  forget_harmless_digits(view);
+  mark_lossless_if_exact(view);
 }
 
 ElementType element_type_named(const std::string& name) {

@@ -1,4 +1,4 @@
-// Raw binary, and NumPy's .npy: a Python dictionary, then raw binary.
+// Reads raw binary files and NumPy's .npy files, which are a Python dictionary and then raw binary.
 
 #include <algorithm>
 #include <charconv>
@@ -35,14 +35,14 @@ void view_floats(std::string_view data, const ElementType& type, Array& array) {
   array.format = type.format;
   if (type.format.bytes == 4) return view_scalars<float>(data, type.complex, array);
   if (type.format.bytes == 8) return view_scalars<double>(data, type.complex, array);
-  std::vector<float> meanings(1 << 16);
-  for (std::size_t k = 0; k < meanings.size(); ++k) {
+  std::vector<float> decoded(1 << 16);
+  for (std::size_t k = 0; k < decoded.size(); ++k) {
     const auto bits = static_cast<std::uint16_t>(k);
-    meanings[k] = static_cast<float>(type.format.decode(reinterpret_cast<const char*>(&bits)));
+    decoded[k] = static_cast<float>(type.format.decode(reinterpret_cast<const char*>(&bits)));
   }
   std::vector<float> values(data.size() / 2);
   for (std::size_t k = 0; k < values.size(); ++k) {
-    values[k] = meanings[load_unaligned<std::uint16_t>(&data[2 * k])];
+    values[k] = decoded[load_unaligned<std::uint16_t>(&data[2 * k])];
   }
   own_values(std::move(values), false, array);
 }
@@ -62,14 +62,14 @@ void widen_integers(std::string_view data, std::size_t size, bool is_signed, Arr
 }
 
 struct NpyHeader {
-  std::string type;  ///< As "f4", without the byte order.
+  std::string type;  ///< A type code such as "f4", without the byte order.
   bool big_endian = false;
   bool fortran_order = false;
   std::vector<std::size_t> shape;
   std::string_view data;
 };
 
-/// What follows `'key':` in the dictionary.
+/// Returns the text that follows `'key':` in the dictionary.
 std::string_view npy_field(std::string_view dictionary, std::string_view key) {
   const std::size_t colon = dictionary.find(':', dictionary.find(key));
   if (colon == std::string_view::npos) throw Error("its .npy header has no '{}'", key);
@@ -129,7 +129,7 @@ void check_length(const NpyHeader& header, std::size_t element_size) {
   }
 }
 
-/// Only two dimensions can be given as strides, so more are copied.
+/// Copies Fortran-ordered data into C order. A view's strides can describe only two dimensions.
 std::string to_c_order(std::string_view data, const std::vector<std::size_t>& shape,
                        std::size_t size) {
   std::string moved(data.size(), '\0');

@@ -8,7 +8,7 @@
 namespace fpmatrix::arrays {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::size_t no_position = std::string_view::npos;
 
 bool is_comment(std::string_view line) {
   // A spreadsheet's #N/A or #DIV/0! stands for a value.
@@ -20,20 +20,20 @@ bool is_comment(std::string_view line) {
          line.starts_with("//");
 }
 
-/// Where an array's opening bracket is, as opposed to the one in "time [s]" or "x[0]".
+/// Returns the position of an array's opening bracket, ignoring those in "time [s]" or "x[0]".
 std::size_t find_opening(std::string_view line) {
   const std::size_t at = line.find('[');
-  if (at == nowhere) return nowhere;
+  if (at == no_position) return no_position;
   const std::string_view before = trim(line.substr(0, at));
   const std::string_view after = trim(line.substr(at + 1));
   const bool introduced = before.empty() || before.ends_with('(') || before.ends_with('=') ||
                           before.ends_with(':') || before.ends_with("32") || before.ends_with("64");
   const bool numeric = after.empty() || after.starts_with('[') || after.starts_with('(') ||
                        parse_number(after.substr(0, after.find_first_of(" ,;]")));
-  return introduced && numeric ? at : nowhere;
+  return introduced && numeric ? at : no_position;
 }
 
-/// The end of the cell that starts at `from`.
+/// Returns the end of the cell that starts at `from`.
 std::size_t find_cell_end(std::string_view line, std::size_t from, char delimiter) {
   bool quoted = false;
   bool parenthesised = false;
@@ -47,7 +47,8 @@ std::size_t find_cell_end(std::string_view line, std::size_t from, char delimite
   return from;
 }
 
-/// "1.0 + 2.0im" and "1. +2.j" are one number each.
+/// Returns whether `cell` continues the complex number in `before`, as in "1.0 + 2.0im" or "1.
+/// +2.j".
 bool continues_number(std::string_view before, std::string_view cell) {
   const auto is_imaginary = [](std::string_view text) {
     return text.ends_with('i') || text.ends_with('j') || text.ends_with("im");
@@ -67,7 +68,7 @@ TextLines content_lines(std::string_view text) {
         std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) -
         text.begin();
     const std::string_view line = text.substr(0, end);
-    const bool blank = line.find_first_not_of(" \t\v\f\x1a,;") == nowhere;
+    const bool blank = line.find_first_not_of(" \t\v\f\x1a,;") == no_position;
     if (!blank && !is_comment(trim(line))) lines.push_back({number, line});
     text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
   }
@@ -77,7 +78,7 @@ TextLines content_lines(std::string_view text) {
 void unbracket(TextLines& lines, std::string& buffer) {
   const auto head_end = lines.begin() + std::min<std::ptrdiff_t>(std::ssize(lines), 20);
   const auto first = std::find_if(lines.begin(), head_end, [](const TextLine& line) {
-    return find_opening(line.text) != nowhere;
+    return find_opening(line.text) != no_position;
   });
   if (first == head_end) return;
   first->text.remove_prefix(find_opening(first->text));
@@ -85,7 +86,7 @@ void unbracket(TextLines& lines, std::string& buffer) {
   int depth = 0;
   bool parenthesised = false;
   for (auto line = first; line != lines.end(); ++line) {
-    if (depth == 0 && find_opening(line->text) == nowhere && !has_text(line->text, "dtype")) {
+    if (depth == 0 && find_opening(line->text) == no_position && !has_text(line->text, "dtype")) {
       throw Error("line {} follows an array in brackets, and is not part of it", line->number);
     }
     if (buffer.ends_with("\n ")) numbers.back() = line->number;
@@ -137,11 +138,11 @@ std::size_t count_labels(const Cells& cells) {
 }
 
 char find_delimiter(const TextLines& lines) {
-  // The end of a file is where titles are least likely.
+  // Only the last lines are scored, because they are the least likely to be titles.
   const TextLines last(lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 20), lines.end());
   char best = ' ';
   int best_score = 0;
-  // Semicolons and tabs come first, since the commas between them are decimal marks.
+  // Semicolons and tabs come first, because a file that uses them may have decimal commas.
   for (const char delimiter : {';', '\t', ',', ' '}) {
     int score = 0;
     bool occurs = delimiter == ' ';

@@ -13,21 +13,22 @@ struct TextLine {
 using TextLines = std::vector<TextLine>;
 using Cells = std::vector<std::string_view>;
 
-/// Without the byte order mark, blank lines and comments. Any kind of line ending will do.
+/// Splits text at any kind of line ending. Drops the byte order mark, blank lines and comments.
 TextLines content_lines(std::string_view text);
 
 /// If the lines are an array in brackets, as Python, Julia and MATLAB print one, makes each of its
 /// rows a line of blank-separated cells. Their text is kept in `buffer`.
 void unbracket(TextLines& lines, std::string& buffer);
 
-/// Trimmed and unquoted, without empty cells at the end. A `delimiter` of ' ' is any run of blanks,
-/// except those inside a complex number.
+/// Splits a line into trimmed, unquoted cells, and drops empty cells at the end. A `delimiter` of '
+/// ' matches any run of blanks outside a complex number.
 Cells split_cells(std::string_view line, char delimiter);
 
-/// The delimiter that makes the most of these lines into numbers.
+/// Returns the delimiter with which the most lines parse as numbers.
 char find_delimiter(const TextLines& lines);
 
-/// How many cells lead up to the last one that is not a number: 0 if all are numbers.
+/// Returns the number of cells up to and including the last that is not a number, or 0 if all are
+/// numbers.
 std::size_t count_labels(const Cells& cells);
 
 }  // namespace fpmatrix::arrays

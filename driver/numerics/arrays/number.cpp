@@ -52,9 +52,9 @@ std::optional<Numeral> parse_real(std::string_view text) {
   return numeral;
 }
 
-/// "1+2" or "2", which an imaginary unit followed.
+/// Parses a complex number whose imaginary unit has been removed, such as "1+2" or "2".
 std::optional<Number> parse_sum(std::string_view text) {
-  if (text.ends_with('*')) text.remove_suffix(1);  // Julia's NaN*im.
+  if (text.ends_with('*')) text.remove_suffix(1);  // Julia writes NaN*im.
   for (std::size_t at = 1; at < text.size(); ++at) {
     if (text[at] != '+' && text[at] != '-') continue;
     const auto real = parse_real(text.substr(0, at));
@@ -136,7 +136,8 @@ void FormatSurvey::describe(Array& array) const {
     array.view.digits = {std::max(most_digits_, 1)};
     if (!scientific) array.view.digits.last_place = last_place_;
   } else {
-    array.view.digits = {std::max(most_digits_, 6)};  // As printf's %g, which drops zeros.
+    // Assumes printf's %g, which drops trailing zeros.
+    array.view.digits = {std::max(most_digits_, 6)};
   }
 }
 

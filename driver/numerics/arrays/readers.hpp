@@ -6,13 +6,14 @@
 
 namespace fpmatrix::arrays {
 
-// Each fills an array whose `storage` holds `bytes`, and throws Error without the file's name.
+// Each reader fills `array`, whose `storage` must own `bytes`. On failure it throws an Error that
+// does not name the file.
 void read_npy(std::string_view bytes, Array& array);
 void read_raw(std::string_view bytes, const ElementType& type, Array& array);
 void read_text(std::string_view bytes, bool flat, Array& array);
 
-/// Marks the view lossless if its digits single out every one of its numbers.
-void forget_harmless_digits(linear::MatrixView& view);
+/// Marks the view as lossless if the printed digits identify each of its numbers exactly.
+void mark_lossless_if_exact(linear::MatrixView& view);
 
 /// Makes the array a vector of these scalars, in real and imaginary pairs if `complex`.
 template <class T>

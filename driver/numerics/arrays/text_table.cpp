@@ -1,4 +1,5 @@
-// A table of numbers in text. Only lines above the table are ever skipped, and each skip is noted.
+// Reads a table of numbers from text. Only lines above the table are skipped, and the array's notes
+// report that.
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +18,7 @@ bool is_missing_value(std::string_view cell) {
          contains(split("na n/a null none missing - ?", ' '), lower_case(cell));
 }
 
-/// A number, or what stands where one was meant.
+/// Returns whether the cell is a number, a missing value or a malformed number, and so not a label.
 bool is_value_like(std::string_view cell) {
   const auto digits =
       std::count_if(cell.begin(), cell.end(), [](char c) { return c >= '0' && c <= '9'; });
@@ -43,15 +44,17 @@ bool is_value_like(std::string_view cell) {
   throw Error("{}: '{}' {}", place, cell.substr(0, 40), why);
 }
 
-/// "0,5" on each line: two integers, or a decimal comma? Returns the delimiter that is meant.
-char settle_lone_commas(const TextLines& lines, Strings& notes) {
+/// Decides whether lines such as "0,5" hold two integers or one number with a decimal comma, and
+/// returns the delimiter to use. Throws Error if that is ambiguous.
+char resolve_lone_commas(const TextLines& lines, Strings& notes) {
   bool decimal = false;
   const TextLine* doubtful = nullptr;
   for (const TextLine& line : lines) {
     const Cells cells = split_cells(line.text, ',');
     if (count_labels(cells) > 0) continue;
     const std::string_view text = trim(line.text);
-    // A spreadsheet writes a whole number with no comma. On the last line it may be a cut row.
+    // A spreadsheet writes a whole number with no comma. A last line with no comma may be a
+    // truncated row instead.
     if (text.find_first_not_of("-0123456789") == std::string_view::npos) {
       decimal |= &line != &lines.back();
       continue;
@@ -77,7 +80,7 @@ char settle_lone_commas(const TextLines& lines, Strings& notes) {
   return ',';
 }
 
-/// pandas heads unnamed columns 0, 1, 2, ...
+/// Returns whether the cells from `first` on are 0, 1, 2, ..., as pandas labels unnamed columns.
 bool counts_columns(const Cells& cells, std::size_t first) {
   for (std::size_t k = first; k < cells.size(); ++k) {
     if (cells[k] != std::to_string(k - first)) return false;
@@ -91,7 +94,7 @@ class TableReader {
       : lines_(content_lines(text)), flat_(flat), array_(array) {
     unbracket(lines_, unbracketed_);
     delimiter_ = find_delimiter(lines_);
-    if (delimiter_ == ',') delimiter_ = settle_lone_commas(lines_, array.notes);
+    if (delimiter_ == ',') delimiter_ = resolve_lone_commas(lines_, array.notes);
     find_table();
     for (std::size_t k = 0; k < first_; ++k) skip_title(k);
     for (std::size_t k = first_; k < lines_.size(); ++k) read_line(lines_[k]);
@@ -107,7 +110,8 @@ class TableReader {
     return split_cells(lines_[index].text, delimiter_);
   }
 
-  /// The table starts at the first line of numbers alone or, failing that, of labelled numbers.
+  /// Finds the table's first line: the first with only numbers or, failing that, with labels and
+  /// then numbers.
   void find_table() {
     while (first_ < lines_.size() && count_labels(cells_of(first_)) > 0) ++first_;
     if (first_ == lines_.size()) return find_labelled_table();
@@ -145,7 +149,7 @@ class TableReader {
     const TextLine& line = lines_[index];
     const Cells cells = cells_of(index);
     if (delimiter_ == ' ' && cells.size() == 2 && cells[1] == "*" && parse_number(cells[0])) {
-      // MATLAB's common factor, a power of ten.
+      // MATLAB prints a common scale factor, a power of ten, above the table.
       scale_ = static_cast<int>(std::lround(std::log10(parse_number(cells[0])->real.value)));
       return;
     }
@@ -164,7 +168,7 @@ class TableReader {
     }
   }
 
-  /// MATLAB and Octave print a wide matrix as blocks of columns.
+  /// Recognises the "Columns 1 through 4" lines with which MATLAB and Octave split a wide matrix.
   static bool is_block_heading(const TextLine& line) {
     const Cells words = split_cells(line.text.substr(0, 40), ' ');
     return words.size() >= 2 && (words[0] == "Columns" || words[0] == "Column") &&
@@ -227,7 +231,7 @@ class TableReader {
     if (labels_ > 0) array_.notes.emplace_back("the labels that start its rows are skipped");
     own_values(std::move(scalars), complex_, array_);
     survey_.describe(array_);
-    forget_harmless_digits(array_.view);
+    mark_lossless_if_exact(array_.view);
     const std::size_t lines = blocks_[0].rows;
     const bool ragged =
         flat_ && array_.view.size() != lines * (blocks_[0].width - labels_) && blocks_.size() == 1;
@@ -247,8 +251,8 @@ class TableReader {
   bool flat_;
   Array& array_;
   char delimiter_ = ' ';
-  std::size_t first_ = 0;   ///< The table's first line, as an index.
-  std::size_t labels_ = 0;  ///< Cells to skip at the start of each.
+  std::size_t first_ = 0;   ///< The index in `lines_` of the table's first line.
+  std::size_t labels_ = 0;  ///< The number of label cells to skip at the start of each line.
   std::optional<std::size_t> numbered_header_;
   int titles_ = 0;
   int scale_ = 0;

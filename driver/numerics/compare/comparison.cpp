@@ -10,7 +10,8 @@
 namespace fpmatrix::compare {
 namespace {
 
-/// Short text such as 0.3 is not held equal to 0.30000000000000004.
+/// Returns the array's view, marked as exact unless its text looks rounded. A short 0.3 therefore
+/// differs from 0.30000000000000004.
 linear::MatrixView as_written(const arrays::Array& array) {
   linear::MatrixView view = array.view;
   if (!array.looks_rounded) view.digits = {};
@@ -29,7 +30,8 @@ linear::Product product_of(const std::string& operation, const std::vector<array
   return operation == "gemv" ? linear::gemv(x, y) : linear::gemm(x, y);
 }
 
-/// Checked before the exact product is paid for.
+/// Returns the operation as a product. Throws Error for wrong shapes, before the costly exact
+/// evaluation.
 linear::Product checked_product(const ArrayComparison& comparison) {
   try {
     const linear::Product product = product_of(comparison.operation, comparison.inputs);

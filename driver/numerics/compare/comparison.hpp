@@ -12,7 +12,8 @@
 
 namespace fpmatrix::compare {
 
-/// The options of `fpmatrix compare`, as typed. An empty string is one that was not given.
+/// The options of `fpmatrix compare`, as typed. An empty string means that the option was not
+/// given.
 struct CompareRequest {
   Strings files;
   std::string operation;
@@ -31,12 +32,13 @@ struct ComparedFile {
   std::optional<verdict::Verdict> verdict;
 };
 
-/// What becomes of the test `value <= threshold`. Indices count along rows.
+/// The outcomes of the test `value <= threshold`. Elements are indexed in row-major order.
 struct Decisions {
   double threshold = 0;
-  std::vector<std::size_t> flipped;  ///< The two files decide differently.
-  /// Given the operation: where rounding can decide, and the flips that it cannot explain.
+  std::vector<std::size_t> flipped;  ///< The elements on which the two files disagree.
+  /// The elements for which rounding can change the outcome. Set only if the operation is known.
   std::optional<std::vector<std::size_t>> unsafe;
+  /// The elements of `flipped` that are not in `unsafe`, so that rounding cannot explain them.
   std::vector<std::size_t> flipped_outside_bound;
 };
 
@@ -50,9 +52,9 @@ struct ArrayComparison {
   std::vector<verdict::Pattern> patterns;
   std::optional<Decisions> decisions;
 
-  /// The narrower side's, in which ULPs and bits are counted.
+  /// Returns the narrower of the two precisions, in which ULPs and bits are counted.
   [[nodiscard]] const host_ref::Format& precision() const;
-  /// "identical", "same-digits" or "different".
+  /// Returns "identical", "same-digits" or "different".
   [[nodiscard]] const char* agreement() const;
 };
 
@@ -60,7 +62,7 @@ struct ArrayComparison {
 ArrayComparison load_files(const CompareRequest& request);
 ArrayComparison compare_files(const CompareRequest& request);
 
-/// As schemas/compare.schema.json describes.
+/// Returns the document that schemas/compare.schema.json describes.
 Json to_json(const ArrayComparison& comparison);
 std::string to_text(const ArrayComparison& comparison, const Painter& paint);
 

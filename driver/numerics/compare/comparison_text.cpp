@@ -23,7 +23,7 @@ std::string place_words(const linear::MatrixView& view, std::size_t output) {
   return place_words(view, linear::Product{{view}, {view}}.place_of(output));
 }
 
-/// The shortest text that reads back as the same number.
+/// Returns the shortest text that reads back as the same number.
 std::string value_words(const linear::MatrixView& view, double value) {
   return view.scalar == linear::Scalar::f32 ? fmt::format("{}", static_cast<float>(value))
                                             : fmt::format("{}", value);

@@ -42,7 +42,8 @@ void check_operands(const CompareRequest& request) {
   }
 }
 
-/// The raw files take the stated types in turn, and the last type serves the rest.
+/// Reads the two results and then the inputs. Raw files take the stated types in order, and the
+/// last type applies to any that remain.
 std::vector<Array> read_all(const CompareRequest& request) {
   std::vector<arrays::ElementType> types;
   const std::string& stated = request.types.empty() ? request.precision : request.types;
@@ -114,7 +115,7 @@ class Shaper {
     array.reshape(shape[0], shape[1], order_);
   }
 
-  /// From the sizes alone: mk × mn / kn is m².
+  /// Deduces the result's shape from element counts alone. For gemm, mk × mn / kn is m².
   [[nodiscard]] MatrixSize deduced_shape(std::size_t size, const std::vector<Array>& inputs) const {
     auto square = static_cast<double>(size);
     if (operation_ == "gemm") {
@@ -158,8 +159,8 @@ void check_alike(const Array& a, const Array& b) {
   }
 }
 
-/// A file's own, else its inputs', else the other file's. Short text alone is taken as f32, which
-/// is the more forgiving.
+/// Returns the file's own precision, or else its inputs', or else the other file's. If none shows
+/// one, text that fits f32 is taken as f32, whose error bounds are wider.
 host_ref::Format precision_of(const Array& array, const Array& other,
                               const std::vector<Array>& inputs) {
   if (array.format) return *array.format;
@@ -172,7 +173,7 @@ host_ref::Format precision_of(const Array& array, const Array& other,
   return shown.bytes == 8 || needs_double ? host_ref::f64 : host_ref::f32;
 }
 
-void settle_precisions(const CompareRequest& request, ArrayComparison& comparison) {
+void assign_precisions(const CompareRequest& request, ArrayComparison& comparison) {
   auto& [a, b] = comparison.sides;
   a.precision = precision_of(a.array, b.array, comparison.inputs);
   b.precision = precision_of(b.array, a.array, comparison.inputs);
@@ -203,7 +204,7 @@ ArrayComparison load_files(const CompareRequest& request) {
   shaper.shape_results(a.array, b.array, comparison.inputs);
   check_alike(a.array, b.array);
   shaper.shape_inputs(comparison.inputs, a.array.view);
-  settle_precisions(request, comparison);
+  assign_precisions(request, comparison);
   return comparison;
 }
 

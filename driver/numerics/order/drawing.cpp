@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t most_lines = 80;
 
-/// "t0 + t8 + ... + t56", for terms that are added in that order.
+/// Lists the terms in their order, abbreviating regular runs, as in "t0 + t8 + ... + t56".
 std::string run_of(const std::vector<int>& terms, const char* sign) {
   Strings words;
   for (std::size_t k = 0; k < terms.size();) {
@@ -45,7 +45,8 @@ class TreeDrawer {
   }
 
  private:
-  /// What a running sum takes in, in order: its larger side is the sum so far.
+  /// Returns the addends of the running sum that ends at `node`, in order. At each step the larger
+  /// operand is taken to be the sum so far.
   [[nodiscard]] std::vector<int> steps_of(int node) const {
     if (tree_.addends(node).size() > 2) return tree_.addends(node);
     std::vector<int> steps;
@@ -60,7 +61,8 @@ class TreeDrawer {
     return {steps.rbegin(), steps.rend()};
   }
 
-  /// How far `next` lies from `node`, if it is the same sum of later terms; otherwise 0.
+  /// Returns the offset of the terms of `next` from those of `node` if the two subtrees are
+  /// otherwise equal, and 0 if they are not.
   [[nodiscard]] int shift(int node, int next) const {
     if (sizes_[node] != sizes_[next]) return 0;
     std::vector<int> terms = tree_.terms_under(node);
@@ -70,7 +72,8 @@ class TreeDrawer {
     return terms == others && subtree(tree_, node) == subtree(tree_, next) ? distance : 0;
   }
 
-  /// The terms of each step, if the node is one running sum that takes in several at a time.
+  /// Returns the terms of each step if the node is a single running sum, which may add several
+  /// terms at a time. Otherwise returns an empty list.
   [[nodiscard]] std::vector<std::vector<int>> batches_of(int node) const {
     std::vector<std::vector<int>> batches;
     while (!tree_.is_term(node)) {
@@ -114,7 +117,7 @@ class TreeDrawer {
     for (std::size_t k = 0; k < steps.size();) k = draw_step(steps, k, indent);
   }
 
-  /// Draws step k with those that continue it, and returns the next.
+  /// Draws step k and the steps that share its line. Returns the index of the next step to draw.
   std::size_t draw_step(const std::vector<int>& steps, std::size_t k, const std::string& indent) {
     std::size_t end = k + 1;
     const auto lead = [&] { return indent + (end == steps.size() ? "└─ " : "├─ "); };

@@ -50,15 +50,16 @@ std::string width_mechanism(const SumOrder& with, const SumOrder& without) {
                                                              : "double-rounding";
 }
 
-/// Whether a feature does something on one side that it does not on the other. Where both have it,
-/// and already differ without it, only another input format counts.
-bool sets_apart(const Model& with, const Model& without, Features feature) {
+/// Returns whether the feature affects the two models differently. If it changes both, and they
+/// already differ without it, only a different input format counts.
+bool feature_differs(const Model& with, const Model& without, Features feature) {
   const auto at = static_cast<std::size_t>(feature);
   if (feature == Features::tree || with.digests[at - 1] == without.digests[at - 1]) {
     return with.digests[at] != without.digests[at];
   }
   const auto acts = [&](const Model& model) { return model.digests[at] != model.digests[at - 1]; };
-  // Products of cut inputs are exact, so fusing them shows nothing; it is still no difference.
+  // Products of narrowed inputs are exact, so fusion cannot be observed there. They count as fused,
+  // so that this is not reported as a difference.
   const auto fuses = [](const Model& model) {
     return model.orders[0].fused_products() > 0 || model.orders[0].arithmetic.inputs != nullptr;
   };
@@ -68,7 +69,7 @@ bool sets_apart(const Model& with, const Model& without, Features feature) {
           with.orders[0].arithmetic.inputs != without.orders[0].arithmetic.inputs);
 }
 
-/// The words for the first orders, or for the first others that differ from them.
+/// Describes the first pair of orders, one from each model, whose descriptions differ.
 std::pair<std::string, std::string> contrast(const Model& with, const Model& without,
                                              std::string (*words)(const SumOrder&)) {
   for (const SumOrder& ours : with.orders) {
@@ -106,7 +107,7 @@ std::vector<OrderDifference> differences(const Model& with, const Model& without
   std::vector<OrderDifference> found;
   const auto test = [&](Features feature, std::string mechanism,
                         std::string (*words)(const SumOrder&)) {
-    if (!sets_apart(with, without, feature)) return;
+    if (!feature_differs(with, without, feature)) return;
     const auto [ours, theirs] = contrast(with, without, words);
     found.push_back(
         {std::move(mechanism), fmt::format("{}, against {}; replaying both gives their bits on {}",

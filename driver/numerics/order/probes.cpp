@@ -28,7 +28,7 @@ TermPlace place_of(const runner::Operands& operands, int output, int term) {
           left_part + right_part == 2 ? -1 : 1};
 }
 
-/// Trials that each set a few terms of an output whose other terms are all `rest`.
+/// Builds trials that each set a few terms of an output, and leave all its other terms at `rest`.
 class SparseTrials {
  public:
   SparseTrials(const Target& target, int output, TermFactors rest)
@@ -54,8 +54,9 @@ class SparseTrials {
   std::vector<int> changed_;
 };
 
-/// An odd number plus just under half its last place: rounded once it stays, but by way of a wider
-/// format it meets a tie and goes up. This alone tells an x87 store from a fused multiply-add.
+/// Returns trials that detect double rounding. Each adds just under half an ULP to a number whose
+/// last bit is set. One rounding leaves the number unchanged, but rounding to a wider format first
+/// gives a tie, which rounds up. Nothing else tells an x87 store from a fused multiply-add.
 Trials double_rounding_trials(const Target& target, int output) {
   const double ulp = std::ldexp(1, 1 - target.data_bits);
   const int last = target.terms() - 1;
@@ -68,7 +69,8 @@ Trials double_rounding_trials(const Target& target, int output) {
   return sparse.trials;
 }
 
-/// Significands that a sum might keep, and a term that only they can hold beside 1.
+/// Returns each wider significand that a sum might keep, with a term so small that adding it to 1
+/// needs that width.
 std::vector<std::pair<int, double>> wider_formats(const Target& target) {
   if (target.data_bits == 24) return {{53, 0x1p-40}, {64, 0x1p-60}};
   return {{64, 0x1p-60}};

@@ -82,7 +82,8 @@ bool Recovery::reproduces(const SumOrder& order, int output) const {
   return true;
 }
 
-/// Of the arithmetics that reproduce the watched output, the first that reproduces the most others.
+/// Adds the order to the model. Of the arithmetics that reproduce the watched output, it chooses
+/// the first that reproduces the most other outputs.
 void Recovery::fit(SumOrder order) {
   const std::vector<Arithmetic> candidates = candidate_arithmetics(order);
   std::vector<std::size_t> best;
@@ -91,12 +92,12 @@ void Recovery::fit(SumOrder order) {
     order.arithmetic = arithmetic;
     if (model_.reproduced + std::ssize(best) == model_.outputs) break;
     if (!reproduces(order, watched_)) continue;
-    std::vector<std::size_t> served;
+    std::vector<std::size_t> matched;
     for (std::size_t k = 0; k < outputs_.size(); ++k) {
-      if (order_of_[k] < 0 && reproduces(order, outputs_[k])) served.push_back(k);
+      if (order_of_[k] < 0 && reproduces(order, outputs_[k])) matched.push_back(k);
     }
-    if (served.size() <= best.size()) continue;
-    best = std::move(served);
+    if (matched.size() <= best.size()) continue;
+    best = std::move(matched);
     chosen = arithmetic;
   }
   order.arithmetic = chosen;

@@ -8,11 +8,12 @@
 namespace fpmatrix::order {
 
 /// Recovers a model from runs on crafted inputs. It runs nothing itself: the caller runs
-/// `trials()`, gives `take` the output `watched()` of each, and repeats until it is done.
+/// `trials()`, passes output number `watched()` of each run to `take`, and repeats until
+/// `is_done()`.
 class Recovery {
  public:
-  /// `results` holds every output for each of `inputs`, from check_inputs. The target and the
-  /// inputs must outlive it.
+  /// `inputs` come from check_inputs, and `results` holds every output for each of them. `target`
+  /// and `inputs` must outlive this object.
   Recovery(const Target& target, const std::vector<std::vector<double>>& inputs,
            std::vector<double> results, std::vector<int> outputs);
 
@@ -35,7 +36,8 @@ class Recovery {
   const std::vector<std::vector<double>>& inputs_;
   std::vector<double> results_;
   std::vector<int> outputs_;
-  std::vector<int> order_of_;  ///< For each of outputs_; -1 until one reproduces it.
+  /// For each of `outputs_`, the index of the order that reproduces it, or -1 if none does yet.
+  std::vector<int> order_of_;
   Model model_;
   int watched_ = -1;
   Masks masks_ = wide_masks;

@@ -16,7 +16,7 @@ const std::vector<InputFormat> input_formats = {
     {"FP16", {11, 5, Mode::nearest_even}},
     {"8 bits (BF16)", {8, 8, Mode::nearest_even}}};
 
-/// An addend: a product that has not been rounded, or a number with `right` 1.
+/// An unrounded product, or a plain number if `right` is 1.
 struct Addend {
   long double left = 0;
   long double right = 1;
@@ -43,8 +43,8 @@ long double truncated(long double value, int last_place) {
   return std::ldexp(std::trunc(std::ldexp(value, -last_place)), last_place);
 }
 
-/// As a tensor core does: aligned to the largest exponent, without normalising the products, then
-/// cut off, added exactly, and cut off again.
+/// Adds several terms as a tensor core does. It aligns the unnormalised products to the largest
+/// exponent, truncates them, adds them exactly, and truncates the sum.
 long double add_at_once(const std::vector<Addend>& values, const std::vector<int>& nodes,
                         const SumOrder& order) {
   int top = -0x4000;

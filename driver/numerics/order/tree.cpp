@@ -6,7 +6,7 @@
 namespace fpmatrix::order {
 namespace {
 
-/// The nodes under `root`, each after all that it adds. A chain is too deep to recurse on.
+/// Returns the nodes under `root` in post-order. It does not recurse, because a chain is too deep.
 std::vector<int> bottom_up(const Tree& tree, int root) {
   std::vector<int> order;
   for (std::vector<int> open = {root}; !open.empty();) {
@@ -20,7 +20,7 @@ std::vector<int> bottom_up(const Tree& tree, int root) {
   return order;
 }
 
-/// Copies the sums under `root` into `copy`. `renamed` holds the new name of each term.
+/// Copies the sums under `root` into `copy`. `renamed` holds the new number of each term.
 Tree copy_sums(const Tree& tree, int root, std::vector<int> renamed, Tree copy) {
   for (const int node : bottom_up(tree, root)) {
     if (tree.is_term(node)) continue;
@@ -69,18 +69,18 @@ std::vector<int> Tree::terms_under(int node) const {
   return found;
 }
 
-Tree canonical(const Tree& loose, int root) {
-  Tree sorted = loose;
-  std::vector<int> lowest(loose.nodes());
+Tree canonical(const Tree& unordered, int root) {
+  Tree sorted = unordered;
+  std::vector<int> lowest(unordered.nodes());
   std::iota(lowest.begin(), lowest.end(), 0);
   const std::vector<int> unchanged = lowest;
-  for (const int node : bottom_up(loose, root)) {
-    if (loose.is_term(node)) continue;
-    std::vector<int>& addends = sorted.sums[node - loose.terms];
+  for (const int node : bottom_up(unordered, root)) {
+    if (unordered.is_term(node)) continue;
+    std::vector<int>& addends = sorted.sums[node - unordered.terms];
     std::sort(addends.begin(), addends.end(), [&](int a, int b) { return lowest[a] < lowest[b]; });
     lowest[node] = lowest[addends.front()];
   }
-  return copy_sums(sorted, root, unchanged, {loose.terms});
+  return copy_sums(sorted, root, unchanged, {unordered.terms});
 }
 
 Tree subtree(const Tree& tree, int node) {

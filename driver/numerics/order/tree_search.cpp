@@ -5,21 +5,24 @@
 
 namespace fpmatrix::order {
 
-/// A term that is added early splits a branch into many. That is mostly the first; failing that the
-/// last, and then one from the middle, which halves even a shuffled chain on average.
+/// Returns the term to pair with each of the others. A term that is added early splits a branch
+/// into many parts. That is usually the first term, or else the last. The fallback is the middle
+/// term, which on average halves even a shuffled chain.
 int TreeSearch::Branch::pivot() const {
-  return setbacks == 0 ? terms.front() : setbacks == 1 ? terms.back() : terms[terms.size() / 2];
+  return poor_splits == 0   ? terms.front()
+         : poor_splits == 1 ? terms.back()
+                            : terms[terms.size() / 2];
 }
 
-TreeSearch::TreeSearch(int terms) : loose_{terms} {
-  Branch all{std::vector<int>(terms), loose_.add({}), terms + 1};
+TreeSearch::TreeSearch(int terms) : unordered_{terms} {
+  Branch all{std::vector<int>(terms), unordered_.add({}), terms + 1};
   std::iota(all.terms.begin(), all.terms.end(), 0);
   open(std::move(all));
 }
 
 void TreeSearch::open(Branch branch) {
   if (branch.terms.size() == 1) {
-    loose_.sums[branch.parent - loose_.terms].push_back(branch.terms[0]);
+    unordered_.sums[branch.parent - unordered_.terms].push_back(branch.terms[0]);
   } else {
     open_.push_back(std::move(branch));
   }
@@ -35,7 +38,8 @@ std::vector<std::pair<int, int>> TreeSearch::questions() const {
   return pairs;
 }
 
-/// The answers group the terms by the sum above the pivot at which they join it.
+/// Splits a branch by grouping its terms by the sum in which they join the pivot. Returns false if
+/// the sizes fit no tree.
 bool TreeSearch::split(const Branch& branch, std::span<const int> sizes) {
   std::map<int, std::vector<int>> by_size;
   auto size = sizes.begin();
@@ -45,17 +49,17 @@ bool TreeSearch::split(const Branch& branch, std::span<const int> sizes) {
   int node = branch.pivot();
   int gathered = 1;
   for (auto& [joint_size, terms] : by_size) {
-    const int setbacks = 4 * terms.size() > 3 * branch.terms.size() ? branch.setbacks + 1 : 0;
+    const int poor_splits = 4 * terms.size() > 3 * branch.terms.size() ? branch.poor_splits + 1 : 0;
     // Terms that meet the pivot only in the parent are further addends of it.
     const bool is_parent = joint_size == branch.parent_size;
     if (!is_parent) {
       gathered += static_cast<int>(terms.size());
       if (gathered != joint_size) return false;
-      node = loose_.add({node});
+      node = unordered_.add({node});
     }
-    open({std::move(terms), is_parent ? branch.parent : node, joint_size, setbacks});
+    open({std::move(terms), is_parent ? branch.parent : node, joint_size, poor_splits});
   }
-  loose_.sums[branch.parent - loose_.terms].push_back(node);
+  unordered_.sums[branch.parent - unordered_.terms].push_back(node);
   return true;
 }
 
@@ -69,7 +73,7 @@ bool TreeSearch::answer(std::span<const int> sizes) {
 }
 
 Tree TreeSearch::tree() const {
-  return canonical(loose_, loose_.sums.front().front());
+  return canonical(unordered_, unordered_.sums.front().front());
 }
 
 }  // namespace fpmatrix::order

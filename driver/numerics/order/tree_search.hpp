@@ -8,15 +8,15 @@
 
 namespace fpmatrix::order {
 
-/// Finds a tree from answers to one question: how many terms are in the smallest sum that holds
-/// these two? Questions come in rounds, since each round costs a process.
+/// Finds a summation tree by asking, for pairs of terms, how many terms are in the smallest sum
+/// that holds both. Questions come in batches, because each batch starts a process.
 class TreeSearch {
  public:
   explicit TreeSearch(int terms);
 
-  /// Empty once the tree is known.
+  /// Returns the next batch of pairs, which is empty once the tree is known.
   [[nodiscard]] std::vector<std::pair<int, int>> questions() const;
-  /// One for each question. False if no tree could give them.
+  /// Takes one size for each question. Returns false if no tree could give these sizes.
   bool answer(std::span<const int> sizes);
   [[nodiscard]] Tree tree() const;
 
@@ -26,14 +26,14 @@ class TreeSearch {
     std::vector<int> terms;
     int parent = 0;
     int parent_size = 0;
-    int setbacks = 0;  ///< Rounds in a row that have split little off.
+    int poor_splits = 0;  ///< The number of consecutive splits that removed few terms.
 
     [[nodiscard]] int pivot() const;
   };
   bool split(const Branch& branch, std::span<const int> sizes);
   void open(Branch branch);
 
-  Tree loose_;  ///< Its first sum holds just the root.
+  Tree unordered_;  ///< The tree so far. Its first sum is a placeholder that holds only the root.
   std::vector<Branch> open_;
 };
 

@@ -10,12 +10,12 @@ namespace {
 using Phrase = std::optional<std::string>;
 
 const std::string forwards = "first to last";
-/// Words about words about words explain nothing.
+/// Limits the nesting of descriptions, because deeper ones are unreadable.
 constexpr int deepest_phrase = 4;
 
 std::string phrase(const Tree& tree, int level);
 
-/// One running sum, which takes in one term, or on a tensor core several, at each step.
+/// Describes a single running sum, which adds one term at each step, or several on a tensor core.
 Phrase as_chain(const Tree& tree) {
   std::vector<int> taken;
   std::size_t most = 1;
@@ -41,7 +41,7 @@ Phrase as_pairwise(const Tree& tree) {
   return std::all_of(tree.sums.begin(), tree.sums.end(), is_even) ? Phrase("pairwise") : Phrase();
 }
 
-/// The last few terms are added one by one to the sum of the rest.
+/// Describes a tree whose last few terms are added one by one to the sum of the rest.
 Phrase with_tail(const Tree& tree, int level) {
   int body = tree.root();
   int tail = 0;
@@ -55,7 +55,8 @@ Phrase with_tail(const Tree& tree, int level) {
                      tail == 1 ? "term" : fmt::format("{} in turn", tail));
 }
 
-/// Whether the words for the first group are true of the others. Two terms fit any words.
+/// Returns whether the first group's description fits the other groups. A group of at most two
+/// terms fits any description.
 bool are_alike(const Tree& tree, const std::vector<int>& group_of, int first, int level) {
   const std::vector<int> lowest = tree.lowest_terms();
   const std::vector<int> sizes = tree.sizes();
@@ -72,7 +73,8 @@ bool are_alike(const Tree& tree, const std::vector<int>& group_of, int first, in
   return true;
 }
 
-/// Lanes take every so-manyth term, and blocks take neighbours. `first` is the group of term 0.
+/// Describes a tree as lanes, which take every `period`th term, or as blocks of `period`
+/// consecutive terms. `first` is the node that sums the group of term 0.
 Phrase as_groups(const Tree& tree, int first, int period, bool lanes, int level) {
   const int groups = lanes ? period : (tree.terms + period - 1) / period;
   if (groups < 2) return {};
@@ -89,7 +91,7 @@ Phrase as_groups(const Tree& tree, int first, int period, bool lanes, int level)
                      outer == forwards ? (groups == 2 ? "added" : "in turn") : outer);
 }
 
-/// Tries the sums above term 0, the smallest first.
+/// Tries each sum that contains term 0 as the first lane or block, the smallest first.
 Phrase as_lanes_or_blocks(const Tree& tree, int level) {
   const std::vector<int> parents = tree.parents();
   std::vector<int> terms;

@@ -11,15 +11,15 @@
 namespace fpmatrix::verdict {
 namespace {
 
-/// 2^floor(log2(size)) for a normal number, 0 for a subnormal.
+/// Returns 2^floor(log2(size)) for a normal number, and 0 for a subnormal.
 double binade_of(double size) {
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) & 0x7ffULL << 52);
 }
 
-/// The Difference of one cell.
-class Tally {
+/// Accumulates the ArrayDifference of one grid cell.
+class CellDifference {
  public:
-  explicit Tally(const host_ref::Format& precision)
+  explicit CellDifference(const host_ref::Format& precision)
       : bits_(precision.significand_bits),
         smallest_normal_(std::ldexp(1.0, precision.min_exponent())),
         ulps_per_binade_(std::ldexp(1.0, bits_ - 1)) {}
@@ -51,7 +51,7 @@ class Tally {
   }
 
  private:
-  /// Returns it in ULPs.
+  /// Records the distance between two finite numbers, and returns it in ULPs.
   double add_distance(double distance, double size) {
     const double ulps = distance / std::max(binade_of(size), smallest_normal_) * ulps_per_binade_;
     const double relative = distance / size;
@@ -116,7 +116,8 @@ bool prints_agree(const linear::MatrixView& a, double x, const linear::MatrixVie
   const double x_radius = a.digits.radius(x, a.scalar);
   const double y_radius = b.digits.radius(y, b.scalar);
   if (x_radius + y_radius == 0) return false;
-  // Neighbouring prints of one length touch, but no number is printed as both.
+  // At equal precision, the intervals of adjacent printed values touch, but no number prints as
+  // both.
   const bool same_length = a.digits.half_unit(x) == b.digits.half_unit(y);
   return same_length ? std::abs(x - y) < a.digits.half_unit(x)
                      : std::abs(x - y) <= x_radius + y_radius;
@@ -126,9 +127,9 @@ ArrayDifference measure_difference(const linear::MatrixView& a, const linear::Ma
                                    const host_ref::Format& precision, int jobs) {
   const Grid grid(a);
   const bool lossy = a.digits.is_lossy() || b.digits.is_lossy();
-  std::vector<Tally> tallies(grid.cells(), Tally(precision));
+  std::vector<CellDifference> tallies(grid.cells(), CellDifference(precision));
   parallel_for(grid.cells(), jobs, [&](std::size_t cell) {
-    Tally tally(precision);
+    CellDifference tally(precision);
     grid.scan(cell, [&](std::size_t row, std::size_t column, int part) {
       const double x = a.at(row, column, part);
       const double y = b.at(row, column, part);
@@ -146,7 +147,7 @@ ArrayDifference measure_difference(const linear::MatrixView& a, const linear::Ma
   });
   ArrayDifference whole{.numbers = a.size() * a.parts(), .map_columns = grid.columns};
   double worst_rank = 0;
-  for (const Tally& tally : tallies) {
+  for (const CellDifference& tally : tallies) {
     merge(tally.found, whole);
     if (tally.worst_rank <= worst_rank) continue;
     worst_rank = tally.worst_rank;

@@ -9,27 +9,30 @@
 
 namespace fpmatrix::verdict {
 
-/// How two arrays of one shape differ. Real and imaginary parts count apart. Numbers that agree to
-/// the digits that text kept count as equal, and all NaNs are one.
+/// How two arrays of one shape differ. Real and imaginary parts count separately. Numbers that
+/// agree to the printed digits count as equal, and so do any two NaNs.
 struct ArrayDifference {
   std::size_t numbers = 0;
   std::size_t differing = 0;
-  std::size_t same_digits = 0;    ///< Equal only so far as text shows.
-  std::size_t second_larger = 0;  ///< In magnitude. Far from half of `differing`, it shows a bias.
+  std::size_t same_digits = 0;  ///< Numbers that are equal only to the printed digits.
+  /// Numbers whose magnitude is larger in the second array. A count far from half of `differing`
+  /// shows a bias.
+  std::size_t second_larger = 0;
   host_ref::ClassCounts classes;
 
-  // These cover the numbers that are finite on both sides. ULPs are the larger number's.
+  // These cover the numbers that are finite on both sides. ULPs are those of the larger number.
   double max_ulp = 0;
   double total_ulp = 0;
   double max_absolute = 0;
   double max_relative = 0;
   double largest_value = 0;
-  std::array<std::size_t, host_ref::ulp_bin_edges.size() + 1>
-      ulp_histogram{};  ///< Of the differing.
+  /// Counts only the numbers that differ.
+  std::array<std::size_t, host_ref::ulp_bin_edges.size() + 1> ulp_histogram{};
 
-  /// By leading bits that agree, up to the precision. A disagreement of class has none.
+  /// Counts numbers by how many leading bits agree, up to the precision. A mismatched NaN or
+  /// infinity has none.
   std::array<std::size_t, 54> bits_histogram{};
-  linear::Place worst;  ///< A disagreement of class, or else the most ULPs.
+  linear::Place worst;  ///< The place of a mismatched NaN or infinity, or else of the most ULPs.
 
   /// For plots: the fewest agreeing bits in each cell of a grid, row by row.
   std::vector<int> map;
@@ -43,7 +46,7 @@ struct ArrayDifference {
 ArrayDifference measure_difference(const linear::MatrixView& a, const linear::MatrixView& b,
                                    const host_ref::Format& precision, int jobs);
 
-/// Whether `x` from `a` and `y` from `b` could be prints of one number.
+/// Returns whether `x` from `a` and `y` from `b` could have been printed from the same number.
 bool prints_agree(const linear::MatrixView& a, double x, const linear::MatrixView& b, double y);
 
 struct Pattern {
@@ -51,7 +54,8 @@ struct Pattern {
   std::string description;
 };
 
-/// Simple relations between arrays that differ: a transposition, a factor, a spoilt region, ...
+/// Finds simple relations between two arrays that differ, such as a transposition, a constant
+/// factor, or differences that are confined to one region.
 std::vector<Pattern> find_patterns(const linear::MatrixView& a, const linear::MatrixView& b,
                                    const ArrayDifference& difference,
                                    const host_ref::Format& precision, int jobs);

@@ -1,7 +1,7 @@
-// When is a model that fits also believed? Bounds alone cannot say. For long sums they are so wide
-// that a transposed matrix or TF32 inputs can lie inside them, and with one output, a wrong model
-// can land near it by luck. So a model must also be nearer to the result than the exact value is,
-// by a margin that luck would seldom give.
+// Decides which of the models that fit a result to accept. Error bounds alone cannot decide it. For
+// long sums they are so wide that a transposed matrix or TF32 inputs can lie inside them, and with
+// one output a wrong model can match by chance. A model must therefore also be nearer to the result
+// than the exact value is, by a margin that chance would seldom give.
 
 #include <algorithm>
 #include <cmath>
@@ -20,57 +20,59 @@ struct Match {
   Fit fit;
 };
 
-Predictor model_of(const ResultUnderTest& trial, const FaultCandidate& candidate,
+Predictor model_of(const ResultUnderTest& tested, const FaultCandidate& candidate,
                    const std::vector<linear::ExactOutput>* evaluated) {
-  return [&trial, &candidate, evaluated](std::size_t output) {
+  return [&tested, &candidate, evaluated](std::size_t output) {
     const auto [row, column, part] = candidate.product.place_of(output);
     const double value =
-        linear::Operand{trial.result, false, candidate.result_reading}.at(row, column, part);
+        linear::Operand{tested.result, false, candidate.result_reading}.at(row, column, part);
     if (candidate.adjust) {
-      return Prediction{value, candidate.adjust(output, trial.reference.exact[output])};
+      return Prediction{value, candidate.adjust(output, tested.reference.exact[output])};
     }
     return Prediction{value, evaluated != nullptr
                                  ? (*evaluated)[output]
-                                 : evaluate_one(candidate.product, output, trial.reference.jobs)};
+                                 : evaluate_one(candidate.product, output, tested.reference.jobs)};
   };
 }
 
-/// Nearly every wrong model fails on the first output, so only a good one costs a whole product.
-Fit fit_of(const ResultUnderTest& trial, const FaultCandidate& candidate) {
-  const Fit first = trial.fit(model_of(trial, candidate, nullptr), trial.sample);
+/// Fits the candidate to a sample first. Nearly every wrong model fails on the first output, so the
+/// whole product is evaluated only for a good one.
+Fit fit_of(const ResultUnderTest& tested, const FaultCandidate& candidate) {
+  const Fit first = tested.fit(model_of(tested, candidate, nullptr), tested.sample);
   if (!first.within_bounds || first.gain <= 1) return {false};
-  if (trial.sample.size() == trial.reference.exact.size()) return first;
-  if (first.gain < 1.5 && !trial.rules_out_rounding()) return {false};
-  if (candidate.adjust) return trial.fit_all(model_of(trial, candidate, nullptr));
-  const auto evaluated = evaluate(candidate.product, trial.reference.jobs);
-  return trial.fit_all(model_of(trial, candidate, &evaluated));
+  if (tested.sample.size() == tested.reference.exact.size()) return first;
+  if (first.gain < 1.5 && !tested.rules_out_rounding()) return {false};
+  if (candidate.adjust) return tested.fit_all(model_of(tested, candidate, nullptr));
+  const auto evaluated = evaluate(candidate.product, tested.reference.jobs);
+  return tested.fit_all(model_of(tested, candidate, &evaluated));
 }
 
-bool is_believed(const ResultUnderTest& trial, const FaultCandidate& candidate, const Fit& fit) {
-  const bool many = trial.independent >= several;
+bool is_accepted_fit(const ResultUnderTest& tested, const FaultCandidate& candidate,
+                     const Fit& fit) {
+  const bool many = tested.independent >= several;
   // Tensor cores truncate as they add, which leaves more than a typical rounding error.
   if (!fit.within_bounds || (fit.residual > 1 && fit.gain < (many ? 8 : 256))) return false;
-  const double evidence = static_cast<double>(trial.independent) - candidate.parameters;
+  const double evidence = static_cast<double>(tested.independent) - candidate.parameters;
   // The odds against a coincidence, as a power of ten.
   const double odds = evidence * std::log10(fit.gain) - std::log10(candidate.choices);
-  if (trial.rules_out_rounding()) {
+  if (tested.rules_out_rounding()) {
     return candidate.is_fault ? odds >= 1.5 && fit.gain >= 2 : fit.gain > 1;
   }
   if (many && fit.gain >= 2 && odds >= 6 && !candidate.mimics_rounding) return true;
-  return trial.is_suspect() && fit.gain >= 8 && odds >= (candidate.is_fault ? 3 : 1) &&
-         trial.exceeds_hard_orders();
+  return tested.is_suspect() && fit.gain >= 8 && odds >= (candidate.is_fault ? 3 : 1) &&
+         tested.exceeds_hard_orders();
 }
 
-void try_all(const ResultUnderTest& trial, const FaultCandidates& candidates,
+void try_all(const ResultUnderTest& tested, const FaultCandidates& candidates,
              std::vector<Match>& matches) {
   for (const FaultCandidate& candidate : candidates) {
-    const Fit fit = fit_of(trial, candidate);
-    if (is_believed(trial, candidate, fit)) matches.push_back({candidate, fit});
+    const Fit fit = fit_of(tested, candidate);
+    if (is_accepted_fit(tested, candidate, fit)) matches.push_back({candidate, fit});
   }
 }
 
-/// The data tell against a model that leaves far more than another. A fitted number must earn its
-/// place.
+/// Returns whether `rival` fits far better than `match`. The one with more fitted parameters needs
+/// a larger margin.
 bool beats(const Match& rival, const Match& match) {
   const int extra = rival.candidate.parameters - match.candidate.parameters;
   const double margin = extra > 0 ? 8 : extra < 0 ? 0.2 : 2;
@@ -78,13 +80,14 @@ bool beats(const Match& rival, const Match& match) {
          rival.fit.residual * margin <= match.fit.residual;
 }
 
-/// A layout fault that accounts for most of the worst error may hide a maths mode.
-FaultCandidates narrowed_faults(const ResultUnderTest& trial, const FaultCandidates& faults) {
-  const std::size_t worst = trial.sample.front();
+/// Returns the layout faults that remove most of the worst error, each combined with narrowed
+/// inputs. Such a fault may hide a reduced-precision maths mode.
+FaultCandidates narrowed_faults(const ResultUnderTest& tested, const FaultCandidates& faults) {
+  const std::size_t worst = tested.sample.front();
   FaultCandidates found;
   for (const FaultCandidate& fault : faults) {
-    if (trial.gap(model_of(trial, fault, nullptr)(worst)).error < trial.gap(worst).error / 8) {
-      append(found, narrowed_inputs(fault, trial.precision));
+    if (tested.gap(model_of(tested, fault, nullptr)(worst)).error < tested.gap(worst).error / 8) {
+      append(found, narrowed_inputs(fault, tested.precision));
     }
   }
   return found;
@@ -92,24 +95,25 @@ FaultCandidates narrowed_faults(const ResultUnderTest& trial, const FaultCandida
 
 }  // namespace
 
-FaultCandidates explanations(const ResultUnderTest& trial) {
-  const bool many = trial.independent >= several;
-  if (!many && !trial.is_suspect()) return {};
-  const linear::Product& product = trial.reference.product;
+FaultCandidates explanations(const ResultUnderTest& tested) {
+  const bool many = tested.independent >= several;
+  if (!many && !tested.is_suspect()) return {};
+  const linear::Product& product = tested.reference.product;
   const FaultCandidates faults = layout_faults(product);
   std::vector<Match> matches;
-  try_all(trial, narrowed_inputs({.product = product, .is_fault = false}, trial.precision),
+  try_all(tested, narrowed_inputs({.product = product, .is_fault = false}, tested.precision),
           matches);
-  try_all(trial, faults, matches);
-  if (trial.is_suspect()) {
-    try_all(trial, fitted_faults(trial), matches);
+  try_all(tested, faults, matches);
+  if (tested.is_suspect()) {
+    try_all(tested, fitted_faults(tested), matches);
     const auto is_open = [&] {
       return std::none_of(matches.begin(), matches.end(), [](const Match& match) {
         return match.fit.residual <= 1 && match.candidate.parameters == 0;
       });
     };
-    if (is_open()) try_all(trial, narrowed_faults(trial, faults), matches);
-    if (is_open() && many) try_all(trial, oddly_narrowed_inputs(product, trial.precision), matches);
+    if (is_open()) try_all(tested, narrowed_faults(tested, faults), matches);
+    if (is_open() && many)
+      try_all(tested, unusual_narrowed_inputs(product, tested.precision), matches);
   }
   FaultCandidates kept;
   for (const Match& match : matches) {

@@ -19,7 +19,8 @@ Values values_of(const std::vector<linear::ExactOutput>& outputs, int parts) {
   return values;
 }
 
-/// What the user would see: the candidate's reading of the result, run backwards.
+/// Returns the values as the user would see them, by inverting the candidate's reading of the
+/// result.
 Values as_seen(const Values& values, linear::Misreading reading) {
   std::swap(reading.read, reading.written);
   const linear::Operand seen{linear::matrix_view(values.data(), reading.rows, reading.columns),
@@ -70,7 +71,7 @@ std::vector<FaultEffect> fault_effects(const Reference& reference) {
   std::vector<FaultEffect> effects;
   Strings described;
   for (const FaultCandidate& candidate : candidates) {
-    // Some differ only in a detail, such as where ties go.
+    // Skip candidates that differ from an earlier one only in a detail, such as how ties round.
     std::string words;
     for (const Hypothesis& name : candidate.names) words += name.description;
     if (contains(described, words)) continue;

@@ -13,7 +13,7 @@ namespace {
 
 using linear::ExactOutput;
 
-/// exact × factor + offset, as an accumulator that starts from `offset` would find it.
+/// Returns exact × factor + offset, with the error terms of a sum that starts from `offset`.
 ExactOutput transformed(ExactOutput exact, double factor, double offset) {
   const long double value =
       (static_cast<long double>(exact.value) + exact.residual) * factor + offset;
@@ -27,7 +27,8 @@ ExactOutput transformed(ExactOutput exact, double factor, double offset) {
   return exact;
 }
 
-/// How many tails are as likely as this one. Blocked loops lose a remainder, or one whole block.
+/// Returns roughly how many tail lengths are at least as likely as this one. Blocked loops tend to
+/// lose a remainder or one whole block.
 double tail_rank(std::size_t depth, std::size_t terms) {
   const std::size_t block = std::bit_ceil(terms + 1);
   const bool is_natural =
@@ -35,14 +36,14 @@ double tail_rank(std::size_t depth, std::size_t terms) {
   return static_cast<double>(is_natural ? std::min<std::size_t>(terms, 16) : terms);
 }
 
-void add_dropped_tail(const ResultUnderTest& trial, FaultCandidates& found) {
-  const linear::Product& product = trial.reference.product;
+void add_dropped_tail(const ResultUnderTest& tested, FaultCandidates& found) {
+  const linear::Product& product = tested.reference.product;
   std::vector<double> misfit(std::min<std::size_t>(product.depth - 1, 1 << 20));
   if (misfit.empty()) return;
-  for (const std::size_t output : trial.sample) {
-    const Gap gap = trial.gap(output);
+  for (const std::size_t output : tested.sample) {
+    const Gap gap = tested.gap(output);
     const linear::Place place = product.place_of(output);
-    long double rest = trial.reference.exact[output].error_of(trial.value(output));
+    long double rest = tested.reference.exact[output].error_of(tested.value(output));
     if (!std::isfinite(rest)) continue;
     for (std::size_t k = 0; k < misfit.size(); ++k) {
       rest += term_of(product, place, product.depth - 1 - k);
@@ -50,8 +51,8 @@ void add_dropped_tail(const ResultUnderTest& trial, FaultCandidates& found) {
       misfit[k] += size * size + 1e-6;
     }
   }
-  // The tail that leaves the least to chance.
-  const double power = static_cast<double>(std::min(trial.sample.size(), trial.independent)) / 2;
+  // Choose the most probable tail, weighing its misfit against how unusual its length is.
+  const double power = static_cast<double>(std::min(tested.sample.size(), tested.independent)) / 2;
   for (std::size_t k = 0; k < misfit.size(); ++k) {
     misfit[k] = power * std::log(misfit[k]) + std::log(tail_rank(product.depth, k + 1));
   }
@@ -60,13 +61,14 @@ void add_dropped_tail(const ResultUnderTest& trial, FaultCandidates& found) {
   found.back().choices = tail_rank(product.depth, terms);
 }
 
-/// A grid that is one block short leaves the last rows or columns as they were cleared.
-void add_unwritten_edge(const ResultUnderTest& trial, FaultCandidates& found) {
-  const linear::Product& product = trial.reference.product;
+/// Adds the fault in which the last rows or columns stay zero, as when a launch grid is one block
+/// short.
+void add_unwritten_edge(const ResultUnderTest& tested, FaultCandidates& found) {
+  const linear::Product& product = tested.reference.product;
   std::size_t rows = 0;
   std::size_t columns = 0;
   for (std::size_t output = 0; output < product.outputs(); ++output) {
-    if (trial.value(output) == 0) continue;
+    if (tested.value(output) == 0) continue;
     rows = std::max(rows, product.place_of(output).row + 1);
     columns = std::max(columns, product.place_of(output).column + 1);
   }
@@ -85,11 +87,12 @@ void add_unwritten_edge(const ResultUnderTest& trial, FaultCandidates& found) {
   found.push_back(candidate);
 }
 
-/// The sum is declared outside the loop over outputs, or outside the inner of two.
-void add_running_sum(const ResultUnderTest& trial, bool by_rows, bool across_lines,
+/// Adds the fault in which a sum starts from the previous output, because its variable is declared
+/// outside one or both of the loops over outputs.
+void add_running_sum(const ResultUnderTest& tested, bool by_rows, bool across_lines,
                      FaultCandidates& found) {
-  const linear::Product& product = trial.reference.product;
-  const linear::MatrixView result = by_rows ? trial.result : trial.result.transposed();
+  const linear::Product& product = tested.reference.product;
+  const linear::MatrixView result = by_rows ? tested.result : tested.result.transposed();
   if (result.columns == 1 || (across_lines && result.rows == 1)) return;
   const char* line = by_rows ? "row" : "column";
   const std::string words =
@@ -110,15 +113,15 @@ void add_running_sum(const ResultUnderTest& trial, bool by_rows, bool across_lin
   found.push_back(candidate);
 }
 
-/// The c that best gives error = c × basis(output), by weighted least squares.
-double best_coefficient(const ResultUnderTest& trial,
+/// Returns the c that best fits error = c × basis(output), by weighted least squares.
+double best_coefficient(const ResultUnderTest& tested,
                         const std::function<double(std::size_t)>& basis) {
   long double along = 0;
   long double length = 0;
-  for (const std::size_t output : spread_outputs(trial.reference.exact.size(), 4096)) {
-    const Gap gap = trial.gap(output);
+  for (const std::size_t output : spread_outputs(tested.reference.exact.size(), 4096)) {
+    const Gap gap = tested.gap(output);
     const long double unit = gap.bounds.typical + gap.slack;
-    const long double error = trial.reference.exact[output].error_of(trial.value(output)) / unit;
+    const long double error = tested.reference.exact[output].error_of(tested.value(output)) / unit;
     if (!std::isfinite(error)) continue;
     along += error * basis(output) / unit;
     length += basis(output) / unit * basis(output) / unit;
@@ -126,12 +129,12 @@ double best_coefficient(const ResultUnderTest& trial,
   return length > 0 ? static_cast<double>(along / length) : 0;
 }
 
-void add_multiples(const ResultUnderTest& trial, FaultCandidates& found) {
-  const double factor = 1 + best_coefficient(trial, [&](std::size_t output) {
-                          return trial.reference.exact[output].value;
+void add_multiples(const ResultUnderTest& tested, FaultCandidates& found) {
+  const double factor = 1 + best_coefficient(tested, [&](std::size_t output) {
+                          return tested.reference.exact[output].value;
                         });
   const auto add = [&](double times, const Hypothesis& name) -> FaultCandidate& {
-    found.push_back({{name}, trial.reference.product});
+    found.push_back({{name}, tested.reference.product});
     found.back().adjust = [times](std::size_t, const ExactOutput& exact) {
       return transformed(exact, times, 0);
     };
@@ -143,23 +146,23 @@ void add_multiples(const ResultUnderTest& trial, FaultCandidates& found) {
         {"uncleared-accumulator", fmt::format("the result holds the total of {} calls", calls)})
         .choices = calls * calls;
   }
-  if (trial.rules_out_rounding() && factor != 0) {
+  if (tested.rules_out_rounding() && factor != 0) {
     add(factor, {"scaled", fmt::format("the result is {:.7g} times the exact one", factor)})
         .parameters = 1;
   }
 }
 
-void add_offset(const ResultUnderTest& trial, FaultCandidates& found) {
-  const int parts = trial.reference.product.parts();
+void add_offset(const ResultUnderTest& tested, FaultCandidates& found) {
+  const int parts = tested.reference.product.parts();
   std::array<double, 2> start{};
   for (int part = 0; part < parts; ++part) {
     start[part] = best_coefficient(
-        trial, [&](std::size_t output) { return static_cast<int>(output % parts) == part; });
+        tested, [&](std::size_t output) { return static_cast<int>(output % parts) == part; });
   }
   const std::string imaginary = parts == 2 ? fmt::format("{:+.6g}i", start[1]) : "";
   FaultCandidate candidate{{{"uncleared-accumulator",
                              fmt::format("every sum starts from {:.6g}{}", start[0], imaginary)}},
-                           trial.reference.product};
+                           tested.reference.product};
   candidate.adjust = [=](std::size_t output, const ExactOutput& exact) {
     return transformed(exact, 1, start[output % parts]);
   };
@@ -178,16 +181,16 @@ FaultCandidate dropped_tail(const linear::Product& product, std::size_t terms) {
   return candidate;
 }
 
-FaultCandidates fitted_faults(const ResultUnderTest& trial) {
+FaultCandidates fitted_faults(const ResultUnderTest& tested) {
   FaultCandidates found;
-  add_dropped_tail(trial, found);
-  add_unwritten_edge(trial, found);
+  add_dropped_tail(tested, found);
+  add_unwritten_edge(tested, found);
   for (const bool by_rows : {true, false}) {
     for (const bool across_lines : {true, false})
-      add_running_sum(trial, by_rows, across_lines, found);
+      add_running_sum(tested, by_rows, across_lines, found);
   }
-  add_multiples(trial, found);
-  if (trial.rules_out_rounding()) add_offset(trial, found);
+  add_multiples(tested, found);
+  if (tested.rules_out_rounding()) add_offset(tested, found);
   return found;
 }
 

@@ -7,7 +7,8 @@
 
 namespace fpmatrix::verdict {
 
-/// Cuts a matrix into a few thousand cells at most: the unit of work, and the pixel of a map.
+/// Divides a matrix into at most a few thousand cells. A cell is one parallel task, and one pixel
+/// of the difference map.
 struct Grid {
   explicit Grid(const linear::MatrixView& matrix)
       : view(matrix),

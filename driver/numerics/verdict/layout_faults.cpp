@@ -37,13 +37,13 @@ const char* order_name(Order order) {
   return order == Order::row_major ? "row-major" : "column-major";
 }
 
-/// `which` indexes matrix_names.
+/// Makes the candidate misread one of its matrices. `which` indexes matrix_names.
 void misread(FaultCandidate& candidate, int which, const Misreading& reading) {
   Operand& operand = which == 0 ? candidate.product.left : candidate.product.right;
   if (which == 2) {
     candidate.result_reading = reading;
   } else if (reading.rows == reading.columns && reading.read.split == reading.written.split) {
-    operand.view = operand.view.transposed();  // The same, and far quicker to read.
+    operand.view = operand.view.transposed();  // This is equivalent, and far faster to read.
   } else {
     operand.misreading = reading;
   }
@@ -59,7 +59,7 @@ std::string transposition_words(int which, LayoutShape shape, Order written) {
 
 void add_transpositions(const Product& product, FaultCandidates& found) {
   const auto shapes = shapes_of(product);
-  // One ternary digit a matrix: as it is, or misread in one of the two directions.
+  // `choice` has one base-3 digit for each matrix: unchanged, or misread in one of two directions.
   for (int choice = 1; choice < 27; ++choice) {
     FaultCandidate candidate{.product = product, .changes = 0};
     Strings words;
@@ -118,7 +118,7 @@ void add_conjugates(const Product& product, FaultCandidates& found) {
   for (int operands = 1; operands < 4; ++operands) {
     add_conjugate({.product = product, .changes = 0}, operands, found);
   }
-  // BLAS's 'C' for 'N'.
+  // These model passing 'C' (conjugate transpose) to BLAS in place of 'N'.
   for (int which = 0; which < 2; ++which) {
     const LayoutShape shape = shapes_of(product)[which];
     if (shape.rows != shape.columns || shape.is_vector()) continue;

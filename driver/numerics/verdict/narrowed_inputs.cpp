@@ -21,7 +21,8 @@ constexpr std::array<NarrowFormat, 4> input_formats = {{{"f32", "single precisio
                                                         {"fp16", "FP16", 11, 5},
                                                         {"bf16", "BF16", 8, 8}}};
 
-/// Inputs that the format already holds show nothing about it, even if their text is inexact.
+/// Returns whether narrowing changes any input by more than printing it as text could have. Inputs
+/// that the format already holds are no evidence for it.
 bool is_changed(const linear::Operand& operand) {
   if (!operand.narrowing) return false;
   const bool by_rows = operand.view.column_stride <= operand.view.row_stride;
@@ -73,8 +74,8 @@ FaultCandidates narrowed_inputs(const FaultCandidate& base, const host_ref::Form
   return found;
 }
 
-FaultCandidates oddly_narrowed_inputs(const linear::Product& product,
-                                      const host_ref::Format& precision) {
+FaultCandidates unusual_narrowed_inputs(const linear::Product& product,
+                                        const host_ref::Format& precision) {
   const FaultCandidate base{.product = product, .is_fault = false};
   FaultCandidates found;
   for (const NarrowFormat& format : input_formats) {

@@ -16,7 +16,7 @@ namespace {
 using linear::MatrixView;
 using linear::Order;
 
-/// The rows and columns that hold some numbers, and their side of the diagonal.
+/// The bounding box of a set of numbers, and the sides of the diagonal on which they lie.
 struct Region {
   std::size_t top = SIZE_MAX;
   std::size_t bottom = 0;
@@ -87,7 +87,7 @@ class PatternFinder {
       };
     };
     test("reversed", "B is A in reverse order", moved([=](std::size_t k) { return size - 1 - k; }));
-    // What a shift brings in is not checked, so it must not be all that differs.
+    // The element that a shift brings in is not checked, so it must not be the only difference.
     if (2 * difference_.differing <= difference_.numbers) return;
     test("shifted", "B is A moved one element later", moved([](std::size_t k) { return k - 1; }));
     test("shifted", "B is A moved one element earlier", moved([](std::size_t k) { return k + 1; }));
@@ -141,7 +141,7 @@ class PatternFinder {
     }
   }
 
-  /// Sums of well-mixed hashes are equal only for the same numbers, whatever their order.
+  /// Detects a permutation by comparing sums of well-mixed hashes, which do not depend on order.
   void try_permutation() {
     std::atomic<std::uint64_t> balance = 0;
     const auto mix = [](double value) {
@@ -159,7 +159,8 @@ class PatternFinder {
     if (balance == 0) found.push_back({"permuted", "B holds A's numbers in another order"});
   }
 
-  /// Where differences are far above rounding or, if none is, where there are any.
+  /// Looks for a region that holds all the differences far above rounding or, if there are none of
+  /// those, all the differences.
   void try_region(const host_ref::Format& precision) {
     const double noise = std::ldexp(difference_.largest_value, -precision.significand_bits / 2);
     const bool large = difference_.max_absolute > 16 * noise || difference_.classes.nan > 0;
@@ -183,13 +184,14 @@ class PatternFinder {
   }
 
  private:
-  /// Whether `y`, from `view`, is `x` or a print of it.
+  /// Returns whether `y`, from `view`, equals `x` or could have been printed from it.
   static bool is_same(double x, const MatrixView& view, double y) {
     return x == y || (std::isnan(x) && std::isnan(y)) ||
            std::abs(x - y) <= view.digits.radius(y, view.scalar);
   }
 
-  /// A wrong pattern fails in the first cells, so only a right one costs a pass.
+  /// Returns whether `check` holds for every number. It stops at a failure, so only a true pattern
+  /// costs a full pass.
   template <class Check>
   [[nodiscard]] bool holds(const Check& check) const {
     std::atomic<bool> all = true;
@@ -204,7 +206,8 @@ class PatternFinder {
     return all;
   }
 
-  /// Holds if what is left is small beside both the difference and the numbers.
+  /// Records the pattern if its prediction's error is small beside both the arrays' difference and
+  /// their values.
   template <class Predict>
   void test(const char* id, const std::string& description, const Predict& predict) {
     const double tolerance =

@@ -12,11 +12,12 @@ OutputError output_error(std::size_t output, const Prediction& prediction, const
           gap.error, bounds.worst_case, bounds.probabilistic};
 }
 
-bool is_milder(const OutputError& a, const OutputError& b) {
+bool has_smaller_error_ratio(const OutputError& a, const OutputError& b) {
   return a.error / a.worst_case_bound < b.error / b.worst_case_bound;
 }
 
-/// Rounding the double again would be wrong where it lies just on a tie.
+/// Uses the residual to break ties, because rounding the double a second time would be wrong where
+/// it lies exactly on one.
 bool is_correctly_rounded(const host_ref::Format& precision, const Prediction& prediction) {
   const auto& [value, exact] = prediction;
   if (precision.significand_bits == 53) return value == exact.value;
@@ -36,28 +37,29 @@ double median_of(std::vector<double>& values) {
   return *middle;
 }
 
-Verdict survey(const ResultUnderTest& trial) {
-  const std::size_t count = trial.reference.exact.size();
+Verdict survey(const ResultUnderTest& tested) {
+  const std::size_t count = tested.reference.exact.size();
   Verdict verdict{.outputs = count,
-                  .beyond_worst_case = trial.beyond_worst_case,
-                  .beyond_probabilistic = trial.beyond_probabilistic};
+                  .beyond_worst_case = tested.beyond_worst_case,
+                  .beyond_probabilistic = tested.beyond_probabilistic};
   const std::size_t runs = std::min<std::size_t>(count, 256);
   std::vector<double> conditions;
   double largest_error = 0;
   double largest_value = 0;
   for (std::size_t output = 0; output < count; ++output) {
-    const Prediction prediction{trial.value(output), trial.reference.exact[output]};
-    const OutputError found = output_error(output, prediction, trial.gap(prediction));
+    const Prediction prediction{tested.value(output), tested.reference.exact[output]};
+    const OutputError found = output_error(output, prediction, tested.gap(prediction));
     if (output * runs / count == verdict.profile.size()) verdict.profile.push_back(found);
-    if (is_milder(verdict.profile.back(), found)) verdict.profile.back() = found;
-    verdict.correctly_rounded += is_correctly_rounded(trial.precision, prediction);
+    if (has_smaller_error_ratio(verdict.profile.back(), found)) verdict.profile.back() = found;
+    verdict.correctly_rounded += is_correctly_rounded(tested.precision, prediction);
     largest_error = std::max(largest_error, found.error);
     if (!std::isfinite(found.exact) || prediction.exact.magnitude == 0) continue;
     largest_value = std::max(largest_value, std::abs(found.exact));
     conditions.push_back(prediction.exact.magnitude / std::abs(found.exact));
     verdict.max_condition = std::max(verdict.max_condition, conditions.back());
   }
-  verdict.worst = *std::max_element(verdict.profile.begin(), verdict.profile.end(), is_milder);
+  verdict.worst =
+      *std::max_element(verdict.profile.begin(), verdict.profile.end(), has_smaller_error_ratio);
   verdict.normwise_error = largest_error == 0 ? 0 : largest_error / largest_value;
   verdict.median_condition = median_of(conditions);
   return verdict;

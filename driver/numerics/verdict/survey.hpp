@@ -4,10 +4,10 @@
 
 namespace fpmatrix::verdict {
 
-/// The measurements of a verdict, with nothing decided yet.
-Verdict survey(const ResultUnderTest& trial);
+/// Returns a verdict with its measurements filled in, and no kind or hypotheses decided.
+Verdict survey(const ResultUnderTest& tested);
 
-/// Reorders `values`. 0 if there are none.
+/// Returns the median, or 0 if there are no values. Reorders `values`.
 double median_of(std::vector<double>& values);
 
 }  // namespace fpmatrix::verdict

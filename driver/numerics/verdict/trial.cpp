@@ -11,7 +11,7 @@
 namespace fpmatrix::verdict {
 namespace {
 
-/// (size / unit)², kept finite so that it can be summed.
+/// Returns (size / unit)², capped so that a sum of them stays finite.
 double squared_in(double size, double unit) {
   const double ratio = std::min(size / unit, 1e100);
   return ratio * ratio;
@@ -53,7 +53,7 @@ Gap measure_gap(const linear::ErrorModel& errors, const linear::MatrixView& resu
     return gap;
   }
   const bool same = value == exact.value || (std::isnan(value) && std::isnan(exact.value));
-  // Complex multiplication is free to turn an infinity into a NaN, and so is an overflow.
+  // Complex multiplication may turn an infinity into a NaN, and so may an overflow.
   const bool excused =
       errors.can_overflow(exact) || (result.is_complex() && !std::isfinite(exact.value));
   if (!same && (std::isfinite(value) || !excused)) gap.error = HUGE_VAL;
@@ -119,12 +119,13 @@ Fit ResultUnderTest::fit(const Predictor& model, std::size_t count,
     if (left.is_beyond_worst_case()) return {false};
     const Gap whole = gap(output);
     own += squared_in(left.excess(), left.bounds.typical);
-    // To come nearer than the result's own last place is luck, and no better evidence.
+    // An error below the result's own last place is chance, so it counts as no better evidence.
     const double size = std::isfinite(prediction.value) ? std::abs(prediction.value) : 0;
-    const double grain = std::max(left.slack, std::ldexp(size, -precision.significand_bits)) / 2;
+    const double resolution =
+        std::max(left.slack, std::ldexp(size, -precision.significand_bits)) / 2;
     const double unit = std::max(left.bounds.typical, whole.bounds.typical) + left.slack;
-    before += squared_in(std::max(whole.error, grain), unit);
-    after += squared_in(std::max(left.error, grain), unit);
+    before += squared_in(std::max(whole.error, resolution), unit);
+    after += squared_in(std::max(left.error, resolution), unit);
   }
   return {true, std::sqrt(own / static_cast<double>(count)),
           std::sqrt((before + 1e-12) / (after + 1e-12))};

@@ -11,22 +11,24 @@ namespace fpmatrix::verdict {
 
 using OutputIndices = std::vector<std::size_t>;
 
-/// At most `wanted` of [0, count), from first to last, and with no common stride.
+/// Returns at most `wanted` ascending indices, spread over [0, count) with no common stride.
 OutputIndices spread_outputs(std::size_t count, std::size_t wanted);
 
-/// `result` in the shape of the product. Throws Error if it has another.
+/// Returns `result` in the product's shape, transposing a vector if needed. Throws Error if the
+/// shapes do not match.
 linear::MatrixView shaped_as(const linear::Product& product, const linear::MatrixView& result);
 
-/// What a model says that an output should be, and the number in the result to hold against it.
+/// A model's exact value for one output, and the number in the result to compare with it.
 struct Prediction {
   double value = 0;
   linear::ExactOutput exact;
 };
 using Predictor = std::function<Prediction(std::size_t output)>;
 
+/// The error of one output against a prediction, and the bounds on that error.
 struct Gap {
   double error = 0;       ///< Absolute.
-  double slack = 0;       ///< How much of it printing or storing the result can account for.
+  double slack = 0;       ///< How much of the error printing or storing the result can explain.
   linear::Bounds bounds;  ///< Without the slack.
 
   [[nodiscard]] double excess() const { return std::max(error - slack, 0.0); }
@@ -36,15 +38,18 @@ struct Gap {
 
 /// How well a model accounts for a result.
 struct Fit {
-  bool within_bounds = true;  ///< Of the model, in the worst case. If not, the rest is unset.
-  double residual = 0;        ///< RMS of what is left, in typical rounding errors.
-  double gain = 0;            ///< How many times nearer it is than the exact result.
+  /// Whether every output is within the model's worst-case bound. If not, the rest is unset.
+  bool within_bounds = true;
+  double residual = 0;  ///< The RMS of the remaining error, in typical rounding errors.
+  /// How many times nearer the result is to the model than to the exact values.
+  double gain = 0;
 };
 
-/// One result held against the exact one: what every hypothesis is tested on.
+/// A result and its errors against the exact one. Every hypothesis is tested on this.
 class ResultUnderTest {
  public:
-  /// With `stored`, the result was rounded to that narrower format at the end.
+  /// If `stored` is given, the result is taken to have been rounded to that narrower format at the
+  /// end.
   ResultUnderTest(const Reference& reference, const linear::MatrixView& result,
                   const host_ref::Format& precision, std::optional<host_ref::Format> stored = {});
 
@@ -56,10 +61,10 @@ class ResultUnderTest {
 
   std::size_t beyond_worst_case = 0;
   std::size_t beyond_probabilistic = 0;
-  double residual = 0;  ///< As in Fit.
-  /// Different errors among the outputs. Equal outputs are one piece of evidence, not many.
+  double residual = 0;  ///< Fit::residual for the exact result.
+  /// The number of distinct nonzero errors, up to 256. Equal errors count as one piece of evidence.
   std::size_t independent = 0;
-  OutputIndices sample;  ///< A few outputs to try a model on first. The worst leads.
+  OutputIndices sample;  ///< A few outputs to try a model on first, starting with the worst.
 
   [[nodiscard]] double value(std::size_t output) const;
   [[nodiscard]] Gap gap(const Prediction& prediction) const;
@@ -67,11 +72,11 @@ class ResultUnderTest {
   [[nodiscard]] Fit fit(const Predictor& model, const OutputIndices& outputs) const;
   [[nodiscard]] Fit fit_all(const Predictor& model) const;
 
-  /// No order of addition can give this result.
+  /// Returns whether the errors are too large for any order of addition.
   [[nodiscard]] bool rules_out_rounding() const { return beyond_worst_case > 0; }
-  /// An order that ignores the values would not give it.
+  /// Returns whether the errors are too large for an order that does not depend on the values.
   [[nodiscard]] bool is_suspect() const { return rules_out_rounding() || residual > 1.5; }
-  /// Nor did the orders that tend to do worst on such terms come near it.
+  /// Returns whether the errors far exceed those of the orders that tend to be least accurate.
   [[nodiscard]] bool exceeds_hard_orders() const;
 
  private:
@@ -81,7 +86,7 @@ class ResultUnderTest {
   mutable std::optional<bool> exceeds_hard_orders_;
 };
 
-/// The distance from a result to a prediction, where either may be NaN or infinite.
+/// Returns the distance from a result to a prediction. Either may be NaN or infinite.
 Gap measure_gap(const linear::ErrorModel& errors, const linear::MatrixView& result,
                 const Prediction& prediction);
 

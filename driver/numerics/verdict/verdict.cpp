@@ -13,7 +13,7 @@ namespace {
 
 using host_ref::Format;
 
-/// Takes the kind and the names from candidates that fit, which come simplest first.
+/// Sets the verdict's kind and hypotheses from the candidates that fit, which come simplest first.
 void adopt(const FaultCandidates& fitting, Verdict& verdict) {
   verdict.kind = VerdictKind::not_rounding;
   std::vector<int> changes;
@@ -36,34 +36,36 @@ void adopt(const FaultCandidates& fitting, Verdict& verdict) {
   }
 }
 
-/// The narrowest format that holds the whole result, unless the exact values are as short.
-std::optional<Format> storage_format(const ResultUnderTest& trial) {
+/// Returns the narrowest format that holds every value of the result. A format counts only if over
+/// a quarter of the exact values visibly do not fit it.
+std::optional<Format> storage_format(const ResultUnderTest& tested) {
   for (const Format& format : {host_ref::bf16, host_ref::f16, host_ref::f32}) {
-    if (format.significand_bits >= trial.precision.significand_bits) break;
+    if (format.significand_bits >= tested.precision.significand_bits) break;
     const linear::Narrowing narrow{format.significand_bits, format.exponent_bits};
     bool holds = true;
-    std::size_t telling = 0;
-    for (std::size_t output = 0; holds && output < trial.reference.exact.size(); ++output) {
-      const double value = trial.value(output);
-      const double exact = trial.reference.exact[output].value;
-      const double radius = trial.result.digits.radius(value, trial.result.scalar);
+    std::size_t informative = 0;
+    for (std::size_t output = 0; holds && output < tested.reference.exact.size(); ++output) {
+      const double value = tested.value(output);
+      const double exact = tested.reference.exact[output].value;
+      const double radius = tested.result.digits.radius(value, tested.result.scalar);
       holds = !(std::abs(narrow(value) - value) > radius);
       const bool sharp = radius < std::ldexp(std::abs(value), -format.significand_bits - 2);
-      telling += sharp && narrow(exact) != exact;
+      informative += sharp && narrow(exact) != exact;
     }
-    if (holds && 4 * telling > trial.reference.exact.size()) return format;
+    if (holds && 4 * informative > tested.reference.exact.size()) return format;
   }
   return std::nullopt;
 }
 
-/// The width that inputs would have to be rounded to for errors of this size, if the errors are
-/// spread as rounding spreads them and the width is no less than some hardware has.
-std::optional<int> estimate_bits(const ResultUnderTest& trial) {
+/// Estimates the number of bits to which the inputs would have to be rounded to give errors of this
+/// size. Returns nothing if the errors are not distributed like rounding errors, or if no hardware
+/// format is that narrow.
+std::optional<int> estimate_bits(const ResultUnderTest& tested) {
   std::vector<double> sizes;
   double squares = 0;
-  for (std::size_t output = 0; output < trial.reference.exact.size(); ++output) {
-    const Gap gap = trial.gap(output);
-    const double norm = trial.reference.exact[output].norm;
+  for (std::size_t output = 0; output < tested.reference.exact.size(); ++output) {
+    const Gap gap = tested.gap(output);
+    const double norm = tested.reference.exact[output].norm;
     if (gap.error == 0 && norm == 0) continue;
     sizes.push_back(gap.error / norm);
     squares += sizes.back() * sizes.back();
@@ -72,14 +74,15 @@ std::optional<int> estimate_bits(const ResultUnderTest& trial) {
   // Two inputs rounded to p bits move a product by 0.6 × 2^-p of itself, in the mean square.
   const double bits = -std::log2(rms / 0.6);
   if (!(bits >= 6.5) || median_of(sizes) < rms / 8) return std::nullopt;
-  return std::min(static_cast<int>(std::lround(bits)), trial.precision.significand_bits - 1);
+  return std::min(static_cast<int>(std::lround(bits)), tested.precision.significand_bits - 1);
 }
 
-void decide(const ResultUnderTest& trial, Verdict& verdict);
+void decide(const ResultUnderTest& tested, Verdict& verdict);
 
-/// The result is all numbers of a narrower format. Was it only stored so, or computed so too?
-bool decide_stored(const ResultUnderTest& trial, const Format& format, Verdict& verdict) {
-  const ResultUnderTest stored(trial.reference, trial.result, trial.precision, format);
+/// Decides whether a result that fits the narrower `format` was only stored in it, or also computed
+/// in it. Returns false if neither is plausible.
+bool decide_stored(const ResultUnderTest& tested, const Format& format, Verdict& verdict) {
+  const ResultUnderTest stored(tested.reference, tested.result, tested.precision, format);
   const std::string name = format.significand_bits == 11 ? "fp16" : std::string(format.name);
   const FaultCandidates fitting = explanations(stored);
   if (!fitting.empty() || !stored.is_suspect()) {
@@ -89,7 +92,7 @@ bool decide_stored(const ResultUnderTest& trial, const Format& format, Verdict& 
         {name + "-result",
          fmt::format("the result was rounded to {} ({} bits)", name, format.significand_bits)});
   } else {
-    const ResultUnderTest computed(trial.reference, trial.result, format);
+    const ResultUnderTest computed(tested.reference, tested.result, format);
     Verdict narrow;
     decide(computed, narrow);
     // The bounds of a 16-bit format are so wide that they alone are no evidence.
@@ -114,13 +117,14 @@ bool decide_stored(const ResultUnderTest& trial, const Format& format, Verdict& 
   return true;
 }
 
-/// No model reproduces the result, so only the bounds can speak.
-void decide_by_bounds(const ResultUnderTest& trial, Verdict& verdict) {
+/// Decides from the error bounds alone, for a result that no model reproduces.
+void decide_by_bounds(const ResultUnderTest& tested, Verdict& verdict) {
   const bool doubtful =
-      !trial.rules_out_rounding() && trial.residual > 4 && trial.exceeds_hard_orders();
-  const bool improbable = doubtful && trial.independent >= 8 &&
-                          2 * trial.beyond_probabilistic > trial.reference.exact.size();
-  const auto bits = trial.rules_out_rounding() || improbable ? estimate_bits(trial) : std::nullopt;
+      !tested.rules_out_rounding() && tested.residual > 4 && tested.exceeds_hard_orders();
+  const bool improbable = doubtful && tested.independent >= 8 &&
+                          2 * tested.beyond_probabilistic > tested.reference.exact.size();
+  const auto bits =
+      tested.rules_out_rounding() || improbable ? estimate_bits(tested) : std::nullopt;
   if (bits) {
     verdict.kind = VerdictKind::lower_precision;
     verdict.significand_bits = *bits;
@@ -128,7 +132,7 @@ void decide_by_bounds(const ResultUnderTest& trial, Verdict& verdict) {
     verdict.notes.emplace_back(
         "No model reproduces the result: the bits are estimated from the size of the errors, and a "
         "small bug could give the same.");
-  } else if (trial.rules_out_rounding()) {
+  } else if (tested.rules_out_rounding()) {
     verdict.kind = VerdictKind::not_rounding;
     verdict.notes.emplace_back("No known fault reproduces the result.");
   } else if (doubtful) {
@@ -136,8 +140,8 @@ void decide_by_bounds(const ResultUnderTest& trial, Verdict& verdict) {
         "The worst-case bound allows these errors, but they are larger than any order of addition "
         "that was tried gives on these inputs. A bug is not ruled out.");
   } else {
-    add_arithmetic_hypotheses(trial, verdict);
-    if (trial.beyond_probabilistic > 0) {
+    add_arithmetic_hypotheses(tested, verdict);
+    if (tested.beyond_probabilistic > 0) {
       verdict.notes.emplace_back(
           "Only rounding errors that line up, as they do for equal or tiny terms, pass the "
           "probabilistic bound.");
@@ -145,20 +149,20 @@ void decide_by_bounds(const ResultUnderTest& trial, Verdict& verdict) {
   }
 }
 
-void decide(const ResultUnderTest& trial, Verdict& verdict) {
-  if (const FaultCandidates fitting = explanations(trial); !fitting.empty()) {
+void decide(const ResultUnderTest& tested, Verdict& verdict) {
+  if (const FaultCandidates fitting = explanations(tested); !fitting.empty()) {
     adopt(fitting, verdict);
-    if (!trial.rules_out_rounding()) {
+    if (!tested.rules_out_rounding()) {
       verdict.notes.emplace_back(
           "The worst-case bound would allow these errors, but the hypothesis predicts them.");
     }
     return;
   }
-  const auto format = trial.is_suspect() ? storage_format(trial) : std::nullopt;
-  if (!format || !decide_stored(trial, *format, verdict)) decide_by_bounds(trial, verdict);
+  const auto format = tested.is_suspect() ? storage_format(tested) : std::nullopt;
+  if (!format || !decide_stored(tested, *format, verdict)) decide_by_bounds(tested, verdict);
 }
 
-/// A verdict of rounding is worth little where the bounds would let anything pass.
+/// Adds a warning to a verdict of rounding if the bounds are so wide that any result would pass.
 void note_wide_bounds(Verdict& verdict) {
   std::vector<double> widths;
   for (const OutputError& output : verdict.profile) {
@@ -185,9 +189,9 @@ std::string_view name_of(VerdictKind kind) {
 Verdict judge(const Reference& reference, const linear::MatrixView& result,
               const Format& precision) {
   if (precision.significand_bits > 53) throw Error("a verdict needs f16, bf16, f32 or f64");
-  const ResultUnderTest trial(reference, result, precision);
-  Verdict verdict = survey(trial);
-  decide(trial, verdict);
+  const ResultUnderTest tested(reference, result, precision);
+  Verdict verdict = survey(tested);
+  decide(tested, verdict);
   for (Hypothesis& hypothesis : verdict.hypotheses) {
     if (hypothesis.outputs_matched == 0) hypothesis.outputs_matched = verdict.outputs;
   }

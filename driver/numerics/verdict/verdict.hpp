@@ -8,7 +8,7 @@
 #include "host_ref/format.hpp"
 #include "host_ref/linear/product.hpp"
 
-/// Rounding or bug?
+/// Decides whether a result's errors come from rounding, from a lower precision, or from a bug.
 ///
 ///     const Reference reference(linear::gemv(matrix_view(a, n, n), vector_view(x, n)), jobs);
 ///     const Verdict verdict = judge(reference, vector_view(y, n), host_ref::f32);
@@ -16,7 +16,7 @@
 /// An "output" is one real number of the result, indexed as linear::Product::outputs() says.
 namespace fpmatrix::verdict {
 
-/// An operation and its exact result, computed once. The inputs must outlive it.
+/// An operation and its exact result, computed once. The operation's inputs must outlive it.
 struct Reference {
   Reference(const linear::Product& operation, int threads);
 
@@ -26,15 +26,16 @@ struct Reference {
 };
 
 enum class VerdictKind { rounding, lower_precision, not_rounding };
-/// "rounding", "lower-precision" or "not-rounding".
+/// Returns "rounding", "lower-precision" or "not-rounding".
 std::string_view name_of(VerdictKind kind);
 
 /// A model that reproduces every output.
 struct Hypothesis {
   std::string id;            ///< "transposed", "tf32-rounded", "fma", ...: see docs/compare.md.
   std::string description;   ///< What happened, in words.
-  bool bit_for_bit = false;  ///< Otherwise to within rounding and the digits printed.
-  std::size_t outputs_matched = 0;  ///< All, unless a loop was replayed on some of a large result.
+  bool bit_for_bit = false;  ///< If false, it matches to within rounding and the digits printed.
+  /// All outputs, unless a loop was replayed on a sample of a large result.
+  std::size_t outputs_matched = 0;
 };
 
 /// One output beside its exact value. The bounds allow for digits lost in text.
@@ -49,8 +50,9 @@ struct OutputError {
 
 struct Verdict {
   VerdictKind kind = VerdictKind::rounding;
-  int significand_bits = 0;     ///< For lower_precision.
-  bool bits_estimated = false;  ///< From the errors' size, since no model reproduces them.
+  int significand_bits = 0;  ///< Set only for lower_precision.
+  /// Whether the bits were estimated from the size of the errors, because no model fits.
+  bool bits_estimated = false;
   std::vector<Hypothesis> hypotheses;
   std::vector<std::string> notes;  ///< What else the reader should know, in sentences.
 
@@ -59,14 +61,14 @@ struct Verdict {
   std::size_t beyond_worst_case = 0;
   std::size_t beyond_probabilistic = 0;
   double normwise_error = 0;    ///< The largest error over the largest exact value.
-  double median_condition = 0;  ///< Of sum |terms| / |sum|.
+  double median_condition = 0;  ///< The condition number is sum |terms| / |sum|.
   double max_condition = 0;
-  OutputError worst;  ///< The largest error for its bound.
-  /// For plots: the worst of each of at most 256 runs of outputs.
+  OutputError worst;  ///< The output with the largest error relative to its bound.
+  /// For plots: the worst output in each of at most 256 consecutive ranges.
   std::vector<OutputError> profile;
 };
 
-/// `precision` is what the result claims to have been computed in: f16, bf16, f32 or f64.
+/// Judges a result that is claimed to have been computed in `precision`: f16, bf16, f32 or f64.
 /// Throws Error if the result has the wrong shape. A vector may be a row or a column.
 Verdict judge(const Reference& reference, const linear::MatrixView& result,
               const host_ref::Format& precision);
@@ -74,8 +76,8 @@ Verdict judge(const Reference& reference, const linear::MatrixView& result,
 OutputError error_at(const Reference& reference, const linear::MatrixView& result,
                      const host_ref::Format& precision, std::size_t output);
 
-/// The outputs whose exact value is within the worst-case bound of `threshold`. Only for these can
-/// rounding decide a test such as `<= threshold`.
+/// Returns the outputs whose exact value is within the worst-case bound of `threshold`. Only for
+/// these can rounding change the outcome of a test such as `<= threshold`.
 std::vector<std::size_t> unsafe_decisions(const Reference& reference,
                                           const host_ref::Format& precision, double threshold);
 
@@ -84,12 +86,12 @@ struct FaultEffect {
   std::string id;
   std::string description;
   double normwise_error = 0;
-  double median_relative_error = 0;  ///< By element, of the complex modulus.
+  double median_relative_error = 0;  ///< Taken over elements. Complex errors use the modulus.
   double max_relative_error = 0;
 };
 
-/// Every fault and input format that applies to this operation. Each costs about as much as the
-/// Reference did.
+/// Returns the effect of every fault and input format that applies to this operation. Each takes
+/// about as long to compute as the Reference did.
 std::vector<FaultEffect> fault_effects(const Reference& reference);
 
 }  // namespace fpmatrix::verdict

@@ -1,4 +1,5 @@
-// The scalar that makes a kernel its own reference: real arithmetic, with a proven error radius.
+// The scalar type with which a kernel computes its own exact reference. It does real arithmetic
+// with a proven error radius.
 #pragma once
 
 #include <fpmatrix/problem.hpp>
@@ -17,7 +18,8 @@ concept Builtin = !__is_class(T) && requires(T value) {
 class Exact {
  public:
   Exact();
-  /// T(0.1) is 0.1 as the format under study holds it: the reference measures arithmetic alone.
+  /// Rounds the constant to the format under study, as T(0.1) does in a variant, so that the
+  /// reference measures only the error of the arithmetic.
   template <Builtin Number>
   Exact(Number constant) : Exact(rounded(constant)) {}  // NOLINT(google-explicit-constructor)
   Exact(const Exact& other);
@@ -26,7 +28,7 @@ class Exact {
   ~Exact();
 
   static Exact unrounded(long double constant);
-  /// Marks the value as used by the item being evaluated.
+  /// Returns the value. If it is an input, records that the current item has read it.
   [[nodiscard]] const host_ref::Ball& read() const;
   [[nodiscard]] host_ref::Ball& ball() { return *ball_; }
 
@@ -39,7 +41,7 @@ class Exact {
   host_ref::Ball* ball_;
 };
 
-/// Stands for a double accumulator beside float data.
+/// Replaces the double accumulator of a kernel whose data is float.
 struct ExactDouble : Exact {
   ExactDouble() = default;
   ExactDouble(const Exact& value) : Exact(value) {}

@@ -1,4 +1,4 @@
-// The kernel API's functions on a GPU: the calls that ordinary CUDA code would make.
+// Implements the kernel API on a GPU, with the calls that ordinary CUDA code would make.
 #pragma once
 
 #include <cuComplex.h>
@@ -86,7 +86,7 @@ FPMATRIX_DEVICE_MATH(__nv_bfloat16, float, f, ::fmaf)
 #define FPMATRIX_LANES team_size
 #endif
 
-/// Each lane sums a strided share, then a tree in shared memory halves the lanes.
+/// Sums a strided share of the terms in each lane, then adds the lanes as a tree in shared memory.
 template <class Sum, class T>
 FPMATRIX_FUNCTION Sum team_sum(const T* terms, int n) {
   constexpr int lanes = FPMATRIX_LANES;

@@ -1,8 +1,8 @@
-// The kernel API's functions on the host: the calls that ordinary code would compile to.
+// Implements the kernel API on the host, with the calls that ordinary code would compile to.
 #pragma once
 
-// Under fast-math the C header declares libmvec's vector forms; otherwise it adds nothing to the
-// built-ins but time. The macro skips libstdc++'s wrapper around it, which takes longer still.
+// Under fast-math, math.h declares libmvec's vector forms. Otherwise the built-ins do the same and
+// compile faster. The macro skips libstdc++'s wrapper of math.h, which is slower still.
 #ifdef __FAST_MATH__
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #include <math.h>

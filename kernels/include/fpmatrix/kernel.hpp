@@ -1,4 +1,4 @@
-// All that a kernel file needs. docs/kernels.md describes it.
+// The only header that a kernel file needs. docs/kernels.md describes it.
 #pragma once
 
 #include "problem.hpp"
@@ -14,7 +14,7 @@
 #include "host_math.hpp"
 #endif
 
-// A study gives each kernel's struct a name of its own; this one serves editors and linters.
+// A study defines a unique name for each kernel's struct. This default is for editors and linters.
 #ifndef FPMATRIX_KERNEL
 #define FPMATRIX_KERNEL Kernel
 #endif

@@ -1,4 +1,4 @@
-// How a kernel describes its data. No standard header is used: every variant compiles this.
+// Types that describe a kernel's data. Every variant compiles this, so it uses no standard header.
 #pragma once
 
 namespace fpmatrix {
@@ -14,19 +14,19 @@ struct Values {
 constexpr Values uniform(double low, double high) {
   return {Distribution::uniform, low, high};
 }
-/// Either sign, with exponents spread evenly over this share of the format's range.
+/// Draws values of either sign, with exponents spread evenly over this share of the format's range.
 constexpr Values wide(double share) {
   return {Distribution::wide, -share, share};
 }
-/// Each run of 16 values nearly sums to zero.
+/// Draws values in runs of 16 that nearly sum to zero.
 constexpr Values cancelling() {
   return {Distribution::cancelling};
 }
-/// Zeros, infinities, NaN and the format's extremes, among ordinary values.
+/// Draws zeros, infinities, NaN and the format's extremes, among ordinary values.
 constexpr Values special() {
   return {Distribution::special};
 }
-/// Subnormals and the smallest normal numbers.
+/// Draws subnormals and the smallest normal numbers.
 constexpr Values tiny() {
   return {Distribution::tiny};
 }
@@ -44,21 +44,21 @@ struct Output {
   bool is_decision = false;
 };
 
-/// An output that is 1 or 0: whether a test held.
+/// Declares an output that is 1 if a test held and 0 if it did not.
 constexpr Output decision(const char* name) {
   return {name, 1, true};
 }
 
-/// Says that a kernel is a standard routine, so that libraries can compute it too, and each result
-/// gets a verdict. The inputs are the left matrix, with a row of `n` for each row of the result,
-/// and, but for `sum` and `gram`, the right one, by rows. Item i is element i of the result, by
-/// rows. A real result may be followed by the decision `result <= 0`.
+/// Declares a kernel to be a standard routine, so that libraries can compute it too and each result
+/// gets a verdict. The inputs are the left matrix, with `n` elements for each row of the result,
+/// and the row-major right matrix, which `sum` and `gram` lack. Item i is element i of the
+/// row-major result. Each element of a real result may be followed by the decision `result <= 0`.
 struct Standard {
   enum Kind { none, sum, dot, gemv, gemm, gram };
   Kind kind = none;
-  int columns = 1;            ///< Of the result.
-  bool column_major = false;  ///< The left matrix of a gemv.
-  bool is_complex = false;    ///< A gemm of interleaved real and imaginary parts.
+  int columns = 1;            ///< The number of columns in the result.
+  bool column_major = false;  ///< Whether the left matrix of a gemv is column-major.
+  bool is_complex = false;    ///< Whether a gemm's data is interleaved real and imaginary parts.
 };
 
 constexpr int max_arrays = 8;
@@ -66,7 +66,7 @@ constexpr int max_arrays = 8;
 struct Problem {
   const char* about = "";
   int items = 0;  ///< `run` is called once for each, in any order.
-  int n = 1;      ///< Passed to `run`: the length of a sum, the number of steps.
+  int n = 1;      ///< Passed to `run`, for example as the length of a sum or a number of steps.
   Input inputs[max_arrays];
   Output outputs[max_arrays];
   Standard routine;

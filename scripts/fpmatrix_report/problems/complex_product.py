@@ -24,7 +24,7 @@ Sizes = dict[str, list[float]]
 
 
 def _bug_sizes(effects: list[Json]) -> Sizes:
-    """The median relative error of each form of each bug."""
+    """Returns the median relative error of each form of each bug."""
     sizes: Sizes = {}
     for effect in effects:
         sizes.setdefault(effect["id"], []).append(effect["median_relative_error"])

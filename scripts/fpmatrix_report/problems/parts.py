@@ -15,7 +15,10 @@ Column = Callable[[Json], str | Phrase]
 
 @dataclass
 class Page:
-    """`seen` is the reporter's account and `fix` is advice. The other parts follow the data."""
+    """One problem's page.
+
+    `seen` is the reporter's account and `fix` is advice. The other parts come from the data.
+    """
 
     title: str
     answer: str
@@ -46,7 +49,7 @@ def machine_words(run: Json) -> str:
 
 
 def verdict_words(verdict: Json) -> str:
-    """Loops that give the same bits are left out: the recovered order says more."""
+    """Describes a verdict. It omits matching loops, because the recovered order says more."""
     if verdict["kind"] == "rounding":
         return "rounding"
     names = " or ".join(verdict["hypotheses"])
@@ -81,7 +84,7 @@ def names(rows: Iterable[Json]) -> str:
 
 
 def variant_table(rows: list[Json], columns: Mapping[str, Column]) -> str:
-    """A line for each variant that ran, and a sentence for the others."""
+    """Returns a table row for each variant that ran, and a sentence about the others."""
     table = md.table(
         ["Variant", *columns, "Machine"],
         (

@@ -34,7 +34,10 @@ def has_run(row: Json) -> bool:
 
 
 def kind_of(row: Json) -> tuple[str, str]:
-    """What a variant is on any machine: versions do not count, but an OpenCL platform does."""
+    """Returns a key that matches a variant across machines.
+
+    It ignores versions, but distinguishes OpenCL platforms.
+    """
     on_platform = row["compiler"] in ("opencl", "clblast")
     return row["toolchain" if on_platform else "compiler"], row["id"].partition(",")[2]
 
@@ -42,7 +45,7 @@ def kind_of(row: Json) -> tuple[str, str]:
 def joined(
     runs: Runs, pick: Callable[[Json], Json], key: Callable[[Json], object] = kind_of
 ) -> Json:
-    """One case, with each variant's row from the first machine that could run it."""
+    """Returns one case, with each variant's row from the first machine that could run it."""
     cases = [pick(run) for run in runs]
     if len({case["rows"][0].get("result") for case in cases}) > 1:
         raise ReportError(

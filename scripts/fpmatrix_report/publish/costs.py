@@ -1,4 +1,4 @@
-"""What it costs in run time to turn a mechanism off, from the study's controlled pairs."""
+"""Measures the run-time cost of turning a mechanism off, from the study's controlled pairs."""
 
 from collections import defaultdict
 
@@ -10,7 +10,7 @@ def _is_optimised(variant: Json) -> bool:
 
 
 def _mechanisms_by_variant(study: Study, case: Json) -> dict[str, list[str]]:
-    """Of the variants whose result is accounted for."""
+    """Returns the mechanisms of each variant whose result is the baseline's or is confirmed."""
     known: dict[str, list[str]] = {}
     for result in case["results"]:
         if result["is_baseline"]:
@@ -22,7 +22,7 @@ def _mechanisms_by_variant(study: Study, case: Json) -> dict[str, list[str]]:
 
 
 def slowdowns(study: Study, mechanism: str) -> dict[tuple[str, str], list[float]]:
-    """By toolchain and choice: the time without the choice over the time with it.
+    """Returns, by toolchain and choice, the time without the choice over the time with it.
 
     A pair counts where both sides are optimised and dropping the choice removes the mechanism.
     """

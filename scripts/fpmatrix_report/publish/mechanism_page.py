@@ -1,4 +1,4 @@
-"""A page of the manual of compiler effects."""
+"""Renders one mechanism's page in the manual of compiler effects."""
 
 from collections import defaultdict
 from statistics import median
@@ -12,7 +12,7 @@ from ..wording import Code, Phrase, amount, counted, listed
 from .costs import slowdowns
 
 _MOST_CAUSES = 4
-# What no compiler flag does to a correct kernel is measured apart.
+# No compiler flag causes these mechanisms in a correct kernel, so they are measured elsewhere.
 _ELSEWHERE = {
     "reduced-precision-input": " [The Gram matrix](../problems/gram.md) measures it in cuBLAS.",
     "undefined-behaviour": " [`fpmatrix explain`](../../docs/explain.md) finds it in programs.",
@@ -76,7 +76,10 @@ def _effect(study: Study, findings: list[Json]) -> str:
 
 
 def _clutter(study: Study, finding: Json) -> tuple[object, ...]:
-    """Least for the finding that teaches best: one experiment, with formulas and a short diff."""
+    """Returns a sort key that puts the clearest example first.
+
+    That is a finding with one experiment, formulas and a short diff.
+    """
     diffs = [study.document["diffs"][e["diff"]] for e in finding["experiments"] if e["diff"]]
     changed = [hunk for diff in diffs for hunk in diff["hunks"] if hunk["changed"]]
     size = sum(len(hunk["source"]) + 10 * len(hunk["rows"]) for hunk in changed)

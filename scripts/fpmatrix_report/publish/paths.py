@@ -1,4 +1,4 @@
-"""Takes the paths of the machine that ran a study out of its document."""
+"""Removes the absolute paths of the machine that ran a study from its document."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ from typing import Any
 
 from ..study import Json
 
-# The study may come from another machine, so its own commands say where things were.
+# The study may come from another machine, so the paths are found in its recorded commands.
 _PLACES = (
     re.compile(r"(/.+)/work/[0-9a-f]{16,32}\.[\w.]+"),
     re.compile(r"(?:-I)?(/.+)/kernels/include"),
@@ -21,7 +21,7 @@ def _private_folders(document: Json) -> set[str]:
 
 
 def without_paths(document: Json, checkout: str) -> Json:
-    """Paths become relative to the study's folder, the checkout or the installation."""
+    """Makes paths relative to the study's folder, the checkout or the installation."""
     folders = sorted(_private_folders(document) | {checkout}, key=len, reverse=True)
     prefix = re.compile(rf"(?:(?<![\w./-])|(?<=-I))(?:{'|'.join(map(re.escape, folders))})/")
 
