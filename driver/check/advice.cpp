@@ -42,7 +42,7 @@ Strings advice_on_recording(const ObservedBuild& seen, const Budget& budget) {
     notes.push_back(fmt::format("timings or the like are masked on {}, the first: {}",
                                 counted(masked.size(), "line"), trim(masked[0]).substr(0, 160)));
   }
-  // %.17g drops trailing zeros, so one digit short proves nothing.
+  // %.17g drops trailing zeros, so a number with one digit too few is no sign of rounding.
   if (const int needed = digits_for(budget.format); digits > 0 && digits < needed - 1) {
     notes.push_back(fmt::format(
         "numbers have at most {}; a change in the last bits of an {} shows only with %.{}g or %a",

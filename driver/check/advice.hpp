@@ -4,12 +4,14 @@
 
 namespace fpmatrix::check {
 
-/// Whether there is a number that is not masked, or a binary file's digest.
+/// Returns whether the outputs contain an unmasked number or the digest of a binary file.
 bool holds_results(const RecordedOutputs& outputs);
 
-/// What a baseline of this observation would not show.
+/// Returns notes on the weaknesses of a baseline of this build: masked lines, too few digits, noise
+/// and large outputs.
 Strings advice_on_recording(const ObservedBuild& seen, const Budget& budget);
-/// Where the way that numbers are printed or counted may be why they are past the budget.
+/// Returns notes if the moves may exceed the budget only because too few digits are printed, or
+/// because ULPs are counted in the wrong precision.
 Strings advice_on_moves(const Moves& moves, const Budget& budget);
 
 }  // namespace fpmatrix::check

@@ -85,9 +85,9 @@ std::string baseline_text(const Baseline& baseline) {
                {subject_key, baseline.subject},
                {"builds", Json::array()},
                {"ignore", baseline.ignore},
-               {"machine", baseline.circumstances.machine},
-               {"inputs", baseline.circumstances.inputs},
-               {"sources", baseline.circumstances.sources}};
+               {"machine", baseline.dependencies.machine},
+               {"inputs", baseline.dependencies.inputs},
+               {"sources", baseline.dependencies.sources}};
   for (const Record& record : baseline.builds) json["builds"].push_back(record_json(record));
   return dump_json(json, 2) + "\n";
 }

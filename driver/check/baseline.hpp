@@ -9,49 +9,49 @@
 
 namespace fpmatrix::check {
 
-/// Stands in a line of output for a timing, a date or an address.
+/// Replaces a timing, a date or an address in a line of output.
 inline const std::string mask = "<masked>";
 
 using Facts = std::map<std::string, std::string>;
-/// Lines of text, by "stdout", an output file's name, or a kernel's name and precision.
+/// Lines of output. The key is "stdout", an output file's name, or a kernel's name and precision.
 using RecordedOutputs = std::map<std::string, Strings>;
 
 /// One build, and what it printed.
 struct Record {
-  std::string name;  ///< As `--with` takes it. Empty for a project's own build.
+  std::string name;  ///< In the syntax of `--with`. Empty for a project's own build.
   std::string compiler;
   std::string version;
-  Strings other_compilers;  ///< The versions of those for a project's Fortran or CUDA.
+  Strings other_compilers;  ///< Versions of a project's Fortran and CUDA compilers.
   Strings flags;
-  Facts source_flags;   ///< What a project gives each source and link, ahead of `flags`.
-  std::string headers;  ///< A digest of those that are not the user's.
+  Facts source_flags;   ///< The project's flags for each source and link. They precede `flags`.
+  std::string headers;  ///< A digest of the headers that are not the user's.
   RecordedOutputs outputs;
 
   [[nodiscard]] std::string title() const { return name.empty() ? "the project's build" : name; }
 };
 
-/// What results depend on, beside the build.
-struct Circumstances {
+/// Everything that results depend on, other than the build.
+struct Dependencies {
   Facts machine;
   Facts inputs;
-  Facts sources;  ///< Fingerprints.
+  Facts sources;  ///< The fingerprint of each source file.
 };
 
-/// As schemas/baseline.schema.json describes it.
+/// The content of a baseline file. schemas/baseline.schema.json describes the format.
 struct Baseline {
   std::string subject;  ///< "program" or "kernels".
   Strings ignore;
   std::vector<Record> builds;
-  Circumstances circumstances;
+  Dependencies dependencies;
 };
 
-/// Throws Error with the reason if the file is no baseline that this release can read.
+/// Throws Error, with the reason, if the file is not a baseline that this release can read.
 Baseline read_baseline(const fs::path& file);
-/// Whether the file was written as a baseline, however it has been damaged since.
+/// Returns whether the file is empty or was written as a baseline, even if it is now damaged.
 bool was_baseline(const fs::path& file);
 std::string baseline_text(const Baseline& baseline);
 
-/// Text that JSON can hold: if it is not UTF-8, its bytes past ASCII are spelled as \xNN.
+/// Returns text that JSON can store. If it is not UTF-8, its non-ASCII bytes are written as \xNN.
 std::string storable(std::string_view text);
 
 }  // namespace fpmatrix::check

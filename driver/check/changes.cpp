@@ -29,7 +29,8 @@ std::string edit_text(const FlagEdit& edit) {
   return parts.empty() ? "reordered" : join(parts, "; ");
 }
 
-/// Calls `describe(key, before, after)` where the two differ. What one side lacks is empty.
+/// Returns the non-empty results of `describe(key, before, after)` for each key whose value
+/// differs. A missing value is passed as an empty string.
 template <class Describe>
 Strings differing(const Facts& then, const Facts& now, const Describe& describe) {
   std::map<std::string, std::pair<std::string, std::string>> both;
@@ -47,8 +48,8 @@ std::string from_to(const std::string& key, const std::string& before, const std
   return fmt::format("{} from '{}' to '{}'", key, before, after);
 }
 
-std::string file_news(const std::string& name, const std::string& before,
-                      const std::string& after) {
+std::string file_change_text(const std::string& name, const std::string& before,
+                             const std::string& after) {
   return name + (before.empty() ? " (new)" : after.empty() ? " (gone)" : "");
 }
 
@@ -88,17 +89,17 @@ std::vector<InputChange> build_changes(const Record& then, const Record& now) {
   return changes;
 }
 
-std::vector<InputChange> other_changes(const Circumstances& then, const Circumstances& now) {
+std::vector<InputChange> other_changes(const Dependencies& then, const Dependencies& now) {
   const auto source = [](const std::string& name, auto& before, auto& after) {
-    // A header may be read by another of the baseline's builds alone.
-    return after.empty() && fs::exists(name) ? "" : file_news(name, before, after);
+    // A header that still exists is not gone: perhaps only another recorded build includes it.
+    return after.empty() && fs::exists(name) ? "" : file_change_text(name, before, after);
   };
   const auto input = [](const std::string& key, auto& before, auto& after) {
     return key == "arguments" || key == "size" ? from_to(key, before, after)
-                                               : file_news(key, before, after);
+                                               : file_change_text(key, before, after);
   };
   const auto machine = [](const std::string& key, auto& before, auto& after) {
-    // Likewise, only another build may use these.
+    // The GPU and threads may be used only by another recorded build.
     return after.empty() && (key == "gpu" || key == "threads") ? "" : from_to(key, before, after);
   };
   std::vector<InputChange> changes;

@@ -13,7 +13,7 @@ using host_ref::Format;
 
 struct Printed {
   long double value = 0;
-  long double step = 0;  ///< Of the last digit. 0 if the text is exact.
+  long double step = 0;  ///< The value of one unit in the last digit. 0 if the text is exact.
   bool is_count = false;
 };
 
@@ -36,7 +36,7 @@ long last_place(long double value, const Format& format) {
   return format.ulp_exponent(value == 0 ? format.min_exponent() : std::ilogb(value));
 }
 
-/// The value's rank among the format's values, with both zeros at 0.
+/// Returns the value's signed position among the format's values. Both zeros have rank 0.
 __int128 rank_of(long double value, const Format& format) {
   const long double magnitude = std::fabs(format.round(value));
   const long place = last_place(magnitude, format);
@@ -59,7 +59,7 @@ std::optional<Distance> distance(std::string_view one, std::string_view other,
     if (!can_come_from(a, unit) || !can_come_from(b, unit)) unit = wider;
   }
   const __int128 gap = rank_of(a.value, unit) - rank_of(b.value, unit);
-  // %g drops trailing zeros, so the longer of the two shows the precision.
+  // %g drops trailing zeros, so the number with the finer last digit shows the printed precision.
   const Printed& finer = a.step < b.step ? a : b;
   return Distance{std::fabs(static_cast<double>(gap)), unit.name,
                   static_cast<double>(std::scalbln(finer.step, -last_place(finer.value, unit)))};

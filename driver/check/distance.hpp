@@ -11,16 +11,17 @@ namespace fpmatrix::check {
 struct Distance {
   double ulps = 0;
   std::string_view format;
-  /// The ULPs in one step of the last printed digit. Above 1, printing has hidden some bits.
+  /// The size in ULPs of one unit in the last printed digit. Above 1, printing has lost some bits.
   double resolution = 0;
 };
 
-/// Counted in `format`, or in the narrowest wider one that both can have been printed from.
-/// Nothing for two integers, which are counts, and for what is not finite.
+/// Returns the distance in ULPs of `format`, or of the narrowest wider format that both numbers
+/// could have been printed from. Returns nothing if either is not finite, or if both are integers,
+/// which are treated as counts.
 std::optional<Distance> distance(std::string_view one, std::string_view other,
                                  const host_ref::Format& format);
 
-/// The significant digits that tell all values of the format apart.
+/// Returns the number of significant decimal digits needed to distinguish all values of the format.
 int digits_for(const host_ref::Format& format);
 
 }  // namespace fpmatrix::check

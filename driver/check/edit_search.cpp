@@ -12,7 +12,8 @@
 namespace fpmatrix::check {
 namespace {
 
-/// It stays put, for its lines to point into.
+/// A file's recorded and current text. It cannot be copied or moved, because the lines point into
+/// its strings.
 struct EditedFile {
   EditedFile(std::string name, fs::path path, const std::string& old)
       : name(std::move(name)),
@@ -34,7 +35,7 @@ struct SourceEdit {
   TextHunk hunk;
 };
 
-/// Lines that replace as many are an edit each.
+/// Adds one edit for each hunk. A hunk that keeps its number of lines gives one edit for each line.
 void add_edits(const EditedFile& file, std::vector<SourceEdit>& edits) {
   for (const TextHunk& hunk : find_hunks(file.old_lines, file.lines)) {
     const std::size_t length = hunk.end - hunk.begin;
@@ -52,7 +53,7 @@ void add_edits(const EditedFile& file, std::vector<SourceEdit>& edits) {
 
 pin::Patch undoing(const std::vector<SourceEdit>& edits) {
   std::map<fs::path, std::vector<std::string_view>> texts;
-  // From the end, so that the earlier ones stay where they are.
+  // Undo the last edit first, so that the line numbers of earlier edits stay valid.
   for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
     const auto& [file, hunk] = *edit;
     auto& lines = texts.try_emplace(file->path, file->lines).first->second;
@@ -74,7 +75,7 @@ std::vector<explain::BlamedLine> EditSearch::prove(
     const std::function<bool(const program::Run&)>& restores, Strings& notes) {
   std::deque<EditedFile> files;
   std::vector<SourceEdit> edits;
-  for (const std::string& name : edited_sources(recorded, scanner.circumstances().sources)) {
+  for (const std::string& name : edited_sources(recorded, scanner.dependencies().sources)) {
     if (const auto old = text_from_git(fs::absolute(name), recorded.at(name))) {
       add_edits(files.emplace_back(name, scanner.file_named(name), *old), edits);
     }

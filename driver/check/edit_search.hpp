@@ -8,19 +8,22 @@
 
 namespace fpmatrix::check {
 
-/// Finds which edits of a program's source moved its results. The session's B is today's build.
+/// Finds which edits of a program's source changed its results. Build B of `experiments` must be
+/// today's build.
 class EditSearch {
  public:
   explicit EditSearch(experiment::ProgramExperiments& experiments)
       : experiments_(experiments), edited_sources_(experiments) {}
 
-  /// The lines of the fewest edits that, undone in a scratch copy, make `restores` true. Empty,
-  /// with a note, if git does not have the recorded text or undoing them all is not enough.
+  /// Returns the lines of a minimal set of edits that make `restores` true when they are undone in
+  /// a scratch copy. Returns none, and adds a note, if git lacks the recorded text or if undoing
+  /// all edits is not enough.
   std::vector<explain::BlamedLine> prove(const Facts& recorded, const InputScanner& scanner,
                                          const std::function<bool(const program::Run&)>& restores,
                                          Strings& notes);
 
-  /// Keeps the lines that compute in floating point or hold such a constant, if there are any.
+  /// Keeps only the lines that use floating-point operations, constants or types. If no line does,
+  /// it keeps them all.
   void keep_floating_point(std::vector<explain::BlamedLine>& lines, const InputScanner& scanner);
 
  private:

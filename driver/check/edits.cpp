@@ -29,7 +29,7 @@ std::vector<explain::BlamedLine> lines_of(const TextHunk& hunk, const std::strin
 }
 
 std::vector<explain::BlamedLine> changed_lines(const Facts& recorded, const InputScanner& scanner) {
-  const Facts& today = scanner.circumstances().sources;
+  const Facts& today = scanner.dependencies().sources;
   std::vector<explain::BlamedLine> found;
   for (const std::string& name : edited_sources(recorded, today)) {
     const std::string text = read_file(scanner.file_named(name));

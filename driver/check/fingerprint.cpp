@@ -21,7 +21,8 @@ LineViews line_codes(std::string_view fingerprint) {
   return codes;
 }
 
-/// Myers's search: for each count of edits d, how far along `old` each diagonal -d, -d+2, ... gets.
+/// The table of Myers's diff algorithm. For each number of edits d, it holds the furthest position
+/// in `old` that is reached on each diagonal -d, -d+2, ..., d.
 using Reaches = std::vector<std::vector<long>>;
 
 bool arrives_by_insertion(const Reaches& reaches, long edits, long slot) {

@@ -8,13 +8,13 @@
 
 namespace fpmatrix::check {
 
-/// A digest of the text, whatever its line ends.
+/// Returns a digest of the text. CRLF and LF line endings give the same digest.
 std::string text_digest(std::string_view text);
-/// The digest, a blank, and two characters for each line. It is enough to tell later which lines
-/// have changed, with no copy of the text.
+/// Returns the text's digest, a space, and a two-character hash of each line. This is enough to
+/// find later which lines have changed, without storing the text.
 std::string fingerprint(std::string_view text);
 
-/// Lines that stand in place of others. Both ranges are half open, and count from 0.
+/// A range of old lines and the new lines that replace it. Both are half open and count from 0.
 struct TextHunk {
   std::size_t old_begin = 0;
   std::size_t old_end = 0;
@@ -22,10 +22,11 @@ struct TextHunk {
   std::size_t end = 0;
 };
 
-/// The fewest lines to change, in order. Past some thousands of changes it gives one large hunk.
+/// Returns the hunks of a minimal diff, in order. If that needs more than a few thousand edits,
+/// returns one hunk that covers both texts.
 std::vector<TextHunk> find_hunks(const std::vector<std::string_view>& old,
                                  const std::vector<std::string_view>& now);
-/// Between the texts of two fingerprints. Spacing within a line does not count.
+/// Returns the hunks between the texts of two fingerprints. Whitespace within a line is ignored.
 std::vector<TextHunk> fingerprint_hunks(std::string_view old, std::string_view now);
 
 }  // namespace fpmatrix::check

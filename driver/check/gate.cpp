@@ -8,8 +8,9 @@
 namespace fpmatrix::check {
 namespace {
 
-/// A build meets the record of its name. Builds that were changed meet the records left over, in
-/// order; and a lone record serves them all.
+/// Returns the record to compare each build with. A build gets the record of the same name, and the
+/// other builds get the remaining records in order. If there is only one record, all builds get it.
+/// Throws Error if the pairing is ambiguous.
 std::vector<const Record*> records_for(const Strings& builds, const std::vector<Record>& records) {
   std::vector<const Record*> met(builds.size());
   std::vector<const Record*> spare;
@@ -34,9 +35,9 @@ std::vector<const Record*> records_for(const Strings& builds, const std::vector<
 }
 
 template <class Test>
-void set_standing(CheckOutcome& outcome, ChangeStatus standing, const Test& applies) {
+void set_status(CheckOutcome& outcome, ChangeStatus status, const Test& applies) {
   for (InputChange& change : outcome.changes) {
-    if (applies(change)) change.standing = standing;
+    if (applies(change)) change.status = status;
   }
 }
 
@@ -47,7 +48,7 @@ Gate::Gate(CheckedSubject& subject, const InputScanner& scanner, Budget budget)
   budget_.formats = subject.formats();
 }
 
-Strings Gate::enrolled(Strings builds) {
+Strings Gate::register_builds(Strings builds) {
   Strings names;
   for (std::string& build : builds) {
     if (build.empty() && !subject_.has_own_build()) {
@@ -72,14 +73,14 @@ Moves Gate::moves(const RecordedOutputs& before, const ObservedBuild& after) con
   return found;
 }
 
-Holds Gate::same_as(const ObservedBuild& seen) const {
+ResultPredicate Gate::same_as(const ObservedBuild& seen) const {
   return [this, &seen](const ObservedBuild& other) {
     return seen.failure == other.failure &&
            find_moves(seen.record.outputs, other.record.outputs, budget_).count == 0;
   };
 }
 
-std::optional<Move> Gate::unsteady(const ObservedBuild& seen) const {
+std::optional<Move> Gate::first_unrepeatable_result(const ObservedBuild& seen) const {
   for (const RecordedOutputs& repeat : seen.repeats) {
     const Moves found = find_moves(seen.record.outputs, repeat, budget_);
     if (found.count > 0) return found.first.front();
@@ -88,7 +89,7 @@ std::optional<Move> Gate::unsteady(const ObservedBuild& seen) const {
 }
 
 Baseline Gate::record(Strings builds, Strings& notes) {
-  builds = enrolled(builds);
+  builds = register_builds(builds);
   if (builds.empty()) {
     if (!subject_.has_own_build()) {
       throw Error("name a build to record, as in --with '{}'",
@@ -104,7 +105,7 @@ Baseline Gate::record(Strings builds, Strings& notes) {
       throw Error("nothing was recorded: with {}, the run failed ({})\n{}", record.title(),
                   seen.failure, seen.errors);
     }
-    if (const auto move = unsteady(seen)) {
+    if (const auto move = first_unrepeatable_result(seen)) {
       throw Error(
           "nothing was recorded: with {}, a result moves between runs of one executable\n  {}\n"
           "--ignore leaves out its line, --ulp allows for it, and fpmatrix explain looks for the "
@@ -121,7 +122,7 @@ Baseline Gate::record(Strings builds, Strings& notes) {
       if (!contains(notes, note)) notes.push_back(note);
     }
   }
-  baseline.circumstances = inputs_.circumstances();
+  baseline.dependencies = inputs_.dependencies();
   return baseline;
 }
 
@@ -130,7 +131,7 @@ void Gate::check(const Baseline& baseline, Strings builds, std::vector<CheckOutc
     throw Error("the baseline is of {}, and what was given is {}", baseline.subject,
                 subject_.kind());
   }
-  builds = enrolled(builds);
+  builds = register_builds(builds);
   const std::vector<const Record*> records = records_for(builds, baseline.builds);
   for (std::size_t i = 0; i < builds.size(); ++i) {
     outcomes.push_back(check_build(baseline, *records[i], builds[i], outcomes.size()));
@@ -163,7 +164,7 @@ CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
   if (outcome.changes.empty() && then.headers != now.record.headers) {
     outcome.changes.push_back({"headers", "those of the system or of a library"});
   }
-  append(outcome.changes, other_changes(baseline.circumstances, inputs_.circumstances()));
+  append(outcome.changes, other_changes(baseline.dependencies, inputs_.dependencies()));
   for (const auto& [name, lines] : then.outputs) {
     if (now.failure.empty() && !now.record.outputs.contains(name)) {
       outcome.notes.push_back(name + " is in the baseline, and was not checked");
@@ -171,9 +172,10 @@ CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
   }
   std::optional<Move> noise;
   if (outcome.moved() && now.failure.empty()) {
-    // A timer can have stood still while the baseline was recorded.
+    // Repeat the run to detect timings. A timer may have printed the same value in every recorded
+    // run, and so not be masked in the baseline.
     now = subject_.observe(build, true);
-    noise = unsteady(now);
+    noise = first_unrepeatable_result(now);
     const std::string first = outcome.moves.first.front().text();
     if (!noise) outcome.moves = moves(then.outputs, now);
     if (!outcome.moved()) outcome.notes.push_back("taken for a timing or the like: " + first);
@@ -189,7 +191,8 @@ CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
   return outcome;
 }
 
-/// True if the change of build is the whole cause.
+/// Makes the recorded build from today's source. Returns true if the change of compiler or flags is
+/// the whole cause.
 bool Gate::try_recorded_build(const Record& then, const ObservedBuild& now, CheckOutcome& outcome) {
   const auto of_build = std::mem_fn(&InputChange::is_of_build);
   if (std::none_of(outcome.changes.begin(), outcome.changes.end(), of_build)) return false;
@@ -204,13 +207,13 @@ bool Gate::try_recorded_build(const Record& then, const ObservedBuild& now, Chec
   const bool restores = same_as(recorded)(old);
   if (!restores && same_as(now)(old)) {
     outcome.proofs.emplace_back("the recorded build, made again today, gives today's results");
-    set_standing(outcome, ChangeStatus::cleared, of_build);
+    set_status(outcome, ChangeStatus::cleared, of_build);
     return false;
   }
   outcome.proofs.push_back(fmt::format(
       "the recorded build, made again today, gives {}",
       restores ? "the baseline's results" : "neither today's results nor the baseline's"));
-  if (restores) set_standing(outcome, ChangeStatus::cleared, std::not_fn(of_build));
+  if (restores) set_status(outcome, ChangeStatus::cleared, std::not_fn(of_build));
   try {
     subject_.explain_builds(then, now.record, same_as(restores ? recorded : old), same_as(now),
                             outcome);
@@ -218,21 +221,21 @@ bool Gate::try_recorded_build(const Record& then, const ObservedBuild& now, Chec
     outcome.notes.push_back(fmt::format("the two builds were not explained: {}", error.what()));
   }
   const bool explained = outcome.explanation && outcome.explanation->verdict == "explained";
-  // Of a new compiler and new flags, either may be idle.
+  // If both the compiler and the flags changed, either may have had no effect.
   if ((restores || explained) &&
       std::count_if(outcome.changes.begin(), outcome.changes.end(), of_build) == 1) {
-    set_standing(outcome, ChangeStatus::confirmed, of_build);
+    set_status(outcome, ChangeStatus::confirmed, of_build);
   }
   return restores;
 }
 
 void Gate::try_edits(const Baseline& baseline, const Record& then, const Record& now,
                      CheckOutcome& outcome) {
-  const Facts& recorded = baseline.circumstances.sources;
-  if (edited_sources(recorded, inputs_.circumstances().sources).empty()) return;
+  const Facts& recorded = baseline.dependencies.sources;
+  if (edited_sources(recorded, inputs_.dependencies().sources).empty()) return;
   outcome.edits = changed_lines(recorded, inputs_);
   if (!holds_results(now.outputs)) return;
-  const Holds holds = [&](const ObservedBuild& seen) {
+  const ResultPredicate holds = [&](const ObservedBuild& seen) {
     return moves(then.outputs, seen).count == 0;
   };
   try {
@@ -248,8 +251,8 @@ void Gate::try_edits(const Baseline& baseline, const Record& then, const Record&
   for (InputChange& change : outcome.changes) {
     if (change.kind == "source") {
       change = {change.kind, join(files, ", "), ChangeStatus::confirmed};
-    } else if (change.standing == ChangeStatus::suspected) {
-      change.standing = ChangeStatus::cleared;
+    } else if (change.status == ChangeStatus::suspected) {
+      change.status = ChangeStatus::cleared;
     }
   }
 }

@@ -6,28 +6,29 @@
 
 namespace fpmatrix::check {
 
-/// Records and checks a subject's results. `survey` is the one that the subject reports to.
+/// Records and checks a subject's results. `scanner` must be the one that the subject was given.
 class Gate {
  public:
   Gate(CheckedSubject& subject, const InputScanner& scanner, Budget budget);
 
-  /// Adds to `notes` what weakens the baseline. Throws Error if it would gate nothing, or could
-  /// not hold on the next run.
+  /// Returns a baseline of the builds, and adds warnings about it to `notes`. Throws Error if a run
+  /// fails, prints nothing to check, or is not repeatable within the budget.
   Baseline record(Strings builds, Strings& notes);
 
-  /// Finds whether each build has moved. Outcomes are added as they come, so that an Error loses
-  /// none.
+  /// Compares each build with its record. Each outcome is appended as soon as it is known, so an
+  /// Error does not lose the earlier ones.
   void check(const Baseline& baseline, Strings builds, std::vector<CheckOutcome>& outcomes);
-  /// Adds to those outcomes why they moved, until the deadline or Ctrl-C.
+  /// Adds the causes to the outcomes that check() found to have moved. Stops at the deadline or on
+  /// Ctrl-C.
   void explain(const Baseline& baseline, Deadline::Time deadline,
                std::vector<CheckOutcome>& outcomes);
 
  private:
-  Strings enrolled(Strings builds);
+  Strings register_builds(Strings builds);
   [[nodiscard]] Moves moves(const RecordedOutputs& before, const ObservedBuild& after) const;
-  [[nodiscard]] Holds same_as(const ObservedBuild& seen) const;
-  [[nodiscard]] std::optional<Move> unsteady(const ObservedBuild& seen) const;
-  /// An outcome whose cause is yet to be sought.
+  [[nodiscard]] ResultPredicate same_as(const ObservedBuild& seen) const;
+  [[nodiscard]] std::optional<Move> first_unrepeatable_result(const ObservedBuild& seen) const;
+  /// An outcome that has moved, and is waiting for explain().
   struct Moved {
     std::size_t outcome;
     const Record* then;

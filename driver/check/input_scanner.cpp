@@ -10,7 +10,8 @@
 namespace fpmatrix::check {
 namespace {
 
-/// Replaces `folder` where it is a whole path or the start of one: /src, but not /srcs or a/src.
+/// Replaces `folder` with `name` where it is a whole path or the start of one. For example, /src
+/// matches in /src/a.c, but not in /srcs or a/src.
 void rename_folder(std::string& text, const fs::path& folder, const std::string& name) {
   if (!folder.has_relative_path()) return;
   const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
@@ -36,8 +37,8 @@ fs::path checkout_top() {
 
 InputScanner::InputScanner(const fs::path& scratch)
     : home_(fs::current_path()), scratch_(fs::canonical(scratch)) {
-  claim(home_);
-  claim(scratch_);
+  add_user_folder(home_);
+  add_user_folder(scratch_);
 }
 
 std::string InputScanner::portable(std::string_view text) const {
@@ -66,17 +67,17 @@ std::string InputScanner::name_of(const fs::path& file) const {
   return is_scratch(real) ? portable(real.string()) : real.lexically_relative(home_).string();
 }
 
-void InputScanner::claim(const fs::path& folder) {
+void InputScanner::add_user_folder(const fs::path& folder) {
   const fs::path real = fs::weakly_canonical(folder);
-  if (real.has_relative_path()) claimed_.insert(real);
+  if (real.has_relative_path()) user_folders_.insert(real);
 }
 
 void InputScanner::add_source(const fs::path& file) {
   const std::string name = name_of(file);
   if (!files_.emplace(name, file).second) return;
-  // Generated files may name the folders that they were made in.
+  // Generated files may contain the paths of the folders that they were made in.
   const std::string text = read_file(file);
-  circumstances_.sources[name] = fingerprint(is_scratch(file) ? portable(text) : text);
+  dependencies_.sources[name] = fingerprint(is_scratch(file) ? portable(text) : text);
 }
 
 std::string InputScanner::add_headers(const std::vector<fs::path>& depfiles) {
@@ -92,8 +93,8 @@ std::string InputScanner::add_headers(const std::vector<fs::path>& depfiles) {
     if (!fs::is_regular_file(path)) continue;
     const fs::path file = fs::canonical(path);
     const auto holds = [&](const fs::path& folder) { return lies_in(file, folder); };
-    if (std::any_of(disowned_.begin(), disowned_.end(), holds)) continue;
-    if (std::any_of(claimed_.begin(), claimed_.end(), holds)) {
+    if (std::any_of(excluded_folders_.begin(), excluded_folders_.end(), holds)) continue;
+    if (std::any_of(user_folders_.begin(), user_folders_.end(), holds)) {
       add_source(file);
     } else {
       others.insert(text_digest(read_file(file)));
@@ -110,7 +111,7 @@ void InputScanner::add_input(const fs::path& path, const std::set<fs::path>& exc
     }
   } else if (fs::is_regular_file(path, no_path) && !except.contains(fs::canonical(path))) {
     const fs::path file = fs::canonical(path);
-    // How far off another tree lies depends on the checkout.
+    // The relative path to a file outside the checkout varies, so only its file name is recorded.
     const bool near = lies_in(file, home_) || lies_in(file, top_) || is_scratch(file);
     add_fact("file " + (near ? name_of(file) : file.filename().string()),
              text_digest(read_file(file)));
@@ -118,12 +119,12 @@ void InputScanner::add_input(const fs::path& path, const std::set<fs::path>& exc
 }
 
 void InputScanner::add_fact(const std::string& input, const std::string& value) {
-  circumstances_.inputs[storable(input)] = storable(value);
+  dependencies_.inputs[storable(input)] = storable(value);
 }
 
 void InputScanner::add_machine(const toolchain::Machine& machine, bool uses_gpu,
                                bool uses_threads) {
-  Facts& facts = circumstances_.machine;
+  Facts& facts = dependencies_.machine;
   facts.insert({{"cpu", machine.cpu}, {"system", machine.system}, {"libc", machine.libc}});
   if (uses_gpu) {
     if (!machine.gpu) throw Error("CUDA code needs a GPU to be checked: {}", machine.why_no_gpu);

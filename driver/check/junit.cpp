@@ -7,7 +7,8 @@
 namespace fpmatrix::check {
 namespace {
 
-/// XML cannot hold most control characters, nor U+FFFE and U+FFFF, even as references.
+/// Escapes text for XML. Most control characters, U+FFFE and U+FFFF become "?", because XML cannot
+/// contain them even as character references.
 std::string xml_text(std::string_view text) {
   std::string safe;
   for (const char c : storable(text)) {

@@ -6,7 +6,7 @@
 
 namespace fpmatrix::check {
 
-/// A test case for each build, and one with an error for trouble.
+/// Returns JUnit XML with a test case for each build, and one more if an error stopped the check.
 std::string junit_text(const Report& report);
 
 }  // namespace fpmatrix::check

@@ -14,7 +14,8 @@ std::string case_name(const kernel::Case& instance) {
   return instance.kernel->name + " " + instance.precision->name;
 }
 
-/// A line for each item. Decisions are integers, so that no budget lets one flip.
+/// Returns one line for each item. Decisions are printed as integers, so that no ULP budget
+/// tolerates a flipped decision.
 Strings item_lines(const kernel::Case& instance, const std::vector<long double>& values) {
   const host_ref::DecisionMask& decisions = instance.shape.decisions;
   const int decimals = digits_for(instance.precision->data) - 1;
@@ -43,11 +44,11 @@ class KernelSubject : public CheckedSubject {
         runner_(builder_.folder(), setup_.machine, request_.jobs, request_.timeout_seconds),
         experiments_(setup_.backends, prober_, builder_, runner_,
                      {.compiler_launcher = request_.compiler_launcher}) {
-    inputs_.disown(builder_.folder());
-    inputs_.disown(resource_path("kernels/include"));
+    inputs_.exclude_folder(builder_.folder());
+    inputs_.exclude_folder(resource_path("kernels/include"));
     std::vector<kernel::CaseFactory::Wanted> wanted;
     for (const kernel::KernelFile& kernel : kernels_) {
-      if (!kernel.is_built_in()) inputs_.claim(fs::absolute(kernel.path).parent_path());
+      if (!kernel.is_built_in()) inputs_.add_user_folder(fs::absolute(kernel.path).parent_path());
       for (const std::string& name : study::listed(request_.precisions)) {
         const host_ref::Precision& precision = host_ref::precision_named(name);
         if (precision.is_mixed() && !case_factory_.shape(kernel, request_.size).accumulates)
@@ -106,8 +107,8 @@ class KernelSubject : public CheckedSubject {
     return seen;
   }
 
-  void explain_builds(const Record& then, const Record& now, const Holds& /*as_then*/,
-                      const Holds& /*as_now*/, CheckOutcome& outcome) override {
+  void explain_builds(const Record& then, const Record& now, const ResultPredicate& /*as_then*/,
+                      const ResultPredicate& /*as_now*/, CheckOutcome& outcome) override {
     Strings words{"fpmatrix", "study"};
     append(words, request_.inputs);
     for (const std::string& name : request_.kernels) append(words, {"--kernel", name});

@@ -8,8 +8,8 @@
 
 namespace fpmatrix::check {
 
-/// The request's kernels, whose builds are variants' ids. Its `variants` are those that will be
-/// asked for, so that optional back ends are found.
+/// Returns a subject for the request's kernels. Its builds are named by variant ids.
+/// `request.variants` must list the builds that will be used, so that optional back ends are found.
 std::unique_ptr<CheckedSubject> kernel_subject(study::StudyRequest request, const fs::path& scratch,
                                                InputScanner& scanner);
 

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t moves_in_full = 10;
 constexpr std::size_t longest_quote = 160;
 
-/// As split_fields, with each mask taken for a number.
+/// Splits a line as split_fields does, but treats each mask as a number.
 program::Fields masked_fields(std::string_view line) {
   program::Fields fields;
   for (;;) {
@@ -25,7 +25,8 @@ program::Fields masked_fields(std::string_view line) {
   }
 }
 
-/// A program's output must not steer the terminal.
+/// Shortens text for quoting, and replaces control characters so that a program's output cannot
+/// control the terminal.
 std::string quotable(std::string_view text) {
   std::string safe(trim(text).substr(0, longest_quote));
   std::replace_if(
@@ -41,7 +42,7 @@ class MoveTally {
     const bool aligned = before.size() == after.size();
     if (!aligned) add({name, 0, counted(before.size(), "line"), counted(after.size(), "line")});
     for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
-      // Past a line that came or went, the rest would only be compared with its neighbours.
+      // After an inserted or removed line, the remaining lines are misaligned, so stop comparing.
       if (!line(name, static_cast<int>(i + 1), before[i], after[i]) && !aligned) break;
     }
   }
@@ -53,7 +54,7 @@ class MoveTally {
     if (moves_.count++ < moves_in_full) moves_.first.push_back(move);
   }
 
-  /// False if the text around the numbers differs.
+  /// Compares one line. Returns false if the text around the numbers differs.
   bool line(const std::string& name, int number, std::string_view before, std::string_view after) {
     const program::Fields old = masked_fields(before);
     const program::Fields now = masked_fields(after);
@@ -65,12 +66,13 @@ class MoveTally {
       if (old.numbers[i] == mask || now.numbers[i] == mask) continue;
       ++moves_.compared;
       if (program::same_number(old.numbers[i], now.numbers[i], 0)) continue;
-      weigh({name, number, std::string(old.numbers[i]), std::string(now.numbers[i])});
+      check_against_budget(
+          {name, number, std::string(old.numbers[i]), std::string(now.numbers[i])});
     }
     return true;
   }
 
-  void weigh(Move move) {
+  void check_against_budget(Move move) {
     const auto known = budget_.formats.find(move.output);
     move.distance = distance(move.before, move.after,
                              known == budget_.formats.end() ? budget_.format : known->second);

@@ -14,33 +14,33 @@ struct Budget {
   double ulps = 0;
   double tolerance = 0;  ///< Relative.
   host_ref::Format format = host_ref::f64;
-  std::map<std::string, host_ref::Format> formats;  ///< Of the outputs whose own is known.
+  std::map<std::string, host_ref::Format> formats;  ///< By output, for those whose format is known.
 };
 
-/// An output that is not the baseline's.
+/// One difference between an output and the baseline.
 struct Move {
   std::string output;
-  int line = 0;  ///< 0 if it is the whole output's.
+  int line = 0;  ///< 0 if the difference concerns the whole output.
   std::string before;
   std::string after;
   std::optional<Distance> distance;
 
-  /// "stdout:2".
+  /// Returns the location, such as "stdout:2".
   [[nodiscard]] std::string place() const;
-  /// "stdout:2: 0.3 -> 0.30000000000000004 (1 ULP of f64)".
+  /// Returns a description, such as "stdout:2: 0.3 -> 0.30000000000000004 (1 ULP of f64)".
   [[nodiscard]] std::string text() const;
 };
 
 struct Moves {
-  std::vector<Move> first;  ///< The first few that are past the budget.
+  std::vector<Move> first;  ///< The first few moves that exceed the budget.
   std::size_t count = 0;
-  std::size_t compared = 0;      ///< Numbers.
-  std::size_t tolerated = 0;     ///< Those that differ, within the budget.
-  std::optional<Move> furthest;  ///< Of all that differ.
+  std::size_t compared = 0;      ///< How many numbers were compared.
+  std::size_t tolerated = 0;     ///< How many differ within the budget.
+  std::optional<Move> furthest;  ///< The largest move in ULPs, tolerated or not.
 };
 
-/// Numbers are compared as numbers and the rest as text, without padding. A mask on either side
-/// stands for any number. Outputs that `after` lacks are left out.
+/// Compares numbers by value, and the rest as text without its padding. A mask on either side
+/// matches any number. Outputs that are missing from `after` are skipped.
 Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget);
 
 }  // namespace fpmatrix::check

@@ -17,13 +17,13 @@ std::string link_name(std::size_t index) {
   return fmt::format("(link {})", index + 1);
 }
 
-/// The flags that can change the code, in portable words.
+/// Returns the flags that can change the generated code, with their paths made portable.
 Strings compile_choices(const Strings& flags, const InputScanner& scanner) {
   static const std::regex maps_paths(R"(-f\w+-prefix-map=.*)");
   Strings kept;
   for (const toolchain::Argument& argument :
        toolchain::parse_arguments(flags, toolchain::common_family())) {
-    // Released baselines hold these options, with their paths.
+    // Baselines from earlier releases contain these options with their paths, so they are kept.
     const bool is_recorded =
         argument.is("-L") || argument.is("-imacros") || argument.is("-isysroot");
     const bool names_path = argument.rule != nullptr && argument.rule->is_path && !is_recorded;
@@ -44,7 +44,8 @@ Strings recorded_or(const Record& then, const std::string& name, const Strings& 
   return then.source_flags.contains(name) ? shell_split(then.source_flags.at(name)) : today;
 }
 
-/// Takes the flags that came off the link, and adds what came and went to `edit`.
+/// Removes from a link the flags added since the baseline, and notes the added and removed flags in
+/// `edit`.
 void take_new_link_flags(program::Program& program, std::size_t index, const Record& then,
                          const InputScanner& scanner, FlagEdit& edit) {
   Link& link = program.links[index];
@@ -87,7 +88,7 @@ program::Program with_recorded_flags(program::Program program, const Record& the
     const Strings today = compile_choices(source.flags, scanner);
     const Strings recorded = recorded_or(then, scanner.name_of(source.path()), today);
     if (recorded == today) continue;
-    // Of a flag that holds a path, today's spelling is the one that works.
+    // Recorded flags have portable paths. Map each back to today's flag, which has the real path.
     Facts spelled;
     std::erase_if(source.flags, [&](const std::string& flag) {
       spelled[scanner.portable(flag)] = flag;
@@ -115,7 +116,8 @@ void lift_changed_flags(explain::ExplainRequest& pair, const Record& then,
     program::Source& source = program.sources[i];
     const Strings today = compile_choices(source.flags, scanner);
     const Strings recorded = recorded_or(then, scanner.name_of(source.path()), today);
-    // Fortran's modules and CUDA's device code are needed beyond the object.
+    // Fortran and CUDA sources are always kept, because their modules and device code are needed as
+    // well as their objects.
     const bool is_plain = source.language <= program::Language::cxx;
     if (recorded == today && same_build && is_plain) continue;
     kept.push_back(i);

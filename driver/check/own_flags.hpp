@@ -3,18 +3,19 @@
 #include "driver/attribute/program/explain.hpp"
 #include "driver/check/input_scanner.hpp"
 
-// The flags that a project gives its own sources and links, whatever the build.
+// Handles the flags that a project sets for its own sources and links, in every build.
 namespace fpmatrix::check {
 
-/// By source or link. Search paths are left out: what is found through them is taken down instead.
+/// Returns the project's flags for each source and link. Search paths are left out, because the
+/// files found through them are recorded instead.
 Facts own_flags(const program::Program& program, const InputScanner& scanner);
 
 program::Program with_recorded_flags(program::Program program, const Record& then,
                                      const InputScanner& scanner);
 
-/// explain compares two command lines. So the flags that came go from the project to B, and those
-/// that went go to A. Sources whose flags stayed are replaced by their `objects`, where they can
-/// be.
+/// Moves the project's changed flags into the two builds, because `explain` compares two command
+/// lines. Added flags go to B, and removed flags to A. Where possible, sources with unchanged flags
+/// are replaced by their `objects`.
 void lift_changed_flags(explain::ExplainRequest& pair, const Record& then,
                         const std::vector<fs::path>& objects, const InputScanner& scanner);
 

@@ -8,7 +8,8 @@
 namespace fpmatrix::check {
 namespace {
 
-/// The padding before a masked number goes too, since it varies with the number's width.
+/// Replaces the numbers at the `masked` places with masks. The padding around them is reduced to
+/// one space, since it varies with a number's width.
 std::string with_masks(std::string_view line, program::OutputPlace place,
                        const program::Places& masked) {
   std::string text;
@@ -35,7 +36,7 @@ std::string undated(std::string_view line) {
       R"(\b((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +)?({0} +\d\d?,?{1}( [A-Z]+)* +20\d\d|\d\d? {0} 20\d\d|20\d\d[-/]\d\d[-/]\d\d){1}\b)",
       month, clock));
   constexpr std::size_t longest = 500;
-  // Most lines are numbers, and std::regex is slow.
+  // std::regex is slow and most lines are only numbers, so try a cheap test first.
   const bool may_hold_one = line.size() <= longest && has_text(line, "20") &&
                             (line.find_first_of("JFMASOND/") != std::string_view::npos ||
                              std::count(line.begin(), line.end(), '-') >= 2);

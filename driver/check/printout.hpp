@@ -5,15 +5,16 @@
 
 namespace fpmatrix::check {
 
-/// With a mask for each date. They do not move between the runs of one recording.
+/// Replaces each date with a mask. Repeated runs would not reveal a date as noise, because it stays
+/// the same during one recording.
 program::Run without_dates(program::Run run);
 
-/// A run's streams as a baseline holds them: without ignored lines, and with masks at `masked`.
-/// `names` has one for each stream.
+/// Returns a run's streams as a baseline stores them: without ignored lines, and with masks at the
+/// `masked` places. `names` has one name for each stream.
 RecordedOutputs outputs_of(const program::Comparison& run, const Strings& names,
                            const program::Places& masked, const InputScanner& scanner);
 
-/// Leaves out the lines that the leniency ignores.
+/// Removes the lines that match an `--ignore` pattern.
 void drop_ignored(RecordedOutputs& outputs, const program::ComparisonOptions& comparison_options);
 
 }  // namespace fpmatrix::check

@@ -12,7 +12,8 @@ Strings words_of_run(const program::Program& program) {
   return words;
 }
 
-/// The folder that holds the checkout and the sources. Empty if that is as wide as /home.
+/// Returns the folder that contains both the checkout and the sources. Returns an empty path if
+/// that is above the checkout and is the root or a top-level folder such as /home.
 fs::path common_top(const program::Program& program, const InputScanner& scanner) {
   fs::path top = checkout_top();
   for (const program::Source& source : program.sources) {
@@ -22,8 +23,8 @@ fs::path common_top(const program::Program& program, const InputScanner& scanner
   return top == checkout_top() || top.parent_path().has_relative_path() ? top : fs::path();
 }
 
-void survey_named_files(const program::Program& program, const std::set<fs::path>& not_inputs,
-                        InputScanner& scanner) {
+void scan_named_files(const program::Program& program, const std::set<fs::path>& not_inputs,
+                      InputScanner& scanner) {
   for (const std::string& path : program.data) scanner.add_input(program.folder / path, not_inputs);
   Strings names = program::names_in_arguments(program);
   append(names, program::names_in_sources(program));
@@ -49,12 +50,13 @@ void scan_program_inputs(const program::Program& program, std::set<fs::path> not
   }
   for (const program::Source& source : program.sources) {
     scanner.add_source(fs::canonical(source.path()));
-    scanner.claim(source.path().parent_path());
+    scanner.add_user_folder(source.path().parent_path());
     for (std::size_t i = 0; i < source.flags.size(); ++i) {
       if (!source.flags[i].starts_with("-I")) continue;
       const bool apart = source.flags[i] == "-I" && i + 1 < source.flags.size();
       const fs::path folder = apart ? source.flags[i + 1] : source.flags[i].substr(2);
-      if (folder.is_relative() || lies_in(folder, top)) scanner.claim(source.folder / folder);
+      if (folder.is_relative() || lies_in(folder, top))
+        scanner.add_user_folder(source.folder / folder);
     }
   }
   scanner.add_fact("arguments", shell_join(scanner.portable(words_of_run(program))));
@@ -70,7 +72,7 @@ void scan_program_inputs(const program::Program& program, std::set<fs::path> not
         scanner.add_input(input);
     }
   }
-  survey_named_files(program, not_inputs, scanner);
+  scan_named_files(program, not_inputs, scanner);
 }
 
 }  // namespace fpmatrix::check

@@ -5,8 +5,8 @@
 
 namespace fpmatrix::check {
 
-/// Takes down the program's sources and arguments, its standard input and own libraries, and the
-/// files that its arguments, `data` or the sources' strings name.
+/// Records the program's sources, arguments, standard input and own libraries. Also records the
+/// files that are named by its arguments, by `data`, or by string literals in its sources.
 void scan_program_inputs(const program::Program& program, std::set<fs::path> not_inputs,
                          InputScanner& scanner);
 

@@ -36,7 +36,7 @@ class ProgramSubject : public CheckedSubject {
     Strings words = inputs_.portable(shell_split(build));
     Build parsed = program::parse_build(build);
     const std::string typed = std::exchange(words.front(), parsed.compiler.path.filename());
-    // Two compilers of one name are told apart by their folders.
+    // If two compilers have the same file name, keep the typed path to tell them apart.
     if (const auto taken = named_.find(shell_join(words));
         taken != named_.end() && taken->second.compiler.path != parsed.compiler.path) {
       words.front() = typed;
@@ -73,8 +73,8 @@ class ProgramSubject : public CheckedSubject {
         run(make(program, {recorded_build(then, build_named(now.name), program)}).executable));
   }
 
-  void explain_builds(const Record& then, const Record& now, const Holds& as_then,
-                      const Holds& as_now, CheckOutcome& outcome) override {
+  void explain_builds(const Record& then, const Record& now, const ResultPredicate& as_then,
+                      const ResultPredicate& as_now, CheckOutcome& outcome) override {
     const Build today = build_named(now.name);
     explain::ExplainRequest pair{{request_.program,
                                   {recorded_build(then, today, request_.program)},
@@ -96,7 +96,7 @@ class ProgramSubject : public CheckedSubject {
     }
   }
 
-  bool narrow_edits(const Record& now, const Facts& recorded_sources, const Holds& holds,
+  bool narrow_edits(const Record& now, const Facts& recorded_sources, const ResultPredicate& holds,
                     CheckOutcome& outcome) override {
     const program::Recipe today{build_named(now.name)};
     experiment::ProgramExperiments experiments(
@@ -121,7 +121,8 @@ class ProgramSubject : public CheckedSubject {
     return name.empty() ? program::own_build(request_.program) : named_.at(name);
   }
 
-  /// In the folder where explain builds, so that it finds the objects made.
+  /// Builds in the folder that `explain` uses, so that it can reuse the objects. Throws Error if
+  /// the build fails.
   [[nodiscard]] program::Built make(const program::Program& program,
                                     const program::Recipe& recipe) const {
     const Build& build = recipe.build;
@@ -188,7 +189,8 @@ class ProgramSubject : public CheckedSubject {
   InputScanner& inputs_;
   toolchain::Machine machine_ = toolchain::probe_machine(request_.program.launcher);
   std::optional<program::Runner> runner_;
-  /// A baseline spells a compiler without its folder, so those that were named are remembered.
+  /// The parsed builds, by name. A name usually omits the compiler's folder, so it cannot be parsed
+  /// again.
   std::map<std::string, Build> named_;
   std::map<std::string, Run> first_runs_;
 };

@@ -12,7 +12,7 @@ namespace fpmatrix::check {
 struct ProgramRequest {
   program::Program program;
   program::ComparisonOptions comparison_options;
-  std::set<fs::path> not_inputs;  ///< What the gate itself writes. Canonical.
+  std::set<fs::path> not_inputs;  ///< Canonical paths of the files that `check` writes.
   int jobs = 1;
 };
 

@@ -5,10 +5,10 @@
 
 namespace fpmatrix::check {
 
-/// The versions of the compilers, beside the build's own, that compile Fortran or CUDA.
+/// Returns the versions of the compilers, other than the build's own, that compile Fortran or CUDA.
 Strings other_compilers(const program::Program& program, const program::Build& build);
 
-/// Throws Error if a compiler that it had is not installed.
+/// Returns the build that `then` recorded. Throws Error if one of its compilers is not installed.
 program::Build recorded_build(const Record& then, const program::Build& today,
                               const program::Program& program);
 

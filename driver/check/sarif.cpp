@@ -25,7 +25,7 @@ std::string uri_of(const fs::path& path) {
   return uri;
 }
 
-/// In a SARIF message, brackets make a link and braces a placeholder.
+/// Escapes brackets and braces, which mark links and placeholders in a SARIF message.
 Json sarif_message(std::string text) {
   for (const auto& [mark, plain] :
        {std::pair("[", "\\["), {"]", "\\]"}, {"{", "{{"}, {"}", "}}"}}) {
@@ -112,14 +112,15 @@ class SarifLog {
     add_result(moved_rule, {report_.baseline, 1, "", true}, text, outcome);
   }
 
-  /// Returns whether it is an error. A generated file is not in the checkout, so it gets none.
+  /// Adds a result for the line, and returns whether its level is "error". Skips a generated file,
+  /// which is not in the checkout.
   bool add_result(const std::string& rule, const explain::BlamedLine& line, const std::string& text,
                   const CheckOutcome& outcome) {
     if (!fs::exists(line.file)) return false;
     if (!contains(rules_, rule)) rules_.push_back(rule);
     const std::string uri =
         uri_of(fs::absolute(line.file).lexically_normal().lexically_relative(top_));
-    // By the line's text and not its number, so that an alert outlives edits above it.
+    // The fingerprint uses the line's text, not its number, so an alert survives edits above it.
     StoredDigest identity;
     identity.add(Strings{rule, uri, outcome.title, std::string(trim(line.text))});
     const Json place = {{"artifactLocation", {{"uri", uri}, {"uriBaseId", "%SRCROOT%"}}},

@@ -45,10 +45,10 @@ std::string headline(const CheckOutcome& outcome) {
 }
 
 std::string change_text(const InputChange& change) {
-  const char* standing = change.standing == ChangeStatus::confirmed ? "confirmed as a cause"
-                         : change.standing == ChangeStatus::cleared ? "not the cause"
-                                                                    : "suspected";
-  return fmt::format("{} changed ({}): {}", change.kind, standing, change.detail);
+  const char* status = change.status == ChangeStatus::confirmed ? "confirmed as a cause"
+                       : change.status == ChangeStatus::cleared ? "not the cause"
+                                                                : "suspected";
+  return fmt::format("{} changed ({}): {}", change.kind, status, change.detail);
 }
 
 std::string outcome_text(const CheckOutcome& outcome, const Painter& paint) {

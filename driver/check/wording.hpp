@@ -7,11 +7,11 @@
 
 namespace fpmatrix::check {
 
-/// "2 results moved", "5 numbers, as recorded".
+/// Returns a summary, such as "2 results moved" or "5 numbers, as recorded".
 std::string headline(const CheckOutcome& outcome);
-/// "flags changed (confirmed as a cause): added -ffast-math".
+/// Returns a description, such as "flags changed (confirmed as a cause): added -ffast-math".
 std::string change_text(const InputChange& change);
-/// All that is known of one build, for the terminal.
+/// Returns the full terminal text for one build.
 std::string outcome_text(const CheckOutcome& outcome, const Painter& paint);
 
 }  // namespace fpmatrix::check

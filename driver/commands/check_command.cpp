@@ -37,7 +37,8 @@ struct CheckOptions {
   }
 };
 
-/// The files that this run may write. Throws Error if that would destroy something else.
+/// Returns the files that this run may write. Throws Error if one would overwrite an unrelated
+/// file, or is named twice.
 std::set<fs::path> files_to_write(const CheckOptions& options) {
   std::set<fs::path> files{fs::weakly_canonical(fs::absolute(options.baseline))};
   if (options.record && fs::exists(options.baseline) && !check::was_baseline(options.baseline)) {
@@ -67,7 +68,7 @@ check::Budget budget_of(const CheckOptions& options) {
 }
 
 void follow_kernel_baseline(const check::Baseline& baseline, CheckOptions& options) {
-  const check::Facts& inputs = baseline.circumstances.inputs;
+  const check::Facts& inputs = baseline.dependencies.inputs;
   if (options.size == 0 && inputs.contains("size"))
     options.size = std::atoi(inputs.at("size").c_str());
   if (!options.precisions.empty()) return;
@@ -79,7 +80,8 @@ void follow_kernel_baseline(const check::Baseline& baseline, CheckOptions& optio
   }
 }
 
-/// A check adds to the baseline's options, and a new recording may replace them.
+/// Applies the baseline's output files and ignore patterns. A check adds them to the typed ones. A
+/// new recording uses them only if none were typed.
 void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
   ProgramOptions& program = options.program;
   const bool keeps_files = !options.record || program.output_files.empty();
@@ -98,7 +100,8 @@ void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
     append(program.comparison_options.ignore, baseline.ignore);
 }
 
-/// Fills in the options that the baseline remembers. When recording, it may be missing or damaged.
+/// Reads the baseline, and fills in the options that it stores. With --record, a missing or damaged
+/// baseline is not an error.
 check::Baseline follow_baseline(CheckOptions& options) {
   check::Baseline baseline;
   try {
@@ -153,7 +156,8 @@ void write_reports(const CheckOptions& options, const check::Report& report) {
   if (!options.sarif.empty()) write_file(options.sarif, check::sarif_text(report));
 }
 
-/// A CI job may be killed while the search for causes goes on, so the verdict is written first.
+/// Reports which builds moved. This precedes the search for causes, because a CI job may be killed
+/// during the search.
 void give_verdict(const CheckOptions& options, const check::Report& report) {
   write_reports(options, report);
   for (const check::CheckOutcome& outcome : report.outcomes) {
@@ -198,7 +202,7 @@ int run_check(const CheckOptions& options, const Context& context) {
   try {
     run_gate(options, context, report);
   } catch (const std::exception& error) {
-    // A report from an earlier run must not pass for this one's.
+    // The reports are still written, so that an earlier run's are not mistaken for this run's.
     report.trouble = error.what();
   }
   bool moved = false;

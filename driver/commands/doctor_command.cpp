@@ -13,7 +13,7 @@
 namespace fpmatrix::commands {
 namespace {
 
-/// Something that fpmatrix can use, and what is lost without it.
+/// A tool or device that fpmatrix can use, with its purpose and how to get it.
 struct Need {
   std::string name;
   std::string found;  ///< Empty if it is missing.

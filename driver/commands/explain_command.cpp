@@ -27,7 +27,7 @@ explain::ExplainRequest explain_request(const ExplainOptions& options, const Con
                                         const fs::path& scratch) {
   explain::ExplainRequest request{
       {.comparison_options = options.program.comparison_options, .jobs = context.jobs}};
-  // A mistyped build is refused before a project is read.
+  // Parse the builds first, so that a typo is reported before a project is read.
   if (!options.a.empty()) request.a.build = program::parse_build(options.a);
   if (!options.b.empty()) request.b.build = program::parse_build(options.b);
   request.program = options.program.program(options.inputs, context, scratch, options.output);

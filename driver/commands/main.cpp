@@ -31,7 +31,7 @@ void declare(CLI::App& app, const Option& option) {
     } else {
       CLI::Option* added = app.add_option(option.names, *value, option.help);
       if constexpr (std::is_same_v<Value, Strings>) {
-        // One value each time, or "-I include main.c" would swallow the source.
+        // Take one value each time. Otherwise "-I include main.c" would treat main.c as a folder.
         if (!option.is_positional()) added->allow_extra_args(option.takes_several);
       } else {
         added->capture_default_str();
@@ -44,7 +44,7 @@ void declare(CLI::App& app, const Option& option) {
   if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
 }
 
-/// At the paths that the files have within share/.
+/// Writes the man page and the shell completions, at the paths that they have under share/.
 void write_manual(const fs::path& folder, const std::vector<Subcommand>& commands) {
   write_file(folder / "man/man1/fpmatrix.1", man_page(commands));
   write_file(folder / "bash-completion/completions/fpmatrix", bash_completion(commands));
@@ -62,7 +62,7 @@ int run(Strings words) {
   app.require_subcommand(0, 1);
   std::string colour = "auto";
   bool no_shortcuts = false;
-  // For the build alone, so it is in no group that --help shows.
+  // Only the build system uses this option. The empty group hides it from --help.
   std::string manual_folder;
   app.add_option("--write-manual", manual_folder)->group("");
   std::vector<Subcommand> commands = subcommands();

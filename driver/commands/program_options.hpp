@@ -12,7 +12,7 @@ Option budget_option(double& seconds);
 
 /// The options of every command that builds and runs a user's program.
 struct ProgramOptions {
-  project::ProjectRequest project;  ///< But for its inputs.
+  project::ProjectRequest project;  ///< Its `inputs` are not set here.
   Strings include_folders;
   Strings defines;
   Strings dialects;
@@ -26,15 +26,15 @@ struct ProgramOptions {
   std::string launcher;
   std::string compiler_launcher;
 
-  /// They point into this object.
+  /// Returns the options. They point into this object.
   std::vector<Option> options();
-  /// As they would be typed, but for the timeout and the launchers.
+  /// Returns the options as command-line words, without the timeout and the launchers.
   [[nodiscard]] Strings words() const;
-  /// Throws Error for options that do not go with the inputs.
+  /// Returns whether the inputs and options name a project. Throws Error if they conflict.
   [[nodiscard]] bool names_project(const Strings& inputs) const;
 
-  /// A project's generated files go under `scratch`, and no run gets a copy of the folder
-  /// `results`. Throws Error for what cannot be used.
+  /// Reads the program that `inputs` name. A project's generated files go under `scratch`. The
+  /// folder `results` is never copied for a run. Throws Error for invalid inputs or options.
   [[nodiscard]] program::Program program(const Strings& inputs, const Context& context,
                                          const fs::path& scratch,
                                          const fs::path& results = {}) const;

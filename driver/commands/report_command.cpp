@@ -19,10 +19,10 @@ namespace {
 struct ReportOptions {
   Strings studies;
   std::string output;
-  std::string ulp_budget;  ///< Text, so that the renderer can tell whether one was asked for.
+  std::string ulp_budget;  ///< A string, so that it can be empty when the option is not given.
 };
 
-/// Returns what the renderer has to say.
+/// Renders the reports with Python, and returns what the renderer printed.
 std::string render_reports(const fs::path& results, const fs::path& folder,
                            const ReportOptions& options, int jobs) {
   results::refuse_foreign_reports(folder);
@@ -39,7 +39,8 @@ void save_copy(Json document, const fs::path& folder) {
   results::save(document, folder);
 }
 
-/// Checks all the folders that are to be written, before any is.
+/// Throws Error if writing to any of the folders would overwrite an input study or a user's file.
+/// Call it before writing to any of them.
 void check_outputs(const std::vector<fs::path>& folders, const ReportOptions& options) {
   for (const fs::path& folder : folders) {
     for (const fs::path study : options.studies) {
@@ -53,7 +54,8 @@ void check_outputs(const std::vector<fs::path>& folders, const ReportOptions& op
   }
 }
 
-/// Each machine's own results and reports go in a folder within `output`.
+/// Compares the studies of several machines, and saves the result in `output`. Each machine's own
+/// results and reports go in a subfolder.
 Json merge_machines(std::vector<study::Gathered> gathered, const fs::path& output,
                     const ReportOptions& options, const Context& context) {
   std::vector<results::NamedStudy> studies;
@@ -90,9 +92,9 @@ Json merge_machines(std::vector<study::Gathered> gathered, const fs::path& outpu
 int run_report(const ReportOptions& options, const Context& context) {
   if (!context.program_arguments.empty()) throw Error("report takes no arguments after --");
   const fs::path first = options.studies.front();
-  // A single file is taken as it is, even a shard's.
+  // A single results file is rendered without merging, even if it is a shard's.
   const bool is_alone = options.studies.size() == 1 && !fs::exists(study::saved_study_file(first));
-  if (is_alone) results::load(first);  // Refuses a wrong file as every other command does.
+  if (is_alone) results::load(first);  // Rejects an invalid file with the usual message.
   auto gathered =
       is_alone ? std::vector<study::Gathered>{{{first}}} : study::gather(options.studies);
   if (gathered.size() == 1 && gathered.front().saved.is_null()) {

@@ -14,12 +14,12 @@ namespace fpmatrix::commands {
 namespace {
 
 int run_study(StudyOptions& options, Context context) {
-  options.settle(context);
+  options.complete_request(context);
   const study::StudyRequest& request = options.request;
   const bool has_reports =
       !options.no_report && !options.list && !options.build_only && request.shard.count == 0;
   if (has_reports) results::refuse_foreign_reports(request.output);
-  const Json document = carry_out(options, context);
+  const Json document = dispatch_study(options, context);
   if (options.list) return 0;
   if (options.build_only) {
     fmt::print("Built, and not run. The folder can be moved. To run it:\n  {}\n",
@@ -31,7 +31,7 @@ int run_study(StudyOptions& options, Context context) {
              results.string());
   std::fflush(stdout);
   if (!has_reports) return 0;
-  // A compute node often has no Python, and its results are whole without it.
+  // A compute node often has no Python. That is not an error, as results.json is complete.
   if (const std::string problem = request.is_resumed() ? report::python_problem() : "";
       !problem.empty()) {
     fmt::print("No reports, as {}. `fpmatrix report` writes them on any machine.\n", problem);

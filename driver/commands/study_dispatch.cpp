@@ -32,16 +32,16 @@ bool names_a_program(const StudyOptions& options) {
          !std::all_of(request.inputs.begin(), request.inputs.end(), kernel::is_kernel_file);
 }
 
-/// Stands in another folder for as long as it lives.
-class Visit {
+/// Changes the current folder, and changes it back on destruction.
+class ScopedWorkingDirectory {
  public:
-  explicit Visit(const fs::path& folder) { fs::current_path(folder); }
-  ~Visit() {
+  explicit ScopedWorkingDirectory(const fs::path& folder) { fs::current_path(folder); }
+  ~ScopedWorkingDirectory() {
     std::error_code gone;
     fs::current_path(home_, gone);
   }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  ScopedWorkingDirectory(const ScopedWorkingDirectory&) = delete;
+  ScopedWorkingDirectory& operator=(const ScopedWorkingDirectory&) = delete;
 
  private:
   fs::path home_ = fs::current_path();
@@ -50,21 +50,22 @@ class Visit {
 program::Program read_program(const StudyOptions& options, const Context& context) {
   const study::StudyRequest& request = options.request;
   const fs::path output = fs::absolute(request.output);
-  // A project's generated files go into the work folder, which must first be ours.
+  // A project's generated files go into the work folder, so first check that it is fpmatrix's.
   if (options.program.names_project(request.inputs) && !options.list && !request.is_resumed()) {
     const results::StudyFolder claimed(output);
   }
-  // A plan alone leaves nothing behind.
+  // --list must leave no files behind, so it uses a temporary folder.
   const ScratchFolder passing;
   const fs::path scratch = options.list ? passing.path() : fs::absolute(request.work_folder());
-  const Visit where_typed(request.command.at("folder").get<std::string>());
+  const ScopedWorkingDirectory where_typed(request.command.at("folder").get<std::string>());
   program::Program program = options.program.program(request.inputs, context, scratch, output);
   experiment::yield_to_matrix(program);
   for (const std::string& note : program.notes) fmt::print(stderr, "fpmatrix: note: {}\n", note);
   return program;
 }
 
-/// Nothing if kernels are studied.
+/// Returns the program to study, or nothing for kernels. Throws Error for options that do not
+/// apply.
 std::optional<study::ProgramInput> program_input(const StudyOptions& options,
                                                  const Context& context) {
   const study::StudyRequest& request = options.request;
@@ -92,7 +93,7 @@ std::optional<study::ProgramInput> program_input(const StudyOptions& options,
 
 }  // namespace
 
-Json carry_out(StudyOptions& options, const Context& context) {
+Json dispatch_study(StudyOptions& options, const Context& context) {
   study::StudyRequest& request = options.request;
   request.jobs = context.jobs;
   if (options.program.timeout > 0) request.timeout_seconds = options.program.timeout;
@@ -113,10 +114,10 @@ Json carry_out(StudyOptions& options, const Context& context) {
 
 Json merge_shards(study::Gathered shards, const fs::path& output, Context context) {
   StudyOptions options;
-  options.go_on_from(std::move(shards), context);
+  options.restore_from(std::move(shards), context);
   options.request.stage = study::Stage::merge;
   options.request.output = output;
-  return carry_out(options, context);
+  return dispatch_study(options, context);
 }
 
 }  // namespace fpmatrix::commands

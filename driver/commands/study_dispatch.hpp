@@ -4,10 +4,11 @@
 
 namespace fpmatrix::commands {
 
-/// Studies kernels or a program, as the inputs are. Null if the study was only listed or built.
-Json carry_out(StudyOptions& options, const Context& context);
+/// Runs a study of kernels or of a program, depending on the inputs. Returns the results, or null
+/// with --list or --build-only.
+Json dispatch_study(StudyOptions& options, const Context& context);
 
-/// Works out the study that the shards are parts of, and saves it in `output`.
+/// Merges the shards into one study, saves it in `output`, and returns its results.
 Json merge_shards(study::Gathered shards, const fs::path& output, Context context);
 
 }  // namespace fpmatrix::commands

@@ -9,7 +9,8 @@
 namespace fpmatrix::commands {
 namespace {
 
-/// They say where and how to work, and not what to study. So they are not carried over.
+/// These options say where and how to run, not what to study. A resumed study does not inherit
+/// them.
 const Strings options_of_one_run = {"-o,--output",  "--resume",    "--shard",
                                     "--build-only", "--launcher",  "--compiler-launcher",
                                     "--list",       "--no-report", "--no-explain"};
@@ -18,7 +19,7 @@ Json value_of(const Option& option) {
   return std::visit([](const auto* value) { return Json(*value); }, option.value);
 }
 
-/// By name, those that are not at their defaults.
+/// Returns the values of the options that differ from their defaults, by name.
 Json given_options(StudyOptions& options) {
   StudyOptions plain;
   const std::vector<Option> defaults = plain.options();
@@ -99,7 +100,7 @@ std::vector<Option> StudyOptions::options() {
   return all;
 }
 
-void StudyOptions::go_on_from(study::Gathered saved, Context& context) {
+void StudyOptions::restore_from(study::Gathered saved, Context& context) {
   request.command = saved.saved.at("command");
   const double timeout = program.timeout;
   for (const Option& option : options()) {
@@ -114,7 +115,7 @@ void StudyOptions::go_on_from(study::Gathered saved, Context& context) {
   request.saved_in = std::move(saved.places);
 }
 
-void StudyOptions::settle(Context& context) {
+void StudyOptions::complete_request(Context& context) {
   const Json given = given_options(*this);
   Json studied = given;
   for (const std::string& name : options_of_one_run) studied.erase(name);
@@ -132,7 +133,7 @@ void StudyOptions::settle(Context& context) {
       throw Error("--resume goes on with the study as it was built, so it takes no {}",
                   studied.empty() ? "arguments" : studied.begin().key());
     }
-    go_on_from({{resume}, study::load_saved_study(resume)}, context);
+    restore_from({{resume}, study::load_saved_study(resume)}, context);
   }
   request.command["typed"] = typed;
   if (!shard.empty()) {

@@ -6,7 +6,7 @@
 
 namespace fpmatrix::commands {
 
-/// The command line of `fpmatrix study`, which a saved study keeps.
+/// The options of `fpmatrix study`. A saved study stores them.
 struct StudyOptions {
   study::StudyRequest request;
   ProgramOptions program;
@@ -18,13 +18,13 @@ struct StudyOptions {
   bool list = false;
   bool no_report = false;
 
-  /// They point into this object.
+  /// Returns the options. They point into this object.
   std::vector<Option> options();
-  /// Completes the request from what was typed, and from the study that it resumes.
-  /// Throws Error for options that do not go together.
-  void settle(Context& context);
-  /// Takes what is studied, and with which arguments, from a saved study.
-  void go_on_from(study::Gathered saved, Context& context);
+  /// Completes `request` from the typed options and, with --resume, from the saved study. Throws
+  /// Error for options that conflict.
+  void complete_request(Context& context);
+  /// Restores the options and the program's arguments from a saved study.
+  void restore_from(study::Gathered saved, Context& context);
 };
 
 }  // namespace fpmatrix::commands

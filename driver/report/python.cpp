@@ -10,7 +10,7 @@ namespace fpmatrix::report {
 
 std::string python_program() {
   if (const char* chosen = std::getenv("FPMATRIX_PYTHON")) return chosen;
-  // The link itself must be run, or Python would not find its environment.
+  // Do not resolve the symlink, or Python would not find its virtual environment.
   return find_program(resource_path(".venv/bin") / "python3").value_or("python3");
 }
 

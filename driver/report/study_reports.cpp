@@ -8,7 +8,7 @@
 namespace fpmatrix::report {
 namespace {
 
-/// Changes if a report is edited, replaced or removed.
+/// Returns a string that changes whenever a report is edited, replaced or removed.
 std::string state_of_reports(const fs::path& folder) {
   std::map<std::string, std::string> files;
   std::error_code none;
@@ -26,17 +26,17 @@ std::string state_of_reports(const fs::path& folder) {
 std::string write_study_reports(Json document, const fs::path& folder, int jobs) {
   document["study"].erase("compiles");
   const std::string content = dump_json(document) + edition_of_files({"scripts/fpmatrix_report"});
-  const auto seal = [&] { return Digest().add(content).add(state_of_reports(folder)).hex(); };
+  const auto cache_key = [&] { return Digest().add(content).add(state_of_reports(folder)).hex(); };
   const fs::path note = folder / "work/reported.json";
   if (takes_shortcuts && fs::exists(note)) {
-    if (const Json last = read_json(note); last.at("seal") == seal()) return last.at("said");
+    if (const Json last = read_json(note); last.at("seal") == cache_key()) return last.at("said");
   }
   Strings arguments = {fmt::format("--jobs={}", jobs)};
   if (takes_shortcuts)
     arguments.push_back("--chart-memory=" + (folder / "work/charts.json").string());
   append(arguments, Strings{"--", folder / "results.json"});
   std::string said = run_report_module("fpmatrix_report", arguments);
-  write_file(note, dump_json({{"seal", seal()}, {"said", said}}));
+  write_file(note, dump_json({{"seal", cache_key()}, {"said", said}}));
   return said;
 }
 

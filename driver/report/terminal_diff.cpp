@@ -53,7 +53,7 @@ class DiffPrinter {
   }
 
  private:
-  /// The id of the variant's result; empty if it did not run the case.
+  /// Returns the id of the variant's result, or an empty string if it did not run the case.
   static std::string result_of(const Json& instance, const SavedCode& side) {
     for (const Json& result : instance.at("results")) {
       if (contains(result.at("variants"), side.id())) return result.at("id");
@@ -75,7 +75,8 @@ class DiffPrinter {
     return results_differ(instance) ? "the results differ" : "the results are the same";
   }
 
-  /// Unless told, the first precision that both have; best, one in which their results differ.
+  /// Chooses the case in the requested precision. By default it takes the first that both variants
+  /// were built for, and prefers one in which their results differ.
   void choose_case() {
     Json own = Json::array();
     std::vector<const Json*> candidates;
@@ -114,7 +115,7 @@ class DiffPrinter {
                paint_(Ink::faint, details));
   }
 
-  /// The study may have run in another place: its kernels are known by the end of their path.
+  /// Matches only the end of the path, because the study may have run in another folder.
   [[nodiscard]] bool is_kernel_file(const std::string& file) const {
     const std::string path = "/" + fs::path(file).lexically_normal().string();
     return path.ends_with("/" + kernel_.at("file").get<std::string>());

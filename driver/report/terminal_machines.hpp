@@ -7,7 +7,7 @@
 
 namespace fpmatrix::report {
 
-/// A screenful about the `machines` of a results.json.
+/// Returns a one-screen summary of the `machines` of a results.json.
 std::string terminal_machines(const Json& machines, const Painter& paint);
 
 }  // namespace fpmatrix::report

@@ -70,7 +70,8 @@ std::string mechanism_table(const Json& summary, const Painter& paint) {
   return text;
 }
 
-/// Results of standard routines that rounding in their precision does not account for.
+/// Lists the results of standard routines whose error is not explained by rounding in their
+/// precision.
 std::string verdicts(const Json& document, const Painter& paint) {
   constexpr int most_shown = 5;
   std::string text;

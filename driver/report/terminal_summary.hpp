@@ -7,7 +7,7 @@
 
 namespace fpmatrix::report {
 
-/// A screenful about a results.json.
+/// Returns a one-screen summary of a results.json.
 std::string terminal_summary(const Json& document, const Painter& paint);
 
 }  // namespace fpmatrix::report

@@ -7,8 +7,8 @@ namespace fpmatrix::study {
 
 Json ids_of(const Variants& variants);
 
-/// Returns a case's `effects`: what each choice did, over the pairs of variants that differ in it
-/// alone. By toolchain and choice, it holds [what it did, pairs whose bits differ, pairs].
+/// Returns a case's `effects`, measured over the pairs of variants that differ in one choice. For
+/// each toolchain and choice it holds [status, pairs whose bits differ, all pairs].
 Json effects_json(const CaseStudy& study, const backend::FlagProber& prober);
 
 }  // namespace fpmatrix::study

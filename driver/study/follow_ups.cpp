@@ -7,10 +7,11 @@
 namespace fpmatrix::study {
 namespace {
 
-/// Every part of a variant with up to this many choices is built ahead: 16 builds at the most.
-constexpr int foreseen_choices = 4;
-/// Once a run has shown which findings need more.
-constexpr int foreseen_choices_again = 6;
+/// If a variant has at most this many choices, every subset of them is built ahead. That takes at
+/// most 16 builds.
+constexpr int max_prebuilt_choices = 4;
+/// The higher limit that applies once a run has shown which findings need more builds.
+constexpr int max_prebuilt_choices_on_resume = 6;
 
 }  // namespace
 
@@ -19,7 +20,7 @@ void FollowUps::attribute() {
     attribute::Attribution answer = attribute::attribute_case(study.subject, study.variants);
     study.findings = std::move(answer.findings);
     const bool is_stuck = answer.wanted.empty() && !study.subject.out_of_reach.empty();
-    // What was built ahead, or by a shard, may hold another way to the end.
+    // A variant that was built ahead, or by a shard, may let the search finish another way.
     return is_stuck ? untried_saved_variants(study) : answer.wanted;
   });
 }
@@ -29,21 +30,22 @@ void FollowUps::make_likely_ones() {
   std::map<const CaseStudy*, std::vector<plan::Configuration>> starts;
   for (const CaseStudy& study : studies_) {
     auto& own = starts[&study];
-    // A shard's follow-ups count too: another shard's variant may lead to one.
+    // Start from a shard's follow-ups too, because another shard's variant may lead to one of them.
     for (const auto& [variant, seen] : study.subject.seen) {
       if (subject_.needs_builds_ahead(variant, study.index)) own.push_back(variant);
     }
   }
   run_until_done("likely follow-ups", [&](const CaseStudy& study) {
     Wanted wanted =
-        attribute::likely_experiments(study.subject, starts.at(&study), foreseen_choices);
+        attribute::likely_experiments(study.subject, starts.at(&study), max_prebuilt_choices);
     if (!is_ahead || !request_.is_resumed()) return wanted;
     const auto pending = left_by_last_run("pending", study);
     if (pending.empty()) return wanted;
     const auto asked_for = left_by_last_run("out_of_reach", study);
-    wanted.merge(attribute::likely_experiments(study.subject, asked_for, foreseen_choices_again));
     wanted.merge(
-        attribute::likely_experiments_from_code(study.subject, pending, foreseen_choices_again));
+        attribute::likely_experiments(study.subject, asked_for, max_prebuilt_choices_on_resume));
+    wanted.merge(attribute::likely_experiments_from_code(study.subject, pending,
+                                                         max_prebuilt_choices_on_resume));
     return wanted;
   });
 }
@@ -94,7 +96,7 @@ void FollowUps::note(CaseStudy& study, const plan::Configuration& wanted) const 
 
 plan::Configuration FollowUps::variant_named(const std::string& id) const {
   const auto variant = plan::parse_variant(id, setup_.compilers, plan::catalog());
-  // An id does not show which parts of an umbrella its compiler lacks.
+  // An id does not show which parts of an umbrella flag, such as -ffast-math, its compiler lacks.
   return prober_.has_probed(variant) ? prober_.supported(variant) : variant;
 }
 

@@ -6,7 +6,7 @@
 
 namespace fpmatrix::study {
 
-/// The experiments beyond the matrix.
+/// Builds and runs follow-ups: the variants beyond the matrix that the search asks for.
 class FollowUps {
  public:
   FollowUps(const StudyContext& context, StudySubject& subject, CaseStudies& studies)
@@ -16,17 +16,17 @@ class FollowUps {
         subject_(subject),
         studies_(studies) {}
 
-  /// Makes those that attribution asks for, and fills in the findings.
+  /// Runs the search with the follow-ups that it asks for, and fills in the findings.
   void attribute();
-  /// Makes those that a later run, or a merge, may ask for.
+  /// Makes the follow-ups that a later run, or a merge, is likely to ask for.
   void make_likely_ones();
-  /// For a saved study: the findings that are pending, and the builds that they asked for.
+  /// Returns the pending findings and the builds that they lack, for a saved study.
   [[nodiscard]] Json unfinished() const;
 
  private:
   using Wanted = std::set<plan::Configuration>;
 
-  /// Makes what `ask` wants for each case, until it wants nothing.
+  /// Builds and runs the variants that `ask` returns for each case, until it returns none.
   void run_until_done(const std::string& label, const std::function<Wanted(CaseStudy&)>& ask);
   void note(CaseStudy& study, const plan::Configuration& wanted) const;
   [[nodiscard]] plan::Configuration variant_named(const std::string& id) const;

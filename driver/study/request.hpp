@@ -10,13 +10,13 @@ namespace fpmatrix::study {
 
 /// One of `count` parts of a matrix.
 struct Shard {
-  int index = 1;  ///< From 1.
-  int count = 0;  ///< 0: the matrix is not split.
+  int index = 1;  ///< Counts from 1.
+  int count = 0;  ///< 0 if the matrix is not split.
 };
 
 using experiment::Stage;
 
-/// What `fpmatrix study` was asked, as typed.
+/// The options of a study, as the user typed them.
 struct StudyRequest {
   Strings inputs;
   Strings kernels;
@@ -35,24 +35,24 @@ struct StudyRequest {
   Strings launcher;
   Strings compiler_launcher;
   int target_sm = 0;
-  bool groups_only = false;  ///< A program's results are not explained.
+  bool groups_only = false;  ///< If true, a program's results are grouped but not explained.
   Stage stage = Stage::whole;
   Shard shard;
-  /// The command line, for a study that is saved: see saved_study.hpp.
+  /// The command line, as a saved study stores it. See saved_study.hpp.
   Json command;
-  /// The saved study that this one goes on from, or null; and the folders that hold its files.
+  /// The saved study to resume, or null. `saved_in` lists the folders that hold its files.
   Json saved;
   std::vector<fs::path> saved_in;
 
   [[nodiscard]] bool is_resumed() const { return !saved.is_null(); }
-  /// Builds, inputs and outputs, kept for the next run.
+  /// Returns the folder that caches builds, inputs and outputs for the next run.
   [[nodiscard]] fs::path work_folder() const { return fs::path(output) / "work"; }
   [[nodiscard]] bool has_output(const fs::path& folder) const {
     return fs::weakly_canonical(folder / "work") == fs::weakly_canonical(work_folder());
   }
 };
 
-/// The words of options that repeat or take a list with commas.
+/// Splits the values of a repeatable option at commas, and returns all the words.
 inline Strings listed(const Strings& options) {
   Strings words;
   for (const std::string& option : options) {
@@ -63,7 +63,8 @@ inline Strings listed(const Strings& options) {
   return words;
 }
 
-/// The options without which a command that names a variant would not find its compiler.
+/// Returns the --compiler options that give a path. A command that reproduces a variant needs them
+/// to find its compiler.
 inline Strings compilers_by_path(const StudyRequest& request) {
   Strings words;
   for (const std::string& compiler : listed(request.compilers)) {

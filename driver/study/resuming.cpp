@@ -8,7 +8,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// Follow-ups must be built just as the matrix was.
+/// Returns why follow-ups cannot be built here with the same tools and sources as the matrix, or an
+/// empty string if they can.
 std::string why_no_builds(const Json& saved, const StudySetup& setup) {
   if (!find_program("ninja")) return "Ninja is not installed";
   std::set<const toolchain::Compiler*> used;
@@ -46,7 +47,8 @@ std::string hardware_of(const toolchain::Machine& machine) {
   return machine.cpu + (machine.gpu ? " with " + machine.gpu->name : "");
 }
 
-/// A slip on the login node must not cost the results of a GPU node.
+/// Throws Error if this run would overwrite results from other hardware. For example, resuming on a
+/// login node by mistake must not destroy a GPU node's results.
 void protect_other_machines_results(const StudyRequest& request,
                                     const toolchain::Machine& machine) {
   if (!request.saved.contains("ran_on") || !request.has_output(request.saved_in[0])) {

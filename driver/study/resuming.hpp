@@ -4,7 +4,8 @@
 
 namespace fpmatrix::study {
 
-/// The compilers and the plan as they were saved, and the machine that is to run them.
+/// Restores the compilers and the plan from the saved study. Probes the machine that will run them,
+/// except for a merge, which uses the saved machine.
 void restore_setup(const StudyRequest& request, StudySetup& setup);
 
 }  // namespace fpmatrix::study

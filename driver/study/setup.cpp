@@ -10,7 +10,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// The family or id that `name` stands for. A program that was not found by itself is added.
+/// Returns the family or compiler id that `name` refers to. A compiler or BLAS library that was not
+/// discovered automatically is added to `compilers`.
 std::string resolve_compiler(const std::string& name, std::vector<toolchain::Compiler>& compilers) {
   for (const toolchain::Compiler& known : compilers) {
     if (known.family == lower_case(name) || known.id == lower_case(name)) return lower_case(name);
@@ -29,8 +30,8 @@ std::string resolve_compiler(const std::string& name, std::vector<toolchain::Com
   return compilers.emplace_back(named).id;
 }
 
-/// Looks for the optional back ends that the request names, or else that its matrix does. Only one
-/// that a matrix names may be missing.
+/// Adds the optional back ends that the request names, or otherwise those that its matrix names. A
+/// missing one is an Error if the request names it, and otherwise only a note.
 void add_optional_backends(const StudyRequest& request, const plan::Matrix& matrix,
                            std::vector<toolchain::Compiler>& compilers) {
   Strings names = listed(request.compilers);

@@ -8,7 +8,7 @@
 
 namespace fpmatrix::study {
 
-/// The machine that runs, the compilers and the plan for a request. Nothing is built.
+/// The machine, compilers and plan for a request. Constructing it builds nothing.
 struct StudySetup {
   explicit StudySetup(const StudyRequest& request);
   StudySetup(const StudySetup&) = delete;
@@ -20,7 +20,7 @@ struct StudySetup {
   std::string matrix_name;
   std::vector<plan::Configuration> plan;   ///< The baseline is first.
   plan::PrecisionLimits precision_limits;  ///< Empty if the request names precisions itself.
-  std::string why_no_builds;               ///< Why a resumed study can build nothing more here.
+  std::string why_no_builds;  ///< Why a resumed study cannot build here. Empty if it can.
 };
 
 }  // namespace fpmatrix::study

@@ -21,7 +21,7 @@ struct SavedShard {
 };
 using ShardsByIndex = std::map<int, SavedShard>;
 
-/// All that two shards of one study have in common, by the words that name it.
+/// Returns everything that shards of one study must share, keyed by its name in error messages.
 std::map<std::string, Json> traits_of(const Json& saved) {
   std::map<std::string, Json> traits = {{"the number of shards", saved.at("shard").at(1)},
                                         {"the arguments", saved.at("command").at("arguments")},
@@ -53,7 +53,7 @@ void require_one_study(const SavedShard& one, const SavedShard& other) {
   }
 }
 
-/// The command of a shard that is there, with the lost one's number.
+/// Returns the command that runs the missing shard `lost`. It is derived from `sibling`'s command.
 std::string rerun_command(const SavedShard& sibling, int lost) {
   const Json& typed = sibling.saved.at("command").at("typed");
   const std::string output = typed.at("output");
@@ -122,7 +122,7 @@ std::vector<plan::Configuration> share_of(const std::vector<plan::Configuration>
   std::vector<plan::Configuration> share;
   int dealt = 0;
   for (const plan::Configuration& variant : plan) {
-    // Dealt in turn, each shard gets some of the slow compiler's.
+    // Assign variants round-robin, so that a slow compiler's are spread over all shards.
     if (variant.choices().empty() || dealt++ % shard.count + 1 == shard.index) {
       share.push_back(variant);
     }

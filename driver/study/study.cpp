@@ -7,7 +7,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// The case's baseline is the first variant that ran it, or failing that, the first that has it.
+/// Groups the variants by result, and sets the case's baseline. That is the first variant that ran
+/// the case or, if none did, the first that has it.
 void group_by_result(const StudySubject& subject, const Variants& plan, CaseStudy& study) {
   for (const plan::Configuration& variant : plan) {
     const auto seen = subject.observation(variant, study.index);
@@ -50,7 +51,8 @@ Json run_study(StudyContext& context, StudySubject& subject) {
   FollowUps follow_ups(context, subject, cases);
   follow_ups.attribute();
   subject.finish_cases(cases);
-  // The merge sees all variants together, and may undo choices in another order than a shard did.
+  // Prepare follow-ups for a later run or merge. A merge sees all variants together, so it may undo
+  // choices in a different order than a shard did.
   if (request.shard.count > 0 || request.stage == Stage::build_only) follow_ups.make_likely_ones();
 
   if (is_to_be_saved(request)) {

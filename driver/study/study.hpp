@@ -7,7 +7,7 @@
 
 namespace fpmatrix::study {
 
-/// What a study and its subject share. Making one claims the output folder.
+/// The state that a study and its subject share. Constructing it locks the output folder.
 struct StudyContext {
   StudyContext(const StudyRequest& request, const StudySetup& setup);
 
@@ -18,8 +18,8 @@ struct StudyContext {
   backend::FlagProber prober;
 };
 
-/// Runs the plan over the subject, attributes each result, and saves the results in the output
-/// folder. With Stage::build_only there are none, and it returns null.
+/// Runs the plan over the subject, attributes each result, saves the results in the output folder,
+/// and returns them. Returns null with Stage::build_only, which has no results.
 Json run_study(StudyContext& context, StudySubject& subject);
 
 }  // namespace fpmatrix::study

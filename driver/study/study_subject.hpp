@@ -15,19 +15,19 @@ struct Group {
 
 /// All that a study learns about one case: a kernel in one precision, or a whole program.
 struct CaseStudy {
-  std::string name;  ///< Identifies it in a saved study.
+  std::string name;  ///< Identifies the case in a saved study.
   attribute::CaseObservations subject;
   std::size_t index = 0;
-  Variants variants;          ///< Those of the matrix that have this case.
-  std::vector<Group> groups;  ///< The baseline's is first.
+  Variants variants;          ///< The matrix's variants that have this case.
+  std::vector<Group> groups;  ///< The baseline's group is first.
   std::vector<attribute::Finding> findings;
 };
 using CaseStudies = std::vector<CaseStudy>;
 
-/// The cases, by index, that are wanted of each variant.
+/// For each variant, the indices of the cases to run.
 using WantedCases = std::map<plan::Configuration, std::vector<std::size_t>>;
 
-/// What a study needs of the thing that it studies. Kernels and programs differ only in this.
+/// The interface between a study and its subject. Kernels and programs differ only behind it.
 class StudySubject {
  public:
   virtual ~StudySubject() = default;
@@ -50,11 +50,11 @@ class StudySubject {
     return false;
   }
 
-  /// Returns the subject's keys of the results' `study`.
+  /// Returns the keys that the subject adds to `study` in results.json.
   [[nodiscard]] virtual Json settings() const = 0;
   /// Fills in the results' variants, kernels, cases and findings.
   virtual void describe(const Variants& plan, const CaseStudies& cases, Json& document) = 0;
-  /// These give what a saved study needs in order to go on elsewhere.
+  /// These return what a saved study needs in order to resume on another machine.
   [[nodiscard]] virtual Json saved_work() const = 0;
   [[nodiscard]] virtual SourceDigests sources() const = 0;
 };

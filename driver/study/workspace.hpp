@@ -5,7 +5,7 @@
 
 namespace fpmatrix::study {
 
-/// Holds the output folder, and brings a resumed study's files into it.
+/// Locks the output folder, and copies or links a resumed study's files into it.
 class StudyWorkspace {
  public:
   explicit StudyWorkspace(const StudyRequest& request);

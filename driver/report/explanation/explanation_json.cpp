@@ -46,7 +46,7 @@ Json difference_json(const program::OutputDifference& one) {
   return entry;
 }
 
-/// The outputs of an explanation also list their worst.
+/// Returns outputs_json(), with the largest differences added as `worst`.
 Json ranked_outputs_json(const Outputs& outputs) {
   Json json = outputs_json(outputs);
   for (const program::OutputDifference& one : outputs.worst) {

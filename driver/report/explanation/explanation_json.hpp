@@ -7,7 +7,7 @@ namespace fpmatrix::explain {
 
 Json outputs_json(const Outputs& outputs);
 
-/// As schemas/explain.schema.json describes it.
+/// Returns the JSON that schemas/explain.schema.json describes.
 Json explanation_json(const Explanation& explanation);
 
 }  // namespace fpmatrix::explain

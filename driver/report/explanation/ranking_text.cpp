@@ -11,7 +11,7 @@ namespace {
 struct FileFold {
   std::string file;
   std::size_t lines = 0;
-  std::vector<std::pair<std::string, std::size_t>> functions;  ///< Each with its lines.
+  std::vector<std::pair<std::string, std::size_t>> functions;  ///< Names and line counts.
 
   void add(const std::string& function, std::size_t count) {
     lines += count;

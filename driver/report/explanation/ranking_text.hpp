@@ -2,19 +2,21 @@
 
 #include "driver/attribute/program/explanation.hpp"
 
-// How a cause with many lines is fitted on one screen.
+// Formats a cause with many lines so that it fits on one screen.
 namespace fpmatrix::explain {
 
-/// "61 lines in 17 functions and 2 files", and what that means for the fix.
+/// Returns how many lines and functions the cause covers, such as "61 lines in 17 functions". It
+/// also says if the effect is spread out, or if some lines were not tried.
 std::string extent_sentence(const Cause& cause);
 
-/// Whether some line alone moves the output that lines are ranked by.
+/// Returns whether any single line moves the output that the lines are ranked by.
 bool shows_effects(const Cause& cause);
 
-/// A row for each of the first `count` lines: its effect, its place, its function and its text.
+/// Returns a row for each of the first `count` lines, with its effect, location and text.
 Strings ranked_rows(const Cause& cause, std::size_t count, std::size_t width);
 
-/// The other lines and functions, folded into a row for each of the first `most_files` files.
+/// Summarises the remaining lines and functions, with one row for each file. If there are more than
+/// `most_files` files, the last of `most_files` rows lists the rest.
 Strings folded_rows(const Cause& cause, std::size_t lines_shown, std::size_t most_files,
                     std::size_t width);
 

@@ -17,14 +17,15 @@ constexpr std::size_t outputs_shown = 3;
 constexpr std::size_t longest_diff = 16;
 constexpr std::size_t longest_patch = 20;
 constexpr std::size_t screen_width = 100;
-/// More lines than this, over all causes, are ranked and folded.
+/// If all causes together have more lines than this, the lines are ranked and summarised.
 constexpr std::size_t most_lines_in_full = 4;
 
 std::string or_nothing(std::string_view text) {
   return text.empty() ? "(nothing)" : printable(text);
 }
 
-/// A long line of output, from a little before the number that differs.
+/// Shortens a line of output to `room` characters. If `number` would be cut off, the excerpt starts
+/// shortly before it.
 std::string around(std::string_view line, std::string_view number, std::size_t room) {
   line = trim(line);
   const std::size_t at = line.find(number);
@@ -236,7 +237,7 @@ class Page {
     if (!cause.flags.empty() || !cause.drop.empty()) {
       item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
     }
-    // A lone cause moves the outputs that the page begins with.
+    // If there is only one cause, its outputs are already listed at the top of the page.
     if (!is_folded_ && (has_several_causes_ || !shows_differences_)) moves(cause.outputs);
     if (!cause.evidence.empty())
       item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);

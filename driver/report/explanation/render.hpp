@@ -7,7 +7,8 @@
 
 namespace fpmatrix::explain {
 
-/// In the manner of a compiler's diagnostic. `can_resume` is true for a command that takes -o.
+/// Returns the explanation as text in the style of a compiler diagnostic. `can_resume` is true for
+/// a command that takes -o.
 std::string render_text(const Explanation& explanation, const Painter& paint,
                         bool can_resume = false);
 

@@ -73,7 +73,8 @@ Json probes_json(const std::vector<backend::FlagVerdict>& probes) {
   return list;
 }
 
-/// One list entry a line: small enough to ship, and still good for grep and diff.
+/// Formats the document with one list entry on each line. This keeps the file small, and still
+/// works with grep and diff.
 std::string layout(const Json& document) {
   Strings members;
   for (const auto& member : document.items()) {

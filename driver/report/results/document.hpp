@@ -5,33 +5,34 @@
 #include "driver/subject/backend/flag_prober.hpp"
 #include "support/json.hpp"
 
-// results.json: docs/results.md describes it, and schemas/results.schema.json checks it.
+// Reads and writes results.json. docs/results.md describes it, and schemas/results.schema.json is
+// its schema.
 namespace fpmatrix::results {
 
 constexpr int schema = 1;
 
-/// By view, the disassemblers that are not installed here.
+/// Returns the names of the disassemblers that are not installed, by view.
 Json missing_views();
 
-/// All that does not depend on what was studied: the machine, compilers, axes, mechanisms and
-/// flag probes. `study` says what was asked for. The lists that follow are left empty.
+/// Returns a document with the parts that do not depend on the subject: the machine, compilers,
+/// axes, mechanisms and flag probes. `study` holds the study's settings. The other lists are empty.
 Json begin_document(Json study, const toolchain::Machine& machine,
                     const std::vector<plan::Configuration>& plan,
                     const std::vector<backend::FlagVerdict>& probes);
 
-/// An entry of `variants`, up to its status.
+/// Returns an entry of `variants` with its id, compiler, axes and flags. The caller adds the rest.
 Json begin_variant(const plan::Configuration& configuration, const plan::Flags& flags,
                    bool planned);
 
-/// Whether the `status` of a variant is a fault in its build or its run.
+/// Returns whether the variant's `status` means that its build or its run failed.
 bool has_failed(const Json& variant);
 
 /// Adds the summary, then writes `folder`/results.json atomically.
 void save(Json& document, const fs::path& folder);
 
-/// The results.json that a folder holds; a file stands for itself.
+/// Returns the path of a folder's results.json. The path of a file is returned unchanged.
 fs::path results_file(const fs::path& folder_or_file);
-/// Throws Error for a file that is cut off, is not fpmatrix's, or is of a newer schema.
+/// Reads a results.json. Throws Error if it is truncated, is not fpmatrix's, or has a newer schema.
 Json load(const fs::path& folder_or_file);
 
 }  // namespace fpmatrix::results

@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* answer_name = "explain.json";
 
-fs::path fit_for_explain(const fs::path& folder) {
+fs::path checked_for_explain(const fs::path& folder) {
   refuse_foreign_answer(folder, answer_name);
   return fs::weakly_canonical(fs::absolute(folder));
 }
@@ -16,8 +16,8 @@ fs::path fit_for_explain(const fs::path& folder) {
 }  // namespace
 
 ExplainFolder::ExplainFolder(const fs::path& folder)
-    : folder_(fit_for_explain(folder)), lock_(folder_) {
-  // An earlier answer must not pass for this command's.
+    : folder_(checked_for_explain(folder)), lock_(folder_) {
+  // Remove an earlier answer, so that it is not mistaken for this command's.
   fs::remove(folder_ / answer_name);
   if (!takes_shortcuts) fs::remove_all(work());
   fs::create_directories(work());

@@ -5,13 +5,13 @@
 
 namespace fpmatrix::results {
 
-/// The output folder of `explain`, held for one command. It may hold the user's files too.
+/// The output folder of `explain`, locked for one command. It may contain the user's files too.
 class ExplainFolder {
  public:
-  /// Throws Error if someone else's file stands where the answer would go.
+  /// Throws Error if the answer would overwrite a file that fpmatrix did not write.
   explicit ExplainFolder(const fs::path& folder);
 
-  /// Where builds and runs are kept between commands.
+  /// Returns the folder that caches builds and runs between commands.
   [[nodiscard]] fs::path work() const { return folder_ / ".fpmatrix" / "explain"; }
   void write_answer(const Json& answer) const;
 

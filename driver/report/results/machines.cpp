@@ -21,7 +21,7 @@ const Json* same_case(const Json& document, const Json& instance) {
   return entry_like(document.at("cases"), instance, {"kernel", "precision"});
 }
 
-/// Results from before a key was recorded do not have it.
+/// Returns whether both have the key, with different values. Older results may lack the key.
 bool are_known_to_differ(const Json& one, const Json& other, const char* key) {
   return one.contains(key) && other.contains(key) && one[key] != other[key];
 }
@@ -57,7 +57,7 @@ std::string why_not_comparable(const Json& one, const Json& other) {
   return shared > 0 ? "" : "they have no kernel or program, in one precision, in common";
 }
 
-/// What each variant came to in a case: a result, or a failure to run.
+/// Returns each variant's outcome in a case: its result, or the status of its failure.
 std::map<std::string, Json> outcomes_of(const Json& document, const Json* instance) {
   std::map<std::string, Json> outcomes;
   if (instance == nullptr) return outcomes;
@@ -84,7 +84,8 @@ std::map<std::string, Json> outcomes_of(const Json& document, const Json* instan
   return outcomes;
 }
 
-/// Cuts each side's output down to the first line on which they part, if that was recorded.
+/// Reduces each side's recorded output to the first line on which the sides differ. If no recorded
+/// line differs, removes the output.
 void keep_first_unlike_line(Json& sides) {
   std::vector<std::pair<Json*, Json>> outputs;
   std::size_t shortest = SIZE_MAX;
@@ -136,7 +137,8 @@ struct MachineTally {
   }
 };
 
-/// What the machines are not alike in. Which of these matters has not been tested.
+/// Returns the hardware, software and compilers that differ between the machines. No experiment
+/// shows which of them affect the results.
 Json unlike_parts(const std::vector<NamedStudy>& studies) {
   Json parts = Json::object();
   for (std::size_t k = 0; k < studies.size(); ++k) {

@@ -6,16 +6,17 @@
 
 namespace fpmatrix::results {
 
-/// One machine's results, under the name that the user knows them by.
+/// One machine's results, with the name to show for them.
 struct NamedStudy {
   std::string name;
   Json document;
 };
 
-/// Throws Error, with the reason, unless both studies put the same question.
+/// Throws Error, with the reason, unless both studies have the same sources, inputs and options,
+/// and share a case.
 void require_comparable(const NamedStudy& one, const NamedStudy& other);
 
-/// Where the same variant gives other results on another machine: `machines` in results.json.
+/// Returns `machines` for results.json. It lists the variants whose results differ by machine.
 Json compare_machines(const std::vector<NamedStudy>& studies);
 
 }  // namespace fpmatrix::results

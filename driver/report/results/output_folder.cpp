@@ -9,7 +9,7 @@
 namespace fpmatrix::results {
 namespace {
 
-/// An empty file that marks a work folder as ours.
+/// An empty file that marks a work folder as fpmatrix's.
 constexpr const char* work_mark = "work/lock";
 
 bool begins_with_marks(const fs::path& file, const Strings& marks) {
@@ -30,7 +30,7 @@ void refuse_file_as_folder(const fs::path& folder) {
   }
 }
 
-const fs::path& fit_for_study(const fs::path& folder) {
+const fs::path& checked_for_study(const fs::path& folder) {
   refuse_foreign_results(folder);
   return folder;
 }
@@ -68,7 +68,7 @@ void refuse_foreign_reports(const fs::path& folder) {
   }
 }
 
-StudyFolder::StudyFolder(const fs::path& folder) : lock_(fit_for_study(folder)) {
+StudyFolder::StudyFolder(const fs::path& folder) : lock_(checked_for_study(folder)) {
   fs::create_directories(folder / "work");
   if (!std::ofstream(folder / work_mark)) throw Error("cannot write in {}", folder.string());
   std::error_code busy;

@@ -2,22 +2,22 @@
 
 #include "support/files.hpp"
 
-// An output folder may hold the user's files too, and some may have our names.
+// Protects the user's files in an output folder. Some may have the names that fpmatrix writes.
 namespace fpmatrix::results {
 
-/// Keeps a second fpmatrix out of an output folder.
+/// Locks an output folder against a second fpmatrix process.
 class OutputLock : FolderLock {
  public:
   explicit OutputLock(const fs::path& folder) : FolderLock(folder / ".fpmatrix") {}
 };
 
-/// These throw Error if the folder has someone else's file where a study, or its reports, would go.
+/// These throw Error if a study, or its reports, would overwrite a file that is not fpmatrix's.
 void refuse_foreign_results(const fs::path& folder);
 void refuse_foreign_reports(const fs::path& folder);
-/// Likewise for the file that holds an answer of `explain`.
+/// Throws Error if the answer of `explain` would overwrite a file that is not fpmatrix's.
 void refuse_foreign_answer(const fs::path& folder, const char* name);
 
-/// An output folder, held for one study, and cleared of what a killed one left half written.
+/// Locks an output folder for one study, and removes the partial files that a killed study left.
 class StudyFolder {
  public:
   explicit StudyFolder(const fs::path& folder);

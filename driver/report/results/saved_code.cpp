@@ -9,7 +9,7 @@
 namespace fpmatrix::results {
 namespace {
 
-/// A study names each listing after its digest.
+/// Reads a listing. Throws Error if its content does not match the digest in its file name.
 code::Listing saved_listing(code::View view, const fs::path& file) {
   const std::string text = read_file(file);
   if (StoredDigest().add(text).hex() != file.stem())

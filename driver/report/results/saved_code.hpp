@@ -14,14 +14,16 @@ struct SavedCode {
   [[nodiscard]] std::string id() const { return variant->at("id"); }
   [[nodiscard]] bool on_device() const { return variant->at("backend") == "cuda"; }
   [[nodiscard]] code::Modes modes() const;
-  /// False if the variant's listings show that it was not built for the case.
+  /// Loads the code of `symbol`. Returns false if the variant has listings and none contains it,
+  /// which means that the variant was not built for the case.
   bool load(const fs::path& study, const std::string& symbol);
 };
 
-/// Throws Error, which suggests a name, if the list has none.
+/// Returns the entry whose `key` is `name`. If there is none, throws Error with a suggested name.
 const Json& entry_named(const Json& list, const char* key, const std::string& name,
                         std::string_view what);
-/// The order of an id's choices does not matter, and without a version the first compiler is meant.
+/// Returns the variant with this id, or throws Error. The choices may be in any order. A compiler
+/// without a version matches the first compiler of that family.
 const Json& variant_named(const Json& variants, const std::string& id);
 
 }  // namespace fpmatrix::results

@@ -10,7 +10,7 @@ namespace {
 
 using CountByName = std::map<std::string, int>;
 
-/// The matrix's own variants, in the order of the plan.
+/// Returns the matrix's variants in the order of the plan, without the follow-ups.
 std::vector<const Json*> planned_variants(const Json& document) {
   std::vector<const Json*> planned;
   for (const Json& variant : document["variants"]) {
@@ -33,8 +33,8 @@ Json count_findings(const Json& document) {
   return counts;
 }
 
-/// First the one that changes the most results of single variants. Each comes with the choices that
-/// most often cause it alone.
+/// Returns the mechanisms, sorted by how many results of individual variants they change, most
+/// first. Each lists the choices that most often cause that mechanism alone.
 Json rank_mechanisms(const Json& document) {
   struct Reach {
     int findings = 0;
@@ -79,7 +79,7 @@ Json rank_mechanisms(const Json& document) {
   return list;
 }
 
-/// The variant that has the most accurate result in the most cases where results differ.
+/// Returns the variant that is most often the most accurate, over the cases whose results differ.
 Json closest_to_exact(const Json& document) {
   CountByName wins;
   int contested = 0;
@@ -102,7 +102,7 @@ Json closest_to_exact(const Json& document) {
           {"of", contested}};
 }
 
-/// Whether flags alone make the variant, with no change to the kernels' sums or maths calls.
+/// Returns whether the variant only sets flags, and leaves the kernels' sums and maths calls alone.
 bool is_flags_alone(const Json& variant) {
   const auto& axes = plan::catalog().axes_of(variant["compiler"]).axes;
   return std::all_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
@@ -112,7 +112,7 @@ bool is_flags_alone(const Json& variant) {
 
 Json cpu_against_gpu(const Json& document) {
   const auto planned = planned_variants(document);
-  if (planned.front()->value("on_gpu", false)) return nullptr;  // A CUDA program's baseline.
+  if (planned.front()->value("on_gpu", false)) return nullptr;  // A CUDA program has no CPU side.
   const Json& host = planned.front()->at("id");
   std::map<std::string, std::pair<int, int>> agreed_of_compared;
   for (const Json& instance : document["cases"]) {

@@ -4,7 +4,7 @@
 
 namespace fpmatrix::results {
 
-/// The headline answers, worked out from the rest of the document.
+/// Computes the document's `summary` from its other keys.
 Json summarise(const Json& document);
 
 }  // namespace fpmatrix::results

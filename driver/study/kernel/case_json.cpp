@@ -49,7 +49,8 @@ Json describe(const KernelCase& study) {
       {"results", Json::array()}};
 }
 
-/// On the frontier, answers of the wrong kind count before any number of ULPs.
+/// Counts the results of the wrong class, such as NaN, and the wrong decisions. On the frontier,
+/// these matter more than any error in ULPs.
 long wrong_answers(const host_ref::Accuracy& accuracy) {
   return accuracy.classes.total() + accuracy.wrong_decisions;
 }
@@ -79,7 +80,8 @@ Accuracies add_results(Json& json, const KernelCase& study, const kernel::JobRun
   return accuracies;
 }
 
-/// The frontier holds each variant that no quicker one matches in its worst error, quickest first.
+/// Adds the run times and the frontier. The frontier lists, fastest first, each variant whose worst
+/// error is smaller than that of every faster variant.
 void add_timings(Json& json, const KernelCase& study, const Accuracies& accuracies,
                  const experiment::KernelExperiments& experiments) {
   std::multimap<long, std::pair<std::string, const host_ref::Accuracy*>> by_median;
@@ -98,7 +100,7 @@ void add_timings(Json& json, const KernelCase& study, const Accuracies& accuraci
   const host_ref::Accuracy* best = nullptr;
   for (const auto& [median, entry] : by_median) {
     const auto& [id, accuracy] = entry;
-    // Speed that is bought with a NaN or a wrong decision beyond the baseline's is no trade-off.
+    // Skip a variant that has more NaNs or wrong decisions than the baseline, however fast it is.
     if (wrong_answers(*accuracy) > wrong_answers(accuracies.at(study.groups[0].result))) continue;
     if (best != nullptr && accuracy->max_ulp >= best->max_ulp) continue;
     best = accuracy;

@@ -6,11 +6,12 @@
 
 namespace fpmatrix::study {
 
-/// An entry of `cases`: each distinct result, measured against the exact one and the baseline's.
+/// Returns an entry of `cases`. It compares each distinct result with the exact result and with the
+/// baseline's.
 Json case_json(const KernelCase& study, const experiment::KernelExperiments& experiments,
                const kernel::JobRunner& runner, const backend::FlagProber& prober);
 
-/// The names of the entry's pointer parameters: the inputs, then "out".
+/// Returns the names of the kernel entry's pointer parameters: the inputs, then "out".
 Strings parameter_names(const kernel::Case& instance);
 
 }  // namespace fpmatrix::study

@@ -13,8 +13,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// SASS is what runs, and so is shown where the PTX would hide the change.
-code::View telling_view(const experiment::Code& with, const experiment::Code& without) {
+/// Returns the view to diff. For CUDA that is PTX, unless ptxas made a fusion that only SASS shows.
+code::View view_to_show(const experiment::Code& with, const experiment::Code& without) {
   if (with.views.contains(code::View::x86)) return code::View::x86;
   const bool fused_late = !with.late_fusions.empty();
   const auto fused = [](const experiment::Code& side) {
@@ -27,7 +27,7 @@ code::View telling_view(const experiment::Code& with, const experiment::Code& wi
   return both && fused_late && fused(with) == fused(without) ? code::View::sass : code::View::ptx;
 }
 
-/// Code and the control words that it runs under: all that a diff depends on.
+/// The cache key for one side of a diff: the code, the MXCSR and the x87 control word.
 using CodeAndModes = std::tuple<const experiment::Code*, unsigned, unsigned>;
 
 CodeAndModes build_of(const experiment::Observation& seen) {
@@ -110,7 +110,7 @@ class FindingWriter {
   Json diff(const experiment::Observation& seen_with, const experiment::Observation& seen_without) {
     const experiment::Code& with = *seen_with.code;
     const experiment::Code& without = *seen_without.code;
-    const code::View view = telling_view(with, without);
+    const code::View view = view_to_show(with, without);
     const code::View other = without.views.contains(view) ? view : without.views.begin()->first;
     const auto is_kernel = [&](const std::string& file) {
       return fs::path(file).lexically_normal() == kernel_.path;
@@ -153,8 +153,9 @@ class FindingWriter {
   std::map<std::string, Json> diffs_;
 };
 
-/// The share of the significand that the worst element lost, plus the share of elements that went
-/// to or from NaN or infinity or flipped a decision. Single causes go first among near equals.
+/// Returns a score for sorting findings. If any element changed to or from NaN or infinity, or
+/// flipped a decision, the score is 1 plus the share of such elements. Otherwise it is the share of
+/// the significand that the worst element lost. Among near ties, fewer choices score higher.
 double severity(const Json& finding, const Json& instance) {
   for (const Json& result : instance["results"]) {
     if (result["id"] != finding["result"]) continue;

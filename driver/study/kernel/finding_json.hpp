@@ -6,7 +6,8 @@
 
 namespace fpmatrix::study {
 
-/// Fills `findings` (the worst first), `static_findings` and `diffs`. `cases` must be filled.
+/// Fills in `findings` (worst first), `static_findings` and `diffs`. The document must already have
+/// its `cases`.
 void add_findings(Json& document, const std::vector<KernelCase>& studies,
                   const StudyRequest& request);
 

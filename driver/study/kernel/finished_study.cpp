@@ -11,7 +11,7 @@
 namespace fpmatrix::study {
 namespace {
 
-const std::string seal_file = "finished";
+const std::string cache_key_file = "finished";
 
 }  // namespace
 
@@ -32,49 +32,49 @@ FinishedStudy::FinishedStudy(const StudyRequest& request, const StudySetup& setu
   for (const code::View view : {code::View::x86, code::View::sass}) {
     digest.add(code::disassembly_command(view, "").value_or(Strings()));
   }
-  circumstances_ = digest.hex();
+  inputs_digest_ = digest.hex();
 }
 
-std::string FinishedStudy::seal() const {
+std::string FinishedStudy::cache_key() const {
   std::set<std::string> listings;
   std::error_code none;
   for (const auto& entry : fs::directory_iterator(fs::path(request_.output) / "code", none)) {
     listings.insert(entry.path().filename());
   }
   return Digest()
-      .add(circumstances_)
+      .add(inputs_digest_)
       .add(fs::canonical(request_.output).string())
       .add(read_file(results::results_file(request_.output)))
       .add(Strings(listings.begin(), listings.end()))
       .hex();
 }
 
-Json FinishedStudy::recall() const {
-  const fs::path file = request_.work_folder() / seal_file;
-  if (circumstances_.empty() || !fs::exists(file) ||
+Json FinishedStudy::cached_results() const {
+  const fs::path file = request_.work_folder() / cache_key_file;
+  if (inputs_digest_.empty() || !fs::exists(file) ||
       !fs::exists(results::results_file(request_.output)))
     return {};
   const results::StudyFolder held(request_.output);
-  if (read_file(file) != seal() || !build::listed_steps_are_current(request_.work_folder()))
+  if (read_file(file) != cache_key() || !build::listed_steps_are_current(request_.work_folder()))
     return {};
   Json document = results::load(request_.output);
   fmt::print(stderr, "fpmatrix: nothing has changed since {}, so these are that run's results\n",
              document.at("created").get<std::string>());
   if (std::exchange(document["study"]["compiles"], 0) != 0) {
     results::save(document, request_.output);
-    write_file(file, seal());
+    write_file(file, cache_key());
   }
   return document;
 }
 
-void FinishedStudy::remember(const Json& document, const build::Builder& builder) const {
-  const fs::path file = request_.work_folder() / seal_file;
+void FinishedStudy::mark_cached(const Json& document, const build::Builder& builder) const {
+  const fs::path file = request_.work_folder() / cache_key_file;
   fs::remove(file);
   const Json& variants = document.at("variants");
-  if (circumstances_.empty() || std::any_of(variants.begin(), variants.end(), results::has_failed))
+  if (inputs_digest_.empty() || std::any_of(variants.begin(), variants.end(), results::has_failed))
     return;
   builder.list_steps();
-  write_file(file, seal());
+  write_file(file, cache_key());
 }
 
 }  // namespace fpmatrix::study

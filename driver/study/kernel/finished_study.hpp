@@ -7,24 +7,25 @@
 
 namespace fpmatrix::study {
 
-/// A kernel study depends on its options, kernels, compilers and machine, and on the files that its
-/// builds read. While none of those changes, its results stand.
+/// Caches the results of a whole kernel study. They stay valid until its options, kernels,
+/// compilers or machine change, or a file that its builds read does.
 class FinishedStudy {
  public:
   FinishedStudy(const StudyRequest& request, const StudySetup& setup,
                 const std::vector<kernel::KernelFile>& kernels);
 
-  /// The output folder's results, if they are of this very study; else null.
-  [[nodiscard]] Json recall() const;
+  /// Returns the output folder's results if they are still valid for this study, and otherwise
+  /// null.
+  [[nodiscard]] Json cached_results() const;
 
-  /// Notes the results just saved, unless something in them deserves another try.
-  void remember(const Json& document, const build::Builder& builder) const;
+  /// Marks the saved results as reusable, unless a variant failed and should be tried again.
+  void mark_cached(const Json& document, const build::Builder& builder) const;
 
  private:
-  [[nodiscard]] std::string seal() const;
+  [[nodiscard]] std::string cache_key() const;
 
   const StudyRequest& request_;
-  std::string circumstances_;  ///< Empty for a study that is not to be recalled.
+  std::string inputs_digest_;  ///< Empty if this study must not be cached.
 };
 
 }  // namespace fpmatrix::study

@@ -5,7 +5,7 @@
 
 namespace fpmatrix::study {
 
-/// A finished case of a kernel, as the writers of JSON need it.
+/// A finished case of a kernel, with the data needed to write its JSON.
 struct KernelCase : CaseStudy {
   const kernel::Case* instance = nullptr;
   kernel::Cases sweep;  ///< The same kernel at other sizes, run by each group's first variant.

@@ -10,7 +10,7 @@
 namespace fpmatrix::study {
 namespace {
 
-/// Enough that no wrong tree gives the bits of one element by chance.
+/// Enough test inputs that a wrong summation tree will not match one element's bits by chance.
 constexpr int order_check_inputs = 31;
 
 int size_for(kernel::CaseFactory& case_factory, const kernel::KernelFile& kernel, int length) {

@@ -5,7 +5,7 @@
 
 namespace fpmatrix::study {
 
-/// Recovery takes time that grows with the square of the length.
+/// The length is limited because recovering an order takes quadratic time.
 constexpr int max_order_length = 16384;
 
 /// What `fpmatrix order` found.
@@ -19,8 +19,9 @@ struct OrderAnswer {
   order::Model model;
 };
 
-/// The order in which the request's one variant adds up one element of its one kernel, at the
-/// smallest size that gives sums of `length` or more. Throws Error if that cannot be run.
+/// Recovers the order in which the request's one variant sums one output element of its one kernel.
+/// Uses the smallest size that gives sums of at least `length` terms. Throws Error if that cannot
+/// be run.
 OrderAnswer study_order(const StudyRequest& request, int length, int element);
 
 }  // namespace fpmatrix::study

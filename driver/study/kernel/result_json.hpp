@@ -7,7 +7,8 @@
 
 namespace fpmatrix::study {
 
-/// Four significant digits: a measure of error needs no more, and the file stays small.
+/// Rounds to four significant digits. That is enough for an error measure, and keeps the file
+/// small.
 double rounded_measure(double value);
 
 /// Holds one case's exact result and baseline, and measures outputs against them.

@@ -5,7 +5,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// The verdict library reads floats and doubles, and every 16-bit number is a float.
+/// Returns the format to pass to the verdict library, which reads only floats and doubles. A float
+/// holds any 16-bit number exactly.
 const host_ref::Format& storage_of(const kernel::Case& instance) {
   return instance.precision->data.bytes == 8 ? host_ref::f64 : host_ref::f32;
 }
@@ -22,7 +23,7 @@ std::string stored_inputs(const kernel::Case& instance) {
   return format.bytes >= 4 ? bytes : stored(instance, format.decode_all(bytes));
 }
 
-/// Strides count whole elements.
+/// Returns a matrix view of `data`. Strides are in elements, and a complex number is one element.
 linear::MatrixView view_of(const kernel::Case& instance, const char* data, long rows, long columns,
                            long row_stride, long column_stride) {
   const int parts = instance.shape.operands().parts();
@@ -51,7 +52,7 @@ linear::Product product_of(const kernel::Case& instance, const std::string& inpu
   return linear::gemm(left, view_of(instance, right, at.depth, at.columns(), at.columns(), 1));
 }
 
-/// From the first of the result's variants whose order was looked for.
+/// Adds the summation order of the first variant in the group whose order was searched for.
 void add_order(Json& result, const KernelCase& study, const Group& group) {
   for (const plan::Configuration& variant : group.variants) {
     const auto& model = study.subject.seen.at(variant).model;
@@ -63,7 +64,7 @@ void add_order(Json& result, const KernelCase& study, const Group& group) {
   }
 }
 
-/// A case that is a standard routine, with its inputs, as the verdict library sees it.
+/// A case that computes a standard routine, with its inputs converted for the verdict library.
 class RoutineCase {
  public:
   explicit RoutineCase(const kernel::Case& instance);
@@ -71,7 +72,7 @@ class RoutineCase {
   RoutineCase& operator=(const RoutineCase&) = delete;
 
   [[nodiscard]] const verdict::Reference& reference() const { return reference_; }
-  /// Of the case's whole output, decisions included.
+  /// Returns the verdict on `output`, which must be the case's whole output, including decisions.
   [[nodiscard]] verdict::Verdict judge(const std::vector<long double>& output) const;
 
  private:

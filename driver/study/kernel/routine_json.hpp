@@ -7,10 +7,11 @@
 
 namespace fpmatrix::study {
 
-/// The fields of a verdict that results keep: not the profile, which only a plot needs.
+/// Returns the fields of a verdict that results.json stores. It omits the profile, which only a
+/// plot needs.
 Json brief_json(const verdict::Verdict& verdict);
 
-/// Adds to a case's JSON its routine, and to each of its results the verdict and the order.
+/// Adds the routine's name to a case's JSON, and a verdict and a summation order to each result.
 void add_routine(Json& json, const KernelCase& study, const kernel::JobRunner& runner);
 
 }  // namespace fpmatrix::study

@@ -34,7 +34,8 @@ kernel::InputOptions input_options(const StudyRequest& request) {
   return options;
 }
 
-/// Those that were asked for and that some planned back end has.
+/// Returns the requested precisions, or by default all that a planned back end supports. Throws
+/// Error if no planned back end supports a requested one.
 std::vector<const host_ref::Precision*> chosen_precisions(const StudyRequest& request,
                                                           const StudySetup& setup) {
   std::set<std::string> asked;
@@ -55,7 +56,7 @@ std::vector<const host_ref::Precision*> chosen_precisions(const StudyRequest& re
   return chosen;
 }
 
-/// A part of the saved study, or null.
+/// Returns a key of the saved study's `work`, or null if the study is not resumed.
 const Json& saved_part(const StudyRequest& request, const char* key) {
   static const Json none;
   return request.is_resumed() ? request.saved.at("work").at(key) : none;
@@ -192,7 +193,8 @@ class StudiedKernels : public StudySubject {
 
   [[nodiscard]] SourceDigests sources() const override { return case_factory_.sources(); }
 
-  /// Updates the caches and the listings, once the study is done. Returns false after any trouble.
+  /// Updates the caches and removes stale listings after the study. Returns false if any build,
+  /// listing or run failed.
   bool tidy_up() {
     if (listings_) listings_->remove_stale();
     if (experiments_.had_trouble()) {
@@ -209,14 +211,14 @@ class StudiedKernels : public StudySubject {
                        [](auto& planned) { return planned.axis_set().replayed; });
   }
 
-  /// Whether every variant but the baseline is a library's.
+  /// Returns whether every variant except the baseline calls a library.
   [[nodiscard]] bool has_only_routines() const {
     const auto is_library = [&](auto& planned) { return !setup_.backends.of(planned).serves({}); };
     return setup_.plan.size() > 1 &&
            std::all_of(setup_.plan.begin() + 1, setup_.plan.end(), is_library);
   }
 
-  /// Among libraries, a case that the baseline alone would run is left out.
+  /// Returns false if the plan compares libraries and only the baseline could run the case.
   bool is_compared(const kernel::KernelFile& kernel, const host_ref::Precision& precision) {
     return !has_only_routines() ||
            std::any_of(setup_.plan.begin() + 1, setup_.plan.end(), [&](auto& planned) {
@@ -255,14 +257,14 @@ class StudiedKernels : public StudySubject {
     return cases;
   }
 
-  /// For kernels whose `n` grows with the size, in float and double.
+  /// Runs each f32 and f64 case at other sizes, if the kernel's `n` grows with the size.
   void sweep_sizes(const CaseStudies& studies) {
     const int top = std::min(4 * request_.size, largest_sweep_size);
     std::vector<kernel::CaseFactory::Wanted> wanted;
     std::vector<const CaseStudy*> owners;
     for (const CaseStudy& study : studies) {
       const kernel::Case& instance = *cases_[study.index];
-      // References are evaluated with the build, so that the run needs no MPFR.
+      // --build-only has no results yet, but computes the references so that the run needs no MPFR.
       if (study.groups.empty() && request_.stage != Stage::build_only) continue;
       if (!contains(Strings{"f32", "f64"}, instance.precision->name)) continue;
       std::map<int, int> size_by_n;
@@ -303,14 +305,14 @@ class StudiedKernels : public StudySubject {
 Json study_kernels(const StudyRequest& request, const StudySetup& setup) {
   std::vector<kernel::KernelFile> kernels = kernels_of(request);
   const FinishedStudy finished(request, setup, kernels);
-  if (Json document = finished.recall(); !document.is_null()) return document;
-  // Faulty options are refused before the output folder is touched.
+  if (Json document = finished.cached_results(); !document.is_null()) return document;
+  // Check the options before the output folder is touched.
   const kernel::InputOptions inputs = input_options(request);
   std::vector<const host_ref::Precision*> precisions = chosen_precisions(request, setup);
   StudyContext context(request, setup);
   StudiedKernels subject(context, std::move(kernels), inputs, std::move(precisions));
   Json document = run_study(context, subject);
-  if (subject.tidy_up() && !document.is_null()) finished.remember(document, context.builder);
+  if (subject.tidy_up() && !document.is_null()) finished.mark_cached(document, context.builder);
   return document;
 }
 

@@ -5,8 +5,8 @@
 
 namespace fpmatrix::study {
 
-/// Runs the plan over the request's kernels, and saves the results in its output folder.
-/// With Stage::build_only there are none, and it returns null.
+/// Runs the plan over the request's kernels, saves the results in its output folder, and returns
+/// them. Returns null with Stage::build_only, which has no results.
 Json study_kernels(const StudyRequest& request, const StudySetup& setup);
 
 }  // namespace fpmatrix::study

@@ -11,7 +11,7 @@
 namespace fpmatrix::study {
 namespace {
 
-/// The worst that happened to any of its cases.
+/// Sets the variant's status to the worst status among its cases.
 void add_status(Json& json, const experiment::Variant& variant) {
   const kernel::Case* culprit = nullptr;
   kernel::JobResult worst{kernel::Status::built, "it has none of the cases studied"};

@@ -7,11 +7,11 @@
 
 namespace fpmatrix::study {
 
-/// OUTPUT/code/, which keeps each distinct listing for `fpmatrix diff`.
+/// Copies each distinct listing to OUTPUT/code/, for `fpmatrix diff`.
 class ListingFolder {
  public:
   ListingFolder(fs::path output, const experiment::KernelExperiments& experiments, int jobs);
-  /// The copy's path within the output folder.
+  /// Returns the path of a listing's copy, relative to the output folder.
   [[nodiscard]] const std::string& copy_of(const fs::path& listing) const {
     return kept_.at(listing);
   }
@@ -23,7 +23,7 @@ class ListingFolder {
   std::map<fs::path, std::string> kept_;
 };
 
-/// The plan's variants in its order, then the follow-ups.
+/// Returns `variants` for results.json: the plan's variants in order, then the follow-ups.
 Json variants_json(const experiment::KernelExperiments& experiments,
                    const std::vector<plan::Configuration>& plan, const backend::Backends& backends,
                    const ListingFolder& listings);

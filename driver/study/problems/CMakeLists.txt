@@ -1,7 +1,7 @@
-# The GEMV sweep loads the libraries into its own process, so this is no part of the driver.
+# This is a separate program, because the GEMV sweep loads the libraries into its own process.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fpmatrix-problems ${sources})
-# Beside the driver, where its data and helpers are found. It is not installed.
+# It is built beside the driver, so that it finds the same data and helpers. It is not installed.
 set_target_properties(fpmatrix-problems PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(fpmatrix-problems PRIVATE
   fpmatrix_study fpmatrix_compare fpmatrix_report fpmatrix_libraries)

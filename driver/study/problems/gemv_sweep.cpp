@@ -1,4 +1,5 @@
-// Libraries and the exact reference all read one copy of the matrix, which reaches 1.4 GB.
+// Runs GEMV at many sizes. The matrix reaches 1.4 GB, so the libraries and the exact reference
+// share one copy of it.
 #include <sys/resource.h>
 
 #include <cmath>
@@ -22,7 +23,7 @@ const char* layout_name(Order layout) {
   return layout == Order::row_major ? "row" : "column";
 }
 
-/// Steps of about 10% through three sizes that the report names.
+/// Returns sizes that grow in steps of about 10% and include three sizes from the problem report.
 std::vector<long> sweep_sizes(long largest) {
   std::vector<long> sizes = {64};
   for (const auto& [end, steps] : {std::pair(6793L, 49), {largest_reported_size, 7}}) {
@@ -39,11 +40,12 @@ std::vector<long> sweep_sizes(long largest) {
 struct SweptLibrary {
   std::string id;
   std::unique_ptr<runner::Library> library;
-  bool is_misinformed = false;  ///< It is also called with the wrong layout, as in the report.
+  /// If true, it is also called with the wrong layout, as was reported.
+  bool gets_wrong_layout = false;
 };
 
-/// The CPU BLAS comes first, if there is one.
-std::vector<SweptLibrary> open_contenders(const study::StudySetup& setup) {
+/// Opens the plan's libraries that can run here. The CPU BLAS comes first, if there is one.
+std::vector<SweptLibrary> open_libraries(const study::StudySetup& setup) {
   std::vector<SweptLibrary> all;
   for (const plan::Configuration& variant : setup.plan) {
     const backend::Backend& backend = setup.backends.of(variant);
@@ -53,9 +55,9 @@ std::vector<SweptLibrary> open_contenders(const study::StudySetup& setup) {
                {variant.id(), runner::open_library(family, backend::library_settings(variant)),
                 family == "clblast"});
   }
-  const auto is_misinformed = [](const SweptLibrary& each) { return each.is_misinformed; };
-  if (!all.empty() && std::none_of(all.begin(), all.end(), is_misinformed)) {
-    all.back().is_misinformed = true;
+  const auto gets_wrong_layout = [](const SweptLibrary& each) { return each.gets_wrong_layout; };
+  if (!all.empty() && std::none_of(all.begin(), all.end(), gets_wrong_layout)) {
+    all.back().gets_wrong_layout = true;
   }
   return all;
 }
@@ -74,11 +76,12 @@ class SquareProblem {
     });
   }
 
-  /// Appends a point for each library and each way that the matrix may be meant.
-  void measure(const std::vector<SweptLibrary>& contenders, Json& points) const {
+  /// Appends a point for each library and each layout of the matrix, including the wrong layout
+  /// where that is tested.
+  void measure(const std::vector<SweptLibrary>& libraries, Json& points) const {
     std::map<std::pair<Order, std::string>, std::vector<T>> results;
     for (const Order told : layouts) {
-      for (const SweptLibrary& each : contenders)
+      for (const SweptLibrary& each : libraries)
         results[{told, each.id}] = call(*each.library, told);
     }
     for (const Order stored : layouts) {
@@ -86,10 +89,10 @@ class SquareProblem {
           linear::gemv(linear::matrix_view(as_array(matrix_), n_, n_, stored),
                        linear::vector_view(as_array(vector_), n_)),
           jobs_);
-      const T first_of_cpu = results.at({stored, contenders.front().id})[0];
+      const T first_of_cpu = results.at({stored, libraries.front().id})[0];
       for (const Order told : layouts) {
-        for (const SweptLibrary& each : contenders) {
-          if (told != stored && !each.is_misinformed) continue;
+        for (const SweptLibrary& each : libraries) {
+          if (told != stored && !each.gets_wrong_layout) continue;
           Json& point = points.emplace_back(Json{
               {"library", each.id}, {"stored", layout_name(stored)}, {"told", layout_name(told)}});
           point.update(assess(reference, results.at({told, each.id}), first_of_cpu));
@@ -146,17 +149,17 @@ Json gemv_sweep(Studies& studies, long largest) {
   Json json = {{"cases", studies.run(request)}, {"points", Json::array()}};
 
   const study::StudySetup setup(request);
-  const std::vector<SweptLibrary> contenders = open_contenders(setup);
-  if (contenders.empty()) return json;
+  const std::vector<SweptLibrary> libraries = open_libraries(setup);
+  if (libraries.empty()) return json;
   const std::vector<long> sizes = sweep_sizes(largest);
   const auto start = std::chrono::steady_clock::now();
   Progress progress("GEMV sweep", sizes.size());
   for (const long n : sizes) {
-    SquareProblem<float>(n, studies.jobs()).measure(contenders, json["points"]);
-    SquareProblem<double>(n, studies.jobs()).measure(contenders, json["points"]);
+    SquareProblem<float>(n, studies.jobs()).measure(libraries, json["points"]);
+    SquareProblem<double>(n, studies.jobs()).measure(libraries, json["points"]);
     progress.advance(fmt::format("n = {}", n));
   }
-  json["compared_with"] = contenders.front().id;
+  json["compared_with"] = libraries.front().id;
   json["seconds"] = (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1);
   json["largest_matrix_bytes"] = sizes.back() * sizes.back() * sizeof(double);
   json["peak_memory_bytes"] = peak_memory_bytes();

@@ -1,4 +1,4 @@
-// The four problems that are small enough to be studies.
+// Reproduces the four problems that are small enough to run as ordinary studies.
 #include <cmath>
 #include <complex>
 
@@ -23,8 +23,8 @@ std::vector<double> uniform_floats(long count, double low, double high) {
 constexpr long dot_rows = 64;
 constexpr long dot_length = 256;
 
-/// Random dot products seldom come near zero. Here the last two terms of each row steer it to a
-/// chosen size, from 1e-8 to 1, in alternating signs.
+/// Returns inputs whose dot products are near zero, which random ones seldom are. The last two
+/// terms of each row set its result to a magnitude from 1e-8 to 1, with alternating signs.
 std::vector<double> dots_near_zero() {
   std::vector<double> data = uniform_floats((dot_rows + 1) * dot_length, -1, 1);
   double* x = &data[dot_rows * dot_length];
@@ -81,7 +81,8 @@ Json brief_side(const compare::ComparedFile& side) {
   return json;
 }
 
-/// Of the product of the two square complex matrices that `data` holds.
+/// Returns the error that each known bug would cause in the product of the two square complex
+/// matrices in `data`.
 Json bug_sizes(const std::vector<double>& data, std::size_t side, int jobs) {
   std::vector<std::complex<float>> numbers;
   for (std::size_t k = 0; k < data.size(); k += 2) numbers.emplace_back(data[k], data[k + 1]);

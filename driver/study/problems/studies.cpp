@@ -48,7 +48,7 @@ Json case_rows(const Json& document, const Json& instance) {
   for (const Json& variant : document["variants"]) {
     if (variant["role"] != "matrix") continue;
     Json row = variant_row(document, instance, variant);
-    // A variant that ran other cases, and not this one, lacks its precision.
+    // A variant that ran but has no result here does not support this precision, so it gets no row.
     if (row["status"] != "ran" || row.contains("result")) json["rows"].push_back(std::move(row));
   }
   return json;
@@ -66,9 +66,9 @@ study::StudyRequest Studies::request(const std::string& name, const std::string&
 
 Json Studies::run(const study::StudyRequest& request) {
   const Json document = study::study_kernels(request, study::StudySetup(request));
-  for (const char* key : {"tool", "created", "machine"}) setting_[key] = document[key];
+  for (const char* key : {"tool", "created", "machine"}) setup_[key] = document[key];
   for (const Json& compiler : document["compilers"]) {
-    setting_["toolchains"][compiler["id"].get<std::string>()] = compiler["banner"];
+    setup_["toolchains"][compiler["id"].get<std::string>()] = compiler["banner"];
   }
   Json cases = Json::array();
   for (const Json& instance : document["cases"]) cases.push_back(case_rows(document, instance));

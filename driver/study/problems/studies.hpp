@@ -5,7 +5,7 @@
 #include "driver/study/request.hpp"
 #include "support/json.hpp"
 
-/// Five reported disagreements between CPU and GPU, reproduced. docs/problems.md has the method.
+/// Reproduces five reported disagreements between CPU and GPU. docs/problems.md gives the method.
 namespace fpmatrix::problems {
 
 /// Runs ordinary studies, each in a folder of its own, and keeps what the pages need.
@@ -13,22 +13,22 @@ class Studies {
  public:
   Studies(fs::path folder, int jobs) : folder_(std::move(folder)), jobs_(jobs) {}
 
-  /// Of variants/matrices/problems/MATRIX.json, with its output in FOLDER/NAME.
+  /// Returns a request for variants/matrices/problems/MATRIX.json, with its output in FOLDER/NAME.
   [[nodiscard]] study::StudyRequest request(const std::string& name,
                                             const std::string& matrix) const;
-  /// The study's cases, each with a row for every variant of its matrix.
+  /// Runs the study. Returns its cases, each with a row for every variant of the matrix.
   Json run(const study::StudyRequest& request);
-  /// The machine and the compilers of the studies so far.
-  [[nodiscard]] const Json& setup() const { return setting_; }
+  /// Returns the machine and the compilers of the studies run so far.
+  [[nodiscard]] const Json& setup() const { return setup_; }
   [[nodiscard]] int jobs() const { return jobs_; }
 
  private:
   fs::path folder_;
   int jobs_;
-  Json setting_;
+  Json setup_;
 };
 
-/// The output of a row that ran in float.
+/// Reads the output of a row. The row must have run in f32.
 std::vector<float> output_of(const study::StudyRequest& request, const Json& row);
 
 Json cube(Studies& studies);

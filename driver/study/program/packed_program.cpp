@@ -11,7 +11,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// A copy, as the user may write to the original.
+/// Copies a file into `work`, and returns its name there. It is not a link, because the user may
+/// modify the original.
 std::string pack_file(const fs::path& file, const fs::path& work) {
   const std::string content = read_file(file);
   const bool runs = access(file.c_str(), X_OK) == 0;
@@ -21,7 +22,8 @@ std::string pack_file(const fs::path& file, const fs::path& work) {
   return name;
 }
 
-/// By file name: the prebuilt ones in the user's folder. Others belong to the machine.
+/// Packs the prebuilt shared libraries in the user's folder, and returns their packed names by file
+/// name. Other libraries are expected on the machine that runs the program.
 Json pack_libraries(const program::Program& program, const program::Built& built,
                     const fs::path& work) {
   Json libraries = Json::object();
@@ -31,7 +33,7 @@ Json pack_libraries(const program::Program& program, const program::Built& built
         !lies_in(file, program.folder) || lies_in(file, work)) {
       continue;
     }
-    // The program asks for it by one of its other names, as in libm.so.6.
+    // Pack every name of the file, because the program may load it by another, such as libm.so.6.
     for (const auto& entry : fs::directory_iterator(file.parent_path())) {
       if (entry.is_regular_file() && fs::equivalent(entry.path(), file)) {
         libraries[entry.path().filename()] = pack_file(file, work);
@@ -81,7 +83,7 @@ ProgramIdentity identify_program(const program::Program& program, const program:
   identity.source_digest = digest_of(sources);
   std::set<fs::path> inputs = program::find_data_files(program).named;
   if (!program.standard_input.empty()) inputs.insert(program.standard_input);
-  // What stands where it writes is an earlier run's output.
+  // An existing output file is left over from an earlier run, so it is not an input.
   for (const std::string& name : program.output_files) {
     inputs.erase((program.folder / name).lexically_normal());
   }
@@ -134,7 +136,8 @@ program::Program unpack_program(const Json& packed, const fs::path& work,
   for (const Json& entry : packed.at("data")) {
     program.packed_data[entry.at(0).get<std::string>()] = file(entry.at(1));
   }
-  // A run finds its libraries by the words of the links, and its own beside the executable.
+  // The runner finds libraries through the link words, and the program's own libraries beside the
+  // executable.
   program::Link& link =
       program.links.emplace_back(program::Link{.kind = program::Link::Kind::shared_library});
   link.words.push_back({"-L" + libraries.string()});

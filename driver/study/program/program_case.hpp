@@ -7,15 +7,16 @@ namespace fpmatrix::study {
 
 using Records = std::map<std::string, Json>;
 
-/// These convert to and from a list of pairs, as saved studies hold them. If several shards have a
-/// key, the first one's record counts.
+/// These convert records from and to the list of pairs that a saved study stores. If several shards
+/// have the same key, the first record is used.
 Records records_in(const Json& list);
 Json list_of(const Records& records);
 
-/// Stands in a program's results where a kernel has its precision.
+/// The `precision` of a program's case in results.json.
 inline const std::string program_precision = "program";
 
-/// Returns the one entry of a program's `cases`. `outcomes` is by variant, and `outputs` by result.
+/// Returns the only entry of a program's `cases`. `outcomes` is keyed by variant, and `outputs` by
+/// result.
 Json program_case_json(const Json& about, const CaseStudy& study, const Records& outcomes,
                        const Records& outputs, const backend::FlagProber& prober);
 

@@ -9,7 +9,8 @@
 namespace fpmatrix::study {
 namespace {
 
-/// Whether `variant` makes each choice of `simpler` that points to a mechanism.
+/// Returns whether `variant` makes each choice of `simpler` that is linked to a mechanism. Ordered
+/// axes are ignored.
 bool makes_choices_of(const plan::Configuration& variant, const plan::Configuration& simpler) {
   const auto& axes = simpler.axis_set().axes;
   return std::all_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
@@ -53,7 +54,8 @@ Json pending_part() {
           {"diffs", Json::object()}};
 }
 
-/// Returns the variants of a finding that hold no simpler one of them. They must be in order.
+/// Returns a finding's minimal variants: those that do not contain another of its variants.
+/// `variants` must be sorted simplest first.
 Json causes_json(const CaseStudy& study, const Variants& variants) {
   Variants minimal;
   Json causes = Json::array();
@@ -71,8 +73,8 @@ Json causes_json(const CaseStudy& study, const Variants& variants) {
   return causes;
 }
 
-/// Splits the variants of one result by what their explanations name. Each set comes with the
-/// explanation of its simplest variant.
+/// Groups the variants of one result by the mechanisms and status of their explanations. Each group
+/// comes with the explanation of its simplest variant.
 std::vector<std::pair<Json, Variants>> by_explanation(const CaseStudy& study, const Group& group,
                                                       const Explained& explained) {
   const Json pending = pending_part();
@@ -121,8 +123,8 @@ Explained saved_explanations(const Json& work, const CaseStudy& study) {
   Explained explained{records_in(work.at("explained")),
                       records_in(work.value("representatives", Json::array()))};
   if (work.contains("representatives")) return explained;
-  // The first release saved none. It let the simplest variant stand for those that make its
-  // choices.
+  // The first release saved no representatives. There, the simplest explained variant represented
+  // every variant that makes its choices.
   for (const Group& group : study.groups) {
     const Variants variants = attribute::simplest_first(study.subject, group.variants);
     for (const plan::Configuration& variant : variants) {

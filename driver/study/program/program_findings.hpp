@@ -5,9 +5,9 @@
 
 namespace fpmatrix::study {
 
-/// What `explain` found for a program's variants. Both maps are by variant.
+/// What `explain` found for a program's variants. Both maps are keyed by variant id.
 struct Explained {
-  Records parts;            ///< As explained_part() returns them.
+  Records parts;            ///< The results of explained_part().
   Records representatives;  ///< The id of the explained variant that has the same cause.
 };
 
@@ -15,7 +15,7 @@ struct Explained {
 Json explained_part(const explain::Explanation& explanation, const plan::Configuration& variant,
                     const plan::Configuration& baseline, const fs::path& folder);
 
-/// Returns what the shards of a merged study have explained.
+/// Returns the explanations that the shards of a merged study saved.
 Explained saved_explanations(const Json& work, const CaseStudy& study);
 
 /// Adds one finding for each result and its mechanisms. `reproduce` gives a variant's command.

@@ -12,7 +12,8 @@ namespace {
 
 using program::Language;
 
-/// The plan names C++ compilers. Their siblings take each source by its extension.
+/// Returns the compiler to invoke. The plan names C++ compilers, but loose C or Fortran sources
+/// need the family's C or Fortran driver, which picks each source's language by its extension.
 toolchain::Compiler driver_for(const toolchain::Compiler& compiler,
                                const program::Program& program) {
   const bool fortran = program.has(Language::fortran);
@@ -21,7 +22,8 @@ toolchain::Compiler driver_for(const toolchain::Compiler& compiler,
   return toolchain::sibling(compiler, fortran ? Language::fortran : Language::c);
 }
 
-/// The choices that change what is compared, whatever the machine and its paths.
+/// Returns the options that change what is compared, in a form that does not depend on the machine
+/// or its paths.
 Strings comparing_options(const program::Program& program,
                           const program::ComparisonOptions& comparison_options,
                           const fs::path& work) {
@@ -41,7 +43,8 @@ Strings comparing_options(const program::Program& program,
   return words;
 }
 
-/// Every build is made before it is run, so its recipe has only to name it.
+/// Returns a recipe that only identifies the variant. It is never built, because the variant's
+/// build is supplied before it is run.
 program::Recipe name_of(const plan::Configuration& variant) {
   return {{variant.compiler(), {variant.id()}}};
 }
@@ -117,7 +120,7 @@ void ProgramMatrix::restore(const Json& work) {
   if (request_.stage != Stage::merge) return;
   outcomes_ = records_in(work.at("outcomes"));
   outputs_ = records_in(work.at("outputs"));
-  // Shards hold their variants against their own run of the baseline.
+  // Each shard compared its variants with its own run of the baseline, so those runs must agree.
   for (const Json& pair : work.at("outputs")) {
     if (pair.at(1).at("output_digest") == outputs_.at(pair.at(0)).at("output_digest")) continue;
     if (pair.at(0) != outcomes_.at(setup_.plan.front().id()).at("result")) continue;

@@ -11,15 +11,15 @@ namespace fpmatrix::study {
 /// saved, so the builds may be made on a login node and the runs in shards.
 class ProgramMatrix {
  public:
-  /// A resumed study has no `program`, and runs what was packed.
+  /// For a resumed study, `program` is empty and the packed program is run.
   ProgramMatrix(StudyContext& context, const ProgramInput& input,
                 std::optional<program::Program> program);
 
-  /// Does as much of building and running as the request's stage asks for.
+  /// Builds and runs the plan, as far as the request's stage asks.
   void run_plan(const Variants& plan);
   /// Builds and runs more variants. The plan must have been run by this process.
   void run_follow_ups(const Variants& variants, const std::string& label);
-  /// Gives up the folder for runs, so that `explain` can use it.
+  /// Releases the folder that runs use, so that `explain` can use it.
   void end_runs() { experiments_.reset(); }
 
   [[nodiscard]] std::optional<experiment::Observation> observation(
@@ -30,7 +30,8 @@ class ProgramMatrix {
   /// Returns a digest of the baseline's and the variant's builds, their sources and their output.
   [[nodiscard]] std::string digest_of_pair(const plan::Configuration& variant) const;
 
-  /// A resumed study reads the user's files when this is first called.
+  /// Returns the program as read from the user's files. A resumed study reads them on the first
+  /// call.
   const program::Program& users_program();
   program::Recipe recipe_of(const plan::Configuration& variant);
 
@@ -47,10 +48,10 @@ class ProgramMatrix {
   using Builds = std::map<std::string, program::Built>;
 
   void restore(const Json& work);
-  /// Leaves out the variants that have a flag which does not work.
+  /// Builds the variants, except those with a flag that failed its probe.
   Builds build(Variants variants, const std::string& label);
   void build_matrix();
-  /// Runs those of the variants that can run here, and returns them.
+  /// Runs the variants that can run on this machine, and returns them.
   Variants run(const Builds& builds, Variants variants);
   void run_builds();
   [[nodiscard]] program::Program unpacked() const;
@@ -73,7 +74,7 @@ class ProgramMatrix {
   Json packed_;
   SourceDigests files_;
   Records outputs_;
-  // These are by variant.
+  // These are keyed by variant id.
   Builds builds_;
   Records outcomes_;
   std::map<std::string, experiment::Observation> follow_ups_;

@@ -17,7 +17,8 @@ std::string digest_of(const program::Changes& changes) {
   return digest.hex();
 }
 
-/// The line, with a mark in place of whatever moves between runs. All NaNs are one.
+/// Returns the line with "*" in place of anything that changes between runs, and with every NaN
+/// spelled "nan".
 std::string steady_text(std::string_view line, program::OutputPlace place,
                         const program::Noise& noise) {
   const auto moves = [&](int field) {
@@ -35,7 +36,7 @@ std::string steady_text(std::string_view line, program::OutputPlace place,
     done = start + number.size();
   }
   text += line.substr(done);
-  // A timing of another width is padded in another way.
+  // Collapse runs of spaces, because a timing's padding depends on its width.
   const auto both_blank = [](char a, char b) { return a == ' ' && b == ' '; };
   text.erase(std::unique(text.begin(), text.end(), both_blank), text.end());
   return std::string(trim(text));

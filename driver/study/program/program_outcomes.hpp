@@ -3,13 +3,13 @@
 #include "driver/experiment/program/program_experiments.hpp"
 #include "support/json.hpp"
 
-// What a program's matrix came to, as JSON that a shard can save.
+// Describes the runs of a program's matrix as JSON, which a shard can save.
 namespace fpmatrix::study {
 
-/// The `status` and `reason` of a build that the session has run, and the `result` that it gave.
+/// Returns the `status`, `reason` and `result` of a recipe that `experiments` has run.
 Json outcome_of_run(experiment::ProgramExperiments& experiments, const program::Recipe& recipe);
 
-/// The keys of a case's result that tell what the recipe's build printed.
+/// Returns the keys of a case's result that describe what the recipe's build printed.
 Json describe_output(experiment::ProgramExperiments& experiments, const program::Recipe& recipe,
                      const program::ComparisonOptions& options);
 

@@ -21,7 +21,7 @@ class StudiedProgram : public StudySubject {
 
   CaseStudies run_matrix(const Variants& plan) override {
     matrix_.run_plan(plan);
-    // `explain` finds the fewest flags, so the search need not find the fewest choices.
+    // `explain` minimises the flags later, so the search need not minimise the choices.
     return {{"program", {.baseline = plan.front(), .minimises_causes = false}}};
   }
 
@@ -36,7 +36,8 @@ class StudiedProgram : public StudySubject {
     return matrix_.observation(variant);
   }
 
-  /// The variants of a finding have one cause, so the simplest is explained for all of them.
+  /// Explains the simplest variant of each finding. The finding's other variants have the same
+  /// cause.
   void finish_cases(const CaseStudies& cases) override {
     matrix_.end_runs();
     const CaseStudy& study = cases.front();
@@ -90,7 +91,8 @@ class StudiedProgram : public StudySubject {
            context_.setup.why_no_builds.empty();
   }
 
-  /// An explanation is cached until its builds, their sources or their output change.
+  /// Returns the variant's explanation. It is cached until its builds, their sources or their
+  /// output change.
   Json explanation_of(const plan::Configuration& baseline, const plan::Configuration& variant) {
     const fs::path cached = matrix_.scratch() / "explained" / matrix_.digest_of_pair(variant);
     if (takes_shortcuts && fs::exists(cached)) return read_json(cached);
@@ -123,7 +125,7 @@ class StudiedProgram : public StudySubject {
   const ProgramInput& input_;
   ProgramMatrix matrix_;
   Explained explained_;
-  int compilations_ = 0;  ///< Those that the explanations took.
+  int compilations_ = 0;  ///< Compilations run by `explain`.
 };
 
 }  // namespace
@@ -134,7 +136,7 @@ void keep_variants_for(const program::Program& program, std::vector<plan::Config
   std::erase_if(plan, [&](const plan::Configuration& variant) {
     const toolchain::Family& family = variant.compiler().traits();
     const auto& axes = variant.axis_set().axes;
-    // Such an axis sets a macro that only kernels read.
+    // An axis with `needs` sets a macro that only kernels read.
     const bool for_kernels = std::any_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
       return !axis.needs.empty() && !axis.undo_only && !variant.is_default(axis);
     });

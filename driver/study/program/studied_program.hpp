@@ -7,21 +7,23 @@
 
 namespace fpmatrix::study {
 
-/// A user's program, as a study is given it.
+/// The user's program and its options, as given to a study.
 struct ProgramInput {
-  /// Reads it from the user's files. A resumed study does so only to explain a difference.
+  /// Reads the program from the user's files. A resumed study calls it only to explain a
+  /// difference.
   std::function<program::Program()> read;
   program::ComparisonOptions comparison_options;
   Strings options;             ///< As typed, for the commands that reproduce a finding.
-  double timeout_seconds = 0;  ///< 0: fitted to the program.
+  double timeout_seconds = 0;  ///< If 0, the timeout is fitted to the program.
 };
 
-/// Leaves the variants that can build the program, the baseline first. Throws Error if none can.
+/// Removes the variants that cannot build the program, and puts the baseline first. Throws Error if
+/// none remain.
 void keep_variants_for(const program::Program& program, std::vector<plan::Configuration>& plan);
 
-/// Runs the plan over the program, explains each distinct result, and saves the results in the
-/// request's output folder. With Stage::build_only there are none, and it returns null.
-/// `program` is as `input` has read it; a resumed study has none, and runs what was packed.
+/// Runs the plan over the program, explains each distinct result, saves the results in the
+/// request's output folder, and returns them. Returns null with Stage::build_only. `program` is the
+/// result of `input.read`. For a resumed study it is empty, and the packed program is run.
 Json study_program(const StudyRequest& request, const StudySetup& setup, const ProgramInput& input,
                    std::optional<program::Program> program);
 
