@@ -9,7 +9,7 @@
 
 namespace fpmatrix::code {
 
-/// The index of the instruction that `at` jumps to, if that is in the list.
+/// Returns the index of the instruction that `at` jumps to, or nothing if that is not in `code`.
 inline std::optional<std::size_t> jump_target(std::span<const Instruction> code, std::size_t at) {
   const std::size_t target = at + code[at].jump;
   if (code[at].jump == 0 || target >= code.size()) return std::nullopt;
@@ -29,9 +29,9 @@ inline std::set<std::size_t> block_starts(std::span<const Instruction> code) {
   return starts;
 }
 
-/// Runs a forward analysis until nothing changes. `step(state, index)` applies an instruction, and
-/// `merge(into, from)` says whether `into` changed. Code that no branch reaches, such as the next
-/// function or the cases of a jump table, starts from `initial`.
+/// Runs a forward dataflow analysis to a fixed point. `step(state, index)` applies an instruction,
+/// and `merge(into, from)` returns whether `into` changed. Code that no branch reaches, such as the
+/// next function or the cases of a jump table, starts from `initial`.
 template <class State, class Step, class Merge>
 void flow_forward(const Instructions& code, const State& initial, Step step, Merge merge) {
   std::map<std::size_t, std::optional<State>> entries;

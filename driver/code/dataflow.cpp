@@ -8,7 +8,7 @@
 namespace fpmatrix::code {
 namespace {
 
-/// "partial" for the symbol of "team_sum<float>(...)::partial".
+/// Returns the last part of a symbol's name: "partial" for "team_sum<float>(...)::partial".
 std::string unqualified_name(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, void (*)(void*)> plain(
@@ -17,7 +17,8 @@ std::string unqualified_name(const std::string& symbol) {
   return name.substr(name.rfind(':') + 1);
 }
 
-/// Calls `visit` once for each term that it adds to the list of those pending.
+/// Calls `visit(id, pending)` once for `start`, and once for each term that `visit` adds to
+/// `pending`.
 template <class Visit>
 void walk(TermId start, Visit visit) {
   std::set<TermId> seen;
@@ -171,7 +172,7 @@ int Dataflow::parameter_of(TermId base) const {
   const Term& term = terms[base];
   if (term.kind != TermKind::parameter) return -1;
   if (function_[0].view != View::sass) return static_cast<int>(term.number);
-  // SASS knows a parameter by its offset.
+  // SASS identifies a parameter by its byte offset.
   int offset = 0;
   for (std::size_t at = 0; at < parameters_.size(); ++at) {
     const int bytes = parameters_[at].bytes;

@@ -8,36 +8,41 @@
 
 namespace fpmatrix::code {
 
-/// A traced function, and the questions that formulas ask of it.
+/// A traced function, with the dataflow queries that are needed to build its formulas.
 class Dataflow {
  public:
   Dataflow(Function function, const std::vector<Parameter>& parameters, Modes modes);
 
-  /// The values that reach a merged one, if all its words meet in one block.
+  /// Returns the values that reach a merged value, or nothing if its words merge in different
+  /// blocks.
   std::optional<Incoming> incoming(TermId merged);
   [[nodiscard]] std::int64_t block_of(TermId merged) const;
-  /// What a variable holds after one more trip, if every way round its loop agrees.
+  /// Returns a loop variable's value after one more iteration, or nothing unless all paths around
+  /// the loop agree.
   std::optional<TermId> next_value(TermId merged);
-  /// A compiler calls sqrt only to set errno where its own root is NaN. That path is left out.
+  /// Returns the value without its errno path. Compilers call sqrt only to set errno when their
+  /// inline square root is NaN.
   TermId without_error_path(TermId value);
-  /// The values that are not themselves merged, over all paths; nothing if one is unknown.
+  /// Returns the unmerged values that reach `value` over all paths, or nothing if one is unknown.
   std::optional<std::set<TermId>> alternatives(TermId value);
-  /// Whether, on some path, the value is one of `sources` or is computed from one.
+  /// Returns whether, on some path, the value is one of `sources` or is computed from one.
   bool comes_from(TermId value, const std::set<TermId>& sources);
 
-  /// The format of the value that a stored word is part of.
+  /// Returns the format of the value that a stored word is part of.
   [[nodiscard]] TermFormat format_of(TermId word) const;
-  /// The narrowest format of any array element that the function computes with.
+  /// Returns the narrowest format of any array element that the function computes with.
   [[nodiscard]] TermFormat data_format() const { return data_format_; }
   [[nodiscard]] int element_bytes(TermFormat format) const;
 
-  /// Applies what the control words add to an instruction's own rounding.
+  /// Applies the x87 precision and the MXCSR flush-to-zero mode to the node's rounding.
   void apply_modes(Node& node) const;
 
-  /// The number of the parameter, or -1.
+  /// Returns the index of the parameter that `base` is, or -1.
   [[nodiscard]] int parameter_of(TermId base) const;
-  /// Empty for the stack and for memory that no parameter or global leads to.
+  /// Returns the name of the array at `base`. It is empty for the stack, and for memory that no
+  /// parameter or global points to.
   [[nodiscard]] std::string name_of(TermId base) const;
+  /// Returns whether a parameter has this name.
   [[nodiscard]] bool is_taken(const std::string& name) const;
 
   [[nodiscard]] Function function() const { return function_; }

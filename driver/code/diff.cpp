@@ -11,7 +11,7 @@
 namespace fpmatrix::code {
 namespace {
 
-/// A cell, and what must be equal for the other side's to count as the same.
+/// A cell, and the key by which it is matched with a cell of the other side.
 struct Entry {
   std::string key;
   DiffCell cell;
@@ -21,7 +21,7 @@ using Entries = std::vector<Entry>;
 struct LineCode {
   Entries entries;
   std::set<std::uint64_t> shapes;
-  int groupable = 0;  ///< Additions and multiplications.
+  int groupable = 0;  ///< The number of additions and multiplications.
 };
 
 SourceLine user_line(const Instruction& instruction, const DiffOptions& options) {
@@ -33,7 +33,8 @@ SourceLine user_line(const Instruction& instruction, const DiffOptions& options)
   return {};
 }
 
-/// Without what only tells the encoding: VEX, the operand order, an x87 pop or memory operand.
+/// Returns the mnemonic without the parts that only describe the encoding: VEX, the operand order,
+/// and an x87 pop or memory operand.
 std::string plain_mnemonic(const Instruction& instruction) {
   if (instruction.view != View::x86) return instruction.mnemonic;
   if (instruction.x87) {
@@ -98,7 +99,8 @@ std::map<SourceLine, LineCode> code_by_line(Instructions& code, const DiffOption
     }
     if (instruction.operation <= Operation::move && !instruction.spill) continue;
     const SourceLine source = user_line(instruction, options);
-    if (instruction.internal && source.line == 0) continue;  // A slow path of the toolkit's.
+    // This is a slow path of the CUDA Toolkit.
+    if (instruction.internal && source.line == 0) continue;
     LineCode& line = lines[source];
     Entry entry = folded_entry(instruction, across_views);
     if (const auto seen = find_entry(line.entries, entry.key); seen != line.entries.end()) {
@@ -113,14 +115,15 @@ std::map<SourceLine, LineCode> code_by_line(Instructions& code, const DiffOption
   return lines;
 }
 
-/// How many copies of a line each side has, if one seems to have unrolled it; else 1 and 1.
+/// Returns how many copies of a line each side has, if one seems to have unrolled it. Otherwise
+/// returns {1, 1}.
 std::pair<int, int> copies_of_line(const LineCode& a, const LineCode& b) {
   const auto copies = [](const LineCode& line) {
     int common = 0;
     for (const Entry& entry : line.entries) common = std::gcd(common, entry.cell.count);
     return std::max(common, 1);
   };
-  // Two products and two sums against a product, a sum and an FMA is one copy on each side.
+  // An FMA counts as two operations, so that contraction alone does not look like unrolling.
   const auto work = [](const LineCode& line) {
     int operations = 0;
     for (const Entry& entry : line.entries)
@@ -142,7 +145,7 @@ DiffCell with_count(DiffCell cell, int count) {
   return cell;
 }
 
-/// Matches without regard to order, which is the scheduler's choice.
+/// Matches the entries of two sides. It ignores their order, which the scheduler chooses.
 std::vector<DiffRow> folded_rows(LineCode a, LineCode b) {
   const auto [copies_a, copies_b] = copies_of_line(a, b);
   std::vector<DiffRow> rows;

@@ -12,13 +12,15 @@
 namespace fpmatrix::code {
 
 struct DiffOptions {
-  /// An instruction goes under its innermost line in such a file. Unset: any file.
+  /// Selects the user's files. An instruction is listed under its innermost line in such a file. If
+  /// this is unset, every file counts.
   std::function<bool(const std::string& file)> is_user_file;
-  /// Every instruction, as listed and in order, in place of the floating-point ones, folded.
+  /// If true, the diff lists every instruction in order. Otherwise it lists only floating-point
+  /// instructions, and folds equal ones into one row with a count.
   bool everything = false;
 };
 
-/// An instruction on one side, and how often it stands there.
+/// An instruction on one side of a diff, and how often it occurs there.
 struct DiffCell {
   std::string text;
   int count = 0;
@@ -27,7 +29,8 @@ struct DiffCell {
 
 enum class DiffMark { same, removed, added };
 
-/// `removed` has only `a`, `added` only `b`. In `same`, encodings and counts may still differ.
+/// One row of a diff. A `removed` row has only `a`, and an `added` row only `b`. In a `same` row,
+/// encodings and counts may still differ.
 struct DiffRow {
   DiffMark change = DiffMark::same;
   DiffCell a;
@@ -35,25 +38,25 @@ struct DiffRow {
 };
 
 struct Hunk {
-  SourceLine source;  ///< Line 0 holds the code that has none in the user's files.
+  SourceLine source;  ///< Line 0 collects the code that has no line in the user's files.
   std::vector<DiffRow> rows;
   bool regrouped = false;  ///< The same instructions combine their operands in another way.
   [[nodiscard]] bool changed() const;
 };
 
 struct Diff {
-  std::vector<Hunk> hunks;  ///< By file and line.
+  std::vector<Hunk> hunks;  ///< Sorted by file and line.
   [[nodiscard]] bool changed() const;
 };
 
-/// Takes whole functions, or what on_lines left of them. Sides of different views are matched by
-/// operation and format.
+/// Compares two instruction lists by source line. Each holds whole functions or a result of
+/// on_lines. If their views differ, instructions are matched by operation and format.
 Diff diff_instructions(Instructions a, Instructions b, const DiffOptions& options = {});
 
-/// "fused", "x87", "spill", "packed x4", "approximate", "flush-to-zero", ...
+/// Returns the instruction's tags, such as "fused", "x87", "spill", "packed x4" or "approximate".
 Strings tags_of(const Instruction& instruction);
 
-/// The text of a line, or nothing.
+/// Returns the text of a source line, or an empty string.
 using SourceText = std::function<std::string(const SourceLine&)>;
 
 struct DiffLayout {

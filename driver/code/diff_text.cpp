@@ -63,7 +63,7 @@ class DiffWriter {
     line("  " + cell_text(row.a, fmt::format("{} against {}", row.a.count, row.b.count)));
   }
 
-  /// What was removed faces what was added in its place.
+  /// Writes two columns, with each removed instruction beside the one that replaced it.
   void side_by_side(const std::vector<DiffRow>& rows) {
     for (std::size_t at = 0; at < rows.size();) {
       if (rows[at].change == DiffMark::same) {

@@ -6,7 +6,7 @@
 namespace fpmatrix::code {
 namespace {
 
-constexpr int most_unrolled = 32;
+constexpr int max_unrolled_trips = 32;
 
 std::string_view array_of(const Node& element) {
   return std::string_view(element.name).substr(0, element.name.find('['));
@@ -21,7 +21,8 @@ std::map<std::string_view, int> last_offsets(const Formula& formula) {
   return last;
 }
 
-/// A digest of each variable after some trips, over which the arrays advance to offsets `last`.
+/// Returns a digest of each variable after `trips` iterations, during which the arrays advance to
+/// the offsets `last`.
 std::vector<std::uint64_t> after_trips(const Formula& loop, int trips,
                                        std::map<std::string_view, int> last) {
   std::map<std::string_view, int> own = last_offsets(loop);
@@ -52,14 +53,15 @@ bool is_unrolled(const Formula& longer, const Formula& body) {
   if (longer.copies != body.copies || longer.nodes.size() <= body.nodes.size()) return false;
   const std::map<std::string_view, int> last = last_offsets(longer);
   const std::vector<std::uint64_t> expected = after_trips(longer, 1, last);
-  for (int trips = 2; trips <= most_unrolled; ++trips) {
+  for (int trips = 2; trips <= max_unrolled_trips; ++trips) {
     if (after_trips(body, trips, last) == expected) return true;
   }
   return false;
 }
 
-/// The lanes of a vector that hold no data compute with its padding.
-bool is_idle(const Formula& formula) {
+/// Returns whether the formula belongs to an unused vector lane, which computes with constant
+/// padding.
+bool is_padding_lane(const Formula& formula) {
   const auto constant = [&](int operand) {
     return formula.nodes[operand].kind == TermKind::constant;
   };
@@ -104,8 +106,8 @@ class FormulaFinder {
   std::optional<Formula> loop_formula(TermId variable) {
     FormulaBuilder probe(flow_);
     const auto any_order = probe.for_loop(variable);
-    if (!any_order || is_idle(*any_order)) return std::nullopt;
-    // Names follow the order of computation, and so not the compiler's choice of registers.
+    if (!any_order || is_padding_lane(*any_order)) return std::nullopt;
+    // Name variables in order of computation, so that names do not depend on register allocation.
     const std::vector<int>& results = any_order->results;
     FormulaBuilder builder(flow_);
     auto formula = builder.for_loop(
@@ -132,7 +134,8 @@ class FormulaFinder {
     }
   }
 
-  /// A value that depends on the path taken has a formula for each path, or none.
+  /// Finds the formulas of a stored value. If the value depends on the path taken, it gets a
+  /// formula for every path or for none.
   void find_stored(TermId value, const std::string& target) {
     std::vector<std::pair<Formula, FormulaBuilder>> paths;
     for (const TermId alternative : flow_.alternatives(value).value_or(std::set<TermId>{})) {
@@ -160,7 +163,7 @@ class FormulaFinder {
     if (std::none_of(found_.begin(), found_.end(), same)) found_.push_back(formula);
   }
 
-  /// Whether each instruction that computes a number has a result in some formula.
+  /// Returns whether each instruction that computes a number has a result in some formula.
   [[nodiscard]] bool covers_all() const {
     const auto is_root = [](const Instruction& one) {
       return one.operation == Operation::square_root;

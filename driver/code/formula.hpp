@@ -9,13 +9,13 @@
 
 namespace fpmatrix::code {
 
-/// A pointer, or with 4 bytes an int.
+/// A function parameter: a pointer, or an int if it has 4 bytes.
 struct Parameter {
   std::string name;
   int bytes = 8;
 };
 
-/// The parameters of a study's entry point: two counts, then these arrays.
+/// Returns the parameters of a study's entry point: two counts, then these arrays.
 std::vector<Parameter> entry_parameters(const Strings& arrays);
 
 /// The control words that x86 code runs under.
@@ -24,44 +24,46 @@ struct Modes {
   unsigned x87 = 0x37f;
 };
 
-/// An operation, a `constant`, an array `element`, or a `merged` variable: one that a loop
-/// carries, or in a store what a loop left.
+/// A node of a formula: an operation, a `constant`, an array `element`, or a `merged` variable.
+/// That variable is loop-carried or, in the formula of a store, the result of a loop.
 struct Node {
   TermKind kind = TermKind::constant;
   TermFormat format = TermFormat::none;
-  std::vector<int> operands;  ///< Earlier nodes.
-  std::string name;           ///< Of a leaf, as written; or of a call.
-  long double value = 0;      ///< Of a constant.
+  std::vector<int> operands;  ///< Indices of earlier nodes.
+  std::string name;           ///< The text of a leaf, or the name of a called function.
+  long double value = 0;      ///< The value of a constant.
   int source = -1;            ///< The parameter that holds an element, or the number of a variable.
-  int offset = 0;             ///< In elements, from the first that the formula uses of that array.
-  int significand_bits = 0;   ///< Where the x87 control word asks for fewer than the format has.
+  int offset = 0;             ///< In elements, from the first one of its array in the formula.
+  int significand_bits = 0;   ///< Set if the x87 control word reduces the precision.
   bool flushes = false;
   bool may_fuse = false;
 };
 
-/// What is stored to an array, or what one trip of a loop does to its variables.
+/// The value that is stored to an array, or the update of a loop's variables in one iteration.
 struct Formula {
-  Strings lines;  ///< "b = rn(a + rn(rn(a*a)*a))"; "s' = fma(a, x, s)"
-  bool recurs = false;
-  int copies = 1;  ///< For a loop: how many sets of its variables are kept side by side.
+  Strings lines;        ///< "b = rn(a + rn(rn(a*a)*a))"; "s' = fma(a, x, s)"
+  bool recurs = false;  ///< True for a loop, false for a store.
+  int copies = 1;       ///< How many parallel sets of its variables a loop keeps.
   std::vector<Node> nodes;
   std::vector<int> results;  ///< The stored node, or the next value of each variable.
 };
 
 struct Formulas {
-  std::vector<Formula> formulas;  ///< Each distinct one: a vector loop and its tail may differ.
+  std::vector<Formula> formulas;  ///< All distinct formulas. A vector loop and its tail may differ.
   bool complete = true;           ///< False if some arithmetic is in none of them.
 };
 
-/// For the first function in `code`. Parameters beyond those given get neutral names.
+/// Derives the formulas of the first function in `code`. Parameters beyond those given get generic
+/// names.
 Formulas derive_formulas(const Instructions& code, const std::vector<Parameter>& parameters = {},
                          Modes modes = {});
 
-/// All the lines, with a remark where a loop has copies or some arithmetic is missing.
+/// Returns the lines of all formulas, with a note where a loop has copies or some arithmetic has no
+/// formula.
 Strings formula_lines(const Formulas& formulas);
 
-/// Assignments to `targets`, one for each result, after any for repeated parts. A rounding
-/// names its format unless that is `plain`.
+/// Returns an assignment to each of `targets`, one for each result, after any assignments of common
+/// subexpressions. A rounding names its format unless that is `plain`.
 Strings write_formula(const Formula& formula, const Strings& targets, TermFormat plain);
 
 }  // namespace fpmatrix::code

@@ -5,7 +5,7 @@
 namespace fpmatrix::code {
 namespace {
 
-constexpr std::size_t most_nodes = 160;
+constexpr std::size_t max_formula_nodes = 160;
 
 bool rounds_or_calls(const Node& node) {
   return node.kind >= TermKind::add && node.kind != TermKind::negate &&
@@ -54,7 +54,7 @@ bool FormulaBuilder::add(TermId id, std::size_t depth) {
   if (nodes.contains(id)) return true;
   const Term& term = terms_[id];
   if (term.kind < TermKind::constant || term.kind == TermKind::foreign ||
-      nodes.size() + depth > most_nodes)
+      nodes.size() + depth > max_formula_nodes)
     return false;
   Node node{term.kind, term.format, {}, term.name};
   node.flushes = term.flushes;
@@ -69,7 +69,7 @@ bool FormulaBuilder::add(TermId id, std::size_t depth) {
       if (!add(operand, depth + 1)) return false;
       node.operands.push_back(nodes[operand]);
     }
-    // A call whose arguments could not be followed.
+    // This is a call whose arguments could not be traced.
     if (node.operands.empty()) return false;
   }
   flow_.apply_modes(node);
@@ -79,7 +79,7 @@ bool FormulaBuilder::add(TermId id, std::size_t depth) {
 }
 
 bool FormulaBuilder::name_elements() {
-  // By array, then by index, then by offset.
+  // The nodes are grouped by array, then by index, then by offset.
   std::map<TermId, std::map<TermId, std::map<int, Node*>>> arrays;
   for (const auto& [id, number] : nodes) {
     if (formula_.nodes[number].kind != TermKind::element) continue;
@@ -87,7 +87,7 @@ bool FormulaBuilder::name_elements() {
     const Pointer place = terms_[word].kind == TermKind::memory
                               ? terms_.pointer(terms_[word].operands[0])
                               : Pointer{word, word};
-    // The same place twice means that it was written to in between.
+    // Two elements at one address mean that it was written to between the loads.
     if (!arrays[place.base][place.index].emplace(place.offset, &formula_.nodes[number]).second)
       return false;
   }

@@ -12,10 +12,11 @@ class FormulaBuilder {
  public:
   explicit FormulaBuilder(Dataflow& flow) : flow_(flow), terms_(flow.terms) {}
 
-  /// `loop_results` are not spelled out: their loops have formulas of their own.
+  /// Returns the formula of a value that is stored to `target`. It does not expand `loop_results`,
+  /// because their loops have formulas of their own.
   std::optional<Formula> for_store(TermId value, const std::string& target,
                                    const std::set<TermId>& loop_results);
-  /// For the variable and those that it depends on.
+  /// Returns the formula of a loop variable and of the variables that it depends on.
   std::optional<Formula> for_loop(TermId variable);
 
   std::map<TermId, int> nodes;

@@ -8,10 +8,10 @@
 namespace fpmatrix::code {
 namespace {
 
-/// A repeated part that is longer than this gets a name.
+/// A common subexpression that is longer than this is assigned to a temporary.
 constexpr std::size_t longest_repeat = 20;
 
-/// A node's text, with its sign apart, so that a sum can show it as a subtraction.
+/// A node's text. The sign is kept separately, so that a sum can show it as a subtraction.
 struct Written {
   std::string text;
   bool negative = false;
@@ -61,12 +61,13 @@ class FormulaWriter {
     return written_[number] = written;
   }
 
-  /// "rn", or with the format's width where it is not that of the data.
+  /// Returns `name` ("rn" or "fma") with suffixes for the node's rounding, such as the width of its
+  /// format if that differs from the data's.
   [[nodiscard]] std::string rounding(std::string name, int number) const {
     const Node& own = formula_.nodes[number];
     if (own.format != plain_) {
       name +=
-          own.format == TermFormat::brain
+          own.format == TermFormat::bfloat16
               ? "bf16"
               : std::to_string(own.format == TermFormat::extended ? 80 : 8 * bytes_in(own.format));
     }
@@ -113,7 +114,7 @@ class FormulaWriter {
     }
   }
 
-  // Operands that commute are put in one order, so that equal arithmetic reads the same.
+  // Commutative operands are sorted, so that equal arithmetic gives equal text.
   static std::string sum(Written a, Written b) {
     if (a.negative != b.negative ? a.negative : precedes(b, a)) std::swap(a, b);
     return a.signed_text() + (b.negative ? " - " : " + ") + b.text;
@@ -128,7 +129,7 @@ class FormulaWriter {
 
   const Formula& formula_;
   std::vector<int> uses_;
-  std::vector<bool> fusible_;  ///< Feeds a sum with which ptxas may fuse it.
+  std::vector<bool> fusible_;  ///< Whether ptxas may fuse each node into a sum that uses it.
   TermFormat plain_;
   std::map<int, Written> written_;
   Strings temporaries_;

@@ -22,7 +22,7 @@ TermId SymbolicMachine::get(const State& from, Location location) {
   if (location.space == Space::versions) return version_of(from, location.id);
   if (location.space == Space::registers || location.id == Terms::junk) return Terms::junk;
   const TermId base = terms.pointer(location.id).base;
-  // What the caller left above the return address stays as it is.
+  // The caller's data above the return address never changes.
   const bool passed =
       terms[base].kind == TermKind::frame && terms[base].number == 0 && location.word > 0;
   return terms.make({.kind = TermKind::memory,
@@ -69,7 +69,7 @@ void SymbolicMachine::forget_aliases(const Pointer& place, int bytes, bool float
     bool hit =
         location.word > place.offset - std::min(bytes, 4) && location.word < place.offset + bytes;
     if (location.id != place.index) {
-      // An array of numbers on the stack does not reach the pointers saved beside it.
+      // Assume that a store to a stack array of numbers does not hit pointers saved beside it.
       hit = terms.pointer(location.id).base == place.base &&
             !(floating && terms.pointer(word).base != Terms::junk);
     }
@@ -123,7 +123,7 @@ TermIds SymbolicMachine::fresh(int words, std::string name) {
 }
 
 TermIds SymbolicMachine::opaque(int words, std::string_view name, const TermIds& inputs) {
-  // It may read flags or predicates too, so it equals no other instruction's result.
+  // The instruction may also read flags or predicates, so its result is unique to it.
   Term term{TermKind::opaque, TermFormat::none, inputs, 64 * (static_cast<std::int64_t>(at) + 1),
             std::string(name)};
   TermIds content;

@@ -31,15 +31,15 @@ struct Result {
   TermId value;
 };
 
-/// To an array, not to the stack.
+/// A store to an array. Stores to the stack are not recorded.
 struct Store {
   std::size_t instruction;
   TermId address;
   TermIds words;
 };
 
-/// The registers and memory that instructions act on. Arrays that come from different parameters
-/// or symbols are taken not to overlap.
+/// The registers and memory for symbolic execution. It assumes that arrays from different
+/// parameters or symbols do not overlap.
 class SymbolicMachine {
  public:
   Terms terms;
@@ -51,18 +51,20 @@ class SymbolicMachine {
   TermId get(const State& from, Location location);
   TermIds get_register(int id, int words);
   void set_register(int id, const TermIds& words);
-  /// Those from `first` up to, but not including, `last`.
+  /// Makes the registers in [first, last) unknown.
   void forget_registers(int first, int last);
 
   TermIds load(TermId address, int words);
-  /// `bytes` is given where it is less than the words hold.
+  /// Stores the words at the address. Pass `bytes` if the store is narrower than the words.
   void store(TermId address, const TermIds& words, int bytes = 0);
-  /// After a call or a write to an unknown place: arrays, and the stack from `escaped` upward.
+  /// Invalidates all arrays, and the stack from the `escaped` addresses upward. Call it after a
+  /// function call or a write to an unknown address.
   void forget_memory(const TermIds& escaped = {});
 
-  /// Words that only this instruction makes. `name` labels them in a signature.
+  /// Returns unknown words that are unique to the current instruction. `name` labels them in a
+  /// signature.
   TermIds fresh(int words, std::string name = {});
-  /// Words that an instruction with no model here makes from `inputs`.
+  /// Returns the words that an unmodelled instruction computes from `inputs`.
   TermIds opaque(int words, std::string_view name, const TermIds& inputs);
   /// Records an operation of the current instruction.
   TermId compute(Term operation);
@@ -75,7 +77,7 @@ class SymbolicMachine {
   }
 };
 
-/// One instruction set.
+/// Executes the instructions of one instruction set on a SymbolicMachine.
 class Stepper {
  public:
   explicit Stepper(SymbolicMachine& machine) : machine_(machine), terms_(machine.terms) {}

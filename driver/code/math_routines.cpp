@@ -30,7 +30,7 @@ bool is_libm_name(std::string_view name) {
 
 bool is_math_routine(std::string_view symbol) {
   if (symbol.starts_with("_ZGV") && symbol.size() > 6 && (symbol[5] == 'N' || symbol[5] == 'M')) {
-    // The vector ABI, which a user's own "omp declare simd" functions follow too.
+    // This is a vector ABI name. The user's own "omp declare simd" functions have such names too.
     return is_libm_name(symbol.substr(symbol.find('_', 1) + 1)) || symbol.ends_with("_finite");
   }
   if (starts_with_any(symbol, {"__svml_", "_gfortran_pow_r", "_gfortran_pow_c"})) return true;

@@ -15,7 +15,8 @@ std::optional<Strings> disassembly_command(View view, const fs::path& binary) {
     return Strings{*tool, "--print-code", "--print-line-info-inline", "--print-line-info-ptx",
                    binary};
   }
-  // objdump translates its headings. The symbols and contents give the values of constants.
+  // LC_ALL=C stops objdump from translating its headings. The symbol table and section contents
+  // give the values of constants.
   return Strings{"env", "LC_ALL=C", *tool, "-dlrfstw", "--inlines", "--no-show-raw-insn", binary};
 }
 

@@ -11,7 +11,8 @@
 namespace fpmatrix::code {
 namespace {
 
-/// Inputs with one label are told apart by their index, and those with one index by their offset.
+/// An input of an operation. Inputs with the same label are distinguished by their index, and those
+/// with the same index by their offset.
 struct Input {
   std::uint64_t label = 0;
   TermId index = 0;
@@ -37,21 +38,21 @@ class TermShaper {
       producers_.try_emplace(result.value, result.instruction);
   }
 
-  /// As an instruction of `part` sees it: results of other parts are inputs.
+  /// Returns the digest of a value that `part` computes. Results of other parts count as inputs.
   std::uint64_t digest(TermId value, int part) {
     if (std::exchange(part_, part) != part) shapes_ = {};
     return combine(value, true).digest;
   }
 
  private:
-  static constexpr std::size_t most_anchors = 32;
-  static constexpr int deepest = 2000;
+  static constexpr std::size_t max_anchors = 32;
+  static constexpr int max_depth = 2000;
 
   const TermShape& shape(TermId id, bool through_phis) {
     std::map<TermId, TermShape>& known = shapes_[through_phis ? 1 : 0];
     if (const auto found = known.find(id); found != known.end()) return found->second;
     ++depth_;
-    TermShape made = depth_ > deepest ? TermShape{} : make_shape(id, through_phis);
+    TermShape made = depth_ > max_depth ? TermShape{} : make_shape(id, through_phis);
     --depth_;
     return known[id] = std::move(made);
   }
@@ -101,7 +102,7 @@ class TermShaper {
     return mix(5, base.kind == TermKind::parameter ? base.number : -1);
   }
 
-  /// The set of values that can reach a phi, which cuts the cycle that a loop makes.
+  /// Returns a digest of the set of values that can reach a phi. This breaks the cycle in a loop.
   std::uint64_t phi_label(TermId phi) {
     std::set<std::uint64_t> sources;
     std::set<TermId> seen;
@@ -139,11 +140,12 @@ class TermShaper {
     result.digest = mix(mix(static_cast<int>(term.kind), static_cast<int>(term.format)),
                         text_digest(term.name) + (term.flushes ? 1 : 0));
     for (const std::uint64_t digest : digests) result.digest = mix(result.digest, digest);
-    while (result.anchors.size() > most_anchors) result.anchors.erase(result.anchors.begin());
+    while (result.anchors.size() > max_anchors) result.anchors.erase(result.anchors.begin());
     return result;
   }
 
-  /// An operand's digest, with where its inputs lie among those of the whole operation.
+  /// Returns an operand's digest, mixed with the positions of its inputs among those of the whole
+  /// operation.
   static std::uint64_t placed(const TermShape& operand, const TermShape& whole) {
     std::uint64_t digest = operand.digest;
     for (const auto& [source, offset] : operand.anchors) {
@@ -164,7 +166,8 @@ class TermShaper {
   int depth_ = 0;
 };
 
-/// Subtraction is modelled as adding the negation; the text shows the operand as it stands.
+/// Returns the constant operands as text. A subtraction is modelled as adding the negated operand,
+/// so the sign of its constant is dropped.
 std::string literals_of(const Terms& terms, const Instruction& instruction, TermId value) {
   Strings literals;
   const Term& operation = terms[value];

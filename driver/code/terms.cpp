@@ -28,7 +28,7 @@ long double decode_half(std::uint32_t bits) {
 long double decode(TermFormat format, const std::array<std::uint32_t, 3>& words) {
   const std::uint64_t low = std::uint64_t{words[1]} << 32 | words[0];
   if (format == TermFormat::half) return decode_half(words[0]);
-  if (format == TermFormat::brain) return std::bit_cast<float>(words[0] << 16);
+  if (format == TermFormat::bfloat16) return std::bit_cast<float>(words[0] << 16);
   if (format == TermFormat::single) return std::bit_cast<float>(words[0]);
   if (format == TermFormat::binary64) return std::bit_cast<double>(low);
   const int exponent = static_cast<int>(words[2] & 0x7fff);
@@ -185,8 +185,8 @@ TermId Terms::round(TermFormat format, TermId value) {
   return make({TermKind::round, format, {value}});
 }
 
-/// Whether the words are, in order, the parts of one value or neighbours in memory.
-bool Terms::spells(TermKind kind, TermFormat format, std::span<const TermId> words) {
+/// Returns whether the words are consecutive parts of one value, or are consecutive in memory.
+bool Terms::are_consecutive(TermKind kind, TermFormat format, std::span<const TermId> words) {
   const Term& first = terms_[words[0]];
   if (first.kind != kind) return false;
   if (kind == TermKind::part && (first.format != format || first.number != 0)) return false;
@@ -204,9 +204,10 @@ bool Terms::spells(TermKind kind, TermFormat format, std::span<const TermId> wor
 
 TermId Terms::read(TermFormat format, std::span<const TermId> words) {
   words = words.first(words_in(format));
-  if (spells(TermKind::part, format, words)) return terms_[words[0]].operands[0];
-  if (spells(TermKind::memory, format, words) || spells(TermKind::argument, format, words) ||
-      spells(TermKind::parameter, format, words.first(1))) {
+  if (are_consecutive(TermKind::part, format, words)) return terms_[words[0]].operands[0];
+  if (are_consecutive(TermKind::memory, format, words) ||
+      are_consecutive(TermKind::argument, format, words) ||
+      are_consecutive(TermKind::parameter, format, words.first(1))) {
     return make({TermKind::element, format, {words[0]}});
   }
   TermIds all(words.begin(), words.end());

@@ -14,7 +14,7 @@
 // traffic need no types; arithmetic reads its operands out of words and writes words back.
 namespace fpmatrix::code {
 
-enum class TermFormat : std::uint8_t { none, half, brain, single, binary64, extended };
+enum class TermFormat : std::uint8_t { none, half, bfloat16, single, binary64, extended };
 
 TermFormat format_of_bits(int bits);
 int words_in(TermFormat format);
@@ -22,23 +22,23 @@ int bytes_in(TermFormat format);
 
 enum class TermKind : std::uint8_t {
   // Words.
-  unknown,    ///< `number` tells one from another.
+  unknown,    ///< `number` distinguishes one unknown from another.
   opaque,     ///< `name` applied to the operands.
   linear,     ///< `number` plus the operands times their `factors`, modulo 2^32.
   parameter,  ///< An integer or a pointer.
   argument,   ///< A word of a vector register, on entry.
   symbol,     ///< The address of `name`.
   frame,      ///< The address of the stack.
-  memory,     ///< At an address, in a version of that memory.
+  memory,     ///< The word at an address, in one version of that memory.
   part,       ///< Word `number` of a value in `format`.
-  flipped,    ///< With the top bit inverted.
-  cleared,    ///< With the top bit cleared.
-  phi,        ///< One of several, where paths meet in block `number`.
+  flipped,    ///< The operand with its top bit inverted.
+  cleared,    ///< The operand with its top bit cleared.
+  phi,        ///< One of several words, where paths merge in block `number`.
   // Floating-point values. An operation rounds to `format`.
-  constant,  ///< `name` has it in hexadecimal.
+  constant,  ///< `name` holds the value in hexadecimal.
   element,   ///< Read from a memory, parameter or argument word.
   merged,    ///< Read from phi words.
-  foreign,   ///< Read from words that make no known value.
+  foreign,   ///< Read from words that form no known value.
   add,
   multiply,
   fused,
@@ -65,17 +65,17 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
-/// An address taken apart: two with the same `index` lie a known distance apart.
+/// An address split into parts. Two pointers with the same `index` are a known distance apart.
 struct Pointer {
   TermId base = 0;   ///< The array, or `junk`.
-  TermId index = 0;  ///< All but the constant offset, the base included.
+  TermId index = 0;  ///< The address without its constant offset. It includes the base.
   int offset = 0;
 };
 
-/// Holds each distinct term once, after its operands: equal ids are equal values.
+/// Interns terms, so that equal ids mean equal values. A term is stored after its operands.
 class Terms {
  public:
-  /// A word of which nothing is known, not even that it equals itself.
+  /// A completely unknown word. Two uses of it need not be equal.
   static constexpr TermId junk = 0;
 
   Terms() { make({}); }
@@ -85,7 +85,7 @@ class Terms {
 
   TermId integer(std::int64_t value);
   [[nodiscard]] std::optional<std::int32_t> as_integer(TermId word) const;
-  /// a + b * factor
+  /// Returns a + b * factor.
   TermId sum(TermId a, TermId b, std::int64_t factor = 1);
   TermId plus(TermId a, std::int64_t value) { return value == 0 ? a : sum(a, integer(value)); }
   TermId product(TermId a, TermId b);
@@ -99,20 +99,22 @@ class Terms {
   TermId absolute(TermId value) {
     return make({TermKind::absolute, terms_[value].format, {value}});
   }
-  /// The value itself if the format holds it exactly.
+  /// Returns the value rounded to the format, or the value itself if the format holds it exactly.
   TermId round(TermFormat format, TermId value);
   TermId read(TermFormat format, std::span<const TermId> words);
   TermIds words_of(TermFormat format, TermId value);
 
  private:
   [[nodiscard]] Term as_linear(TermId word) const;
-  [[nodiscard]] bool spells(TermKind kind, TermFormat format, std::span<const TermId> words);
+  [[nodiscard]] bool are_consecutive(TermKind kind, TermFormat format,
+                                     std::span<const TermId> words);
 
-  std::deque<Term> terms_;  ///< References stay valid.
+  std::deque<Term> terms_;  ///< A deque, so that references stay valid.
   std::unordered_multimap<std::uint64_t, TermId> by_digest_;
 };
 
-/// The shortest decimal that gives the constant back, with "f" if only as a float.
+/// Returns the shortest decimal that round-trips to the constant. It ends in "f" if it does so only
+/// as a float.
 std::string constant_text(TermFormat format, long double value);
 
 inline std::uint64_t mix(std::uint64_t state, std::uint64_t word) {

@@ -8,7 +8,8 @@
 namespace fpmatrix::code {
 namespace {
 
-/// How a location changes from one trip of a loop to the next. It only ever moves down the list.
+/// How a location changes between iterations of a loop. The analysis only ever moves a location to
+/// a later, more general value.
 enum class Variation { by_step, within_array, freely };
 
 struct Carried {
@@ -23,7 +24,7 @@ struct BasicBlock {
   std::vector<int> forward;   ///< Predecessors that are executed earlier.
   std::vector<int> backward;  ///< The others, which make this the head of a loop.
   std::map<Location, Carried> carried;
-  State entry;  ///< Kept for the head of a loop.
+  State entry;  ///< Saved only for the head of a loop.
   State exit;
 };
 
@@ -49,7 +50,8 @@ std::vector<BasicBlock> find_blocks(Function code) {
   return blocks;
 }
 
-/// Reverse postorder from the entry, then from each block that only a jump table reaches.
+/// Returns the blocks in reverse postorder from the entry, then from each block that only a jump
+/// table reaches.
 std::vector<int> execution_order(const std::vector<BasicBlock>& blocks) {
   std::vector<int> order;
   std::vector<bool> seen(blocks.size());
@@ -73,8 +75,8 @@ std::vector<int> execution_order(const std::vector<BasicBlock>& blocks) {
   return order;
 }
 
-/// Assumes that loops change nothing, executes the function, and tries again with what it saw
-/// change, until the assumptions hold.
+/// Executes a function symbolically. It first assumes that loops change nothing. It then weakens
+/// the assumptions that failed and runs again, until all of them hold.
 class Tracer {
  public:
   explicit Tracer(Function code)
@@ -83,7 +85,8 @@ class Tracer {
     stepper_ = view == View::x86   ? x86_stepper(machine_, code)
                : view == View::ptx ? ptx_stepper(machine_)
                                    : sass_stepper(machine_, code);
-    // Without a jump table, what no branch reaches is padding or a handler: it does not rejoin.
+    // Without a jump table, unreachable code is padding or a handler, so ignore its edges into
+    // reachable code.
     const bool has_table = std::any_of(code.begin(), code.end(), is_computed_jump);
     std::vector<bool> done(blocks_.size());
     std::vector<bool> reached(blocks_.size());
@@ -181,7 +184,7 @@ class Tracer {
     if (!block.backward.empty()) block.entry = machine_.state;
   }
 
-  /// Whether the loop that this block heads broke an assumption.
+  /// Checks the assumptions about the loop that this block heads. Returns whether any failed.
   bool close_loop(int id) {
     BasicBlock& block = blocks_[id];
     bool broken = false;

@@ -7,23 +7,25 @@
 
 namespace fpmatrix::code {
 
-/// What a phi word stands for, path by path. Phis of one block list the paths in the same order.
+/// The values that reach a phi word, one for each path. All phis of a block list the paths in the
+/// same order.
 struct Incoming {
   TermIds forward;
-  TermIds backward;  ///< Around a loop.
+  TermIds backward;  ///< The paths around a loop.
 };
 
-/// A function, executed symbolically: each instruction once, for all paths and all trips.
+/// The result of executing a function symbolically. Each instruction is executed once, and its
+/// result covers all paths and loop iterations.
 struct Trace {
   Terms terms;
   std::vector<Result> results;
-  std::vector<Store> stores;  ///< Without those that their block overwrites.
+  std::vector<Store> stores;  ///< Omits stores that are overwritten later in their block.
   std::map<TermId, Incoming> phis;
 };
 
 Trace trace_function(Function function);
 
-/// Splits what with_callees joined.
+/// Splits a result of with_callees into its functions.
 std::vector<Function> functions_of(const Instructions& code);
 
 }  // namespace fpmatrix::code

@@ -9,14 +9,14 @@ namespace fpmatrix::code {
 Listing parse_ptx(std::string_view text);
 Listing parse_sass(std::string_view text);
 
-/// Fill in all that the text and mnemonic say.
+/// These set the fields that follow from the instruction's text and mnemonic.
 void classify_ptx(Instruction& instruction);
 void classify_sass(Instruction& instruction);
 
 /// Sets `internal` on the PTX of libdevice routines, as far as it can be recognised.
 void mark_inlined_routines(Instructions& code);
 
-/// The bits of each lane of a PTX type, such as "bf16x2"; 0 unless it is floating-point.
+/// Returns the bits in each lane of a PTX type such as "bf16x2", or 0 if it is not floating-point.
 int ptx_format_bits(std::string_view type);
 
 /// Collects the instructions and labels of a PTX or SASS function.
@@ -24,7 +24,8 @@ class DeviceFunction {
  public:
   void add_label(std::string_view label) { labels_[std::string(label)] = code_.size(); }
   Instruction& add(View view, std::string_view text);
-  /// Resolves branches and calls, and starts afresh. A routine of the toolkit is all `internal`.
+  /// Resolves branches and calls, returns the instructions, and resets this object. In a routine of
+  /// the CUDA Toolkit, every instruction is marked `internal`.
   Instructions finish(std::string_view symbol);
 
  private:

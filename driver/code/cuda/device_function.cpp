@@ -12,7 +12,7 @@ bool is_toolkit_routine(std::string_view symbol) {
          is_math_routine(symbol);
 }
 
-/// The label or function of "bra L", "call (result), f, (argument)" or "BRA !P0, `(L)".
+/// Returns the target of "bra L", "call (result), f, (argument)" or "BRA !P0, `(L)".
 std::string_view destination_of(const Instruction& instruction) {
   std::string_view text = instruction.text;
   if (instruction.view == View::sass) {

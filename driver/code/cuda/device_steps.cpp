@@ -61,7 +61,7 @@ void DeviceStepper::store(TermId address, const TermIds& words, int bytes) {
   const TermIds old = machine_.load(address, static_cast<int>(words.size()));
   const std::size_t recorded = machine_.stores.size();
   machine_.store(address, guarded(words, old), bytes);
-  // Where a store happens at all, it writes what it was given.
+  // Record the unguarded value: if a predicated store runs at all, it writes that value.
   if (machine_.stores.size() > recorded) machine_.stores.back().words = words;
 }
 

@@ -5,7 +5,8 @@
 
 namespace fpmatrix::code {
 
-/// What PTX and SASS share: dotted mnemonics, predicates, and the destination first.
+/// The base of the PTX and SASS steppers. Both languages have dotted mnemonics and predicates, and
+/// put the destination first.
 class DeviceStepper : public Stepper {
  public:
   using Stepper::Stepper;
@@ -15,12 +16,12 @@ class DeviceStepper : public Stepper {
   [[nodiscard]] bool has(std::string_view modifier) const {
     return has_modifier(instruction_->mnemonic, modifier);
   }
-  /// What a destination holds after an instruction that a predicate may have turned off.
+  /// Returns what a destination holds after the current instruction, which a predicate may skip.
   TermIds guarded(const TermIds& written, const TermIds& old);
-  /// The words of the current floating-point instruction's result. `name` is for those that have
-  /// no Kind, such as "ex2.approx".
+  /// Returns the words of the current floating-point instruction's result. `name` identifies an
+  /// operation that has no TermKind of its own, such as "ex2.approx".
   TermIds arithmetic(TermFormat format, TermIds inputs, const std::string& name);
-  /// For an instruction with no model here.
+  /// Returns an opaque result for an instruction that is not modelled.
   TermIds unmodelled(int words, const TermIds& inputs);
   void store(TermId address, const TermIds& words, int bytes);
 

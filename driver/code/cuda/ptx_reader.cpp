@@ -56,7 +56,7 @@ class PtxReader {
     }
   }
 
-  /// ".visible .func (.param .b32 result) name("
+  /// Parses a function heading, such as ".visible .func (.param .b32 result) name(".
   void read_heading(std::string_view line) {
     if (line.ends_with(';') || line.starts_with(".section")) symbol_.clear();
     while (line.starts_with('.')) {
@@ -93,7 +93,7 @@ class PtxReader {
     return location;
   }
 
-  /// ".loc 1 3 87, function_name $L__info_string0, inlined_at 1 6 41"
+  /// Parses a directive such as ".loc 1 3 87, function_name $L__info_string0, inlined_at 1 6 41".
   void read_location(std::string_view line) {
     const Location here = take_location(line);
     lines_ = {source_line(here)};
@@ -121,7 +121,8 @@ class PtxReader {
   Listing listing_{View::ptx};
   DeviceFunction function_;
   std::map<std::int64_t, std::string_view> files_;
-  std::map<Location, std::vector<SourceLine>> chains_;  ///< As each place was last inlined.
+  /// The inline stack that each location had when it was last seen.
+  std::map<Location, std::vector<SourceLine>> chains_;
   std::vector<SourceLine> lines_;
   std::string symbol_;
   std::string statement_;

@@ -3,7 +3,8 @@
 #include "driver/code/cuda/device.hpp"
 #include "driver/code/syntax.hpp"
 
-// nvcc inlines libdevice with the line of the call, so only the look of the code gives it away.
+// nvcc gives inlined libdevice code the source line of the call, so that code can be recognised
+// only by its instruction patterns.
 namespace fpmatrix::code {
 namespace {
 
@@ -15,7 +16,7 @@ bool is_float_register(std::string_view operand) {
   return operand.starts_with("%f");
 }
 
-/// Whether a move takes a number apart into integers, or makes one from them.
+/// Returns whether a move reinterprets the bits of a floating-point number as integers, or back.
 bool reinterprets(const Instruction& instruction) {
   if (!starts_with_any(instruction.mnemonic, {"mov.b32", "mov.b64"})) return false;
   const Words operands = operands_of(instruction);
@@ -23,8 +24,9 @@ bool reinterprets(const Instruction& instruction) {
          is_float_register(operands[0]) != is_float_register(operands[1]);
 }
 
-/// cuda_bf16.h spells a sum or a product as an FMA before sm_90.
-void see_through_neutral_constants(Instruction& fma, const Words& constants) {
+/// Reclassifies a 16-bit FMA with a neutral constant as an add or a multiply. Before sm_90,
+/// cuda_bf16.h writes both as FMAs.
+void reclassify_neutral_fma(Instruction& fma, const Words& constants) {
   if (fma.format_bits != 16) return;
   if (starts_with_any(constants[1], {"0x3f80", "0xbf80"})) fma.operation = Operation::add;
   if (constants[2].starts_with("0x8000")) fma.operation = Operation::multiply;
@@ -33,12 +35,12 @@ void see_through_neutral_constants(Instruction& fma, const Words& constants) {
 /// The instructions of one source line.
 struct LineUse {
   std::vector<Instruction*> code;
-  /// Those that user code rarely has: work on the bits of a number, and FMAs whose constants are
-  /// in registers. Contraction makes FMAs with immediates.
+  /// Instructions that are typical of libdevice and rare in user code: bit manipulation of a
+  /// number, and FMAs whose constants are in registers. FMAs from contraction use immediates.
   std::set<const Instruction*> marks;
   int polynomial_steps = 0;
   bool works_on_bits = false;
-  bool names_table = false;  ///< Of libdevice's coefficients.
+  bool names_table = false;  ///< The line refers to a libdevice table of coefficients.
 };
 
 void mark_routine(const LineUse& line) {
@@ -78,7 +80,7 @@ void mark_inlined_routines(Instructions& code) {
     if (operands.size() < 2) continue;
     if (instruction.operation == Operation::fused && operands.size() == 4) {
       const Words held{constants[operands[1]], constants[operands[2]], constants[operands[3]]};
-      see_through_neutral_constants(instruction, held);
+      reclassify_neutral_fma(instruction, held);
       if (instruction.format_bits != 16 && std::any_of(held.begin(), held.end(), is_immediate)) {
         line.marks.insert(&instruction);
         ++line.polynomial_steps;

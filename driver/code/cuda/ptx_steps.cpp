@@ -6,7 +6,7 @@ namespace {
 
 TermFormat ptx_format(std::string_view type) {
   if (type.ends_with("x2") || ptx_format_bits(type) == 0 || type == "tf32") return TermFormat::none;
-  return type == "bf16" ? TermFormat::brain : format_of_bits(ptx_format_bits(type));
+  return type == "bf16" ? TermFormat::bfloat16 : format_of_bits(ptx_format_bits(type));
 }
 
 class PtxStepper : public DeviceStepper {
@@ -41,7 +41,7 @@ class PtxStepper : public DeviceStepper {
     return registers_.try_emplace(name, registers_.size()).first->second;
   }
 
-  /// Always two words.
+  /// Returns the operand's value, always as two words.
   TermIds fetch(std::string_view operand) {
     if (operand.empty()) return {Terms::junk, Terms::junk};
     if (operand[0] == '-' || (operand[0] >= '0' && operand[0] <= '9')) {

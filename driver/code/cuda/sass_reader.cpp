@@ -12,7 +12,7 @@ Operation special_function(std::string_view mnemonic) {
   return has_text(mnemonic, "SQ") ? Operation::square_root : Operation::elementary;
 }
 
-/// `stem` is the opcode without the letter for its format.
+/// Returns the operation of `stem`, which is an opcode without the letter for its format.
 Operation sass_operation(std::string_view stem) {
   take_suffix(stem, "32I");
   take_suffix(stem, "_");
@@ -30,8 +30,9 @@ bool is_sass_zero(std::string_view operand) {
   return is_one_of(operand, {"0", "0.0"}) || opcode_of(operand) == "RZ";
 }
 
-/// ptxas also moves, adds, multiplies and widens with FMAs and adds that have neutral operands.
-void see_through_neutral_operands(Instruction& instruction) {
+/// Reclassifies an FMA or an add that has neutral operands. ptxas uses these to move, add, multiply
+/// and widen.
+void reclassify_neutral_operands(Instruction& instruction) {
   Words operands = operands_of(instruction);
   // A packed immediate is listed as two operands.
   const bool paired = operands.size() == 5;
@@ -66,8 +67,9 @@ void classify_sass_conversion(Instruction& instruction) {
   }
 }
 
-/// A correctly rounded division or square root is one PTX instruction that became an estimate
-/// and the FMAs that refine it. An integer division starts from an estimate too.
+/// Marks as `internal` the SASS of each PTX instruction that became an estimate and its refinement.
+/// ptxas expands a correctly rounded division or square root into an estimate and FMAs. An integer
+/// division starts from an estimate too.
 void mark_refinements(Instructions& code) {
   std::set<int> estimated;
   std::set<int> refined;
@@ -109,7 +111,7 @@ class SassReader {
   }
 
  private:
-  /// 'a.cu", line 3 inlined at "a.cu", line 9'. Each caller follows on a line of its own.
+  /// Parses 'a.cu", line 3 inlined at "a.cu", line 9'. Each caller follows on a line of its own.
   void read_location(std::string_view line) {
     const std::size_t end = std::min(line.find("\", line "), line.size());
     const std::string_view file = line.substr(0, end);
@@ -167,7 +169,7 @@ void classify_sass(Instruction& instruction) {
     instruction.operation = sass_operation(opcode.substr(1));
     if (instruction.operation == Operation::none) return;
     instruction.format_bits = opcode[0] == 'D' ? 64 : opcode[0] == 'F' ? 32 : 16;
-    see_through_neutral_operands(instruction);
+    reclassify_neutral_operands(instruction);
     const bool selects_lane =
         has_text(instruction.text, ".H0_H0") || has_text(instruction.text, ".H1_H1");
     if (instruction.format_bits == 16 && !selects_lane) instruction.lanes = 2;

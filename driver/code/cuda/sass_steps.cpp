@@ -13,7 +13,7 @@ bool is_predicate(std::string_view operand) {
   return starts_with_any(operand, {"P", "UP"});
 }
 
-/// The number of "R4.reuse" or "UR6", or -1.
+/// Returns the register number of an operand such as "R4.reuse" or "UR6", or -1 if it has none.
 int sass_register(std::string_view operand) {
   const int first = take_prefix(operand, "U") ? uniform_registers : 0;
   if (!take_prefix(operand, "R") || operand.starts_with('Z')) return -1;
@@ -32,8 +32,8 @@ std::optional<std::uint32_t> half_bits(std::string_view text) {
 class SassStepper : public DeviceStepper {
  public:
   SassStepper(SymbolicMachine& machine, Function function) : DeviceStepper(machine) {
-    // Where a kernel's parameters start in constant bank 0 depends on the architecture, which the
-    // place of its global-memory descriptor gives away.
+    // The offset of a kernel's parameters in constant bank 0 depends on the architecture. The
+    // offset of the global-memory descriptor identifies the architecture.
     for (const Instruction& instruction : function) {
       if (has_text(instruction.text, "c[0x0][0x358]")) parameters_ = 0x380;
       if (has_text(instruction.text, "c[0x0][0x208]") && instruction.mnemonic.starts_with("ULDC"))
@@ -68,8 +68,8 @@ class SassStepper : public DeviceStepper {
   }
 
   void call() {
-    // The slow path of a division keeps the caller's registers and recomputes what the fast one
-    // did.
+    // Skip the slow path of a division. It preserves the caller's registers and recomputes the fast
+    // path's result.
     if (instruction_->internal) return;
     if (instruction_->operation == Operation::math_call)
       machine_.compute({.kind = TermKind::call, .name = instruction_->callee});
@@ -93,7 +93,7 @@ class SassStepper : public DeviceStepper {
     return content;
   }
 
-  /// "c[0x0][0x210]", or a special register.
+  /// Returns a word of a constant-bank operand such as "c[0x0][0x210]", or of a special register.
   TermId banked(std::string_view operand, int word) {
     if (std::string_view rest = operand; take_prefix(rest, "c[0x0][") && rest.starts_with("0x")) {
       const std::int64_t offset = leading_number(rest) + 4 * word;
@@ -125,7 +125,7 @@ class SassStepper : public DeviceStepper {
       machine_.set_register(id + static_cast<int>(at), {written[at]});
   }
 
-  /// "desc[UR4][R2.64+0x4]" or "[R2.X4+UR4]"
+  /// Returns the address of a memory operand such as "desc[UR4][R2.64+0x4]" or "[R2.X4+UR4]".
   TermId address_of(std::string_view operand) {
     operand.remove_prefix(operand.rfind('[') + 1);
     take_suffix(operand, "]");
@@ -198,12 +198,13 @@ class SassStepper : public DeviceStepper {
                                          : std::strtof(text.c_str(), nullptr));
     }
     const TermIds words = fetch(operand, words_in(format));
-    // Only the low half of a register is followed.
+    // Only the low half of a register is tracked.
     return terms_.read(format,
                        has_text(operand, ".H1") ? machine_.opaque(1, "high", words) : words);
   }
 
-  /// "HFMA2.MMA R7, -RZ, RZ, 0.5, 1" loads a constant, given as two halves.
+  /// Executes "HFMA2.MMA R7, -RZ, RZ, 0.5, 1", which loads a constant given as two halves. Returns
+  /// false for any other instruction.
   bool load_halves() {
     if (opcode_ != "HFMA2" || operands_.size() != 5 || operands_[1] != "-RZ" || has("BF16_V2"))
       return false;
@@ -216,7 +217,8 @@ class SassStepper : public DeviceStepper {
   bool floating() {
     if (load_halves()) return true;
     const Operation operation = instruction_->operation;
-    const TermFormat narrow = has("BF16_V2") || has("BF16") ? TermFormat::brain : TermFormat::half;
+    const TermFormat narrow =
+        has("BF16_V2") || has("BF16") ? TermFormat::bfloat16 : TermFormat::half;
     const TermFormat to =
         instruction_->format_bits == 16 ? narrow : format_of_bits(instruction_->format_bits);
     TermFormat from = opcode_.starts_with('H') ? narrow : to;

@@ -6,7 +6,7 @@
 namespace fpmatrix::code {
 namespace {
 
-/// "sin" and its format, for "sinf" or "__sinf_finite".
+/// Returns a maths routine's base name and format: "sin" and single for "sinf" or "__sinf_finite".
 std::pair<std::string_view, TermFormat> routine_format(std::string_view name) {
   if (take_suffix(name, "_finite")) take_prefix(name, "__");
   const std::string_view stem = name.substr(0, name.size() - 1);
@@ -15,7 +15,8 @@ std::pair<std::string_view, TermFormat> routine_format(std::string_view name) {
   return {name, TermFormat::binary64};
 }
 
-/// For routines that take and return only numbers of one format; else 0.
+/// Returns the number of arguments of a routine that takes and returns only numbers of one format.
+/// Returns 0 for other routines.
 int routine_arity(std::string_view stem) {
   if (is_one_of(stem, {"pow", "atan2", "hypot", "fmod", "remainder", "fmin", "fmax", "fdim",
                        "copysign", "nextafter"})) {
@@ -49,7 +50,7 @@ bool X86Stepper::call_math() {
     Term operation{.kind = TermKind::call, .format = format, .name = instruction_->callee};
     if (stem == "sqrt" || stem == "fma")
       operation = {stem == "fma" ? TermKind::fused : TermKind::square_root, format};
-    // 32-bit libm leaves a root in st(0) for its caller to round.
+    // 32-bit libm leaves a square root in st(0) for its caller to round.
     if (stem == "sqrt" && i386_ && format == TermFormat::single)
       operation.format = TermFormat::extended;
     for (int at = 0; at < routine_arity(stem); ++at) {
@@ -88,8 +89,8 @@ void X86Stepper::call() {
   }
   TermIds passed;
   for (const int id : {ax, cx, dx, si, di, r8, r9}) passed.push_back(word_in(id));
-  // A 32-bit routine that returns a structure pops its address, and nothing here shows whether it
-  // does.
+  // A 32-bit function that returns a structure pops the structure's address, and the call does not
+  // show whether it does. So the stack pointer is unknown after a call that may pass one.
   const TermId first = terms_.pointer(machine_.load(word_in(sp), 1)[0]).base;
   machine_.forget_memory(passed);
   if (i386_ && terms_[first].kind == TermKind::frame) {

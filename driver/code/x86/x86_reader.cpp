@@ -9,7 +9,7 @@
 namespace fpmatrix::code {
 namespace {
 
-/// In a linked program addresses are unique, and the section is left empty.
+/// A section and an offset. In a linked program addresses are unique, so the section is empty.
 struct Address {
   std::string_view section;
   std::int64_t offset = 0;
@@ -22,7 +22,7 @@ struct ListedFunction {
   std::vector<std::int64_t> offsets;
 };
 
-/// An instruction that names a place, which may not have been listed yet.
+/// An instruction's reference to an address, which may come later in the listing.
 struct SymbolReference {
   Address function;
   std::size_t instruction;
@@ -39,7 +39,7 @@ bool is_padding(const Instruction& instruction) {
          instruction.text == "xchg %ax,%ax" || has_text(instruction.text, "%eiz");
 }
 
-/// "/a/b.c:12 (discriminator 3)"
+/// Parses a source location such as "/a/b.c:12 (discriminator 3)".
 std::optional<SourceLine> objdump_source_line(std::string_view text) {
   if (text.ends_with(')')) text = text.substr(0, text.rfind(" ("));
   const std::size_t colon = text.rfind(':');
@@ -84,7 +84,7 @@ class ObjdumpReader {
     function_ = functions_.end();
   }
 
-  /// "0000000000000004 l     O .rodata.cst4\t0000000000000000 .LC2"
+  /// Parses a symbol: "0000000000000004 l     O .rodata.cst4\t0000000000000000 .LC2".
   void read_symbol(std::string_view line) {
     const std::string_view head = take_until(line, '\t');
     const std::string_view section = head.substr(head.rfind(' ') + 1);
@@ -94,7 +94,7 @@ class ObjdumpReader {
     if (has_text(head, " F ")) function_symbols_.push_back(name);
   }
 
-  /// " 0010 f30f5905 00000000 c30f1f80 00000000  ..Y............."
+  /// Parses section contents: " 0010 f30f5905 00000000 c30f1f80 00000000  ..Y.............".
   void read_data(std::string_view line) {
     const std::int64_t offset = leading_number(take_word(line), 16);
     if (bytes_ == nullptr) bytes_ = &read_only_[address(section_, offset)];
@@ -110,7 +110,7 @@ class ObjdumpReader {
     const std::size_t tab = line.find(":\t");
     if (tab != line.npos && line.find_first_not_of(" 0123456789abcdef") == tab) {
       read_instruction(leading_number(trim(line.substr(0, tab)), 16), line.substr(tab + 2));
-      // The innermost line is listed when it changes; its callers before each instruction.
+      // objdump prints the innermost line when it changes, but its callers before each instruction.
       lines_.resize(std::min<std::size_t>(lines_.size(), 1));
     } else if (take_suffix(line, ">:")) {
       const Address start = address(section_, leading_number(take_until(line, '<'), 16));
@@ -150,7 +150,7 @@ class ObjdumpReader {
     function_->second.offsets.push_back(offset);
   }
 
-  /// "1030 <sin@plt>"
+  /// Records a target that objdump has resolved, such as "1030 <sin@plt>".
   void refer_to_listed(Instruction& instruction, std::string_view target) {
     const Address place = address(section_, leading_number(take_until(target, '<'), 16));
     take_suffix(target, ">");
@@ -159,7 +159,8 @@ class ObjdumpReader {
     if (!imported) refer(instruction, place);
   }
 
-  /// "49: R_X86_64_PC32\t.LC3-0x4". 32-bit objects keep the addend in the operand.
+  /// Parses a relocation such as "49: R_X86_64_PC32\t.LC3-0x4". 32-bit objects keep the addend in
+  /// the operand.
   void read_relocation(Instruction& instruction, std::string_view operands,
                        std::string_view comment, std::string_view line) {
     const std::int64_t field = leading_number(take_word(line), 16);
@@ -173,7 +174,8 @@ class ObjdumpReader {
     }
     bool indexed = false;
     if (!comment.empty() || operands.ends_with('>')) {
-      // Relative to the next instruction, where the listed target lies but for such an addend.
+      // The operand is relative to the next instruction. Until it is relocated, objdump lists that
+      // instruction as the target, plus any addend that the operand holds.
       addend += leading_number(comment.empty() ? operands : comment, 16) - field;
     } else {
       for (const std::string_view operand : split_operands(operands)) {

@@ -5,7 +5,7 @@
 namespace fpmatrix::code {
 namespace {
 
-/// Where word `at` of a result comes from, given the last two operands `a` and `b`.
+/// Returns word `at` of a shuffle's result, selected from the last two operands, `a` and `b`.
 using WordSource = std::function<TermId(int at)>;
 
 struct Shuffle {
@@ -15,11 +15,11 @@ struct Shuffle {
   const TermIds& b;
   int control;
 
-  /// The `index`th field of the immediate.
+  /// Returns field `index` of the immediate.
   [[nodiscard]] int field(int index, int bits) const {
     return control >> (index * bits) & ((1 << bits) - 1);
   }
-  /// The words of an element: 2 for the instructions on doubles and quadwords.
+  /// Returns the number of words in an element: 2 for instructions on doubles and quadwords.
   [[nodiscard]] int size() const {
     return name.ends_with("pd") || name.ends_with("sd") ||
                    (name.ends_with('q') && !name.ends_with("dq")) || name.ends_with("qdq")
@@ -107,7 +107,7 @@ WordSource shuffle_across_lanes(const Shuffle& s) {
   return {};
 }
 
-/// A permutation whose indices are in a register.
+/// Models a permutation whose indices are in a register.
 WordSource indexed_shuffle(const Terms& terms, const Shuffle& s, const TermIds& target) {
   const bool of_one = is_one_of(s.name, {"permps", "permpd", "permd", "permq"});
   const bool of_two = starts_with_any(s.name, {"permt2", "permi2"}) && !s.name.ends_with('w') &&

@@ -5,9 +5,9 @@
 namespace fpmatrix::code {
 namespace {
 
-constexpr int most_parameters = 24;
+constexpr int max_traced_parameters = 24;
 
-/// 8- and 16-bit registers.
+/// Returns whether the operand is an 8-bit or 16-bit register.
 bool is_narrow_register(std::string_view operand) {
   if (!take_prefix(operand, "%") || has_text(operand, ":") || has_text(operand, "mm")) return false;
   if (operand.starts_with('r')) return operand.ends_with('b') || operand.ends_with('w');
@@ -28,7 +28,7 @@ void X86Stepper::enter() {
   machine_.set_register(sp, {frame});
   const std::vector<int> passed =
       i386_ ? std::vector<int>{} : std::vector<int>{di, si, dx, cx, r8, r9};
-  for (int number = 0; number < most_parameters; ++number) {
+  for (int number = 0; number < max_traced_parameters; ++number) {
     const TermId parameter = terms_.make({.kind = TermKind::parameter, .number = number});
     const int slot = number - static_cast<int>(passed.size()) + 1;
     if (slot < 1) {
@@ -78,7 +78,8 @@ TermId X86Stepper::address_of(std::string_view operand) {
     address = terms_.plus(
         terms_.make({.kind = TermKind::symbol, .name = std::string(symbol.substr(0, sign))}),
         leading_number(symbol.substr(sign)));
-    // In 32-bit code the register may hold the address of the offset table, which cancels out.
+    // In 32-bit code the register may hold the address of the global offset table, which cancels
+    // out.
     if (base == "%rip" || (!base.empty() && terms_[word_in(register_of(base))].name == "table"))
       base = {};
   }
@@ -102,7 +103,7 @@ TermIds X86Stepper::fetch(std::string_view operand, int words) {
   } else if (instruction_->constant.empty()) {
     content = machine_.load(address_of(operand), words);
   } else {
-    // An 80-bit constant may end its section.
+    // Pad the bytes, because a 10-byte x87 constant may be at the end of its section.
     const std::string bytes = instruction_->constant + std::string(2, '\0');
     for (std::size_t at = 0; at + 4 <= bytes.size(); at += 4) {
       std::int32_t word = 0;
@@ -151,7 +152,8 @@ void X86Stepper::step(const Instruction& instruction) {
   }
 }
 
-/// Instructions that write what they do not name, or nothing that is followed here.
+/// Executes an instruction that writes implicit operands, or writes nothing that is tracked.
+/// Returns false for any other instruction.
 bool X86Stepper::step_implicit(std::string_view name) {
   const auto clobber = [&](std::initializer_list<int> ids) {
     for (const int id : ids) machine_.set_register(id, {machine_.fresh(id + 1)[id], Terms::junk});
@@ -183,7 +185,7 @@ bool X86Stepper::step_implicit(std::string_view name) {
   return true;
 }
 
-/// The low word of the result, which is all that an address needs.
+/// Returns the low word of the result, which is all that an address needs.
 std::optional<TermId> X86Stepper::integer_result(std::string_view name) {
   const auto word = [&](std::size_t at) { return fetch(operands_[at], 1)[0]; };
   if (name == "inc" || name == "dec") return terms_.plus(word(0), name == "inc" ? 1 : -1);

@@ -8,12 +8,13 @@
 
 namespace fpmatrix::code {
 
-/// The words of a shuffle's result; nothing if it is not modelled. `sources` are in Intel's order,
-/// each at least as wide as the result. `control` is the immediate, or -1.
+/// Returns the words of a shuffle's result, or nothing if it is not modelled. `sources` are in
+/// Intel order, each at least as wide as the result. `control` is the immediate, or -1.
 std::optional<TermIds> shuffle_words(const Terms& terms, std::string_view name, int words,
                                      const std::vector<TermIds>& sources, int control);
 
-/// Executes x86. Integers, calls, vectors and the x87 each have a file.
+/// Executes x86 instructions symbolically. The methods for integers, calls, vectors and the x87 are
+/// in separate source files.
 class X86Stepper : public Stepper {
  public:
   X86Stepper(SymbolicMachine& machine, Function function);
@@ -38,7 +39,7 @@ class X86Stepper : public Stepper {
     last = 56
   };
 
-  /// The words that an operand has, or 0 if only the instruction can tell.
+  /// Returns an operand's width in words, or 0 if the width depends on the instruction.
   static int width_of(std::string_view operand);
   static int register_of(std::string_view operand);
   TermId word_in(int id) { return machine_.get_register(id, 1)[0]; }
@@ -60,9 +61,10 @@ class X86Stepper : public Stepper {
   bool compute_vector(const VectorForm& form, int words);
   bool convert_vector(std::string_view name, int words);
   TermId lane_result(std::string_view stem, TermFormat format, const TermIds& inputs, int lane);
-  /// The operands that are read, in Intel's order. A legacy instruction reads its destination too.
+  /// Returns the source operands in Intel order. A legacy SSE instruction also reads its
+  /// destination.
   Words vector_sources(std::size_t count) const;
-  /// A scalar result keeps the rest of `kept`.
+  /// Writes a scalar result to the destination, and copies the upper lanes from `kept`.
   void put_scalar(TermIds words, std::string_view kept);
 
   void step_x87();
@@ -79,7 +81,7 @@ class X86Stepper : public Stepper {
   int control_ = -1;  ///< The immediate of a vector instruction.
   bool i386_;
   int pointer_words_;
-  int vector_words_ = 4;  ///< Of the widest register that the function uses.
+  int vector_words_ = 4;  ///< The width of the widest register that the function uses.
 };
 
 }  // namespace fpmatrix::code

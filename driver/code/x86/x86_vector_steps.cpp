@@ -3,7 +3,7 @@
 namespace fpmatrix::code {
 namespace {
 
-/// "and", "or" or "xor" for the bitwise instructions of any type; else nothing.
+/// Returns "and", "or" or "xor" for a bitwise instruction of any type, or else an empty string.
 std::string_view bitwise_name(std::string_view stem) {
   if (take_prefix(stem, "p") && stem != "and" && !take_suffix(stem, "d")) take_suffix(stem, "q");
   return is_one_of(stem, {"and", "or", "xor"}) ? stem : std::string_view();
@@ -91,7 +91,7 @@ bool X86Stepper::move_vector(std::string_view name, int words) {
   } else {
     std::vector<TermIds> sources;
     for (const std::string_view operand : operands_) sources.push_back(fetch(operand, words));
-    // A scalar from memory is not chosen by the immediate.
+    // For a memory source, insertps ignores the bits of the immediate that select the lane.
     const int control = name == "insertps" && is_memory(source) ? control_ & 63 : control_;
     const auto result = shuffle_words(terms_, name, words, sources, control);
     if (result) put(target, *result);
@@ -124,7 +124,7 @@ bool X86Stepper::convert_vector(std::string_view name, int words) {
   const TermFormat from = widens ? TermFormat::single : TermFormat::binary64;
   const TermFormat to = widens ? TermFormat::binary64 : TermFormat::single;
   const bool packed = name[0] == 'p';
-  // From memory, only the destination says how much is narrowed.
+  // With a memory source, only the destination or the suffix shows how many lanes are narrowed.
   const bool doubled =
       narrows && is_memory(operands_.back()) && (words == 8 || name.ends_with('y'));
   const int lanes = !packed ? 1 : doubled ? words : words / 2;
@@ -197,7 +197,7 @@ bool X86Stepper::compute_vector(const VectorForm& form, int words) {
       return true;
     }
     const TermId value = lane_result(form.stem, format, inputs, at / size);
-    // A mask is no number.
+    // A comparison gives a bit mask, which is not a floating-point value.
     append(result, operation == Operation::compare ? machine_.opaque(size, "mask", {value})
                                                    : terms_.words_of(format, value));
   }

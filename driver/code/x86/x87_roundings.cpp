@@ -5,10 +5,11 @@
 namespace fpmatrix::code {
 namespace {
 
-/// What a register may hold. Each kind includes those before it, so paths merge with "or".
+/// The precision that an x87 register may hold. Each value includes the bits of those before it, so
+/// paths merge with a bitwise or.
 enum Width : std::uint64_t { as_float = 0, as_double = 1, as_extended = 3, unrounded = 7 };
 
-/// Four bits for each register, with st(0) lowest.
+/// The Width of each x87 register, in four bits each, with st(0) lowest.
 struct WidthStack {
   std::uint64_t bits = 0;
   [[nodiscard]] Width get(int place) const { return Width(bits >> (4 * place) & 7); }
@@ -21,8 +22,8 @@ Width width_of(int bits) {
   return bits <= 32 ? as_float : bits == 64 ? as_double : as_extended;
 }
 
-/// The 32-bit maths library leaves its results in st(0) as they were computed. It takes care to
-/// round sqrt, and the others here are exact.
+/// Returns whether a call returns an unrounded result, as 32-bit libm does in st(0). That library
+/// does round sqrt, and the other functions listed here are exact.
 bool returns_all_bits(const Instruction& call) {
   return call.i386 && call.operation == Operation::math_call && call.callee != "sqrt" &&
          !starts_with_any(call.callee, {"fabs", "floor", "ceil", "trunc", "round", "fmod", "fmin",
@@ -34,7 +35,7 @@ class RoundingTracer {
   RoundingTracer(Instructions& code, const std::set<std::string>& unrounded_returns)
       : code_(code), unrounded_returns_(unrounded_returns) {}
 
-  /// Whether the function may return a result that nothing has rounded.
+  /// Marks the instructions, and returns whether the function may return an unrounded result.
   bool trace() {
     for (std::size_t known = -1; known != saved_whole_.size();) {
       known = saved_whole_.size();
@@ -52,7 +53,7 @@ class RoundingTracer {
  private:
   void step(WidthStack& stack, Instruction& instruction) {
     if (instruction.flow == Flow::call || !instruction.callee.empty()) {
-      // The ABI empties the stack for a call; a value returned in st(0) is all there can be.
+      // The ABI empties the x87 stack for a call, so afterwards it holds at most the return value.
       const bool keeps = instruction.callee.starts_with("__x86.get_pc") || instruction.jump == 1 ||
                          instruction.flow == Flow::branch;
       const bool whole =
@@ -114,7 +115,8 @@ class RoundingTracer {
 
   Instructions& code_;
   const std::set<std::string>& unrounded_returns_;
-  std::set<std::string_view> saved_whole_;  ///< Places that keep all 80 bits of such a result.
+  /// Memory operands that hold all 80 bits of an unrounded result.
+  std::set<std::string_view> saved_whole_;
   bool returns_unrounded_ = false;
 };
 

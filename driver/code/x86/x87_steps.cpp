@@ -84,7 +84,8 @@ void X86Stepper::step_x87() {
     if (stem != "ftst" && stem != "fxam") comparison.operands.push_back(x87_operand(form));
     machine_.compute(comparison);
   } else if (operation >= Operation::add && operation <= Operation::divide) {
-    // In AT&T's spelling st(0) is on the left whichever register takes the result, unless "r".
+    // In AT&T syntax, st(0) is the left operand whichever register takes the result, unless the
+    // mnemonic ends in "r".
     TermIds inputs{x87_value(0), x87_operand(form)};
     if (stem.ends_with('r')) std::swap(inputs[0], inputs[1]);
     x87_set(form.into_other ? form.other : 0,

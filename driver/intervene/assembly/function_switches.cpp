@@ -10,7 +10,7 @@
 namespace fpmatrix::assembly {
 namespace {
 
-/// clang quotes some symbols.
+/// Appends a suffix to a symbol, inside the quotes that clang puts around some symbols.
 std::string with_suffix(std::string_view symbol, const std::string& suffix) {
   const bool is_quoted = code::take_suffix(symbol, "\"");
   return fmt::format("{}{}{}", symbol, suffix, is_quoted ? "\"" : "");
@@ -65,7 +65,8 @@ class FunctionMixer {
     return text;
   }
 
-  /// Each shared definition is renamed, so that its uses reach the other file's.
+  /// Returns the assembly of `on`. Each shared definition is renamed, so that its uses link to the
+  /// definition in `off`.
   [[nodiscard]] std::string on_text() const {
     std::string text;
     bool in_start_up_list = false;
@@ -101,7 +102,8 @@ class FunctionMixer {
            !on_symbols_.aliases.contains(name);
   }
 
-  /// A vectoriser raises the alignment of a variable, and then relies on it.
+  /// Returns the statement, with any variable that it defines aligned for both compilations. A
+  /// vectoriser raises the alignment of a variable and then relies on it.
   [[nodiscard]] std::string aligned_for_both(const Statement& statement) const {
     const bool is_common = code::is_one_of(statement.mnemonic, {".comm", ".largecomm"});
     const auto needed = alignments_.find(is_common ? first_operand(statement) : statement.label);
@@ -113,8 +115,8 @@ class FunctionMixer {
                        alignment);
   }
 
-  /// An inline function that only `on` has becomes private, or the linker might choose it for the
-  /// other sources too.
+  /// Returns whether to drop a directive that declares a symbol of `on`. An inline function that
+  /// only `on` has becomes private, or the linker might choose it for the other sources too.
   [[nodiscard]] bool is_dropped_declaration(const Statement& statement) const {
     const std::string_view name = first_operand(statement);
     if (!shared_.contains(name)) {
@@ -125,8 +127,9 @@ class FunctionMixer {
                             ".comm", ".largecomm", ".type", ".size", ".set", ".addrsig_sym"});
   }
 
-  /// The linker would discard this copy of an inline function as a duplicate. A variable that only
-  /// `on` has must still be merged with its duplicates.
+  /// Returns a .section directive with its COMDAT group renamed, so that the linker does not
+  /// discard this copy of an inline function as a duplicate. A variable that only `on` has keeps
+  /// its group, because it must still be merged with its duplicates.
   [[nodiscard]] std::string in_own_group(const Statement& section) const {
     const code::Words operands = code::split_operands(section.operands);
     const auto comdat = std::find(operands.begin(), operands.end(), "comdat");
@@ -145,7 +148,7 @@ class FunctionMixer {
       const auto pair = shared_.find(without_local_label(*name));
       if (pair == shared_.end()) continue;
       if (pair->first == *name && off_symbols_.exported.contains(pair->second)) continue;
-      // A later clang also declares the type and the size of a local label.
+      // Newer versions of clang also declare the type and the size of a local label.
       if (code::is_one_of(statement.mnemonic, {".type", ".size"})) continue;
       text.replace(name->data() - statement.text.data(), name->size(), alias_name(pair->second));
     }
@@ -156,10 +159,12 @@ class FunctionMixer {
   AssemblyFile on_;
   Symbols off_symbols_;
   Symbols on_symbols_;
-  std::map<std::string_view, std::string_view> shared_;  ///< The name in `off`, by that in `on`.
+  /// Maps each name in `on` to its name in `off`.
+  std::map<std::string_view, std::string_view> shared_;
   std::size_t unit_;
   Names aliased_;  ///< The symbols of `off` that `on` reaches through a hidden alias.
-  std::map<std::string_view, std::int64_t> alignments_;  ///< What `on` expects of each variable.
+  /// The alignment that `on` expects of each variable.
+  std::map<std::string_view, std::int64_t> alignments_;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ class Definitions {
     }
   }
 
-  /// Whether ptxas could fuse the instruction that computes the operand into a sum.
+  /// Returns whether ptxas could fuse the instruction that computes the operand into a sum.
   [[nodiscard]] bool is_unrounded_product(std::string_view operand, int depth = 4) const {
     const auto [begin, end] = by_register_.equal_range(operand);
     return depth > 0 && std::any_of(begin, end, [&](const auto& entry) {
@@ -35,8 +35,8 @@ class Definitions {
            });
   }
 
-  /// What an instruction is recognised by in another compilation: its line and its constants.
-  /// Contraction changes neither.
+  /// Returns a key that identifies the instruction in another compilation. It is made of the
+  /// mnemonic, the source line and the constants, which contraction does not change.
   [[nodiscard]] std::string shape(const Instruction& instruction) const {
     std::string text = replace_all(instruction.mnemonic, ".ftz", "");
     if (!instruction.lines.empty()) {
@@ -75,7 +75,7 @@ bool is_ptx_site(const Instruction& instruction, SwitchKind mechanism, const Def
          });
 }
 
-/// Two instructions, with the first one's result in a register of their own.
+/// Returns a PTX block that runs two instructions, with a temporary register for the first result.
 std::string in_two_steps(const Instruction& original, const std::string& first,
                          const std::string& second) {
   const std::string_view guard = code::guard_of(original);
@@ -108,7 +108,7 @@ std::string strict_ptx(const Instruction& instruction, SwitchKind mechanism) {
     const bool has_exact_form = code::is_one_of(opcode, {"div", "rcp", "sqrt"});
     return has_exact_form ? renamed(fmt::format("{}.rn{}", opcode, type)) : "";
   }
-  // ptxas fuses no operation that names its rounding.
+  // ptxas never fuses an operation that has an explicit rounding mode.
   if (opcode != "fma") return renamed(fmt::format("{}.rn{}", opcode, mnemonic.substr(3)));
   if (!mnemonic.starts_with("fma.rn") || instruction.format_bits < 32) return "";
   return in_two_steps(
@@ -133,7 +133,8 @@ SwitchedPtx::SwitchedPtx(std::string loose, std::string_view strict, SwitchKind 
     for (const Instruction& instruction : function) {
       if (!is_ptx_site(instruction, mechanism, writers)) continue;
       if (const auto same = in_strict.find(writers.shape(instruction)); same != in_strict.end()) {
-        // One more than the program asks for cannot be told from the others on its line.
+        // An extra instruction cannot be switched, because it looks the same as those on its line
+        // that the program asks for.
         if (--same->second < 0) {
           unswitched_.push_back(
               {instruction.lines, symbol, instruction.mnemonic, instruction.ptx_line});

@@ -8,7 +8,7 @@
 namespace fpmatrix::assembly {
 namespace {
 
-/// The texts in double quotes, with their octal escapes undone.
+/// Returns the double-quoted strings in the operands, with their escapes decoded.
 Strings quoted_texts(std::string_view operands) {
   Strings texts;
   bool inside = false;
@@ -46,12 +46,12 @@ Statement parse_statement(std::string_view text) {
   return statement;
 }
 
-/// Removes what is in brackets of any kind, and so a C++ function's parameters and template
-/// arguments, and then its return type and its qualifiers.
+/// Strips a demangled C++ name of its return type, its qualifiers and everything in brackets, which
+/// includes parameters and template arguments.
 std::string without_types(std::string name) {
   name = replace_all(name, "(anonymous namespace)::", "");
   std::string bare;
-  std::string symbol;  // Of an operator.
+  std::string symbol;  // The symbol of an operator function.
   int depth = 0;
   for (std::size_t at = 0; at < name.size(); ++at) {
     const std::string_view word = std::string_view(bare).substr(bare.find_last_of(": ") + 1);
@@ -95,7 +95,7 @@ AssemblyFile parse_assembly(std::string_view text) {
       context.file = static_cast<int>(code::leading_number(code::take_word(operands)));
       context.line = static_cast<int>(code::leading_number(code::take_word(operands)));
     } else if (statement.mnemonic == ".file" && !operands.starts_with('"')) {
-      // A folder may stand before the name.
+      // A folder may precede the file name.
       const Strings parts = quoted_texts(operands);
       const bool has_folder = parts.size() > 1 && !parts[1].starts_with('/');
       assembly.files[static_cast<int>(code::leading_number(operands))] =

@@ -16,7 +16,7 @@ struct Statement {
   std::string_view mnemonic;  ///< Or the directive, with its dot.
   std::string_view operands;  ///< Without the comment.
   std::string_view function;  ///< The symbol of the function that it is in.
-  int file = 0;               ///< With `line`, the last .loc directive.
+  int file = 0;               ///< `file` and `line` come from the last .loc directive.
   int line = 0;
   bool is_inline_assembly = false;
 
@@ -32,7 +32,7 @@ struct AssemblyFile {
 
 AssemblyFile parse_assembly(std::string_view text);
 
-/// The name that a programmer knows a symbol by: "Domain::resize", or a Fortran procedure's.
+/// Returns the source-level name of a symbol, such as "Domain::resize" or a Fortran procedure name.
 std::string function_name(std::string_view symbol, bool is_fortran);
 
 }  // namespace fpmatrix::assembly

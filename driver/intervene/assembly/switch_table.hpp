@@ -9,14 +9,15 @@
 
 namespace fpmatrix::assembly {
 
-/// Names the file that holds the states.
+/// The environment variable that names the file of switch states.
 inline const std::string switches_variable = "FPMATRIX_SWITCHES";
 
-/// A switch that is `probing` acts as if off, and leaves a mark if being on would have mattered.
+/// A `probing` switch acts as if it were off, and records a mark if being on would have mattered.
 enum class SwitchState : std::uint32_t { off, on, probing };
 
 std::string states_file(const std::vector<SwitchState>& states);
-/// Reads that file after a run. Marks grow in the order in which they were made; 0 is no mark.
+/// Returns each switch's mark, given the states file after a run. Later marks are larger, and 0
+/// means no mark.
 std::vector<std::uint32_t> marks_in(std::string_view file);
 
 /// The labels that a switch can jump to.
@@ -26,10 +27,11 @@ struct Targets {
   std::string probing;
 };
 
-/// The slot for a switch, and the jump through it. `slot` is a label that is unique in its file.
-/// The label `targets.off` must follow at once.
+/// Returns the assembly for a switch's slot and the jump through it. `slot` is a label that is
+/// unique in its file. The label `targets.off` must follow immediately.
 std::string switch_jump(const std::string& slot, std::size_t id, const Targets& targets);
-/// Marks the switch, and turns it off for the rest of the run. It overwrites rax and rcx only.
+/// Returns assembly that marks the switch and turns it off for the rest of the run. That code
+/// overwrites only rax and rcx.
 std::string leave_mark(const std::string& slot, std::size_t id);
 
 }  // namespace fpmatrix::assembly

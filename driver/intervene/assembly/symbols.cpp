@@ -11,15 +11,15 @@ bool is_symbol_character(unsigned char c) {
   return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '$' || c >= 0x80;
 }
 
-/// "count" of "count.3", or nothing if the name has no number.
+/// Returns "count" for "count.3", or an empty string if the name has no number.
 std::string_view numbered_stem(std::string_view name) {
   const std::size_t dot = name.find_last_not_of("0123456789");
   const bool is_numbered = dot < name.size() - 1 && name[dot] == '.';
   return is_numbered ? name.substr(0, dot) : std::string_view();
 }
 
-/// gcc numbers the static variables of functions. The numbers keep their order from one
-/// compilation to another, but not their values.
+/// Returns the function-local static variables, which gcc numbers, grouped by name and in order.
+/// The numbers keep their order between compilations, but not their values.
 std::map<std::string_view, code::Words> numbered_variables(const Symbols& symbols) {
   std::map<std::string_view, code::Words> by_stem;
   if (symbols.is_llvm_dialect) return by_stem;
@@ -33,7 +33,8 @@ std::map<std::string_view, code::Words> numbered_variables(const Symbols& symbol
   return by_stem;
 }
 
-/// Where one compilation lacks some variables of a name, the rest are known by their users.
+/// Pairs the numbered variables of two compilations in order. If one compilation lacks some
+/// variables of a name, the rest are matched by the functions that use them.
 void pair_numbered_variables(const Symbols& off, const Symbols& on, SymbolPairs& pairs) {
   auto in_off = numbered_variables(off);
   for (const auto& [stem, names] : numbered_variables(on)) {
@@ -61,7 +62,7 @@ void pair_numbered_variables(const Symbols& off, const Symbols& on, SymbolPairs&
   }
 }
 
-/// clang may split a private variable into numbered parts.
+/// Throws Error if clang split a private variable into numbered parts in `one` but not in `other`.
 void require_same_parts(const Symbols& one, const Symbols& other) {
   for (const auto& [name, variable] : one.variables) {
     const std::string_view stem = numbered_stem(name);

@@ -27,7 +27,7 @@ std::string in_frame(const std::string& code) {
   return op("leaq -{}(%rsp), %rsp", frame_bytes) + code + op("leaq {}(%rsp), %rsp", frame_bytes);
 }
 
-/// The operand, as code in the frame must name it.
+/// Returns the operand, adjusted for the lower stack pointer inside the frame.
 std::string from_frame(std::string_view operand) {
   const std::size_t base = operand.find("(%rsp");
   if (base == std::string_view::npos) return std::string(operand);
@@ -112,8 +112,8 @@ struct VectorInstruction {
   int scratch_number = 15;
 };
 
-/// Runs both forms and compares their results, word by word. Subtracting with `lea` and testing
-/// with `jrcxz` leave the flags alone.
+/// Returns assembly that runs both forms and compares their results word by word. It subtracts with
+/// `lea` and tests with `jrcxz`, which do not change the flags.
 std::string comparing(const Statement& instruction, const VectorInstruction& parts,
                       const std::string& off, const std::string& label,
                       const std::string& on_difference) {
@@ -133,9 +133,9 @@ std::string comparing(const Statement& instruction, const VectorInstruction& par
                   keeping_general_registers(comparison));
 }
 
-/// The product is rounded by a multiplication. The same kind of FMA then multiplies it by one and
-/// adds, which keeps the signs, the alternation of addsub and the mask as they were.
-/// Outside the frame the result is empty if it would need a scratch register.
+/// Returns the unfused form of an FMA. A multiplication rounds the product. The same kind of FMA
+/// then multiplies it by one and adds, which preserves the signs, the alternation of addsub and the
+/// mask. Returns an empty string if that needs a scratch register and `is_in_frame` is false.
 std::string unfused(std::string_view mnemonic, const VectorInstruction& parts, bool is_in_frame) {
   const std::string_view stem = mnemonic.substr(0, mnemonic.size() - 5);
   const std::string_view order = mnemonic.substr(mnemonic.size() - 5, 3);
@@ -167,7 +167,7 @@ std::string unfused(std::string_view mnemonic, const VectorInstruction& parts, b
                                add("213", addend, scratch));
 }
 
-/// 1/x or 1/sqrt(x), correctly rounded at each step.
+/// Returns assembly that computes 1/x or 1/sqrt(x), correctly rounded at each step.
 std::string exact_quotient(std::string_view mnemonic, const VectorInstruction& parts) {
   const bool avx = !parts.prefix.empty();
   const std::string scratch = parts.scratch();
@@ -201,7 +201,8 @@ std::string_view callee_of(const Statement& instruction) {
   return callee.substr(0, callee.find('@'));
 }
 
-/// Whether the instruction calls a vector maths routine, or loads its address for a later call.
+/// Returns whether the instruction calls a vector maths routine, or loads its address for a later
+/// call.
 bool names_vector_routine(const Statement& instruction) {
   std::string_view name = instruction.operands;
   if (name.starts_with('*') || name.starts_with('$')) name.remove_prefix(1);
@@ -210,8 +211,8 @@ bool names_vector_routine(const Statement& instruction) {
          code::is_math_routine(name);
 }
 
-/// A routine that stands in for one of libmvec's, such as _ZGVdN4vv_pow, and calls the scalar
-/// function for each lane.
+/// Returns a replacement for a libmvec routine, such as _ZGVdN4vv_pow, that calls the scalar
+/// function for each lane. Returns nothing if the routine is not supported.
 std::optional<std::string> scalar_routine(const std::string& callee, const std::string& label) {
   static const std::regex vector_name(R"(_ZGV[bcde]N(\d+)(v{1,2})_(?:__)?(\w+?)(?:_finite)?)");
   std::smatch match;
@@ -236,8 +237,8 @@ std::optional<std::string> scalar_routine(const std::string& callee, const std::
          op("addq $136, %rsp") + op("ret");
 }
 
-/// The instruction with flush-to-zero and denormals-are-zero set for its duration. The exceptions
-/// that it raises stay raised.
+/// Returns assembly that runs the instruction with flush-to-zero and denormals-are-zero set. The
+/// exception flags that it raises stay set.
 std::string flushing(const Statement& instruction) {
   const std::string set_modes = op("stmxcsr (%rsp)") + op("stmxcsr 4(%rsp)") + op("pushfq") +
                                 op("orl $0x8040, 12(%rsp)") + op("popfq") + op("ldmxcsr 4(%rsp)");
@@ -248,8 +249,8 @@ std::string flushing(const Statement& instruction) {
   return in_frame(set_modes + original_in_frame(instruction) + restore_modes);
 }
 
-/// Whether a maths routine computes in long double or in quadruple precision. Those formats are
-/// never flushed, and a call from the frame would not find arguments that are on the stack.
+/// Returns whether a maths routine computes in long double or quadruple precision. Those formats
+/// are never flushed, and a call from inside the frame would not find its stack arguments.
 bool is_wide_routine(std::string_view name) {
   if (code::take_suffix(name, "_finite")) code::take_prefix(name, "__");
   code::take_suffix(name, "_r");
@@ -315,7 +316,7 @@ std::optional<Forms> forms_of(const Statement& instruction, SwitchKind mechanism
     const std::string off = op("{} .Lfpm{}", mnemonic, callee);
     return Forms{original, off, reached + off, *routine};
   }
-  // An operand such as {rz-sae} chooses a rounding of its own.
+  // An operand such as {rz-sae} overrides the rounding mode.
   if (!std::regex_match(mnemonic, mechanism == SwitchKind::fusion ? fused : estimate) ||
       has_text(instruction.operands, "sae}")) {
     return std::nullopt;

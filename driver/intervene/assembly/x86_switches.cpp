@@ -21,7 +21,8 @@ std::map<std::string_view, int> widest_registers(const AssemblyFile& file) {
   return bytes;
 }
 
-/// Most runs have most switches off, so that form stays in line, and the others are set apart.
+/// Returns the assembly of one switched instruction. The off form is inline and the others are in a
+/// separate section, because most switches are off in most runs.
 std::string switched_code(const Forms& forms, const std::string& label, std::size_t id) {
   return fmt::format("{}{}:\n", site_symbol, id) +
          switch_jump(label, id, {label + "_off", label + "_on", label + "_probing"}) +

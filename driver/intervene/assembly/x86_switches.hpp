@@ -7,10 +7,10 @@
 
 namespace fpmatrix::assembly {
 
-/// Each switched instruction gets a local symbol: this, and then its switch's id.
+/// Each switched instruction gets a local symbol, made of this prefix and its switch's id.
 inline const std::string site_symbol = "fpm_site_";
 
-/// An instruction of the mechanism.
+/// An x86 instruction that belongs to the mechanism being switched.
 struct AssemblySite {
   code::SourceLine source;  ///< The innermost line, which may be in a library's header.
   std::string function;     ///< The symbol of the function that holds it.
@@ -20,7 +20,7 @@ struct AssemblySite {
 struct SwitchedAssembly {
   std::string text;
   std::vector<AssemblySite> sites;       ///< In the order of their switches' ids.
-  std::vector<AssemblySite> unswitched;  ///< Those that have no switch, and stay as they are.
+  std::vector<AssemblySite> unswitched;  ///< The instructions that could not be switched.
 };
 
 /// Gives each instruction of the mechanism a switch, with ids from `first_id` up. Inline assembly

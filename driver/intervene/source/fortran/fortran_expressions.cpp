@@ -7,8 +7,8 @@ namespace {
 
 using Kind = Token::Kind;
 
-/// The intrinsics that a compiler may vectorise, fold or approximate, unless a call hides their
-/// first argument.
+/// Returns whether a compiler may vectorise, fold or approximate this intrinsic, unless a call
+/// hides its first argument.
 bool is_computing_intrinsic(std::string_view name) {
   static const auto names = split(
       "sum product dot_product matmul norm2 maxval minval sqrt exp log log10 alog alog10 sin cos "
@@ -21,7 +21,7 @@ bool opens(const Token& token) {
   return token.kind == Kind::symbol && (token.lower == "(" || token.lower == "[");
 }
 
-/// The positions outside all brackets at which the test holds.
+/// Returns the positions of the symbols outside all brackets that pass the test.
 template <class Test>
 std::vector<std::size_t> outer_positions(TokenSpan tokens, const Test& test) {
   std::vector<std::size_t> positions;
@@ -40,7 +40,7 @@ bool is_integer(const Token& token) {
   return token.lower.find_first_not_of("0123456789") == std::string::npos;
 }
 
-/// Whether the tokens are an integer with only brackets and a sign around it.
+/// Returns whether the tokens are an integer, with at most brackets and signs around it.
 bool is_whole_number(TokenSpan tokens) {
   if (tokens.size() <= 1) return !tokens.empty() && is_integer(tokens[0]);
   if (tokens[0].lower == "-" || tokens[0].lower == "+") return is_whole_number(tokens.subspan(1));
@@ -48,8 +48,8 @@ bool is_whole_number(TokenSpan tokens) {
          is_whole_number(tokens.subspan(1, tokens.size() - 2));
 }
 
-/// Whether the expression can be evaluated twice. A name with brackets may be a function that has
-/// side effects, unless they hold a range.
+/// Returns whether the expression is safe to evaluate twice. A name followed by brackets may be a
+/// function with side effects, unless the brackets hold a range.
 bool is_repeatable(TokenSpan tokens) {
   for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
     const std::string& name = tokens[at].lower;
@@ -67,7 +67,8 @@ class ExpressionWriter {
   ExpressionWriter(const PinStyle& style, const OwnNames& own_names)
       : style_(style), own_names_(own_names) {}
 
-  /// An expression whose value is used, and so can be chosen at run time.
+  /// Pins an expression that is used only for its value, so that a switch can select it at run
+  /// time.
   [[nodiscard]] std::string value(TokenSpan tokens) const {
     std::string pinned = list(tokens);
     const std::string original = spelled(tokens);
@@ -75,7 +76,8 @@ class ExpressionWriter {
     return fmt::format("merge({},{},fpm_is_on({}_4)/=0)", original, pinned, *style_.switch_id);
   }
 
-  /// Arguments or the items of an output list. One that could be a variable stays one.
+  /// Pins call arguments or the items of an output list. An item that could be a variable stays
+  /// one.
   [[nodiscard]] std::string arguments(TokenSpan tokens) const {
     return separated(tokens, positions_of(tokens, {",", "="}), [&](TokenSpan item) {
       if (!positions_of(item, {"+", "-", "*", "/", "**"}).empty()) return value(item);
@@ -96,7 +98,7 @@ class ExpressionWriter {
     return text + write(tokens.subspan(start));
   }
 
-  /// Anything that stands in brackets: it is split at whatever binds less than a comparison.
+  /// Pins the contents of brackets, splitting at each token of lower precedence than a comparison.
   [[nodiscard]] std::string list(TokenSpan tokens) const {
     const auto separators = outer_positions(tokens, [&](std::size_t at) {
       const std::string& symbol = tokens[at].lower;
@@ -119,7 +121,8 @@ class ExpressionWriter {
                        arithmetic(tokens.subspan(found[0] + 1)));
   }
 
-  /// Splits at the last of the operators that bind least, as they group from the left.
+  /// Pins arithmetic. It splits at the last operator of the lowest precedence, because operators
+  /// are left-associative.
   [[nodiscard]] std::string arithmetic(TokenSpan tokens) const {
     if (tokens.size() <= 1) return spelled(tokens);
     const auto binary = [&](const Strings& symbols) {
@@ -148,8 +151,8 @@ class ExpressionWriter {
       // The kind is written out, because -fdefault-integer-8 changes the default.
       return fmt::format("fpm_pow({},{})", base, text.insert(text.find_last_not_of(')') + 1, "_4"));
     }
-    // A name may be a constant. A whole one stays known, because it becomes multiplications in
-    // every build. The division tells a real one from it.
+    // A name may be a constant. An integer one must stay visible to the compiler, because every
+    // build turns that power into multiplications. The division by 2 tells a real from an integer.
     const bool is_name = exponent.size() == 1 && exponent[0].kind == Kind::name;
     return fmt::format("fpm_keep(fpm_keep({})**{})", base,
                        is_name ? fmt::format("merge(fpm_keep({0}),{0},({0}*0+1)/2/=0)", text)
@@ -161,7 +164,7 @@ class ExpressionWriter {
     for (std::size_t at = 0, length = 0; at < tokens.size(); at += length) {
       length = group_length(tokens.subspan(at));
       const TokenSpan group = tokens.subspan(at, length);
-      // An array constructor stands in "[ ]" or in "(/ /)".
+      // An array constructor is enclosed in "[ ]" or in "(/ /)".
       const std::size_t edge = length > 3 && group[1].lower == "/" ? 2 : 1;
       if (length <= 2 || (at > 0 && group[0].lower == "[")) {
         text += spelled(group);
@@ -184,14 +187,15 @@ class ExpressionWriter {
     if (name == "dot_product" && count == 2 && positions_of(tokens, {"="}).empty()) {
       return "fpm_dot_product(" + call_arguments("", tokens) + ")";
     }
-    // A short sum would be unrolled and reordered, but not if each term depends on a condition.
+    // A compiler would unroll and reorder a short sum. A mask on each term prevents that.
     const bool takes_mask = (name == "sum" || name == "product") && count == 1 &&
                             positions_of(tokens, {"=", ":"}).empty() && is_repeatable(tokens);
     return fmt::format("{}({}{})", callee.spelling, call_arguments(callee.lower, tokens),
                        takes_mask ? ",mask=fpm_true(" + spelled(tokens) + ")" : "");
   }
 
-  /// Without declarations, a function's arguments cannot be told from an array's subscripts.
+  /// Pins arguments or subscripts. Without the declarations, a function call cannot be told from an
+  /// array reference.
   [[nodiscard]] std::string call_arguments(const std::string& name, TokenSpan tokens) const {
     return separated(tokens, positions_of(tokens, {","}), [&](TokenSpan item) {
       if (item.data() == tokens.data() && is_computing_intrinsic(name) &&

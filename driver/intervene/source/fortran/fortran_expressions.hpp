@@ -17,17 +17,18 @@ struct PinStyle {
   std::optional<std::size_t> switch_id;
 };
 
-/// The names, in lower case, that a source gives to its arrays or functions. They are no
-/// intrinsics.
+/// The lower-case names of a source's own arrays and functions. They are not treated as intrinsics.
 using OwnNames = std::set<std::string>;
 
+/// Returns the tokens as source text.
 std::string spelled(TokenSpan tokens);
-/// The number of tokens in the first one's brackets, with the brackets; or 1.
+/// Returns the number of tokens from an opening bracket through its closing bracket, or 1 if the
+/// first token opens no bracket.
 std::size_t group_length(TokenSpan tokens);
 bool is_assignment(TokenSpan statement);
 
-/// The statement with a call to the module fpm_pins in place of each operation: `a + b * c`
-/// becomes `fpm_add(a,fpm_mul(b,c))`. A statement that computes nothing is only spelled.
+/// Returns the statement with each operation replaced by a call to the module fpm_pins:
+/// `a + b * c` becomes `fpm_add(a,fpm_mul(b,c))`. A statement with no arithmetic is unchanged.
 std::string pinned_statement(TokenSpan statement, const PinStyle& style,
                              const OwnNames& own_names = {});
 

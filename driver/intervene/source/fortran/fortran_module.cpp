@@ -11,7 +11,7 @@ namespace {
 struct NumberType {
   const char* name;
   const char* declaration;
-  int family;  ///< An operation's result has the higher family: integer, real or complex.
+  int family;  ///< 0 is integer, 1 real and 2 complex. A result has the higher family.
   int kind;
 };
 constexpr std::array<NumberType, 8> number_types{{{"i4", "integer(4)", 0, 4},
@@ -32,7 +32,7 @@ std::string result_type(const NumberType& a, const NumberType& b) {
 
 class ModuleWriter {
  public:
-  /// An elemental function of `a`, and of `b` if there is one.
+  /// Adds an elemental function of `a`, and of `b` if it is given.
   void add(const std::string& generic, const std::string& result, const std::string& value,
            const NumberType& a, const NumberType* b = nullptr) {
     add_function("elemental", generic, result, "r = " + value, a, b, "");
@@ -42,7 +42,8 @@ class ModuleWriter {
     add_function("pure", "dot_product", result_type(a, b), "r = dot_product(a, b)", a, &b, "(:)");
   }
 
-  /// A power whose exponent the compiler knows becomes multiplications, in an order of its choice.
+  /// Adds fpm_pow for integer exponents. It has a case for each small exponent, because a compiler
+  /// expands a constant power into multiplications in an order of its own choice.
   void add_whole_power(const NumberType& a) {
     const bool is_common = a.family == 1 && a.kind <= 8;
     std::string body = "select case (b)\n";
@@ -93,7 +94,7 @@ std::string pins_module(bool with_comparisons) {
     module.add_whole_power(a);
     if (a.family == 1 && with_comparisons) module.add("isnan", "logical", "isnan(a)", a);
     for (const NumberType& b : number_types) {
-      // The wide kinds seldom meet complex numbers, and each function takes time to compile.
+      // Skip wide reals with complex numbers: they are rare, and each function adds compile time.
       if (a.family + b.family == 3 && std::max(a.kind, b.kind) > 8) continue;
       if (&a == &b || (a.kind == 8 && a.family == 1) || (b.kind == 8 && b.family == 1)) {
         module.add_dot_product(a, b);

@@ -12,7 +12,8 @@ inline const std::map<std::string, std::string> comparison_names{
     {"==", "eq"},   {"/=", "ne"},   {"<", "lt"},    {"<=", "le"},   {">", "gt"},    {">=", "ge"},
     {".eq.", "eq"}, {".ne.", "ne"}, {".lt.", "lt"}, {".le.", "le"}, {".gt.", "gt"}, {".ge.", "ge"}};
 
-/// The source of the module fpm_pins. The build that pinned statements imitate compiles it.
+/// Returns the source of the module fpm_pins. Compile it as the build that pinned statements
+/// imitate.
 std::string pins_module(bool with_comparisons);
 
 }  // namespace fpmatrix::fortran

@@ -18,13 +18,13 @@ std::vector<TokenSpan> statements_in(const Tokens& tokens) {
   return statements;
 }
 
-/// A program may have such names of its own.
+/// Counts the occurrences of "fpm_". The user's program may have such names of its own.
 std::size_t pin_count(const std::string& text) {
   return (text.size() - replace_all(text, "fpm_", "").size()) / 4;
 }
 
-/// The statements that replace one. `merge` may evaluate both of its values, and so call a function
-/// twice. An IF construct is used instead wherever one may stand.
+/// Returns the statements that replace a pinned one. A switch uses an IF construct wherever one is
+/// allowed, because `merge` may evaluate both of its values and so call a function twice.
 Strings replacements(TokenSpan statement, const PinStyle& style, const OwnNames& own_names,
                      bool fits_in_if_construct) {
   if (!style.switch_id || !fits_in_if_construct) {
@@ -38,7 +38,8 @@ Strings replacements(TokenSpan statement, const PinStyle& style, const OwnNames&
           "end if"};
 }
 
-/// Whether the preprocessor may have skipped the lines before this one, and their line markers.
+/// Returns whether the line is an #elif, #else or #endif. The preprocessor may have skipped the
+/// line markers before it.
 bool ends_conditional_part(std::string_view line) {
   return line.starts_with('#') && !trim(line).ends_with('\\') &&
          (trim(line.substr(1)).starts_with("el") || trim(line.substr(1)).starts_with("endif"));
@@ -48,7 +49,7 @@ bool ends_conditional_part(std::string_view line) {
 
 PinnableSource::PinnableSource(std::string text, const SourceForm& form)
     : text_(std::move(text)), form_(form) {
-  // A byte order mark is allowed only at the very start, where a line marker will stand.
+  // A byte order mark is allowed only at the very start, where a line marker will be inserted.
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   lines_ = logical_lines(text_, form);
   own_names_ = own_names_in(lines_);

@@ -6,16 +6,16 @@
 
 namespace fpmatrix::fortran {
 
-/// A Fortran source whose statements can be pinned. A statement is known by its first line.
+/// A Fortran source whose statements can be pinned. A statement is identified by its first line.
 class PinnableSource {
  public:
   PinnableSource(std::string text, const SourceForm& form);
 
-  /// The first line of the statement that this line belongs to, or else the line itself.
+  /// Returns the first line of the statement that contains this line, or else the line itself.
   [[nodiscard]] int statement_at(int line) const;
   [[nodiscard]] std::vector<int> pinnable_lines(const PinStyle& style) const;
-  /// The source with these statements pinned. A compiler takes it for the file `name`, and finds
-  /// every line under its old number.
+  /// Returns the source with these statements pinned. Line markers make the compiler see the file
+  /// name `name` and the original line numbers.
   [[nodiscard]] std::string pinned(const std::map<int, PinStyle>& styles,
                                    const std::string& name) const;
 

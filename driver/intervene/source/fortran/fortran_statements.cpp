@@ -17,7 +17,7 @@ bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$';
 }
 
-/// `quote` is the open quotation mark, or 0, before the character and after it.
+/// Updates `quote`, which is the open quotation mark or 0, for the next character.
 void follow_quotes(char c, char& quote) {
   if (c == quote) {
     quote = 0;
@@ -34,7 +34,7 @@ std::string_view without_comment(std::string_view code, char& quote) {
   return code;
 }
 
-/// The label and the code of a line in fixed form, in which a tab may stand for the first columns.
+/// The label and the code of a fixed-form line. A tab may replace the first columns.
 struct FixedLine {
   FixedLine(std::string_view line, std::size_t columns) {
     const std::size_t tab = line.substr(0, 6).find('\t');
@@ -58,7 +58,7 @@ bool is_comment(std::string_view line, const SourceForm& form) {
   return contains(std::string_view("cCdD*"), line[0]) || (code[0] == '!' && line.find('!') != 5);
 }
 
-/// Adds a line's code to its statement. `quote` is the open quotation mark before and after it.
+/// Appends a fixed-form line's code to `text`, and updates the open quotation mark in `quote`.
 void add_fixed_code(std::string_view line, const SourceForm& form, char& quote, std::string& text) {
   const bool starts_in_quotes = quote != 0;
   std::string_view code = without_comment(line, quote);
@@ -79,7 +79,8 @@ void add_fixed_code(std::string_view line, const SourceForm& form, char& quote, 
   }
 }
 
-/// As add_fixed_code. Returns whether the statement goes on in the next line.
+/// Appends a free-form line's code to `text`, and updates `quote`. Returns whether the statement
+/// continues on the next line.
 bool add_free_code(std::string_view line, bool continues, char& quote, std::string& text) {
   if (continues) {
     line.remove_prefix(line.find_first_not_of(" \t"));
@@ -95,13 +96,13 @@ bool add_free_code(std::string_view line, bool continues, char& quote, std::stri
   return is_open;
 }
 
-/// OpenMP compiles a comment that starts with "!$" and is no directive.
+/// Returns whether a comment starts with "!$" and is not a directive. OpenMP compiles it as code.
 bool is_conditional_code(std::string_view comment) {
   comment = trim(comment);
   return comment.size() > 2 && comment[1] == '$' && (comment[2] == ' ' || comment[2] == '&');
 }
 
-/// The length of an operator such as ".and." at the start of the text, or 0.
+/// Returns the length of an operator such as ".and." at the start of the text, or 0.
 std::size_t dotted_length(std::string_view text) {
   std::size_t end = 1;
   while (end < text.size() && std::isalpha(static_cast<unsigned char>(text[end])) != 0) ++end;
@@ -117,7 +118,8 @@ std::size_t number_length(std::string_view text) {
   const auto is_at = [&](std::size_t at, std::string_view characters) {
     return at < text.size() && contains(characters, text[at]);
   };
-  // Fixed form allows blanks in a number, as in "0.123 456 D-3". After the point they are clear.
+  // Fixed form allows blanks in a number, as in "0.123 456 D-3". They are skipped only after the
+  // decimal point, where they are unambiguous.
   const bool has_point = is_at(end, ".") && dotted_length(text.substr(end)) == 0;
   const auto next_from = [&](std::size_t at) {
     return has_point ? std::min(text.find_first_not_of(' ', at), text.size()) : at;
@@ -145,7 +147,7 @@ std::pair<Token::Kind, std::size_t> next_token(std::string_view text) {
             std::find_if_not(text.begin(), text.end(), is_name_character) - text.begin()};
   }
   if (c == '\'' || c == '"') {
-    // A doubled quotation mark reads as two texts side by side.
+    // A doubled quotation mark is read as two adjacent strings.
     return {Token::Kind::text, std::min(text.find(c, 1), text.size() - 1) + 1};
   }
   if (const std::size_t length = dotted_length(text)) return {Token::Kind::symbol, length};
@@ -225,7 +227,7 @@ std::string physical_lines(std::string_view text, const SourceForm& form,
   std::string lines;
   char quote = 0;
   while (text.size() > width) {
-    // The preprocessor would not know a macro whose name is split.
+    // Break after a comma if possible, because the preprocessor would miss a split macro name.
     std::size_t length = width;
     char inside = quote;
     for (std::size_t at = 0; at < width; ++at) {

@@ -11,18 +11,18 @@ namespace fpmatrix::fortran {
 
 struct SourceForm {
   bool is_fixed = false;
-  std::size_t columns = 72;  ///< In fixed form, what stands further right is a comment.
+  std::size_t columns = 72;  ///< In fixed form, text beyond this column is a comment.
 };
 
-/// As gfortran decides it, from the file's extension and the flags.
+/// Returns the source form that gfortran would choose from the file's extension and the flags.
 SourceForm source_form(const fs::path& file, const Strings& flags);
 
 /// A line with its continuation lines, joined and without comments.
 struct LogicalLine {
   int first = 0;  ///< Line numbers, from 1.
   int last = 0;
-  std::string text;            ///< With its label, if it has one.
-  bool has_directive = false;  ///< A preprocessor or "!$" line stands among its lines.
+  std::string text;            ///< Includes the label, if there is one.
+  bool has_directive = false;  ///< A preprocessor or "!$" line occurs among its lines.
 };
 
 std::vector<LogicalLine> logical_lines(std::string_view source, const SourceForm& form);
@@ -39,7 +39,7 @@ struct Token {
 };
 using Tokens = std::vector<Token>;
 
-/// An operator such as `**` or `.and.` is one symbol.
+/// Splits the text into tokens. An operator such as `**` or `.and.` is one symbol.
 Tokens tokens_of(std::string_view text);
 
 }  // namespace fpmatrix::fortran

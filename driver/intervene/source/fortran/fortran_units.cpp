@@ -28,7 +28,7 @@ bool opens_procedure(TokenSpan statement, const std::string& words) {
   return false;
 }
 
-/// Fixed form needs no blanks, as in REAL*8FUNCTIONF(X).
+/// Recognises a procedure heading without blanks, such as REAL*8FUNCTIONF(X) in fixed form.
 bool is_heading_without_blanks(const std::string& words) {
   static const std::regex heading(
       R"(^(recursive|pure|elemental|(real|integer|logical|complex|character|double[a-z]*?))"
@@ -36,7 +36,7 @@ bool is_heading_without_blanks(const std::string& words) {
   return std::regex_search(words, heading);
 }
 
-/// Whether the statement starts with a name of the programmer's, and not with a keyword.
+/// Returns whether the statement starts with a user-defined name rather than a keyword.
 bool starts_with_own_name(TokenSpan statement) {
   const bool assigns_pointer = std::any_of(statement.begin(), statement.end(),
                                            [](const Token& token) { return token.lower == "=>"; });
@@ -44,7 +44,8 @@ bool starts_with_own_name(TokenSpan statement) {
          (statement.size() > 1 && statement[1].lower == ":");
 }
 
-/// `f(x, y) = ...` among the declarations defines a function.
+/// Returns whether an assignment has the form `f(x, y) = ...`. Among the declarations, that defines
+/// a statement function.
 bool could_define_function(TokenSpan assignment) {
   const TokenSpan group = assignment.subspan(1, group_length(assignment.subspan(1)));
   return group[0].lower == "(" && std::all_of(group.begin(), group.end(), [](const Token& token) {
@@ -54,7 +55,7 @@ bool could_define_function(TokenSpan assignment) {
 
 void add_declared_arrays(TokenSpan declaration, OwnNames& names) {
   bool all_are_arrays = false;
-  bool in_value = false;  // It runs from "=" to the next comma.
+  bool in_value = false;  // An initial value runs from "=" to the next comma.
   for (std::size_t at = 1; at < declaration.size(); at += group_length(declaration.subspan(at))) {
     const std::string& word = declaration[at].lower;
     if (word == "=" || word == ",") in_value = word == "=";

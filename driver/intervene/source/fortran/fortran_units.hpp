@@ -4,14 +4,16 @@
 
 namespace fpmatrix::fortran {
 
-/// Follows the program units and constructs of a source, to find what may be written where.
+/// Tracks the program units and constructs of a source, to find where USE statements and IF
+/// constructs may be inserted.
 class UnitTracker {
  public:
   enum class Start { none, before, after };
 
-  /// Whether the body of a procedure or a main program starts before or after this statement.
+  /// Reads the next statement. Returns whether the body of a procedure or a main program starts
+  /// before or after it.
   Start next(TokenSpan statement);
-  /// Whether an IF construct may hold the last statement and take its label.
+  /// Returns whether the last statement may be wrapped in an IF construct that takes its label.
   [[nodiscard]] bool fits_in_if_construct() const { return fits_in_if_construct_; }
 
  private:
@@ -20,14 +22,15 @@ class UnitTracker {
 
   int depth_ = 0;
   int interfaces_ = 0;
-  int masks_ = 0;  ///< The open WHERE and FORALL constructs.
+  int masks_ = 0;  ///< The number of open WHERE and FORALL constructs.
   bool expects_procedure_ = true;
   bool is_executable_ = false;  ///< The unit's declarations have ended.
   bool fits_in_if_construct_ = false;
   std::set<long> loop_ends_;  ///< The labels that DO statements name.
 };
 
-/// The numeric arrays and functions that a source declares, and the arrays that it assigns to.
+/// Returns the numeric arrays and functions that a source declares, and the arrays that it assigns
+/// to.
 OwnNames own_names_in(const std::vector<LogicalLine>& lines);
 
 }  // namespace fpmatrix::fortran

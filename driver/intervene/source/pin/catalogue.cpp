@@ -9,14 +9,15 @@ namespace {
 struct PinCandidate {
   Pin pin;
   std::set<std::pair<const Reading*, int>> visits;
-  /// Operands of the same types are computed with in different ways, so no overload can tell.
+  /// Two instantiations compute differently with the same operand types, so overloading cannot
+  /// choose between them.
   bool ambiguous = false;
 
   [[nodiscard]] bool is_single() const { return !pin.expression.generic.empty(); }
 };
 
-void absorb(PinCandidate& candidate, const Expression& expression, const Reading& reading,
-            Language language) {
+void add_occurrence(PinCandidate& candidate, const Expression& expression, const Reading& reading,
+                    Language language) {
   Pin& pin = candidate.pin;
   if (candidate.visits.empty()) {
     pin.expression = expression;
@@ -43,8 +44,8 @@ std::vector<PinCandidate> candidates_of(const ScannedProgram& program) {
     for (const Expression& each : reading.scan.expressions) {
       const auto file = program.files.find(each.file);
       if (file == program.files.end() || file->second.forced) continue;
-      absorb(shapes[{each.file, each.span, each.form, each.leaves, each.generic.empty()}], each,
-             reading, program.units[reading.unit].language);
+      add_occurrence(shapes[{each.file, each.span, each.form, each.leaves, each.generic.empty()}],
+                     each, reading, program.units[reading.unit].language);
     }
   }
   std::vector<PinCandidate> candidates;
@@ -53,7 +54,8 @@ std::vector<PinCandidate> candidates_of(const ScannedProgram& program) {
   return candidates;
 }
 
-/// Whether each instantiation of the function has this expression, in any unit that has it at all.
+/// Returns whether every instantiation of the enclosing function, in every unit, has this
+/// expression.
 bool is_in_every_instantiation(const PinCandidate& candidate, const ScannedProgram& program) {
   const Expression& expression = candidate.pin.expression;
   std::size_t expected = 0;

@@ -8,19 +8,20 @@
 
 namespace fpmatrix::pin {
 
-/// A stretch of text that can be replaced by a call, whichever unit or instantiation reads it.
+/// A span of source text that can be replaced by a call, in every unit and template instantiation
+/// that compiles it.
 struct Pin {
   int id = 0;
-  /// As first seen, but with the operations of every instantiation.
+  /// The expression as it was first seen, with the operations of every instantiation added.
   Expression expression;
   std::vector<Signature> c_signatures;
   std::vector<Signature> cxx_signatures;
-  std::set<Language> languages;  ///< Of the units that include its file.
-  Strings standard_headers;      ///< Enough to declare what its signatures name.
+  std::set<Language> languages;  ///< The languages of the units that include its file.
+  Strings standard_headers;      ///< The headers that declare the names in its signatures.
 
   [[nodiscard]] Line place() const { return {expression.file, expression.line}; }
   [[nodiscard]] bool has(Kind kind) const;
-  /// Whether some instantiation of it calls into the C++ library.
+  /// Returns whether some instantiation of it calls into the C++ library.
   [[nodiscard]] bool is_library() const;
   [[nodiscard]] bool calls_maths() const { return has(Kind::maths_call) || has(Kind::classify); }
   [[nodiscard]] const std::vector<Signature>& signatures(Language language) const {
@@ -29,8 +30,8 @@ struct Pin {
 };
 using Pins = std::vector<const Pin*>;
 
-/// In order of file and position, the outer before the inner. Of any two, either one lies within a
-/// leaf of the other or they do not touch.
+/// Returns the program's pins, sorted by file and position, with outer pins before inner ones. Two
+/// pins overlap only if one lies within a leaf of the other.
 std::vector<Pin> catalogue(const ScannedProgram& program);
 
 }  // namespace fpmatrix::pin

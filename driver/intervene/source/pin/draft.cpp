@@ -8,11 +8,11 @@ namespace fpmatrix::pin {
 namespace {
 
 constexpr std::size_t context_lines = 3;
-/// Stands for a line break that an edit adds, so that lines can still be paired with the
+/// A placeholder for a line break that an edit adds. It keeps edited lines paired with the
 /// original's.
 constexpr char added_break = '\1';
 
-/// Each with its line break, if it has one.
+/// Splits the text into lines, each of which keeps its line break.
 Strings lines_of(std::string_view text) {
   Strings lines;
   while (!text.empty()) {
@@ -31,7 +31,7 @@ std::string marked(char mark, const std::string& line) {
   return mark + line + (line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
 }
 
-/// `after` has, for each line of `before`, the text that replaces it.
+/// Returns one hunk of a unified diff. `after` holds the replacement for each line of `before`.
 std::string hunk(const Strings& before, const Strings& after, std::size_t begin, std::size_t end,
                  std::size_t& added) {
   std::string body;
@@ -68,7 +68,8 @@ std::string unified_diff(const std::string& name, const Strings& before, const S
   return diff;
 }
 
-/// The edited lines, and the rest of any macro's use that one of them is part of.
+/// Returns the original lines with the edited ones substituted. If an edit touches a macro use, all
+/// lines of that use are substituted.
 Strings with_edited_lines(const SourceFile& file, const Strings& edited) {
   const Strings unedited = lines_of(file.text);
   Strings lines = lines_of(file.original);

@@ -20,8 +20,8 @@ constexpr std::string_view cxx_macros = R"(#define FPM_TARGET
 #endif
 )";
 
-/// Sets the processor as A has it for the length of a block. The block calls through a volatile
-/// pointer, so that no arithmetic can move out of it.
+/// Code that sets A's floating-point modes for the duration of a block. The block calls through a
+/// volatile pointer, so that the compiler cannot move arithmetic out of it.
 constexpr std::string_view mode_switch = R"(
 typedef struct { unsigned long flush; unsigned short x87; } fpm_modes;
 static __inline__ void fpm_set(const fpm_modes* from, const fpm_modes* to) {
@@ -77,7 +77,7 @@ Strings argument_names(const Strings& types) {
   return names;
 }
 
-/// The runtime takes an update's target by value.
+/// Returns the runtime function's parameter types. It takes an update's target by value.
 Strings runtime_parameters(const Pin& pin, const Signature& signature) {
   Strings types = signature.parameters;
   if (stores(pin)) types[0] = signature.result;
@@ -103,7 +103,8 @@ std::string origin(const Pin& pin) {
   return fmt::format("#line 1 \"{}{}\"\n", generated_name, pin.id);
 }
 
-/// A lambda is constexpr whenever it can be, which is not worth a header to its wrapper.
+/// Returns whether the pin's wrapper must be constexpr. A lambda is implicitly constexpr whenever
+/// it can be, which does not justify including a header for its wrapper.
 bool must_be_constexpr(const Pin& pin) {
   const Scope& scope = pin.expression.scope;
   if (scope.function != "operator()") return scope.is_constexpr;
@@ -125,7 +126,8 @@ std::string wrapper_body(const Pin& pin, const std::string& type, const std::str
   return fmt::format("{0} old = {1}; {1} = {2}; return old;", type, target, value);
 }
 
-/// C has no overloads, so where a header is read with several types, _Generic chooses.
+/// Returns a pin's C wrapper. C has no overloads, so _Generic chooses the function if a header is
+/// compiled with several types.
 std::string c_wrapper(const Pin& pin) {
   std::string text;
   std::string choices;
@@ -197,7 +199,7 @@ std::string cxx_wrapper(const Pin& pin, Language language) {
   return pin.expression.generic.empty() ? text : text + generic_wrapper(pin, language);
 }
 
-/// The declarations and the statement with which a pin calls its twin while its switch is on.
+/// Returns the declarations and the statement that call a pin's twin while its switch is on.
 std::pair<std::string, std::string> call_of_twin(const Pin& pin, Language language,
                                                  std::size_t index, const LineSwitches& switches) {
   if (!switches.contains(pin.place())) return {};

@@ -1,7 +1,7 @@
 #pragma once
 
-// The three texts of a pin: the call in the user's file, the wrapper that the call names, and the
-// function in the runtime that computes.
+// Generates the three parts of a pin: the call in the user's file, the wrapper that it calls, and
+// the runtime function that does the arithmetic.
 
 #include <string>
 #include <string_view>
@@ -10,23 +10,26 @@
 
 namespace fpmatrix::pin {
 
-/// Generated code takes this as its file name, with the pin's id, so that errors tell whose it is.
+/// Generated code has this prefix and the pin's id as its file name, so that a compile error
+/// identifies the pin.
 inline const std::string generated_name = "fpmatrix-pin-";
 
-/// `text` with each pin, in the catalogue's order, replaced by a call. No line moves.
+/// Returns `text` with each pin replaced by a call. `pins` must be in the catalogue's order. Line
+/// numbers do not change.
 std::string with_calls(std::string_view text, const Pins& pins);
-/// What a unit needs ahead of its own text to compile those calls.
+/// Returns the declarations that a unit needs before its own text to compile those calls.
 std::string wrappers(const Pins& pins, Language language);
 
-/// What build A does to the processor before main.
+/// The floating-point modes that a build sets before main.
 struct StartupModes {
   bool known = true;  ///< False if the program sets them itself.
   bool flushes = false;
   int x87_bits = 80;
   bool operator==(const StartupModes&) const = default;
 };
-/// A pin whose line is in `switches` calls its twin while that switch is on. The twins are in a
-/// runtime of their own, which is written with `as_twins` and compiled as B.
+/// Returns the source of the runtime functions. A pin whose line is in `switches` calls its twin
+/// while that switch is on. A twin is the same expression compiled as B, in a separate runtime that
+/// is generated with `as_twins`.
 std::string runtime_source(const Pins& pins, Language language, const StartupModes& modes,
                            const LineSwitches& switches, bool as_twins);
 

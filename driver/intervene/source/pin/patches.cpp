@@ -38,7 +38,7 @@ void store_everything(const PatchTarget& target) {
   if (!target.is({Kind::convert, Kind::library, Kind::literal})) target.store_operands();
 }
 
-/// `double x = a * b;` becomes `volatile double x = a * b;`.
+/// Rewrites `double x = a * b;` as `volatile double x = a * b;`.
 void declare_volatile(const PatchTarget& target) {
   const unsigned begin = target.pin.expression.span.begin;
   const std::string_view before = target.text({0, begin});
@@ -69,7 +69,7 @@ void round_products(const PatchTarget& target) {
   if (!target.scope().device || !target.is({Kind::multiply}) || !target.is_real()) return;
   if (target.is_device_only() && !target.scope().in_template)
     return use_rounded_intrinsics(target, {Kind::multiply});
-  // The host has no intrinsics, and a template has no one type.
+  // Use a helper template, because host code has no intrinsics and a template has no fixed type.
   const std::string name = target.helper("rounded_product");
   target.declare(fmt::format(R"(template <class A, class B>
 {} auto {}(A a, B b) -> decltype(a * b) {{
@@ -92,7 +92,8 @@ void round_quotients_and_roots(const PatchTarget& target) {
   use_rounded_intrinsics(target, {Kind::divide, Kind::maths_call});
 }
 
-/// No flag of nvcc touches the double functions, and rounded to float they are nearly always exact.
+/// Calls the double version of a float maths function. No nvcc flag changes the double functions,
+/// and their results nearly always round to the correct float.
 void call_in_double(const PatchTarget& target) {
   const ScannedOperation& call = target.operation;
   if (!target.is({Kind::maths_call}) || call.type != "float" || !target.scope().device) return;
@@ -114,7 +115,7 @@ void test_bits(const PatchTarget& target) {
   if (!tests.contains(test.name)) return;
   const auto& [what, relation] = tests.at(test.name);
   const std::string name = target.helper("has_" + what + "_bits");
-  // Read through volatile, or a compiler may see a test of the class in it and delete that too.
+  // Read through volatile, or a compiler may recognise the NaN or infinity test and delete it too.
   target.declare(
       fmt::format("{} int {}(double x) {{\n    volatile union {{ double value; unsigned long long "
                   "bits; }} u = {{x}};\n"
@@ -125,7 +126,8 @@ void test_bits(const PatchTarget& target) {
   target.replace({operand.end, test.span.end}, ")");
 }
 
-/// The functions that the compiler itself calls when it keeps the full range.
+/// Multiplies or divides complex numbers with the routines, such as __divdc3, that the compiler
+/// itself calls when it keeps the full range.
 void use_full_range(const PatchTarget& target) {
   const std::string& type = target.operation.type;
   if (!target.is({Kind::multiply, Kind::divide}) || !has_text(lower_case(type), "complex") ||
@@ -178,7 +180,7 @@ void use_gcc_attribute(const PatchTarget& target) {
 }
 
 struct PatchRule {
-  std::string_view mechanisms;  ///< Empty: any.
+  std::string_view mechanisms;  ///< Mechanism ids, separated by spaces. Empty matches any.
   std::string_view kind;        ///< If not empty, the family must list it under "patches".
   std::string_view summary;
   void (*apply)(const PatchTarget&);
@@ -219,7 +221,7 @@ std::vector<Patch> candidate_patches(const ScannedProgram& program, const Pins& 
     if (!rule.kind.empty() && !contains(family.patches, rule.kind)) continue;
     Draft draft(program);
     for (const Pin* pin : pins) {
-      std::set<std::pair<Span, Kind>> seen;  // Each instantiation lists the operations anew.
+      std::set<std::pair<Span, Kind>> seen;  // Each instantiation lists the operations again.
       for (const ScannedOperation& operation : pin->expression.operations) {
         if (seen.emplace(operation.span, operation.kind).second)
           rule.apply({draft, *pin, operation});

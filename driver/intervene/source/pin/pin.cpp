@@ -38,7 +38,7 @@ int first_line(const Pin& pin, const ScannedProgram& program) {
   return last_line(pin, program) - static_cast<int>(std::count(text.begin(), text.end(), '\n'));
 }
 
-/// The pins that a compiler's errors are in: in their generated code, or else on their lines.
+/// Returns the ids of the pins that have a compile error in their generated code or on their lines.
 std::set<int> blamed_by(const std::string& log, const Pins& pins, const ScannedProgram& program) {
   // gcc and clang write file:12:3: error, and nvcc file(12): error.
   static const std::regex error(
@@ -69,8 +69,8 @@ struct Pinner::State {
   std::vector<Pin> pins;
   std::mutex mutex;
   std::set<int> given_up;
-  /// A literal is worth pinning only against a flag that changes it. Otherwise its line could take
-  /// the blame for what is computed from it at compile time.
+  /// Literals are pinned only if a flag changes them. Otherwise a literal's line could be blamed
+  /// for what is computed from it at compile time.
   bool with_literals = false;
 
   Pins usable() {
@@ -176,19 +176,19 @@ SourceCopy Pinner::write(const fs::path& folder, const Lines& pinned) const {
       append(seen, by_file[path]);
     preambles.push_back(wrappers(seen, unit.language));
   }
-  SourceCopy mirror = write_mirror(program, folder, texts, preambles);
-  for (Unit& unit : mirror.units) {
+  SourceCopy source_copy = write_source_copy(program, folder, texts, preambles);
+  for (Unit& unit : source_copy.units) {
     if (unit.language != Language::cuda) continue;
     unit.flags.emplace_back("-rdc=true");
-    mirror.link_flags = {"-rdc=true"};
+    source_copy.link_flags = {"-rdc=true"};
   }
-  return mirror;
+  return source_copy;
 }
 
 bool Pinner::give_up_on(const std::string& log) {
   const Pins pins = state_->usable();
   std::set<int> blamed = blamed_by(log, pins, state_->program);
-  // Library calls bring headers in ahead of the user's code, which can break it anywhere.
+  // Pinned library calls include headers before the user's code, which can break it anywhere.
   if (blamed.empty()) {
     for (const Pin* pin : pins) {
       if (pin->is_library()) blamed.insert(pin->id);
@@ -205,7 +205,8 @@ std::vector<Patch> Pinner::patches(const Lines& lines, const std::string& mechan
 }
 
 SourceCopy Pinner::write(const fs::path& folder, const Patch& patch) const {
-  return write_mirror(state_->program, folder, patch.files, Strings(state_->program.units.size()));
+  return write_source_copy(state_->program, folder, patch.files,
+                           Strings(state_->program.units.size()));
 }
 
 }  // namespace fpmatrix::pin

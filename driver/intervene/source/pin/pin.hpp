@@ -6,8 +6,8 @@
 //
 //   Pinner pinner(units, scratch / "pin");              // scans
 //   objects = pinner.build_runtime(builder, a, b);      // once for each A
-//   mirror = pinner.write(scratch / "mirror", lines);   // for each step of the search
-//   ... compile mirror.units as B; link them with `objects` and mirror.link_flags ...
+//   copy = pinner.write(scratch / "copy", lines);       // for each step of the search
+//   ... compile copy.units as B; link them with `objects` and copy.link_flags ...
 //   if it does not compile and pinner.give_up_on(log): write and build again
 //
 // "A" is only the side to imitate. Pinning works best towards the stricter side, so if pinning
@@ -26,16 +26,16 @@
 
 namespace fpmatrix::pin {
 
-/// As the compiler takes the file: g++ compiles x.c as C++.
+/// The language that the compiler treats the file as. For example, g++ compiles x.c as C++.
 using toolchain::Language;
 
 /// One source file and how it is compiled.
 struct Unit {
-  fs::path source;  ///< As the compiler is given it: absolute, or relative to `folder`.
+  fs::path source;  ///< As passed to the compiler: absolute, or relative to `folder`.
   Language language = Language::cxx;
   /// All of B's flags for it, with the user's -I, -D and -std. The scan picks what it needs.
   Strings flags;
-  fs::path folder;  ///< Where the compiler runs. Absolute.
+  fs::path folder;  ///< The absolute path of the compiler's working directory.
 };
 
 struct Line {
@@ -68,11 +68,11 @@ enum class Kind {
 struct Site {
   Line place;
   Kind kind = Kind::add;
-  /// What it computes in; of a conversion, the operand's type. One for each instantiation of a
-  /// template: "float", "double", "long double", "_Complex double", "std::complex<float>", ...
+  /// The type that it computes in, or a conversion's operand type. There is one for each template
+  /// instantiation: "float", "long double", "_Complex double", "std::complex<float>", ...
   Strings types;
-  std::string result;    ///< Of a conversion: the type converted to.
-  std::string callee;    ///< Of a call, without its namespace: "cbrt", "expf", "accumulate".
+  std::string result;    ///< The type that a conversion converts to.
+  std::string callee;    ///< A called function's unqualified name: "cbrt", "expf", "accumulate".
   std::string function;  ///< The enclosing function, unqualified; empty at file scope.
   std::string macro;     ///< The user's macro that it came from, if any.
   bool host = true;
@@ -87,7 +87,7 @@ struct Site {
 struct PinnedBuild {
   /// For each language of the units: the compiler, then its flags. No sources, no -c, no -o.
   std::map<Language, Strings> compile;
-  /// The linking compiler, then its flags. It tells whether subnormals are flushed.
+  /// The linking compiler, then its flags. They determine whether subnormals are flushed.
   Strings link;
   std::string tool_identity;
 };
@@ -97,49 +97,52 @@ struct SourceCopy {
   /// One for each of the scanned units, in order. `source` is absolute, and the same on every write
   /// to one folder. `flags` is what to ADD, right after the compiler and BEFORE all other flags.
   std::vector<Unit> units;
-  Strings link_flags;  ///< To add when linking.
+  Strings link_flags;  ///< Flags to add when linking.
 };
 
-/// An edit that a user could keep. It is only a candidate until its mirror gives A's output.
+/// An edit that a user could keep. It is only a candidate until a source copy with the edit gives
+/// A's output.
 struct Patch {
-  std::string summary;  ///< "round the product before it is added".
+  std::string summary;  ///< For example, "round the product before it is added".
   std::string diff;  ///< Unified, for `patch -p1`, with paths relative to `base` where they can be.
   std::map<fs::path, std::string> files;  ///< The whole new text of each changed file.
 };
 
-/// Why lines cannot be pinned here, such as a build without libclang. Empty if they can.
+/// Returns why lines cannot be pinned, such as a build without libclang. It is empty if they can.
 std::string unavailable_reason();
 
 class Pinner {
  public:
-  /// Scans the units and the user's headers that they include. `folder` is scratch of its own.
-  /// Code that libclang cannot parse has no sites. Throws Error if the scan cannot run at all.
+  /// Scans the units and the user's headers that they include. `folder` is a scratch folder for
+  /// this Pinner alone. Code that libclang cannot parse has no sites. Throws Error if the scan
+  /// cannot run at all.
   Pinner(std::vector<Unit> units, const fs::path& folder, int jobs = 2);
   ~Pinner();
 
-  /// In order of file, line and column.
+  /// Returns the operations that can be pinned, sorted by file, line and column.
   [[nodiscard]] std::vector<Site> sites() const;
-  /// Every line that can be pinned.
+  /// Returns every line that can be pinned.
   [[nodiscard]] Lines lines() const;
-  /// What the scan could not read, a sentence each. Worth showing when no line is confirmed.
+  /// Returns a sentence for each source that could not be fully parsed, and for each line that does
+  /// not compile when it is pinned. Show them when no line is confirmed.
   [[nodiscard]] Strings notes() const;
 
   /// Builds the objects that compute as `a` does and can be linked into a program built as `b`.
-  /// They serve every set of lines. Call it before write(): it may give up on some lines.
-  /// Throws Error if they cannot be built. Runs builder.build().
-  /// With `switches`, they serve those lines alone, and need kernels/runners/switches.c.
+  /// They work for any set of pinned lines. With `switches`, they work only for those lines, and
+  /// need kernels/runners/switches.c. Call this before write(), because it drops pins that do not
+  /// compile. Runs builder.build(). Throws Error if the objects cannot be built.
   std::vector<fs::path> build_runtime(build::Builder& builder, const PinnedBuild& a,
                                       const PinnedBuild& b, const LineSwitches& switches = {});
 
   /// Writes the program with these lines pinned. A file whose text is the same as on the last write
   /// to `folder` is not touched. Several folders can be in use at once, from several threads.
   [[nodiscard]] SourceCopy write(const fs::path& folder, const Lines& pinned) const;
-  /// After a pinned mirror has failed to build: stops pinning what the compiler's log blames.
-  /// False if that changes nothing, so that trying again is of no use.
+  /// Stops pinning the expressions that the compiler's log blames. Call it after a pinned source
+  /// copy fails to build. Returns false if nothing changed, so that a retry would not help.
   bool give_up_on(const std::string& log);
 
-  /// Edits of these lines that may undo the mechanism (an id of variants/mechanisms.json), the
-  /// narrowest first. `family` is that of B's compiler.
+  /// Returns patches of these lines that may undo the mechanism, the narrowest first. `mechanism`
+  /// is an id in variants/mechanisms.json, and `family` is that of B's compiler.
   [[nodiscard]] std::vector<Patch> patches(const Lines& lines, const std::string& mechanism,
                                            const toolchain::Family& family,
                                            const fs::path& base) const;

@@ -94,7 +94,7 @@ class Reader {
       }
     }
     Finished finished;
-    // libclang may be too old to know the processor.
+    // Retry without the target flags, because libclang may be too old to know the processor.
     for (const bool with_target : {true, false}) {
       request.flags = scan_flags(unit, with_target);
       append(request.flags, includes_);
@@ -129,7 +129,8 @@ class Reader {
     }
   }
 
-  /// A use stays as it is if it means one thing here and another there.
+  /// Expands macro uses in each file's text. A use stays unexpanded if two scans expand it
+  /// differently.
   void apply_expansions() {
     std::map<fs::path, std::map<Span, Expansion>> uses;
     for (const Reading& reading : program_.readings) {

@@ -10,16 +10,17 @@
 namespace fpmatrix::pin {
 
 struct SourceFile {
-  std::string name;  ///< What __FILE__ is in it.
+  std::string name;  ///< The value of __FILE__ in it.
   std::string original;
-  /// With the macros that hide arithmetic expanded, on the same lines. Spans refer to this.
+  /// The original with the macros that hide arithmetic expanded, and with the same line numbers.
+  /// Spans refer to this text.
   std::string text;
   std::map<Span, std::string> macros;  ///< The expansions in `text`, with the macro's name.
   std::set<fs::path> aliases;          ///< The absolute paths by which it is opened.
-  bool forced = false;                 ///< -include reads it from the user's tree, past any mirror.
+  bool forced = false;  ///< -include reads it from the user's tree, not from the source copy.
 };
 
-/// One reading of a unit. CUDA code that asks for __CUDA_ARCH__ is read twice.
+/// One libclang scan of a unit. CUDA code that uses __CUDA_ARCH__ is scanned twice.
 struct Reading {
   std::size_t unit = 0;
   Scan scan;
@@ -42,9 +43,9 @@ struct FlagWithValue {
   std::string name;
   std::string value;
 };
-/// The options among gcc's, clang's or nvcc's flags that tell the preprocessor what to read.
+/// Returns the preprocessor options among gcc's, clang's or nvcc's flags.
 std::vector<FlagWithValue> preprocessor_options(const Strings& flags);
-/// What libclang needs in order to see the code as the compiler does.
+/// Returns the flags that make libclang see the code as the compiler does.
 Strings scan_flags(const Unit& unit, bool with_target);
 
 }  // namespace fpmatrix::pin

@@ -25,8 +25,9 @@ bool sets_its_own_modes(const ScannedProgram& program) {
   });
 }
 
-/// The start-up files that the link adds tell, whichever flags brought them. nvcc hands its link
-/// none of the flags that would.
+/// Returns the floating-point modes that a build sets at start-up. They follow from the start-up
+/// files in the link, whichever flags added those. For nvcc they are read from the flags, because
+/// nvcc does not pass these to its link.
 StartupModes modes_of(const PinnedBuild& side, const ScannedProgram& program) {
   StartupModes modes{.known = !sets_its_own_modes(program)};
   if (side.link.empty() || compiler_of(side.link).is_cuda()) {
@@ -51,7 +52,8 @@ bool is_32_bit(const Strings& command) {
   return last != command.rend() && *last == "-m32";
 }
 
-/// B's word size with A's arithmetic unit. clang has no x87 arithmetic in 64-bit code.
+/// Returns the flags that combine B's word size with A's floating-point unit (x87 or SSE). clang
+/// has no x87 arithmetic in 64-bit code.
 Strings word_size_flags(const Strings& a, const Strings& b) {
   if (is_32_bit(a) == is_32_bit(b)) return {};
   const bool chosen = std::any_of(
@@ -99,7 +101,7 @@ Runtime compile_runtime(const ScannedProgram& program, const Pins& pins, const P
   for (const auto& [group, members] : groups) {
     const auto [language, library, as_twins] = group;
     const PinnedBuild& side = as_twins ? b : a;
-    // Around inline assembly gcc writes the file's name unescaped, and ours may hold a quote.
+    // gcc writes the file name unescaped around inline assembly, and the path may contain a quote.
     const std::string text = "#line 1 \"pinned-operations\"\n" +
                              runtime_source(members, language, modes, switches, as_twins);
     const fs::path source = folder / ("runtime-" + Digest().add(text).hex() + ".c");
@@ -109,7 +111,7 @@ Runtime compile_runtime(const ScannedProgram& program, const Pins& pins, const P
     append(command, {"-c", source, "-o", build::output_word});
     fs::path object = builder.add(
         {"pinned operations.o", command, {source}, side.tool_identity, program.units.at(0).folder});
-    // The linker would keep one copy of each template for both A's code and B's.
+    // Make the templates private, or the linker would keep one copy for both A's code and B's.
     if (language != Language::c && (library || language == Language::cxx)) {
       object = builder.add({"pinned operations.private.o",
                             {"objcopy", "--wildcard", "--keep-global-symbol=fpm_*",

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the driver asks of the libclang helper (driver/sites), and what it answers.
+// The request that the driver sends to the libclang helper (driver/intervene/source/sites), and the
+// helper's reply.
 
 #include <compare>
 #include <map>
@@ -47,14 +48,14 @@ enum class Form {
   update,         ///< Stores into its first leaf: x += e, ++x.
   post_update,    ///< x++.
   copied_update,  ///< The first leaf has no address, so its text is written twice.
-  library,        ///< One call into the C++ library, whose parameters it takes over.
+  library,        ///< One call into the C++ library. The pin has the callee's parameters.
 };
 
 /// The function that an expression is in.
 struct Scope {
   std::string function;
-  /// The files that `outermost`, and `begin` and `body`, are in. A file that is included inside a
-  /// function holds neither.
+  /// `outermost` is an offset in `outermost_file`, and `begin` and `body` are offsets in
+  /// `body_file`. If the expression's file is included inside a function, it is neither of these.
   std::string outermost_file;
   std::string body_file;
   unsigned outermost = 0;  ///< Where the enclosing declaration at namespace scope begins.
@@ -68,8 +69,8 @@ struct Scope {
   bool device = false;
 };
 
-/// The floating-point operations of one line that feed one another. Its leaves are the operands
-/// that stay where they are.
+/// The connected floating-point operations of one line. Its leaves are the operands that stay in
+/// the user's code.
 struct Expression {
   std::string file;
   int line = 0;
@@ -79,14 +80,13 @@ struct Expression {
   Signature signature;
   std::vector<ScannedOperation> operations;
   Scope scope;
-  bool ordered = false;  ///< Its leaves have side effects, which must go from left to right.
-  /// Set on the single operations that templates offer as a second choice: the operation for any
-  /// type, which serves the instantiations where it is not floating-point.
+  bool ordered = false;  ///< Its leaves have side effects, and must be evaluated left to right.
+  /// The operation written for any type. It is set on the single operations that are the fallback
+  /// in templates, and is used by the instantiations that are not floating-point.
   std::string generic;
 };
 
-/// A use of one of the user's macros, and what it stands for. The text has as many lines as the
-/// use.
+/// A use of one of the user's macros, and its expansion. The text has as many lines as the use.
 struct Expansion {
   std::string file;
   Span span;
@@ -98,22 +98,22 @@ struct ScanRequest {
   std::string source;
   Language language = Language::cxx;
   Strings flags;
-  std::map<std::string, std::string> texts;  ///< To read in place of these files.
+  std::map<std::string, std::string> texts;  ///< Contents to use in place of these files.
 };
 
-/// Files are named by their real paths.
+/// The result of scanning one unit. Files are named by their real paths.
 struct Scan {
   std::map<std::string, std::string> names;  ///< The user's files, and what __FILE__ is in each.
-  Strings forced;                            ///< Those that come in through -include.
+  Strings forced;                            ///< The files that -include brings in.
   Strings standard_headers;                  ///< The C++ headers that the user's files include.
   std::vector<Expression> expressions;
   std::vector<Expansion> expansions;
-  /// By file and Scope::body: how often it was visited.
+  /// How often each function body was visited, by file and Scope::body.
   std::map<std::string, std::map<unsigned, int>> visits;
   Strings errors;
 };
 
-// MessagePack, since source text need not be UTF-8.
+// The encoding is MessagePack, because source text need not be UTF-8.
 std::string encode(const ScanRequest& request);
 std::string encode(const Scan& scan);
 ScanRequest decode_request(const std::string& bytes);

@@ -6,7 +6,7 @@
 namespace fpmatrix::pin {
 namespace {
 
-/// The spellings that every libclang from 14 on takes.
+/// Returns a spelling of the -std value that every libclang from 14 on accepts.
 std::string known_dialect(std::string dialect) {
   for (const auto& [name, draft] : {std::pair{"++23", "++2b"},
                                     {"++26", "++2b"},

@@ -8,7 +8,7 @@
 namespace fpmatrix::pin {
 namespace {
 
-/// Whether the text is one pair of brackets and what they hold.
+/// Returns whether one pair of parentheses encloses the whole text.
 bool is_bracketed(std::string_view text) {
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -52,7 +52,7 @@ void PatchTarget::replace(Span span, const std::string& with) const {
 }
 
 void PatchTarget::wrap(Span span, const std::string& function) const {
-  // Brackets that are there already serve for the call.
+  // Reuse existing parentheses for the call.
   for (const ScannedOperation& other : pin.expression.operations) {
     for (const Span operand : other.operands) {
       if (operand == Span{span.begin - 1, span.end + 1} && is_bracketed(text(operand)))

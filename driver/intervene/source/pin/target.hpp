@@ -9,7 +9,7 @@
 
 namespace fpmatrix::pin {
 
-/// One operation that a patch edits, and the edits that patches are made of.
+/// One operation that a patch edits, with the basic edits that patch rules use.
 struct PatchTarget {
   Draft& draft;
   const Pin& pin;
@@ -26,17 +26,17 @@ struct PatchTarget {
   [[nodiscard]] bool is_update() const;
   [[nodiscard]] bool is_device_only() const { return scope().device && !scope().host; }
 
-  /// A name for a helper function that is free in this file and in those that include it.
+  /// Returns a name for a helper function that is free in this file and in those that include it.
   [[nodiscard]] std::string helper(std::string name) const;
   [[nodiscard]] std::string qualifiers() const;
   void declare(const std::string& lines) const;
   void replace(Span span, const std::string& with) const;
   void wrap(Span span, const std::string& function) const;
-  /// a op b becomes function(a, b), and a op= b becomes a = function(a, b).
+  /// Rewrites `a op b` as `function(a, b)`, and `a op= b` as `a = function(a, b)`.
   void call_instead(const std::string& function) const;
   void rename_callee(const std::string& function) const;
 
-  /// Passes a value through a volatile variable: it is rounded, and nothing is known about it.
+  /// Passes a value through a volatile variable, which rounds it and hides it from the optimiser.
   void store(Span span) const;
   void store_result() const;
   void store_operands() const;

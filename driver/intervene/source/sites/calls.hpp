@@ -1,6 +1,7 @@
 #pragma once
 
-// Which calls compute with floating-point numbers, and how to make the same call elsewhere.
+// Recognises calls that compute with floating-point numbers, and describes how to repeat them in
+// the pin runtime.
 
 #include <optional>
 #include <string>
@@ -15,18 +16,18 @@ struct MathsCall {
   pin::Kind kind = pin::Kind::maths_call;
   std::string name;      ///< As the user wrote it: "sqrt".
   std::string function;  ///< What it resolves to: "sqrtf".
-  /// Of an overloaded function: the type that its arguments are brought to.
+  /// For an overloaded function, the type that its arguments are converted to.
   std::string common_type;
 };
 
-/// A call of a function of the maths library on plain numbers. Its arguments are children 1, 2, ...
+/// Recognises a call to the maths library on plain numbers. Its arguments are children 1, 2, ...
 std::optional<MathsCall> as_maths_call(const SyntaxNode& call);
 
 struct LibraryCall {
   pin::Kind kind = pin::Kind::library;
   std::string name;
   std::string type;
-  std::vector<const SyntaxNode*> arguments;  ///< A method's object first.
+  std::vector<const SyntaxNode*> arguments;  ///< A method's object comes first.
   pin::Signature signature;
 };
 
@@ -35,7 +36,8 @@ struct LibraryCall {
 class LibraryCalls {
  public:
   explicit LibraryCalls(Files& files) : files_(files) {}
-  /// Nothing if the call involves a type of the user's, which no other source could name.
+  /// Returns the library call, or nothing if the node is not one. It also returns nothing if the
+  /// call involves a user-defined type, which no other source could name.
   std::optional<LibraryCall> recognise(const SyntaxNode& call);
 
  private:

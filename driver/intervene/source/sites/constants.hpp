@@ -1,7 +1,7 @@
 #pragma once
 
-// A compiler may work out at compile time what has constant operands, and with other results than
-// at run time. So constants move into an outlined function with the operations that use them.
+// A compiler may fold operations on constants at compile time, with other results than at run time.
+// So constants move into the outlined function with the operations that use them.
 
 #include <optional>
 #include <set>
@@ -11,15 +11,16 @@
 
 namespace fpmatrix::sites {
 
-/// The text of a literal that was written in place or came from a macro.
+/// Returns the text of a literal that was written in place or came from a macro.
 std::optional<std::string> literal_text(const SyntaxNode& node);
-/// Whether a floating literal has a value that no float has.
+/// Returns whether a double literal has a value that a float cannot hold exactly.
 bool needs_double(const SyntaxNode& literal);
 bool is_constant_expression(CXCursor variable);
 
-/// The local variables under `function` that are only ever read.
+/// Returns the local variables under `function` that are only ever read.
 std::set<const void*> unchanging_variables(const SyntaxNode& function);
-/// What `reference` is initialised with, if it always has that value and a literal gives it.
+/// Returns the literal that initialises the referenced variable, if the variable always has that
+/// value.
 std::optional<std::string> known_value(const SyntaxNode& reference,
                                        const std::set<const void*>& unchanging, Files& files);
 

@@ -1,14 +1,15 @@
 #pragma once
 
-// libclang reads CUDA as plain C++, since it lags behind the Toolkit's headers.
+// libclang parses CUDA as plain C++, because its CUDA support lags behind the Toolkit's headers.
 
 #include <string>
 
 namespace fpmatrix::sites {
 
-/// Stands in for what nvcc knows without an #include. Execution spaces become annotations.
+/// Returns a header that declares what nvcc provides without an #include. Execution spaces become
+/// annotations.
 std::string cuda_prelude();
-/// With each launch configuration blanked out, so that a launch reads as a call.
+/// Returns the text with each <<<...>>> blanked out, so that a kernel launch parses as a call.
 std::string without_launches(std::string text);
 
 }  // namespace fpmatrix::sites

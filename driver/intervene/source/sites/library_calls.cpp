@@ -26,7 +26,8 @@ bool is_operator(const std::string& name) {
   return name.starts_with("operator");
 }
 
-/// libclang lists an operator's left operand first, and a method's object under its callee.
+/// Returns the call's arguments. libclang lists an operator's left operand first, and a method's
+/// object under its callee.
 std::vector<const SyntaxNode*> arguments_of(const SyntaxNode& call, CXCursor callee) {
   std::vector<const SyntaxNode*> arguments;
   const SyntaxNode& first = call.children[0];
@@ -39,7 +40,8 @@ std::vector<const SyntaxNode*> arguments_of(const SyntaxNode& call, CXCursor cal
   }
   for (std::size_t index = infix ? 2 : 1; index < call.children.size(); ++index) {
     const SyntaxNode& argument = call.children[index];
-    if (argument.file != nullptr) arguments.push_back(&argument);  // A default has no place.
+    // A default argument has no source location.
+    if (argument.file != nullptr) arguments.push_back(&argument);
   }
   return arguments;
 }
@@ -71,7 +73,7 @@ pin::Kind kind_of_call(const std::string& name, const std::string& type) {
   return is_operator(name) ? pin::Kind::compare : pin::Kind::maths_call;
 }
 
-/// The number type that a call is about, or "" if it has none.
+/// Returns the floating-point type that a call computes with, or "" if it has none.
 std::string number_type_in(const pin::Signature& signature) {
   const std::string types = signature.result + join(signature.parameters, " ");
   if (has_text(types, "chrono")) return "";  // Timings are noise.
@@ -126,7 +128,7 @@ std::optional<LibraryCall> LibraryCalls::recognise(const SyntaxNode& call) {
         object ? found.arguments[0]->type : clang_getArgType(type, index - (method ? 1 : 0));
     if (!is_nameable(parameter)) return std::nullopt;
     const std::string name = spelling(parameter);
-    if (object && !by_pointer) {  // Only a const reference takes a temporary too.
+    if (object && !by_pointer) {  // Only a const reference also binds to a temporary.
       found.signature.parameters.push_back((name.starts_with("const ") ? "" : "const ") + name +
                                            " &");
       operands.push_back(fmt::format("const_cast<{} &>(p0)", name));

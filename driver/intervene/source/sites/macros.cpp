@@ -23,7 +23,7 @@ struct Macro {
   MacroTokens body;
 };
 
-/// A use that only the real preprocessor can expand.
+/// Thrown for a macro use that only the real preprocessor can expand.
 struct NotExpandable {};
 
 MacroTokens tokens_of(CXTranslationUnit unit, CXCursor cursor) {
@@ -89,7 +89,7 @@ class Expander {
         output.push_back(token);
         continue;
       }
-      // Left in the text, a macro's own name would be expanded once more.
+      // If a macro's own name were left in the text, the compiler would expand it again.
       if (!token.within.insert(token.text).second) throw NotExpandable{};
       MacroTokens replacement = substitute(found->second, take_arguments(found->second, input));
       for (MacroToken& each : replacement)
@@ -175,7 +175,8 @@ bool would_merge(char left, char right) {
   return !separates(left) && !separates(right) && (is_word(left) == is_word(right) || exponent);
 }
 
-/// Tokens from the arguments stay on their lines as far as their order allows.
+/// Returns the tokens as text. Tokens from the arguments stay on their lines as far as their order
+/// allows.
 std::string text_of(const MacroTokens& tokens, unsigned first_line, unsigned last_line) {
   std::string text = " ";
   unsigned line = first_line;
@@ -195,7 +196,7 @@ std::optional<std::string> expanded_text(const Expander& expander, const MacroTo
                                          const SyntaxNode& place) {
   try {
     const MacroTokens tokens = expander.expand(use);
-    if (tokens.size() < 2) return std::nullopt;  // A name or a number hides nothing.
+    if (tokens.size() < 2) return std::nullopt;  // A single token hides no arithmetic.
     std::string text = text_of(tokens, use.front().line, use.back().line);
     const std::string_view source = place.file->text;
     if (place.span.begin > 0 && would_merge(source[place.span.begin - 1], text[0]))

@@ -1,6 +1,6 @@
 // fpmatrix-sites REQUEST: finds the floating-point expressions of one source file with libclang.
-// The request and the answer are those of driver/pin/scan.hpp. Without one, it only shows that it
-// can start.
+// The request and the reply are defined in driver/intervene/source/pin/scan.hpp. Without a request
+// it exits with 0, which shows that libclang loads.
 
 #include <iostream>
 

@@ -17,7 +17,8 @@ bool is_classifier(std::string_view name) {
       name);
 }
 
-/// Each also has forms that end in f and l.
+/// Returns whether this is the base name of a maths function. Each also has forms that end in f and
+/// l.
 bool is_maths_stem(std::string_view name) {
   return is_listed(
       "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
@@ -47,7 +48,7 @@ bool takes_plain_numbers(const SyntaxNode& call) {
       });
 }
 
-/// std::sqrt, CUDA's min, or sqrt of <tgmath.h>: the type picks the function.
+/// Resolves std::sqrt, CUDA's min, sqrt of <tgmath.h> and the like to the C function for the type.
 std::optional<MathsCall> resolve_overload(const SyntaxNode& call, const std::string& name) {
   const CXType type = is_floating(call.type) ? call.type : call.children[1].type;
   const std::string stem = name == "abs" || name == "min" || name == "max" ? "f" + name : name;

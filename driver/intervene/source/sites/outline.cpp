@@ -21,7 +21,8 @@ std::optional<Kind> kind_of_symbol(std::string_view symbol) {
   return std::nullopt;
 }
 
-/// Not to a reference, which libclang does not tell from a value.
+/// Returns whether the node is a cast to a value. It checks the text for "&", because libclang does
+/// not distinguish a reference from a value.
 bool is_cast(const SyntaxNode& node) {
   return (node.kind == CXCursor_CStyleCastExpr || node.kind == CXCursor_CXXStaticCastExpr ||
           node.kind == CXCursor_CXXFunctionalCastExpr) &&
@@ -30,7 +31,7 @@ bool is_cast(const SyntaxNode& node) {
          !has_text(node.file->code({node.span.begin, node.children.back().span.begin}), "&");
 }
 
-/// Whether a conversion can round, or meet a subnormal.
+/// Returns whether a conversion can round, or can be given a subnormal.
 bool conversion_matters(CXType from, CXType to) {
   if (!is_arithmetic(from) || !is_arithmetic(to) || value_type(from) == value_type(to))
     return false;
@@ -57,7 +58,8 @@ int count_side_effects(const std::vector<SyntaxNode>& nodes) {
       nodes.begin(), nodes.end(), [](const SyntaxNode& node) { return node.has_side_effects(); }));
 }
 
-/// The leaves must lie in order within the whole, and no directive may be lost between them.
+/// Sets the outline's source position. Returns nothing unless the leaves lie in order within
+/// `whole`, with no preprocessor directive between them.
 std::optional<Outline> placed(Outline outline, const SyntaxNode& whole, int line) {
   pin::Expression& expression = outline.expression;
   unsigned at = whole.span.begin;
@@ -155,7 +157,8 @@ class Outliner {
                                           {top_.span}});
   }
 
-  /// Every compiler folds one operation on literals alike.
+  /// Returns whether a constant expression can differ between builds. Every compiler folds a single
+  /// operation on literals in the same way.
   bool constant_matters() {
     auto& operations = out_.expression.operations;
     const auto count = [&](auto... kinds) {
@@ -172,7 +175,8 @@ class Outliner {
     return has_double_literal_ || arithmetic > 0;
   }
 
-  /// The order in which a call's arguments are evaluated is the compiler's, and must stay so.
+  /// Returns whether a call's result may depend on the order in which its arguments are evaluated.
+  /// The compiler chooses that order, and pinning must not change it.
   static bool is_call_with_own_order(const SyntaxNode& node) {
     return node.kind == CXCursor_CallExpr && count_side_effects(node.children) > 1 &&
            has_foreign_call(node);
@@ -210,7 +214,8 @@ class Outliner {
     return is_arithmetic(node.type) ? value_type(node.type) : spelling(node.type);
   }
 
-  /// A variable that occurs twice keeps one name, so that x - x stays x - x.
+  /// Adds a leaf and returns its name. A variable that occurs twice keeps one name, so that x - x
+  /// stays x - x.
   std::string add_leaf(const SyntaxNode& node, const std::string& type) {
     out_.leaves.push_back(&node);
     signature_.parameters.push_back(type);
@@ -257,7 +262,7 @@ class Outliner {
     Strings arguments;
     for (auto argument = node.children.begin() + 1; argument != node.children.end(); ++argument) {
       names.push_back(operand(*argument));
-      // C++ has overloads that the function's C name would otherwise pick.
+      // Cast the argument, or C++ could choose another overload of the function's C name.
       const std::string type =
           call.common_type.empty() ? value_type(argument->type) : call.common_type;
       const bool converted =

@@ -6,7 +6,7 @@
 namespace fpmatrix::sites {
 namespace {
 
-/// The first offset from `at` on that is neither white space nor in a comment.
+/// Returns the first offset from `at` on that is neither white space nor in a comment.
 std::size_t skip_blanks(std::string_view text, std::size_t at) {
   while (at < text.size()) {
     const std::string_view rest = text.substr(at);
@@ -183,7 +183,8 @@ SyntaxNode Files::locate(CXCursor cursor) {
   clang_getFileLocation(clang_getRangeEnd(extent), &last, nullptr, nullptr, &node.span.end);
   if (first == nullptr || first != last || node.span.begin > node.span.end) return node;
   node.file = &(*this)[first];
-  // Within a macro's argument, what ends in another macro is said to end where that one begins.
+  // Inside a macro argument, an expression may end with another macro use. libclang then reports
+  // the start of that use as the expression's end.
   const auto macro = node.file->macro_ends.find(node.span.end);
   if (macro != node.file->macro_ends.end() && clang_isExpression(node.kind) != 0) {
     node.span.end = macro->second;

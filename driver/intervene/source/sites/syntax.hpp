@@ -1,6 +1,6 @@
 #pragma once
 
-// libclang's cursors as a plain tree, and questions about types.
+// Presents libclang's cursors as a plain tree, and provides helpers for types.
 
 #include <clang-c/Index.h>
 
@@ -15,30 +15,31 @@ namespace fpmatrix::sites {
 
 using pin::Span;
 
+/// Returns a copy of a libclang string, and disposes of the original.
 std::string take(CXString text);
 std::string name_of(CXCursor cursor);
 std::vector<CXCursor> children_of(CXCursor cursor);
-/// The declaration as clang prints it, macros expanded, without its body or initialiser.
+/// Returns the declaration as clang prints it, with macros expanded and no body or initialiser.
 std::string head_of(CXCursor declaration);
 bool is_function(CXCursorKind kind);
 bool is_in_std(CXCursor declaration);
 bool is_system(CXSourceLocation location);
 bool is_system(CXCursor cursor);
 
-bool is_floating(CXType type);  ///< _Complex types too.
+bool is_floating(CXType type);  ///< Also true for _Complex types.
 bool is_arithmetic(CXType type);
-/// Without const and volatile.
+/// Returns the type's spelling without const and volatile.
 std::string value_type(CXType type);
 std::string spelling(CXType type);
 
 struct File {
-  std::string path;  ///< Real.
+  std::string path;  ///< Absolute, with links resolved.
   std::string_view text;
   std::vector<unsigned> line_starts;
-  std::map<unsigned, unsigned> macro_ends;  ///< Of each use of a macro, by where it begins.
+  std::map<unsigned, unsigned> macro_ends;  ///< Maps the start of each macro use to its end.
 
   [[nodiscard]] int line_at(unsigned offset) const;
-  /// The text without comments and white space.
+  /// Returns the span's text without comments and white space.
   [[nodiscard]] std::string code(Span span) const;
 };
 
@@ -46,18 +47,18 @@ struct SyntaxNode {
   CXCursor cursor{};
   CXCursorKind kind{};
   CXType type{};  ///< Canonical.
-  /// Null unless it begins and ends in one file. What comes from a macro's body has the span of
+  /// Null unless the node begins and ends in one file. A node from a macro's body has the span of
   /// the macro's use.
   const File* file = nullptr;
   Span span;
   std::vector<SyntaxNode> children;
 
-  /// Parentheses, or an implicit conversion between numbers.
+  /// Returns whether the node is parentheses, or an implicit conversion between numbers.
   [[nodiscard]] bool is_transparent() const;
   [[nodiscard]] const SyntaxNode& stripped() const;
-  /// Of a unary or binary operator: its symbol, or "" if a macro hides it.
+  /// Returns the symbol of a unary or binary operator, or "" if a macro hides it.
   [[nodiscard]] std::string symbol() const;
-  /// The line of its operator, or else where it begins.
+  /// Returns the line of a binary operator's symbol, or else the line where the node begins.
   [[nodiscard]] int line() const;
   [[nodiscard]] bool has_side_effects() const;
 };
@@ -67,7 +68,7 @@ class Files {
   explicit Files(CXTranslationUnit unit) : unit_(unit) {}
   File& operator[](CXFile file);
   void note_macro(CXCursor use);
-  /// Without its children.
+  /// Returns the cursor's node without its children.
   SyntaxNode locate(CXCursor cursor);
   SyntaxNode tree(CXCursor cursor);
 

@@ -12,7 +12,7 @@ namespace {
 /// Longer initialisers are tables of data.
 constexpr std::size_t longest_list_with_literals = 64;
 
-bool is_pattern(CXCursorKind kind) {
+bool is_template_pattern(CXCursorKind kind) {
   return kind == CXCursor_FunctionTemplate || kind == CXCursor_ClassTemplate ||
          kind == CXCursor_ClassTemplatePartialSpecialization;
 }
@@ -36,16 +36,17 @@ bool is_generic_lambda(const SyntaxNode& lambda) {
   });
 }
 
-/// These must stay constant, or are not evaluated.
-bool is_left_alone(const SyntaxNode& node) {
-  if (is_pattern(node.kind) || node.kind == CXCursor_UnaryExpr) return true;
+/// Returns whether to skip a node, because it must stay constant or is not evaluated.
+bool is_skipped(const SyntaxNode& node) {
+  if (is_template_pattern(node.kind) || node.kind == CXCursor_UnaryExpr) return true;
   if (node.kind == CXCursor_DeclRefExpr || node.kind == CXCursor_AsmStmt) return true;
   if (node.kind == CXCursor_LambdaExpr) return is_generic_lambda(node);
   return clang_isDeclaration(node.kind) != 0 && !is_function(node.kind) && !is_scope(node.kind) &&
          node.kind != CXCursor_VarDecl && node.kind != CXCursor_UnexposedDecl;
 }
 
-/// OpenMP allows few forms of statement after this pragma.
+/// Returns whether the node is a store under an `atomic` pragma. OpenMP allows few forms of
+/// statement there.
 bool follows_atomic_pragma(const SyntaxNode& node) {
   const bool stores = node.kind == CXCursor_CompoundAssignOperator ||
                       contains(Strings{"=", "++", "--"}, node.symbol());
@@ -58,7 +59,8 @@ bool follows_atomic_pragma(const SyntaxNode& node) {
   return std::regex_search(before.begin(), before.end(), pragma);
 }
 
-/// C shows no conversion where a number is tested.
+/// Returns whether the child at `index` is tested for truth. C's syntax tree shows no conversion
+/// there.
 bool is_condition(const SyntaxNode& parent, std::size_t index) {
   switch (parent.kind) {
     case CXCursor_IfStmt:
@@ -72,7 +74,8 @@ bool is_condition(const SyntaxNode& parent, std::size_t index) {
   }
 }
 
-/// A stream widens a float in its header, where a subnormal can be lost.
+/// Returns whether the child at `index` is printed to a stream. The stream's header widens a float,
+/// which can flush a subnormal.
 bool prints_float(const SyntaxNode& call, std::size_t index) {
   if (call.kind != CXCursor_CallExpr || index != 2) return false;
   const CXCursor callee = clang_getCursorReferenced(call.cursor);
@@ -84,7 +87,7 @@ class Walker {
   Walker(pin::Language language, Files& files, pin::Scan& scan)
       : language_(language), files_(files), scan_(scan), library_(files) {}
 
-  /// Instantiations come as top-level declarations of their own.
+  /// Scans a top-level declaration. libclang lists each template instantiation as one of these.
   void declaration(CXCursor cursor) {
     if (is_system(cursor)) return;
     const bool linkage =
@@ -95,8 +98,8 @@ class Walker {
     }
     const SyntaxNode place = files_.locate(cursor);
     if (place.file == nullptr) return;
-    if (is_pattern(cursor.kind) ||
-        any_enclosing(cursor, [](CXCursor at) { return is_pattern(at.kind); })) {
+    if (is_template_pattern(cursor.kind) ||
+        any_enclosing(cursor, [](CXCursor at) { return is_template_pattern(at.kind); })) {
       written_.emplace_back(place.file, place.span);
       return;
     }
@@ -137,7 +140,7 @@ class Walker {
   }
 
   void visit(const SyntaxNode& node, Use use = OutlineOptions::as_it_is) {
-    if (is_left_alone(node)) return;
+    if (is_skipped(node)) return;
     if (is_function(node.kind) || node.kind == CXCursor_LambdaExpr) return function(node);
     if (node.kind == CXCursor_VarDecl) return variable(node);
     if (node.kind == CXCursor_CaseStmt && !node.children.empty())
@@ -169,7 +172,8 @@ class Walker {
     shared_.resize(guarded);
   }
 
-  /// A macro's use may stand for more than one node. Its text then belongs to none of them alone.
+  /// Records text that several nodes share. A macro use may expand to more than one node, and its
+  /// text then cannot be replaced for one of them alone.
   void note_shared_text(const SyntaxNode& node) {
     if (node.file == nullptr || node.is_transparent() || node.kind == CXCursor_UnexposedExpr)
       return;
