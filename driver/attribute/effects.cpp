@@ -52,7 +52,8 @@ std::vector<Experiment> static_findings(const CaseObservations& subject,
       return;
     }
     Experiment experiment = examine(subject, variant, *partner, &axis);
-    // With no bits to check it against, a side effect or rewritten arithmetic is too little.
+    // There are no results to check against, so a side effect or merely rewritten arithmetic is not
+    // enough evidence.
     const auto is_direct = [&](const std::string& mechanism) {
       return !is_circumstantial(mechanism) &&
              (contains(axis.mechanisms, mechanism) || variant.chosen(axis).umbrella);

@@ -10,16 +10,17 @@ namespace fpmatrix::attribute {
 struct Effect {
   std::string compiler;
   std::string choice;
-  int pairs = 0;         ///< In which both sides ran.
-  int bits_changed = 0;  ///< Of those.
+  int pairs = 0;         ///< The pairs in which both variants ran.
+  int bits_changed = 0;  ///< Those of the pairs whose results differ.
 };
 
-/// One for each choice that some variant makes, whether or not it has a pair.
+/// Returns an Effect for each choice that some variant makes, even if it has no pair.
 std::vector<Effect> measure_effects(const CaseObservations& subject,
                                     const std::vector<Configuration>& variants);
 
-/// For variants that were built but not run: the pairs whose code shows a mechanism. Whether the
-/// bits would differ is not known. There is one for each choice and compiler.
+/// Returns the pairs whose code shows a mechanism, among variants that were built but not run. It
+/// is not known whether their results would differ. There is at most one for each choice and
+/// compiler.
 std::vector<Experiment> static_findings(const CaseObservations& subject,
                                         const std::vector<Configuration>& variants);
 

@@ -20,7 +20,7 @@ bool has_instruction(const Observation* seen, Test test) {
   return std::any_of(instructions.begin(), instructions.end(), test);
 }
 
-/// Whether a choice is in force whose main purpose is to permit the mechanism.
+/// Returns whether the variant makes a choice whose main purpose is to permit the mechanism.
 bool permits(const Configuration& configuration, const std::string& mechanism) {
   const std::vector<plan::Axis>& axes = configuration.axis_set().axes;
   return std::any_of(axes.begin(), axes.end(), [&](const plan::Axis& axis) {
@@ -29,12 +29,13 @@ bool permits(const Configuration& configuration, const std::string& mechanism) {
   });
 }
 
-/// Takes the mechanisms from models of both sides, if there are models that give their bits.
+/// Finds the mechanisms by comparing the summation-order models of the two sides. Returns false
+/// unless both have a model that reproduces their results.
 bool examine_by_replay(const CaseObservations& subject, Experiment& experiment) {
   const auto& ours = subject.seen.at(experiment.with).model;
   const auto& theirs = subject.seen.at(experiment.without).model;
   if (!ours || !theirs || !ours->is_complete() || !theirs->is_complete()) return false;
-  // An order that a compiler's flag changes is that compiler's regrouping of the source.
+  // If a compiler flag changes the order, then the compiler has reassociated the source.
   const bool by_compiler = experiment.axis != nullptr &&
                            contains(experiment.with.axis_set().side_effects, "reassociation") &&
                            !contains(experiment.axis->mechanisms, "summation-order");
@@ -85,15 +86,15 @@ Experiment examine(const CaseObservations& subject, const Configuration& with,
       experiment.evidence.push_back(*evidence);
     }
   };
-  // Each kind of evidence below accounts for the later kinds: a library has FMAs of its own, and
-  // any of them rewrites the arithmetic.
+  // Earlier kinds of evidence take priority, because they account for the later kinds: a library
+  // has FMAs of its own, and every mechanism rewrites the arithmetic.
   const Strings permitted = axis != nullptr ? axis->mechanisms : Strings{};
   for (const std::string& mechanism : permitted) {
     if (!is_circumstantial(mechanism)) look_for(mechanism);
   }
   if (!experiment.mechanisms.empty()) return experiment;
   for (const std::string& mechanism : with.axis_set().side_effects) look_for(mechanism);
-  // An estimate comes with a Newton step, which compilers fuse whatever they were told.
+  // An estimate comes with a Newton step, which compilers fuse whatever the flags say.
   if (experiment.mechanisms == Strings{"approximate-instruction", "fma-contraction"}) {
     experiment.mechanisms.pop_back();
     experiment.evidence.pop_back();

@@ -21,19 +21,19 @@ struct CaseObservations {
   std::set<std::string> uses;  ///< Matched against Axis::needs.
   int significand_bits = 0;
   std::map<Configuration, Observation> seen;
-  std::set<Configuration> out_of_reach;  ///< Asked for, but it cannot be built or run for now.
+  std::set<Configuration> out_of_reach;  ///< Wanted, but cannot be built or run here.
 
-  /// Whether a finding's cause is cut down to its fewest choices, which takes further builds.
+  /// Whether to reduce each finding's cause to its fewest choices, which takes further builds.
   bool minimises_causes = true;
 
   [[nodiscard]] const Observation* find(const Configuration& configuration) const {
     const auto found = seen.find(configuration);
     return found == seen.end() ? nullptr : &found->second;
   }
-  /// The value at which the axis takes no part in a difference from the baseline.
+  /// Returns the value at which the axis plays no part in a difference from the baseline.
   [[nodiscard]] const std::string& neutral(const Configuration& configuration,
                                            const plan::Axis& axis) const;
-  /// Whether the axis is off its neutral value, and could matter to this code.
+  /// Returns whether the axis is not at its neutral value, and could matter to this code.
   [[nodiscard]] bool is_choice(const Configuration& configuration, const plan::Axis& axis) const;
 };
 
@@ -41,17 +41,19 @@ struct CaseObservations {
 struct Experiment {
   Configuration with;
   Configuration without;
-  const plan::Axis* axis = nullptr;  ///< Null for the compiler.
+  const plan::Axis* axis = nullptr;  ///< Null if it is the compiler that differs.
   Strings mechanisms;
   Strings evidence;  ///< One sentence for each mechanism.
-  /// Models of both sides give their bits, so the mechanisms are all there is, however many.
+  /// True if models reproduce both sides' results. The list of mechanisms is then complete, however
+  /// long it is.
   bool replayed = false;
 
-  /// "contract=fast", or "compiler=clang-14".
+  /// Returns the choice that differs, such as "contract=fast" or "compiler=clang-14".
   [[nodiscard]] std::string choice() const;
 };
 
-/// Both sides must have been built.
+/// Compares the code of two variants, and returns the mechanisms that it shows. Both must have been
+/// built.
 Experiment examine(const CaseObservations& subject, const Configuration& with,
                    const Configuration& without, const plan::Axis* axis);
 

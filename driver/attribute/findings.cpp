@@ -3,7 +3,8 @@
 namespace fpmatrix::attribute {
 namespace {
 
-/// Beyond this many choices, a guess at the ones that matter is tried before each is left out.
+/// With more choices than this, the search first guesses which ones matter, before it tries leaving
+/// out each in turn.
 constexpr int many_choices = 4;
 
 class AxisSearch {
@@ -17,15 +18,16 @@ class AxisSearch {
       configurations = simplest_first(subject, configurations);
   }
 
-  /// Null while an experiment is outstanding.
+  /// Returns the path from the variant to the baseline's result, or null if it needs an experiment
+  /// that has not been run.
   const UndoPath* undo_path(const Configuration& from) {
     auto known = undo_paths_.find(from);
     if (known == undo_paths_.end()) known = undo_paths_.emplace(from, follow(from)).first;
     return known->second ? &*known->second : nullptr;
   }
 
-  /// The simplest part of `variant` with its result and mechanisms; or nothing, until the
-  /// experiments that it asks for have been made.
+  /// Returns the simplest part of `variant` that has its result and mechanisms. If that needs more
+  /// experiments, it requests them and returns nothing.
   std::optional<Configuration> minimise(const Configuration& variant) {
     const UndoPath& whole = *undo_path(variant);
     for (const Configuration& part : by_result_.at(result(variant))) {
@@ -39,12 +41,13 @@ class AxisSearch {
     return {};
   }
 
-  /// As minimise, but asks for nothing.
+  /// Works like minimise(), but requests no experiments.
   std::optional<Configuration> minimise_if_free(const Configuration& variant) {
     const std::set<Configuration> before = wanted_;
     auto minimal = minimise(variant);
     wanted_ = before;
-    // A trail that is waiting would not ask again.
+    // Drop the unfinished paths from the cache, or they would never request their experiments
+    // again.
     std::erase_if(undo_paths_, [](const auto& entry) { return !entry.second; });
     return minimal;
   }
@@ -89,7 +92,8 @@ class AxisSearch {
     return whole;
   }
 
-  /// Only the steps can tell whether it was a library or a compiler that changed the order.
+  /// Returns the mechanisms that differ between `from` and the baseline. It needs those of the
+  /// steps to tell whether a library or a compiler changed the order.
   [[nodiscard]] Strings net_mechanisms(const Configuration& from, const Strings& of_steps) const {
     std::set<std::string> net;
     for (const std::string& found :
@@ -117,7 +121,8 @@ class AxisSearch {
     return through(from, subject_.baseline, nullptr);
   }
 
-  /// The choices whose undoing changed the bits, with the ordered ones that they may depend on.
+  /// Returns a variant with only the choices whose undoing changed the result, and the ordered
+  /// choices that they may depend on.
   [[nodiscard]] Configuration likely_core(const Configuration& whole, const UndoPath& own) const {
     plan::AxisChoices kept;
     for (const plan::Axis& axis : whole.axis_set().axes) {
@@ -151,7 +156,8 @@ class AxisSearch {
   std::map<Configuration, std::optional<UndoPath>> undo_paths_;
 };
 
-/// The simplest variant is minimised at any cost; the others, where no further build is needed.
+/// Sets the finding's causes. It requests builds to minimise the simplest variant, and minimises
+/// the others only where that needs no further build.
 void add_causes(const CaseObservations& subject, Finding& finding, AxisSearch& search) {
   finding.variants = simplest_first(subject, finding.variants);
   const Configuration& simplest = finding.variants.front();
@@ -225,7 +231,7 @@ Attribution attribute_case(const CaseObservations& subject,
     finding.variants.push_back(variant);
     finding.pending = known == nullptr;
   }
-  // The trails' experiments often turn out to be the ones that minimising would ask for.
+  // Run the undo paths' experiments first. They are often the ones that minimising would need.
   if (!attribution.wanted.empty()) return attribution;
   for (auto& [key, finding] : groups) {
     add_causes(subject, finding, search);

@@ -9,16 +9,18 @@
 
 namespace fpmatrix::attribute {
 
-/// The way back to the baseline's bits, undoing one choice at a time.
+/// The steps from a variant back to the baseline's result, which undo one choice at a time.
 struct UndoPath {
-  std::vector<Experiment> steps;          ///< Only those that changed the bits.
-  std::optional<Configuration> reversal;  ///< Where the baseline's bits came back, if they did.
-  /// What a replay of its two ends shows, if anything. Steps can cancel: a library may fuse by
-  /// default, and not with the choice that the trail starts from.
+  std::vector<Experiment> steps;          ///< Only those that changed the result.
+  std::optional<Configuration> reversal;  ///< Where the baseline's result came back, if it did.
+  /// The mechanisms found by replaying the path's two ends, if any. They can differ from those of
+  /// the steps, which can cancel: a library may fuse by default, but not with the choice that the
+  /// path starts from.
   Strings net_mechanisms;
 
   [[nodiscard]] Strings mechanisms() const;
-  /// Confirmed if it ends in a reversal, and each step shows one mechanism or is replayed.
+  /// Returns confirmed if the path ends in a reversal, and each step shows one mechanism or is
+  /// replayed.
   [[nodiscard]] ProofStatus status() const;
   /// Returns the steps whose code shows no mechanism, each as its axis and the result that it led
   /// to. Only the same experiments can then show that two variants have the same cause.
@@ -36,20 +38,20 @@ struct Finding {
   std::string result;
   std::vector<Configuration> variants;
   std::vector<MinimalVariant> causes;  ///< Each is enough alone; the simplest is first.
-  UndoPath undo_path;                  ///< Of the first cause.
-  /// It needs a build that is out of reach. Until then its one cause is just its simplest variant,
-  /// and if the trail needs that build too, the trail is empty.
+  UndoPath undo_path;                  ///< The path of the first cause.
+  /// True if the finding needs a build that cannot be made here. Its only cause is then its
+  /// simplest variant. If the undo path needs that build too, the path is empty.
   bool pending = false;
 };
 
 struct Attribution {
   std::vector<Finding> findings;
-  /// Not yet tried, and needed. The findings are final once this is empty.
+  /// The variants that still have to be tried. The findings are final once this is empty.
   std::set<Configuration> wanted;
 };
 
-/// Explains each of `variants` whose result is not the baseline's. Pure: it asks for the
-/// experiments that it lacks, and the caller runs them and calls again.
+/// Explains each of `variants` whose result is not the baseline's. The function is pure: it returns
+/// the experiments that it lacks, and the caller runs them and calls it again.
 Attribution attribute_case(const CaseObservations& subject,
                            const std::vector<Configuration>& variants);
 

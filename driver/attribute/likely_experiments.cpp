@@ -12,7 +12,7 @@ struct LikelyExperiments {
   std::set<std::pair<Configuration, bool>> visited;
   std::set<Configuration> wanted;
 
-  /// Undoes choices as attribution does: the last one, or with `all_parts` each in turn.
+  /// Undoes choices as attribute_case does: only the last one, or with `all_parts` each in turn.
   void visit(const Configuration& from, bool all_parts) {
     if (!visited.emplace(from, all_parts).second || subject.out_of_reach.contains(from)) return;
     const Observation* seen = subject.find(from);
@@ -56,13 +56,13 @@ std::set<Configuration> likely_experiments(const CaseObservations& subject,
 std::set<Configuration> likely_experiments_from_code(const CaseObservations& subject,
                                                      const std::vector<Configuration>& variants,
                                                      int most_choices) {
-  CaseObservations rehearsal = subject;
-  for (auto& [configuration, seen] : rehearsal.seen) {
+  CaseObservations from_code = subject;
+  for (auto& [configuration, seen] : from_code.seen) {
     if (!seen.code) continue;
     seen.result = fmt::format("{} {} {}", seen.code->signature(),
                               join(configuration.flags().link, " "), seen.math_library);
   }
-  const Attribution attribution = attribute_case(rehearsal, variants);
+  const Attribution attribution = attribute_case(from_code, variants);
   if (!attribution.wanted.empty()) return attribution.wanted;
   // Other arithmetic can give the same bits, so the true causes may be parts of these.
   std::vector<Configuration> causes;

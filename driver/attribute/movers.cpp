@@ -12,7 +12,7 @@ Movers find_movers(std::size_t count, std::size_t batch_size, const Measure& mea
   using Group = std::vector<std::size_t>;
   batch_size = std::max<std::size_t>(batch_size, 1);
   Movers movers;
-  std::deque<Group> halves;  // Of groups that moved the output.
+  std::deque<Group> halves;  // The halves of groups that moved the output.
   std::size_t next = 0;
   std::size_t cleared = 0;
   while (next < count || !halves.empty()) {

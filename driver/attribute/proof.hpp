@@ -9,8 +9,8 @@ enum class ProofStatus { confirmed, suspected, unexplained };
 
 /// What is known about the cause of a difference that a controlled experiment has shown.
 struct Proof {
-  bool is_named = false;      ///< Some mechanism is in question.
-  bool has_evidence = false;  ///< The code shows it on one side only, and no rival is left.
+  bool is_named = false;      ///< Some mechanism has been proposed.
+  bool has_evidence = false;  ///< The code shows it on one side only, and no other fits.
   bool is_reversed = false;   ///< Undoing it brought the other side's bits back.
 };
 
@@ -19,7 +19,7 @@ ProofStatus status_of(const Proof& proof);
 /// Returns the word that results use for the status.
 const char* name_of(ProofStatus status);
 
-/// Returns a sentence on what shows `mechanism` at work in `with` and not in `without`.
+/// Returns a sentence of evidence that `mechanism` acts in `with` and not in `without`, if any.
 /// `significand_bits` is that of the declared type, or 0 if that is unknown.
 std::optional<std::string> find_evidence(const std::string& mechanism,
                                          const experiment::ExecutedCode& with,

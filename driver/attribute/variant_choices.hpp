@@ -10,7 +10,7 @@ bool has_baseline_compiler(const CaseObservations& subject, const Configuration&
 /// Returns whether the variant's value on this axis is a choice that can be named as a cause.
 bool is_counted(const CaseObservations& subject, const Configuration& variant,
                 const plan::Axis& axis);
-/// Another compiler counts as one choice.
+/// Returns the number of choices. A compiler other than the baseline's counts as one.
 int count_choices(const CaseObservations& subject, const Configuration& variant);
 /// Returns the choices as results name them, such as "contract=fast".
 Strings choices_of(const CaseObservations& subject, const Configuration& variant);

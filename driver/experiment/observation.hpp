@@ -19,7 +19,7 @@ struct ControlWords {
 struct ExecutedCode {
   code::Instructions instructions;
   ControlWords control;
-  std::string math_library;  ///< Builds that name different libraries may differ in any call.
+  std::string math_library;  ///< If two builds differ in this, any maths call may differ.
   bool sass_known = false;   ///< The instructions include the fusions that ptxas made.
   std::function<std::uint64_t()>
       signature;  ///< If set, returns the instructions' cached signature.
@@ -33,19 +33,20 @@ struct Code {
 
   /// Returns the floating-point work: the x86, or the PTX with the late fusions.
   [[nodiscard]] code::Instructions executed() const;
-  /// It is computed on first use, because that is slow and most code is never in question.
+  /// Returns the signature of executed(). It is computed on first use, because that is slow and
+  /// most code never needs it.
   [[nodiscard]] std::uint64_t signature() const;
 };
 
 /// What an experiment found out about one case in one variant, for a kernel or a program.
 struct Observation {
-  std::string result;                ///< Names the output. Empty if it did not run.
+  std::string result;                ///< Identifies the output. Empty if it did not run.
   std::shared_ptr<const Code> code;  ///< Null if it was not built, or its code was not read.
   ControlWords control;
   std::string math_library;
-  std::shared_ptr<const order::Model> model;  ///< Null unless its order was looked for.
-  code::Instructions arithmetic;  ///< In place of `code`, from a back end without listings.
-  std::string executable;         ///< If not empty, a name that only equal executables share.
+  std::shared_ptr<const order::Model> model;  ///< Null unless its summation order was sought.
+  code::Instructions arithmetic;              ///< Replaces `code` for a back end without listings.
+  std::string executable;                     ///< If set, only equal executables share this id.
 };
 
 }  // namespace fpmatrix::experiment

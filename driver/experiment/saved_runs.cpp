@@ -12,7 +12,7 @@ namespace fpmatrix::experiment {
 std::optional<program::Run> SavedRuns::find(const std::string& key) const {
   if (folder_.empty() || !fs::exists(folder_ / key)) return std::nullopt;
   try {
-    // MessagePack, because a program's output need not be UTF-8.
+    // The format is MessagePack, because a program's output need not be UTF-8.
     return nlohmann::json::from_msgpack(read_file(folder_ / key)).get<program::Run>();
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;

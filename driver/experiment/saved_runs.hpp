@@ -8,16 +8,16 @@
 
 namespace fpmatrix::experiment {
 
-/// Runs that are kept in a folder, so that a search can go on in a later command. Any thread may
-/// call it. The caller's keys must change with everything that a run depends on.
+/// A cache of runs on disk, which lets a later command resume a search. It is thread-safe. The
+/// caller's keys must change with everything that a run depends on.
 class SavedRuns {
  public:
-  /// With an empty path, nothing is kept.
+  /// With an empty path, nothing is cached.
   explicit SavedRuns(fs::path folder) : folder_(std::move(folder)) {}
 
-  /// Nothing if there is no such run, or if its file is damaged.
+  /// Returns the run, or nothing if it is not cached or its file is damaged.
   [[nodiscard]] std::optional<program::Run> find(const std::string& key) const;
-  /// Does nothing once this object has saved 1 GiB.
+  /// Caches the run. It does nothing once this object has saved 1 GiB.
   void save(const std::string& key, const program::Run& run);
   void clear();
 

@@ -72,7 +72,7 @@ void SearchProgress::show_stage() {
 void SearchProgress::print(const std::string& line, bool stays) {
   std::string text = fmt::format("{} [{:.0f} s] {}", label_, seconds_since(started_), line);
   if (columns_ > 0) {
-    // A line that wraps cannot be redrawn, so the number of its rows is kept.
+    // A line that wraps cannot be redrawn. Cut the status line, and count the rows of the others.
     if (!stays) text.resize(std::min<std::size_t>(text.size(), columns_ - 1));
     if (stays) lines_shown_ += static_cast<int>((text.size() + columns_ - 1) / columns_);
     text.insert(0, "\r\x1b[K");

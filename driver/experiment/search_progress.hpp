@@ -18,9 +18,10 @@ class SearchProgress {
   SearchProgress(const SearchProgress&) = delete;
   SearchProgress& operator=(const SearchProgress&) = delete;
 
-  /// A stage that `may_end_early` shows no estimate.
+  /// Starts a stage. If it `may_end_early`, no estimate of the time left is shown.
   void begin_stage(std::string name, bool may_end_early = false);
-  /// For a stage that knows how many steps of similar cost it has. It then shows an estimate.
+  /// Sets how many of the stage's steps are done, from which the time left is estimated. The steps
+  /// should be of similar cost.
   void count(std::size_t done, std::size_t total);
   void announce(const std::string& fact);
 

@@ -9,10 +9,11 @@ namespace {
 
 constexpr std::size_t most_patches_tried = 4;
 
-Choices ladder_of(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
-                  const Recipe& side) {
+/// Returns the flags that can undo the suspect's mechanism in `side`, the narrowest first.
+Choices undo_list_for(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
+                      const Recipe& side) {
   std::set<std::string> calls = code.calls(suspect.strict(), suspect.lines);
-  // Without lines, only the calls that the loose side has lost are in question.
+  // If no lines are known, consider only the calls that the loose build no longer makes.
   if (suspect.lines.empty()) {
     for (const std::string& kept : code.calls(suspect.loose(), {})) calls.erase(kept);
   }
@@ -25,15 +26,16 @@ void add_new(Choices& choices, const Choices& more) {
   }
 }
 
-/// Every ladder's first rung, then every second one, and so on.
-Choices interleaved(const std::vector<Choices>& ladders) {
-  Choices rungs;
-  for (std::size_t height = 0, added = 1; std::exchange(added, 0) > 0; ++height) {
-    for (const Choices& ladder : ladders) {
-      if (height < ladder.size()) add_new(rungs, {ladder[height]}), ++added;
+/// Returns the first choice of every list, then the second of every list, and so on, without
+/// repeats.
+Choices interleaved(const std::vector<Choices>& undo_lists) {
+  Choices undo_edits;
+  for (std::size_t position = 0, added = 1; std::exchange(added, 0) > 0; ++position) {
+    for (const Choices& undo_list : undo_lists) {
+      if (position < undo_list.size()) add_new(undo_edits, {undo_list[position]}), ++added;
     }
   }
-  return rungs;
+  return undo_edits;
 }
 
 bool shares_a_setting(const Choice& choice, const Suspect& suspect) {
@@ -41,8 +43,10 @@ bool shares_a_setting(const Choice& choice, const Suspect& suspect) {
                      [&](const Choice& other) { return other.setting == choice.setting; });
 }
 
-/// The way back from B to A, with the passes of a level in its place.
-Choices way_back(ProgramExperiments& experiments, CodeView& code, const Suspects& suspects) {
+/// Returns the edits that turn B into A, with an -O level replaced by its passes. Those that share
+/// a setting with a suspect come first.
+Choices edits_from_b_to_a(ProgramExperiments& experiments, CodeView& code,
+                          const Suspects& suspects) {
   Choices back;
   for (const Choice& choice :
        choices_towards(experiments, code, experiments.b(), experiments.a())) {
@@ -66,7 +70,8 @@ std::size_t negative_nans(const program::Run& run) {
   return count;
 }
 
-/// All NaNs are one value here, but not to diff, so a fix that keeps their signs is preferred.
+/// Bisects for the fewest choices that make B print what A prints. The comparison treats all NaNs
+/// as equal but diff does not, so a fix that keeps their signs is preferred.
 std::optional<Choices> fewest_that_restore(ProgramExperiments& experiments, const Choices& among) {
   const auto same_signs = [&](const Choices& fix) {
     return negative_nans(experiments.run_of(experiments.edit(experiments.b(), fix))) ==
@@ -87,9 +92,9 @@ std::optional<Choices> fewest_that_restore(ProgramExperiments& experiments, cons
 }
 
 std::optional<Choices> search_fix(ProgramExperiments& experiments, CodeView& code,
-                                  const Suspects& suspects, const Choices& rungs) {
-  if (auto fix = fewest_that_restore(experiments, rungs)) return fix;
-  Choices back = way_back(experiments, code, suspects);
+                                  const Suspects& suspects, const Choices& undo_edits) {
+  if (auto fix = fewest_that_restore(experiments, undo_edits)) return fix;
+  Choices back = edits_from_b_to_a(experiments, code, suspects);
   Choices at_link;
   std::copy_if(back.begin(), back.end(), std::back_inserter(at_link),
                [](const Choice& choice) { return choice.phase == Phase::link; });
@@ -97,10 +102,11 @@ std::optional<Choices> search_fix(ProgramExperiments& experiments, CodeView& cod
   back = in_both_phases(back);
   if (auto fix = fewest_that_restore(experiments, back)) return fix;
   Choices all = at_link;
-  add_new(all, rungs);
+  add_new(all, undo_edits);
   add_new(all, back);
   auto fix = all == back ? std::nullopt : fewest_that_restore(experiments, all);
-  // Flags that one command can take are preferred, though they change the compiled code too.
+  // Prefer flags that suit a single compile-and-link command, though they change the compiled code
+  // too.
   if (fix && experiments.restores(experiments.edit(experiments.b(), in_both_phases(*fix)))) {
     return in_both_phases(*fix);
   }
@@ -115,7 +121,7 @@ void set_fix_flags(Fix& fix, Choices choices) {
   fix.drop = dropped_flags(choices);
 }
 
-/// The suspects' fixes but one, one after the other as a user would append them.
+/// Returns B with every suspect's fix except that of `but`, appended in order as a user would.
 Recipe with_fixes(const ProgramExperiments& experiments, const Suspects& suspects,
                   const Suspect* but = nullptr) {
   Fix all;
@@ -139,14 +145,15 @@ bool moves_something_alone(const Suspect& suspect, const Suspects& suspects, con
       });
 }
 
-void share_out(ProgramExperiments& experiments, Suspects& suspects,
-               const std::vector<Choices>& ladders, const Choices& fix) {
+/// Gives each suspect its part of the fix, and drops the suspects that play no part in B.
+void assign_fix_parts(ProgramExperiments& experiments, Suspects& suspects,
+                      const std::vector<Choices>& undo_lists, const Choices& fix) {
   std::vector<Choices> shares(suspects.size());
   for (const Choice& choice : fix) {
     bool owned = false;
     for (std::size_t i = 0; i < suspects.size(); ++i) {
       const bool points_to_it = contains(choice.mechanisms, suspects[i].cause.mechanism);
-      if (contains(ladders[i], choice) || shares_a_setting(choice, suspects[i]) ||
+      if (contains(undo_lists[i], choice) || shares_a_setting(choice, suspects[i]) ||
           (points_to_it && !choice.broad)) {
         shares[i].push_back(choice);
         owned = true;
@@ -164,10 +171,10 @@ void share_out(ProgramExperiments& experiments, Suspects& suspects,
       set_fix_flags(active.emplace_back(suspect).cause.fix, fix);
     } else {
       // Its lines may still be needed to restore A, where another mechanism acts on them.
-      const auto heir = std::find_if(suspects.begin(), suspects.end(), [](const Suspect& other) {
-        return other.cause.fix.has_flags();
-      });
-      heir->lines.insert(suspect.lines.begin(), suspect.lines.end());
+      const auto recipient =
+          std::find_if(suspects.begin(), suspects.end(),
+                       [](const Suspect& other) { return other.cause.fix.has_flags(); });
+      recipient->lines.insert(suspect.lines.begin(), suspect.lines.end());
       if (!active.empty()) active.front().lines.insert(suspect.lines.begin(), suspect.lines.end());
     }
   }
@@ -195,8 +202,9 @@ bool try_patch(ProgramExperiments& experiments, EditedSources& edited_sources,
   return true;
 }
 
-/// Whether the patched program has no instruction of the mechanism anywhere, so that no other input
-/// can reach one. Only these mechanisms show in single instructions of the objects.
+/// Returns whether the patched program has no instruction of the mechanism left, so that no other
+/// input can reach one. This can be checked only for mechanisms that show in single instructions of
+/// the object files.
 bool covers_all(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
                 const Cause& cause, const pin::Patch& patch) {
   if (experiments.is_narrowed() || experiments.program().has(program::Language::cuda)) return false;
@@ -215,14 +223,15 @@ bool covers_all(ProgramExperiments& experiments, CodeView& code, EditedSources& 
 
 std::optional<WholeFix> find_fix(ProgramExperiments& experiments, CodeView& code,
                                  Suspects& suspects) {
-  std::vector<Choices> ladders;
+  std::vector<Choices> undo_lists;
   for (const Suspect& suspect : suspects) {
-    ladders.push_back(suspect.cause.in_b ? ladder_of(experiments, code, suspect, experiments.b())
-                                         : Choices());
+    undo_lists.push_back(suspect.cause.in_b
+                             ? undo_list_for(experiments, code, suspect, experiments.b())
+                             : Choices());
   }
-  const auto fix = search_fix(experiments, code, suspects, interleaved(ladders));
+  const auto fix = search_fix(experiments, code, suspects, interleaved(undo_lists));
   if (!fix) return std::nullopt;
-  share_out(experiments, suspects, ladders, *fix);
+  assign_fix_parts(experiments, suspects, undo_lists, *fix);
   WholeFix whole;
   set_fix_flags(whole, *fix);
   check_shares(experiments, suspects, whole);
@@ -230,7 +239,7 @@ std::optional<WholeFix> find_fix(ProgramExperiments& experiments, CodeView& code
 }
 
 void check_shares(ProgramExperiments& experiments, Suspects& suspects, const Fix& whole) {
-  // A later flag can reset an earlier one, and then only the whole list will do.
+  // A later flag can reset an earlier one, and then only the whole fix works.
   const Recipe shared = with_fixes(experiments, suspects);
   const Recipe verified = with_fix(experiments, experiments.b(), whole);
   const FlagRules& rules = experiments.rules(shared);
@@ -250,11 +259,11 @@ std::optional<Agreement> find_agreement(ProgramExperiments& experiments, CodeVie
   const std::array sides{experiments.a(), experiments.b()};
   std::array<Choices, 2> offered;
   for (const int side : {0, 1}) {
-    std::vector<Choices> ladders;
+    std::vector<Choices> undo_lists;
     for (const Suspect& suspect : suspects) {
-      ladders.push_back(ladder_of(experiments, code, suspect, sides[side]));
+      undo_lists.push_back(undo_list_for(experiments, code, suspect, sides[side]));
     }
-    offered[side] = interleaved(ladders);
+    offered[side] = interleaved(undo_lists);
     add_new(offered[side], strict_choices(sides[side].build, experiments.program()));
   }
   using Item = std::pair<int, Choice>;

@@ -36,16 +36,16 @@ std::optional<WholeFix> quick_fix(ProgramExperiments& experiments, CodeView& cod
   Choices strict = strict_choices(experiments.whole_b().build, experiments.program());
   std::erase_if(strict, [&](const Choice& choice) {
     if (choice.dropped || !choice.is_switch()) return !choice.dropped;
-    // A broad flag undoes each of its mechanisms, and another flag mainly its first.
+    // A broad flag undoes all of its mechanisms. Any other flag mainly undoes its first.
     const auto end = choice.broad ? choice.mechanisms.end() : choice.mechanisms.begin() + 1;
     return std::find_first_of(choice.mechanisms.begin(), end, permitted.begin(), permitted.end()) ==
            end;
   });
-  // gfortran calls libmvec with no flag that permits it.
+  // gfortran calls libmvec even when no flag permits it.
   if (calls_vector_routines(experiments.built(experiments.whole_b())) &&
       !calls_vector_routines(experiments.built(experiments.whole_a()))) {
-    const Choices ladder = undo_choices(experiments, experiments.whole_b(), "math-library", {});
-    if (!ladder.empty()) strict.push_back(ladder.front());
+    const Choices undo_list = undo_choices(experiments, experiments.whole_b(), "math-library", {});
+    if (!undo_list.empty()) strict.push_back(undo_list.front());
   }
   const auto verified = [&]() -> std::optional<WholeFix> {
     const WholeFix fix{{appended_flags(strict), dropped_flags(strict)}};
@@ -54,7 +54,7 @@ std::optional<WholeFix> quick_fix(ProgramExperiments& experiments, CodeView& cod
     return fix;
   };
   if (auto fix = verified()) return fix;
-  // What keeps flush-to-zero from being linked in can be a level, so it is added only if needed.
+  // The flag that stops flush-to-zero being linked in can be an -O level, so add it only if needed.
   for (const Choice& choice :
        choices_towards(experiments, code, experiments.whole_b(), experiments.whole_a())) {
     if (choice.phase != Phase::link) continue;

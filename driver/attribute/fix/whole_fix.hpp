@@ -4,17 +4,18 @@
 
 namespace fpmatrix::explain {
 
-/// The recipe with the fix's flags added and taken off, as a user would.
+/// Returns the recipe with the fix's flags added and removed, as a user would do it.
 Recipe with_fix(const ProgramExperiments& experiments, Recipe recipe, const Fix& fix);
 
-/// A fix that takes one build to find: it turns off everything that B's flags permit and A's do
-/// not. Nothing if that does not bring A's output back.
+/// Tries a fix that takes one build to find: it turns off everything that B's flags permit and A's
+/// do not. Returns nothing if that does not restore A's output.
 std::optional<WholeFix> quick_fix(ProgramExperiments& experiments, CodeView& code);
 
-/// The fewest sources on which the fix is enough. Empty if it needs them all.
+/// Returns the fewest sources that need the fix, or an empty list if all of them do.
 Strings narrowest_scope(ProgramExperiments& experiments, const Fix& fix);
 
-/// Times B with and without the fix. Nothing if the runs are too short to time, or fail.
+/// Times B with and without the fix. If the runs fail or are too short to time, it sets
+/// `why_not_timed` instead.
 void time_fix(ProgramExperiments& experiments, WholeFix& fix);
 
 }  // namespace fpmatrix::explain

@@ -19,7 +19,7 @@ std::optional<std::set<std::string>> macros_of(const Build& build,
   const bool cxx = std::any_of(program.sources.begin(), program.sources.end(), [&](auto& source) {
     return build.language(source) == Language::cxx || build.language(source) == Language::cuda;
   });
-  // A project's forced headers would bring their macros, or not be found from here.
+  // Drop force-included headers. They would add their own macros, or not be found from here.
   Strings flags = normal_flags(build.flags, rules_for(build, program));
   std::erase_if(flags, [](const std::string& flag) {
     return flag.starts_with("-i") || flag.starts_with("-x");
@@ -34,7 +34,7 @@ ResolvedCommand configuration_of(const Recipe& recipe, bool flushes,
                                  const program::Program& program) {
   const Build build = in_force(recipe, program);
   const FlagRules& rules = rules_for(build, program);
-  // A flag that is there to link in flush-to-zero says nothing of how the code was compiled.
+  // A flag that only links in flush-to-zero says nothing about how the code was compiled.
   Strings words = build.flags;
   for (const std::string& flag : recipe.linking()) {
     const bool flushing = std::any_of(rules.flush_off.begin(), rules.flush_off.end(),
@@ -60,7 +60,7 @@ ResolvedCommand configuration_of(const Recipe& recipe, bool flushes,
   return configuration;
 }
 
-/// The compiler and flags that nvcc hands the host's code to.
+/// Returns the compiler and flags that nvcc uses for host code.
 Build host_of(const Build& nvcc, const program::Program& program) {
   std::string compiler = toolchain::family_named(nvcc.compiler.traits().host).main_program();
   Strings flags;
@@ -74,7 +74,8 @@ Build host_of(const Build& nvcc, const program::Program& program) {
   return {toolchain::identify_compiler(compiler), flags};
 }
 
-/// Of `other`'s flags and differing defaults, those that `own`'s compiler takes.
+/// Translates `other` to the compiler of `own`. It keeps the flags that this compiler accepts, and
+/// spells out the defaults that differ.
 Build translated(const Build& other, const Build& own, const ProgramBuilds& builds) {
   const FlagRules& theirs = rules_for(other, builds.program());
   const FlagRules& ours = rules_for(own, builds.program());
@@ -129,19 +130,19 @@ Choices choices_towards(ProgramBuilds& builds, CodeView& code, const Recipe& fro
 Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
                      const std::string& mechanism, const std::set<std::string>& calls) {
   const FlagRules& rules = builds.rules(recipe);
-  Choices ladder;
-  for (const std::string& rung :
+  Choices undo_list;
+  for (const std::string& undo_flag :
        rules.undo.contains(mechanism) ? rules.undo.at(mechanism) : Strings()) {
-    if (!has_text(rung, "{call}")) ladder.push_back(choice_of(rung, rules));
+    if (!has_text(undo_flag, "{call}")) undo_list.push_back(choice_of(undo_flag, rules));
     for (const std::string& call : calls) {
-      if (has_text(rung, "{call}") && !call.starts_with('_')) {
-        ladder.push_back(choice_of(replace_all(rung, "{call}", call), rules));
+      if (has_text(undo_flag, "{call}") && !call.starts_with('_')) {
+        undo_list.push_back(choice_of(replace_all(undo_flag, "{call}", call), rules));
       }
     }
   }
-  if (!recipe.build.compiler.is_cuda()) return ladder;
+  if (!recipe.build.compiler.is_cuda()) return undo_list;
   const Recipe host{host_of(recipe.build, builds.program())};
-  return ladder + host_choices(undo_choices(builds, host, mechanism, calls));
+  return undo_list + host_choices(undo_choices(builds, host, mechanism, calls));
 }
 
 Choices strict_choices(const Build& build, const program::Program& program) {

@@ -9,29 +9,30 @@
 
 namespace fpmatrix::explain {
 
-/// How the output of a build, once edited, departs from A's; nothing if it does not build.
-/// `next`, if not null, is likely to be asked next.
+/// Builds and runs with these edits, and returns how the output differs from A's, or nothing if the
+/// build fails. `next`, if not null, is likely to be tried next.
 using FlagExperiment =
     std::function<std::optional<program::Changes>(const Choices& choices, const Choices* next)>;
 
-/// The fewest choices that start one discrepancy.
+/// The fewest choices that start one difference.
 struct Trigger {
   Choices choices;
-  Choices ground;  ///< Choices of earlier triggers, which this one needs.
-  Choices holds;   ///< Keep earlier triggers' effects out of it.
+  Choices prerequisites;  ///< Choices of earlier triggers, which this one needs.
+  Choices holds;          ///< Flags that keep earlier triggers turned off.
   program::Places moved;
 
-  [[nodiscard]] Choices all() const { return ground + choices + holds; }
+  [[nodiscard]] Choices all() const { return prerequisites + choices + holds; }
 };
 
-/// Finds what makes A print other than it does, one independent trigger after another, until B's
-/// changes are accounted for or the pool holds nothing more. `guesses` are small parts of the pool
-/// that are tried first; they change how long it takes, and no more than the order of the answers.
-std::vector<Trigger> find_triggers(Choices pool, std::vector<Choices> guesses,
+/// Bisects `candidates` for the choices that change A's output. It finds one independent trigger
+/// after another, until B's changes are accounted for or no candidate is left that matters.
+/// `guesses` are small sets of candidates to try first. They affect only the time taken and the
+/// order of the answers.
+std::vector<Trigger> find_triggers(Choices candidates, std::vector<Choices> guesses,
                                    const program::Changes& of_b, const FlagExperiment& experiment,
                                    const std::function<void(const Trigger&)>& on_found = {});
 
-/// The choices as a user would type them, less any that the result does not depend on.
+/// Returns the choices as a user would type them, without any that the result does not depend on.
 Choices fewest_flags(const Choices& choices, const FlagExperiment& experiment);
 
 }  // namespace fpmatrix::explain

@@ -12,18 +12,19 @@ class UsualSearch {
       : experiments_(experiments),
         code_(code),
         rules_(experiments.rules(experiments.a())),
-        pool_(choices_towards(experiments, code, experiments.a(), experiments.b())) {}
+        edits_(choices_towards(experiments, code, experiments.a(), experiments.b())) {}
 
-  /// True if the start gives a new suspect, which is then the last.
+  /// Tries the flags that usually start a mechanism. Returns true if they give a new suspect, which
+  /// last() then returns.
   bool try_start(const Start& start, bool is_broad) {
-    Choices guess = choices_named(start, pool_, rules_);
+    Choices guess = choices_named(start, edits_, rules_);
     const Choice* key = key_of(guess);
     const bool is_known = !is_broad && contains(mechanisms_, start.mechanism);
     if (guess.empty() || is_known || (key != nullptr && !key->loosens)) return false;
     const Choices holds = is_broad ? holds_within(guess) : Choices();
-    const Choices ground = ground_of(guess);
+    const Choices prerequisites = prerequisites_of(guess);
     const auto changes = changes_with(guess + holds);
-    if (!changes || changes == changes_with(ground)) return false;
+    if (!changes || changes == changes_with(prerequisites)) return false;
     guess = pruned(guess, holds);
     Suspect suspect = suspect_of(guess, holds);
     if (!suspect.has_switch()) suspect.candidates = {start.mechanism};
@@ -71,8 +72,8 @@ class UsualSearch {
     return experiments_.changes(experiments_.edit(experiments_.a(), choices));
   }
 
-  /// Whether B moves outputs that no suspect does: a third of all, or one by far more than the
-  /// suspects move any. That takes another cause, and is no accident of rounding.
+  /// Returns whether B moves outputs that no suspect moves: over a third of its changes, or one by
+  /// far more than the suspects move any. That needs another cause, and is no accident of rounding.
   bool leaves_another_cause() {
     constexpr double factor = 100;
     Changes left = *experiments_.changes(experiments_.b());
@@ -92,7 +93,7 @@ class UsualSearch {
     });
   }
 
-  /// The flag among the fix's that includes this one, or else the flag itself.
+  /// Returns the flag of the fix that implies this one, or else the flag itself.
   [[nodiscard]] const Choice& broadest(const Choice& undoing) const {
     for (const Choice& other : undoings_) {
       if (contains(rewritten(rules_.expansions, other.flag), undoing.flag)) return other;
@@ -100,7 +101,7 @@ class UsualSearch {
     return undoing;
   }
 
-  /// Keeps the causes that are known out of an umbrella flag.
+  /// Returns the flags that stop an umbrella flag from turning the known causes on.
   [[nodiscard]] Choices holds_within(const Choices& guess) const {
     const Strings parts = rewritten(rules_.expansions, guess.front().flag);
     Choices holds;
@@ -111,20 +112,20 @@ class UsualSearch {
     return holds;
   }
 
-  /// The earlier suspects' flags that the guess has too.
-  [[nodiscard]] Choices ground_of(const Choices& guess) const {
-    Choices ground;
+  /// Returns the flags of those earlier suspects that the guess includes.
+  [[nodiscard]] Choices prerequisites_of(const Choices& guess) const {
+    Choices prerequisites;
     for (const Suspect& earlier : suspects_) {
       const auto is_guessed = [&](const Choice& choice) { return contains(guess, choice); };
       if (std::all_of(earlier.trigger.begin(), earlier.trigger.end(), is_guessed)) {
-        append(ground, earlier.trigger);
+        append(prerequisites, earlier.trigger);
       }
     }
-    return ground;
+    return prerequisites;
   }
 
-  /// Leaves out each flag that makes no difference. The compiler ignores the main flag without
-  /// those that enable it, so these take no experiment.
+  /// Returns the guess without the flags that make no difference. Flags that enable the main flag
+  /// are kept without an experiment, because the compiler ignores it without them.
   Choices pruned(Choices guess, const Choices& holds) {
     const auto wanted = changes_with(guess + holds);
     for (std::size_t i = guess.size(); i-- > 0 && guess.size() > 1;) {
@@ -140,13 +141,13 @@ class UsualSearch {
   }
 
   Suspect suspect_of(const Choices& guess, const Choices& holds) {
-    const Choices ground = ground_of(guess);
+    const Choices prerequisites = prerequisites_of(guess);
     const Choices typed = in_both_phases(guess + holds);
     Suspect suspect{
-        .without = experiments_.edit(experiments_.a(), ground),
+        .without = experiments_.edit(experiments_.a(), prerequisites),
         .with = experiments_.edit(experiments_.a(), guess + holds),
         .trigger = guess,
-        .moved = program::disagreements(*changes_with(ground), *changes_with(guess + holds)),
+        .moved = program::disagreements(*changes_with(prerequisites), *changes_with(guess + holds)),
         .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)},
         .is_guessed = true,
         .id = suspects_.size()};
@@ -157,10 +158,10 @@ class UsualSearch {
   ProgramExperiments& experiments_;
   CodeView& code_;
   const FlagRules& rules_;
-  Choices pool_;
+  Choices edits_;
   Suspects suspects_;
-  Strings mechanisms_;  ///< The likeliest of each suspect.
-  Choices undoings_;    ///< The flag that undoes each in B.
+  Strings mechanisms_;  ///< The likeliest mechanism of each suspect.
+  Choices undoings_;    ///< For each suspect, the flag that undoes it in B.
 };
 
 }  // namespace
@@ -180,7 +181,8 @@ std::optional<UsualCauses> find_usual_causes(ProgramExperiments& experiments, Co
   for (const Start& start : starts) {
     if (search.try_start(start, false)) on_found(search.last());
   }
-  // The fix for another cause can undo a mechanism that has instructions of its own, and hide it.
+  // Circumstantial mechanisms go last here too. The fix for one can also undo a mechanism that has
+  // instructions of its own, and so hide it.
   const std::vector<Start> broad = likely_starts(experiments, code, rules.broad_starts);
   for (const bool is_circumstantial : {false, true}) {
     for (const Start& start : broad) {

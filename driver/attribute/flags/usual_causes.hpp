@@ -7,12 +7,13 @@
 namespace fpmatrix::explain {
 
 struct UsualCauses {
-  Suspects suspects;  ///< Each has its share of the fix.
+  Suspects suspects;  ///< Each has its part of the fix.
   WholeFix fix;
 };
 
-/// Tries the usual start of each mechanism that the code shows, and then undoes in B those that
-/// moved the output. Nothing unless that gives A's output, which proves that no cause is missing.
+/// Tries the flags that usually start each mechanism that the code shows, and then undoes in B
+/// those that moved the output. Returns nothing unless that gives A's output, which proves that no
+/// cause is missing.
 std::optional<UsualCauses> find_usual_causes(ProgramExperiments& experiments, CodeView& code,
                                              const std::function<void(const Suspect&)>& on_found);
 

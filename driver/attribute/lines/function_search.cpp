@@ -11,20 +11,20 @@ namespace {
 
 constexpr int least_runs_for_pinned_lines = 24;
 constexpr double rounds_for_pinned_lines = 1;
-/// Compilations for the functions in which no line moves the output alone.
+/// The limit on compilations for bisecting functions in which no line moves the output alone.
 constexpr int most_compilations = 2;
 constexpr int most_compilations_for_first_line = 12;
 
-/// A bisection of one function's lines that can wait for its answers. Many of these go on side by
-/// side, so that one compilation answers a question for each.
+/// A bisection of one function's lines that pauses at each question. Many run side by side, so that
+/// one compilation answers a question for each.
 struct LineBisection {
   std::size_t function;
   std::vector<pin::Line> lines;
   std::map<Subset, bool> restores;
-  std::optional<Subset> question;  ///< The lines to pin next. Nothing once it has ended.
+  std::optional<Subset> question;  ///< The lines to pin next, or nothing when done.
   Subset found;
 
-  /// Goes over the search again with the answers so far, up to its next question.
+  /// Replays the bisection with the answers so far, up to its next question.
   void advance() {
     question.reset();
     const auto result = minimal_subset(lines.size(), [&](const Subset& pins, const Subset*) {
@@ -93,7 +93,7 @@ class FunctionSearch {
   }
 
  private:
-  /// The lines of a function that can be pinned, the likeliest first.
+  /// Returns the lines of a function that can be pinned, the likeliest first.
   [[nodiscard]] std::vector<pin::Line> lines_in(std::size_t function) const {
     Scores own;
     for (const pin::Line& line : mixed_.functions()[function].lines) {
@@ -116,14 +116,15 @@ class FunctionSearch {
     }
   }
 
-  /// One compilation pins every line of the functions, with a switch that frees it again.
+  /// Ranks the lines that move the output alone. One compilation pins every line of the functions,
+  /// and gives each a switch that unpins it.
   void rank_single_lines() {
     experiments_.progress().begin_stage("giving each line a switch");
     pin::Lines all;
     for (const auto& [line, id] : switches_) all.insert(line);
     const Mixtures mixtures = with_pins(all, true);
     PartSearch search(experiments_, strict_, all_on_, mixtures);
-    // A function that moves the output with all its lines pinned could blame any of them.
+    // Skip a function that moves the output with all its lines pinned: any line would be blamed.
     std::vector<Subset> groups;
     for (const std::size_t function : found_) groups.push_back({function});
     Subset usable = found_;
@@ -132,12 +133,12 @@ class FunctionSearch {
         std::erase(usable, found_[mover.item]);
       }
     }
-    const SearchLimit allowance(experiments_, least_runs_for_pinned_lines, rounds_for_pinned_lines);
+    const SearchLimit limit(experiments_, least_runs_for_pinned_lines, rounds_for_pinned_lines);
     const Candidates lines = lines_by_turns(usable);
-    ranking_.rank_lines(search, lines, allowance);
+    ranking_.rank_lines(search, lines, limit);
   }
 
-  /// Each function's likeliest line, then each one's next, and so on.
+  /// Returns each function's likeliest line, then each one's second likeliest, and so on.
   Candidates lines_by_turns(const Subset& functions) {
     std::vector<std::pair<std::size_t, Candidate>> turns;
     pin::Lines taken;
@@ -168,7 +169,8 @@ class FunctionSearch {
         });
   }
 
-  /// A vectorised sum, or a reciprocal that several lines share, shows only among its neighbours.
+  /// Bisects the lines of the functions in which no single line was found. A vectorised sum, or a
+  /// reciprocal that several lines share, appears only when the neighbouring lines are loose too.
   void bisect_other_functions() {
     std::vector<LineBisection> searches;
     for (const std::size_t function : found_) {
@@ -186,7 +188,8 @@ class FunctionSearch {
     }
   }
 
-  /// False if no question is left.
+  /// Answers the next question of as many bisections as one compilation can. Returns false if no
+  /// question is left.
   bool ask_each(std::vector<LineBisection>& searches) {
     std::vector<LineBisection*> asking;
     std::vector<Subset> trials;
@@ -239,10 +242,10 @@ class FunctionSearch {
   MixedFunctions mixed_;
   Changes strict_;
   Changes all_on_;
-  Subset found_;  ///< The functions that matter, the furthest effect first.
+  Subset found_;  ///< The functions that matter, the largest effect first.
   Scores scores_;
   pin::LineSwitches
-      switches_;  ///< For the lines of those functions. Their ids follow the functions'.
+      switches_;  ///< For those functions' lines. Their ids come after the functions'.
   int pinnings_ = 0;
 };
 

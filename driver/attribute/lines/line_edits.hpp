@@ -4,10 +4,10 @@
 
 namespace fpmatrix::explain {
 
-/// Without their line feeds. The first is line 1.
+/// Returns the file's lines without their line feeds. Index 0 is line 1.
 Strings lines_of_file(const fs::path& file);
 
-/// The patch that puts these texts in place of whole lines. Paths in it start from `folder`.
+/// Returns a patch that replaces whole lines with these texts. Its paths are relative to `folder`.
 pin::Patch replacing(const std::map<pin::Line, std::string>& texts, const std::string& summary,
                      const fs::path& folder);
 

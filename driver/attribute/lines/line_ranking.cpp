@@ -68,8 +68,7 @@ Subset Ranking::rank_functions(PartSearch& search, const Candidates& functions) 
   return items_of(movers);
 }
 
-Subset Ranking::rank_lines(PartSearch& search, const Candidates& lines,
-                           const SearchLimit& allowance) {
+Subset Ranking::rank_lines(PartSearch& search, const Candidates& lines, const SearchLimit& limit) {
   experiments_.progress().begin_stage("ranking the lines", true);
   begin(search);
   const std::size_t untried_before = suspect_.cause.untried_lines;
@@ -81,7 +80,7 @@ Subset Ranking::rank_lines(PartSearch& search, const Candidates& lines,
         }
         suspect_.cause.untried_lines = untried_before + so_far.untried.size();
         had_none ? proved_.announce_lines(suspect_) : proved_.update_places(suspect_);
-        return so_far.found.empty() || !allowance.is_spent();
+        return so_far.found.empty() || !limit.is_spent();
       });
   return items_of(movers);
 }

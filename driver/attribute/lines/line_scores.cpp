@@ -11,8 +11,9 @@ std::string kind_name(pin::Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-/// `s += x` or `s = s + x`, of a scalar, or an intrinsic that sums. Pinning any line of a loop
-/// stops its vectorisation, but only such a line has its order changed by it.
+/// Returns whether the line accumulates into a scalar (`s += x`, `s = s + x`) or calls an intrinsic
+/// that sums. Pinning any line of a loop stops its vectorisation, but vectorisation changes the
+/// order only on such a line.
 bool accumulates(const std::string& text) {
   static const std::regex pattern(
       R"(\w\s*[-+*]=|\b(\w+)\s*=[^=;]*\b\1\b|\b(sum|dot_product|norm2|matmul)\s*\()",
@@ -45,7 +46,7 @@ Scores score_lines(ProgramBuilds& builds, CodeView& code, const Suspect& suspect
 Scores score_pinnable_lines(ProgramBuilds& builds, CodeView& code, EditedSources& edited_sources,
                             const Suspect& suspect) {
   pin::Lines lines = edited_sources.lines();
-  // Without types, only its code tells that a Fortran statement computes with real numbers.
+  // Fortran's types are not parsed, so only the code shows that a statement computes with reals.
   pin::Lines computing = code.lines_of(suspect.with);
   computing.merge(code.lines_of(suspect.without));
   std::erase_if(lines, [&](const pin::Line& line) {

@@ -15,7 +15,7 @@ std::string proof_in(bool in_b) {
               : "computing only this as B does, in a scratch copy built as A, gives B's output";
 }
 
-/// Pins lines, with a compilation for each question.
+/// Bisects lines by pinning them, with one compilation for each step.
 class PinSearch {
  public:
   PinSearch(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
@@ -32,7 +32,8 @@ class PinSearch {
     is_alone_ = suspects.size() == 1 && !suspects.front().is_guessed;
   }
 
-  /// With `checks_whole`, the lines of several suspects are then tried together in A and B.
+  /// Returns true if the pinned lines make A and B agree. If there are several suspects, their
+  /// lines are tried together in A and B only with `checks_whole`.
   bool run(bool checks_whole) {
     if (open_.empty()) return false;
     const bool in_b = open_.front().suspect->cause.in_b;
@@ -48,7 +49,7 @@ class PinSearch {
     Scores scores;
   };
 
-  /// In the two builds that differ in this suspect alone.
+  /// Finds the suspect's lines in the two builds that differ in this suspect alone.
   void search_pair(const Open& open) {
     Suspect& suspect = *open.suspect;
     const auto lines =
@@ -61,7 +62,8 @@ class PinSearch {
             : "computing only this as with the flags, in a scratch copy of A, does what they do";
   }
 
-  /// In A and B themselves: adds the lines that are needed beside those already found.
+  /// Pins lines in A or B itself, and adds any that are needed beside those already found. Returns
+  /// true if A and B then agree.
   bool complete_whole(bool in_b) {
     pin::Lines known = known_;
     Scores best;
@@ -94,7 +96,7 @@ class PinSearch {
   ProgramExperiments& experiments_;
   EditedSources& edited_sources_;
   std::vector<Open> open_;
-  pin::Lines known_;  ///< Of the suspects that are not open.
+  pin::Lines known_;  ///< The lines of the suspects that are not in `open_`.
   bool is_alone_;
 };
 
@@ -105,7 +107,8 @@ std::set<fs::path> paths_of(const ProgramExperiments& experiments, const Subset&
   return files;
 }
 
-/// A lone suspect is sought in A and B themselves, and one of several in its own two builds.
+/// Returns the pairs of builds to search, in order. A lone suspect is first sought in A and B
+/// themselves, and one of several only in its own two builds.
 std::vector<BuildPair> pairs_for(const ProgramExperiments& experiments, const Suspect& suspect,
                                  bool is_alone) {
   std::vector<BuildPair> pairs{{suspect.loose(), suspect.strict(), experiments.open_sources()}};
@@ -117,13 +120,15 @@ std::vector<BuildPair> pairs_for(const ProgramExperiments& experiments, const Su
   return pairs;
 }
 
-/// Searches with one build and many runs. True if that accounts for all of A against B.
+/// Searches with run-time switches, which take one build and many runs. Returns true if that
+/// accounts for the whole difference between A and B.
 bool search_by_runs(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
                     Suspect& suspect, bool is_alone, PartialAnswer& proved) {
   std::vector<BuildPair> pairs = pairs_for(experiments, suspect, is_alone);
   for (BuildPair& pair : pairs) {
     const bool is_whole = is_alone && &pair == pairs.data();
-    // The files of A against B are known already, and slow runs are better spent on functions.
+    // Skip the search for files if those of A against B are known already, or if runs are slow and
+    // so better spent on functions.
     const bool needs_files = !(is_whole && experiments.is_narrowed()) && !experiments.runs_slowly();
     if (code.is_large() && pair.sources.size() > 1 && needs_files) {
       experiments.progress().begin_stage("finding the files");
@@ -135,7 +140,8 @@ bool search_by_runs(ProgramExperiments& experiments, CodeView& code, EditedSourc
     }
     if (search_by_switches(experiments, code, edited_sources, pair, suspect, proved))
       return is_whole;
-    // Switches prove their mechanism. Functions and pins find the lines of any.
+    // Instruction switches prove their mechanism, but functions and pins find the lines of any
+    // mechanism. A guessed suspect must therefore use them in its own two builds.
     if (is_whole && suspect.is_guessed) continue;
     if (code.is_large() &&
         search_by_functions(experiments, code, edited_sources, pair, suspect, proved)) {
@@ -146,14 +152,14 @@ bool search_by_runs(ProgramExperiments& experiments, CodeView& code, EditedSourc
   return false;
 }
 
-/// Keeps the first of each.
+/// Removes every item whose key an earlier item has.
 template <class Item, class Key>
 void drop_repeats(std::vector<Item>& items, const Key& key_of) {
   std::set<decltype(key_of(items.front()))> seen;
   std::erase_if(items, [&](const Item& item) { return !seen.insert(key_of(item)).second; });
 }
 
-/// Lists each place once, and with each line the function and the file that hold it.
+/// Adds the function and file of each confirmed line to the cause, and removes duplicates.
 void complete_places(Cause& cause) {
   drop_repeats(cause.lines, [](const BlamedLine& one) { return std::pair(one.file, one.line); });
   std::set<std::string> functions;

@@ -5,24 +5,26 @@
 
 namespace fpmatrix::explain {
 
-/// Builds of a strict program in which each function can be switched to another compilation of it.
-/// Everything here throws Error if a build fails.
+/// Makes builds of the strict program in which each function can be switched to another compilation
+/// of it. The constructor and every method that builds throw Error if a build fails.
 class MixedFunctions {
  public:
   struct Function {
     Candidate candidate;  ///< Its one part is the id of its switch.
-    pin::Lines lines;     ///< The user's lines that it has code from, inlined ones too.
+    pin::Lines lines;     ///< The user's lines in its code, including inlined ones.
   };
 
   MixedFunctions(ProgramBuilds& builds, SourceLines& lines, const BuildPair& pair);
 
-  /// Those that both builds of the pair define. A function's index is the id of its switch.
+  /// Returns the functions that both builds define. A function's index is the id of its switch.
   [[nodiscard]] const std::vector<Function>& functions() const { return functions_; }
-  /// Switches to the functions of the loose build.
+  /// Returns a build whose switches select the loose build's functions.
   Recipe with_loose();
-  /// Switches to those of a variant of it that has an overlay.
+  /// Returns a build whose switches select the functions of `variant`, which is the loose build
+  /// with an overlay.
   Recipe with_variant(const Recipe& variant);
-  /// Runs of such a build with these switches on, out of `count`.
+  /// Returns the trials for such a build, which has `count` switches. Each set lists those that are
+  /// on.
   [[nodiscard]] Mixtures mixtures(const Recipe& recipe, std::size_t count) const;
 
  private:

@@ -10,7 +10,7 @@
 namespace fpmatrix::explain {
 namespace {
 
-/// Below this, compiling them all costs less than finding the few.
+/// With fewer sources than this, compiling them all costs less than finding those that matter.
 constexpr std::size_t fewest_worth_narrowing = 8;
 constexpr std::size_t few_enough = 4;
 
@@ -23,7 +23,8 @@ Subset sources_with_other_objects(ProgramExperiments& experiments, const Recipe&
   return differing;
 }
 
-/// As sources_to_exchange. The `known` ones are taken to be needed, and only others are sought.
+/// Works like sources_to_exchange, but assumes that the `known` sources are needed, and searches
+/// only for others.
 std::optional<Subset> exchange_search(ProgramExperiments& experiments, const Recipe& loose,
                                       const Recipe& strict, const Subset& known) {
   const Subset differing = sources_with_other_objects(experiments, loose, strict);
@@ -58,7 +59,8 @@ std::optional<Subset> exchange_search(ProgramExperiments& experiments, const Rec
   return sources;
 }
 
-/// Quick where each output comes from a few sources of many. Nothing if that is not so.
+/// Finds the sources that matter from how each output responds to mixed objects. That is fast if
+/// each output comes from a few sources of many. Returns nothing if that is not so.
 std::optional<Subset> narrow_by_outputs(ProgramExperiments& experiments) {
   const std::size_t count = experiments.program().sources.size();
   const Recipe& a = experiments.a();
@@ -67,7 +69,7 @@ std::optional<Subset> narrow_by_outputs(ProgramExperiments& experiments) {
   const Subset differing = sources_with_other_objects(experiments, a, b);
   std::vector<Mixture> mixtures{{differing, {}}, {{}, of_b}};
   Subset few = differing;
-  // A round numbers the candidates, and mixes them by each binary digit in turn.
+  // Each pass numbers the candidates, and makes one mixture for each binary digit of the numbers.
   for (Subset round;
        few.size() > few_enough && (round.empty() || 2 * few.size() <= round.size());) {
     round = few;
@@ -79,7 +81,7 @@ std::optional<Subset> narrow_by_outputs(ProgramExperiments& experiments) {
       }
       const Recipe recipe = mixed(b, half, a);
       const auto changes = experiments.changes(recipe);
-      // Objects that do not link, or that crash together, disagree about more than numbers.
+      // Objects that do not link, or that crash together, are incompatible and cannot be mixed.
       if (!changes || (experiments.run_of(recipe).crashed && !experiments.run_of(b).crashed))
         return std::nullopt;
       mixtures.push_back({half, *changes});
@@ -136,7 +138,8 @@ Subset candidates_left(const Subset& sources, const std::vector<Mixture>& mixtur
       values.try_emplace(place, mixtures.size()).first->second[k] = value;
     }
   }
-  // For each mixture, the first with its value. Most outputs share a few such patterns.
+  // A pattern gives, for each mixture, the first mixture in which the output has the same value.
+  // Most outputs share a few such patterns.
   std::set<Subset> patterns;
   for (const auto& [place, seen] : values) {
     Subset first_alike;

@@ -19,7 +19,7 @@ Subset union_of(const std::vector<Subset>& groups, const Subset& chosen) {
   return parts;
 }
 
-/// A number is preferred, because only numbers move by more or less.
+/// Returns the output to rank by. It prefers a number, because only numbers have a distance.
 OutputPlace worst_place(const Changes& strict, const Changes& loose, const Changes& of_b) {
   const Places apart = program::disagreements(strict, loose);
   for (const Changes* changes : {&of_b, &loose, &strict}) {
@@ -58,7 +58,7 @@ std::vector<Movement> PartSearch::measure(const std::vector<Subset>& mixtures,
     if (!measured_.contains({mixtures[i], ranked[i]})) fresh.push_back(i);
   }
   std::vector<Trial> trials = mixtures_(select(mixtures, fresh));
-  // Only a difference from A can be seen while a run goes on.
+  // A run can stop early only at a difference from A, so the strict output must be A's.
   for (std::size_t k = 0; k < trials.size() && strict_.empty(); ++k) {
     const bool is_on_stdout = worst_.stream == 0 && worst_.line > 0;
     trials[k].needed_line = !ranked[fresh[k]] ? 0 : is_on_stdout ? worst_.line : Trial::whole_run;
@@ -105,12 +105,12 @@ Movers PartSearch::movers(const std::vector<Subset>& groups, bool ranked,
 }
 
 std::optional<Subset> PartSearch::also_needed(const std::vector<Subset>& groups,
-                                              const Subset& known, const SearchLimit* allowance) {
+                                              const Subset& known, const SearchLimit* limit) {
   struct GiveUp {};
   Subset others = all_parts(groups.size());
   std::erase_if(others, [&](std::size_t group) { return contains(known, group); });
   const auto restores = [&](const Subset& strict_too, const Subset*) {
-    if (!strict_too.empty() && allowance != nullptr && allowance->is_spent()) throw GiveUp{};
+    if (!strict_too.empty() && limit != nullptr && limit->is_spent()) throw GiveUp{};
     Subset loose;
     std::set_difference(others.begin(), others.end(), strict_too.begin(), strict_too.end(),
                         std::back_inserter(loose));

@@ -6,10 +6,11 @@
 
 namespace fpmatrix::explain {
 
-/// How much a search may spend on detail that it can do without.
+/// Limits the runs and time that a search spends on optional detail.
 class SearchLimit {
  public:
-  /// It is spent once there have been `runs` runs, and they have cost `rounds` builds and runs.
+  /// The limit is spent once `runs` more runs have been made, and they have taken `rounds` rounds
+  /// of processor time, or 5 seconds if that is more.
   SearchLimit(const ProgramExperiments& experiments, int runs, double rounds);
   [[nodiscard]] bool is_spent() const;
 
@@ -19,30 +20,30 @@ class SearchLimit {
   double last_second_;
 };
 
-/// Finds the parts of a program that make a loose build print something else than a strict one.
+/// Finds the parts of a program that make a loose build's output differ from a strict one's.
 class PartSearch {
  public:
   /// `strict` and `loose` are what the program prints with no part loose, and with all of them.
   PartSearch(ProgramExperiments& experiments, Changes strict, const Changes& loose,
              Mixtures mixtures);
 
-  /// The groups of parts that move the output alone. Unless they are to be `ranked`, a long run
-  /// stops at its first difference.
+  /// Returns the groups of parts that move the output alone. Unless they are to be `ranked`, a long
+  /// run stops at its first difference.
   attribute::Movers movers(const std::vector<Subset>& groups, bool ranked,
                            const std::function<bool(const attribute::Movers&)>& go_on = {});
-  /// The fewest other groups that must be strict too, beside the `known` ones, to bring the strict
-  /// output back. Nothing if there are none, or if the allowance runs out.
+  /// Bisects for the fewest groups, beside the `known` ones, that must also be strict to restore
+  /// the strict output. Returns nothing if the search fails or the limit is spent.
   std::optional<Subset> also_needed(const std::vector<Subset>& groups, const Subset& known,
-                                    const SearchLimit* allowance = nullptr);
-  /// Nothing if the mixture does not build.
+                                    const SearchLimit* limit = nullptr);
+  /// Returns the changes with only these parts loose, or nothing if that does not build.
   std::optional<Changes> changes(const Subset& loose_parts);
 
-  /// Whether some mixture did not build, or crashed though neither side does. Such parts disagree
-  /// about more than numbers.
+  /// Returns whether some mixture did not build, or crashed though neither A nor B does. The parts
+  /// of the two builds are then incompatible.
   [[nodiscard]] bool has_broken_mixtures() const { return has_broken_mixtures_; }
-  /// How many outputs a group moved when it was ranked.
+  /// Returns how many outputs a group moved when it was ranked.
   [[nodiscard]] std::size_t outputs_moved(const Subset& group) const;
-  /// The output by which parts are ranked: the worst of those that the two sides differ in.
+  /// Returns the output by which parts are ranked: the worst of those in which the builds differ.
   [[nodiscard]] const program::OutputPlace& worst() const { return worst_; }
 
  private:

@@ -11,7 +11,7 @@ namespace {
 
 using assembly::SwitchKind;
 
-/// With fewer lines, asking about their functions first would only add runs.
+/// With fewer lines than this, searching their functions first would only add runs.
 constexpr std::size_t fewest_lines_for_functions = 9;
 constexpr int least_runs_for_lines = 80;
 constexpr double rounds_for_lines = 2;
@@ -27,7 +27,7 @@ class SwitchSearch {
         suspect_(suspect),
         proved_(proved) {}
 
-  /// Throws Error if the switched build cannot be made.
+  /// Returns true if it confirms some lines. Throws Error if the switched build cannot be made.
   bool run(const std::string& name, SwitchKind mechanism, const std::string& evidence) {
     if (!make_build(mechanism)) return false;
     experiments_.progress().begin_stage("checking the switches");
@@ -92,8 +92,8 @@ class SwitchSearch {
     return !build_.sites.empty();
   }
 
-  /// Another input can give the same outputs by other lines. The marks then differ, so they are
-  /// made a part of what each saved run is known by.
+  /// Reads the marks, and adds them to the cache key of each run. Another input can give the same
+  /// outputs through other lines, and the marks then differ.
   void take_marks() {
     marks_ = build_.marks();
     Digest marked;
@@ -128,15 +128,14 @@ class SwitchSearch {
       sites = sites_in_ranked_functions(search, ranking, sites);
     }
     const Candidates lines = grouped(sites, true);
-    const SearchLimit allowance(experiments_, least_runs_for_lines, rounds_for_lines);
-    const Subset found = ranking.rank_lines(search, lines, allowance);
+    const SearchLimit limit(experiments_, least_runs_for_lines, rounds_for_lines);
+    const Subset found = ranking.rank_lines(search, lines, limit);
     if (suspect_.cause.untried_lines > 0) return;
     if (mechanism == SwitchKind::flush && keep_first_flushes(search, select(lines, found), loose)) {
       return;
     }
     experiments_.progress().begin_stage("checking that no line is missing");
-    const auto more =
-        search.also_needed(parts_of(lines), found, found.empty() ? nullptr : &allowance);
+    const auto more = search.also_needed(parts_of(lines), found, found.empty() ? nullptr : &limit);
     for (const Candidate& line : select(lines, more.value_or(Subset()))) ranking.add_line(line);
     if (!more)
       suspect_.cause.notes.emplace_back("further lines move the output, but only together");
@@ -157,8 +156,9 @@ class SwitchSearch {
     return kept;
   }
 
-  /// Once a line has flushed a subnormal, the lines that would have read it see none. So only the
-  /// earliest lines that give the loose output are to blame.
+  /// Keeps only the earliest lines that together give the loose output. Once a line has flushed a
+  /// subnormal, the later lines that would have read it see none. Returns false if no lines give
+  /// that output.
   bool keep_first_flushes(PartSearch& search, Candidates lines, const Changes& loose) {
     const auto first_met = [&](const Candidate& line) {
       if (marks_.empty()) return static_cast<std::uint32_t>(line.parts.front());

@@ -6,7 +6,7 @@
 
 namespace fpmatrix::explain {
 
-/// Two builds, of which one has a mechanism and the other has not, and the sources that matter.
+/// Two builds, one with a mechanism and one without, and the sources that matter.
 struct BuildPair {
   Recipe loose;
   Recipe strict;
@@ -14,8 +14,8 @@ struct BuildPair {
 };
 
 /// Finds the suspect's functions and lines by switching the instructions of its mechanism, and
-/// settles it. False if that does not turn the loose build's output into the strict one's; the
-/// suspect's notes then say why.
+/// marks it settled. Returns false if that does not turn the loose build's output into the strict
+/// one's; the suspect's notes then say why.
 bool search_by_switches(ProgramExperiments& experiments, CodeView& code,
                         EditedSources& edited_sources, const BuildPair& pair, Suspect& suspect,
                         PartialAnswer& proved);

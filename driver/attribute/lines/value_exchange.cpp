@@ -11,7 +11,7 @@
 namespace fpmatrix::explain {
 namespace {
 
-// What kernels/runners/exchange.cpp does with a line's values.
+// The modes that tell kernels/runners/exchange.cpp what to do with a line's values.
 constexpr char leaves = '-';
 constexpr char saves = 's';
 constexpr char takes = 't';
@@ -33,7 +33,8 @@ class ValueExchange {
     values_ = fs::absolute(experiments.scratch()) / "values" / name;
   }
 
-  /// Nothing if the calls themselves change a result, or no lines bring the output back.
+  /// Returns the fewest lines whose strict values restore the output. Returns nothing if there are
+  /// no such lines, or if the inserted calls themselves change a result.
   std::optional<pin::Lines> find() {
     if (lines_.empty()) return std::nullopt;
     fs::create_directories(values_);
@@ -45,7 +46,8 @@ class ValueExchange {
         !restores(std::string(count, takes))) {
       return std::nullopt;
     }
-    // With every line's values taken over, one that differs has not merely inherited a difference.
+    // Every line has just been given the strict values, so a line whose own result still differed
+    // did not inherit the difference.
     Subset origins;
     for (std::size_t id = 0; id < count; ++id) {
       if (fs::exists(values_ / fmt::format("{}.differs", id))) origins.push_back(id);
@@ -66,7 +68,8 @@ class ValueExchange {
                               &suspect_.moved);
   }
 
-  /// The modes are in an object of their own, so another choice of lines needs only a link.
+  /// Returns the recipe with the exchange calls in these modes. The modes are in a separate object,
+  /// so another choice of lines needs only a link.
   Recipe built_to(const Recipe& plain, const std::string& modes) {
     Recipe recipe = edited_sources_.patched(plain, patch_);
     for (program::Overlay::Source& source : recipe.overlay.sources) {
@@ -137,7 +140,7 @@ void exchange_values(ProgramExperiments& experiments, CodeView& code, EditedSour
   if (!on_host || !experiments.program().has(program::Language::cxx) ||
       edited_sources.pinner() == nullptr)
     return;
-  // Pinning has had its turn at the lines that do their own arithmetic.
+  // Pinning has already tried the lines that do their own arithmetic.
   pin::Lines lines = code.lines_with_library_code(suspect.with);
   lines.merge(code.lines_with_library_code(suspect.without));
   const auto found = ValueExchange(experiments, edited_sources, suspect, lines).find();

@@ -3,16 +3,16 @@
 #include "driver/attribute/program/common.hpp"
 #include "driver/attribute/program/suspect.hpp"
 
-// A line such as `y = a * x` leaves its arithmetic to a library's templates, which pinning cannot
-// reach. Its values can be reached: one build saves them, and the other takes them over.
+// A line such as `y = a * x` can leave its arithmetic to a library's templates, which cannot be
+// pinned. Its values are exchanged instead: one build saves them, and the other loads them.
 namespace fpmatrix::explain {
 
-/// The line, followed by a call that offers what it assigns or returns for exchange. Nothing
-/// unless it is one whole assignment, declaration or return.
+/// Returns the line with a call added that exchanges the value that it assigns or returns. Returns
+/// nothing unless the line is one whole assignment, declaration or return statement.
 std::optional<std::string> with_exchange(const std::string& line, std::size_t id);
 
-/// Gives the suspect the fewest lines that compute other values from the same operands, and that
-/// bring the output back when they are given the strict build's values.
+/// Sets the suspect's lines to the fewest that compute different values from the same operands, and
+/// that restore the output when they are given the strict build's values.
 void exchange_values(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
                      Suspect& suspect);
 

@@ -4,7 +4,8 @@
 namespace fpmatrix::attribute {
 namespace {
 
-/// clang folds a call and still makes it, for errno's sake. Its value then stands in the code.
+/// Looks for the value of a maths call among the constants. clang folds a call but still makes it,
+/// in order to set errno.
 template <class Real>
 Evidence folded_call(const Pair& pair, const std::string& suffix) {
   static const std::map<std::string, double (*)(double)> functions = {

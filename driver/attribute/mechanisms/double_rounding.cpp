@@ -4,7 +4,8 @@
 namespace fpmatrix::attribute {
 namespace {
 
-/// One operation, rounded first to 2p + 2 bits or more and then to p, is still correctly rounded.
+/// Returns whether the x87 keeps at least 2p + 2 bits. One operation that is rounded first to that
+/// many bits and then to p is still correctly rounded.
 bool second_rounding_is_harmless(const Pair& pair) {
   return pair.significand_bits > 0 && x87_bits(pair.with) >= 2 * pair.significand_bits + 2;
 }

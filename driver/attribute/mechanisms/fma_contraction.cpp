@@ -15,7 +15,7 @@ Evidence fma_contraction_evidence(const Pair& pair) {
   }
   if (pair.gain(any_fused) > 0)
     return pair.tally("fused instruction", any_fused, " in library code");
-  // Only where no SASS was read does the PTX's permission have to stand for the deed.
+  // Permission to fuse in the PTX counts as evidence only if no SASS was read.
   if (!pair.with.sass_known && pair.gain(fusable) > 0 &&
       Pair::count(pair.with, does(Operation::multiply)) > 0 &&
       Pair::count(pair.with, does(Operation::add)) > 0) {

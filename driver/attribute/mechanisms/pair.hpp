@@ -28,7 +28,7 @@ inline bool is_arithmetic(const Instruction& i) {
   return i.operation >= Operation::add && i.operation <= Operation::elementary;
 }
 
-/// The normal numbers that instructions in this format read from read-only data.
+/// Returns the normal numbers that instructions in this format load from read-only data.
 template <class Real>
 std::set<Real> constants_of(const ExecutedCode& side) {
   std::set<Real> constants;
@@ -41,7 +41,7 @@ std::set<Real> constants_of(const ExecutedCode& side) {
   return constants;
 }
 
-/// The two sides of an experiment, and the questions that the detectors ask of them.
+/// The code of an experiment's two sides, with helpers that detectors use to compare them.
 struct Pair {
   const ExecutedCode& with;
   const ExecutedCode& without;
@@ -50,7 +50,7 @@ struct Pair {
   static long count(const ExecutedCode& side, const Predicate& wanted) {
     return std::count_if(side.instructions.begin(), side.instructions.end(), wanted);
   }
-  /// Above 0 if `with` has more of them.
+  /// Returns how many more such instructions `with` has than `without`.
   [[nodiscard]] long gain(const Predicate& wanted) const {
     return count(with, wanted) - count(without, wanted);
   }
@@ -60,7 +60,7 @@ struct Pair {
     };
     return of(with) != of(without);
   }
-  /// "3 fused instructions (vfmadd132sd), against none".
+  /// Returns a phrase such as "3 fused instructions (vfmadd132sd), against none".
   [[nodiscard]] std::string tally(std::string_view noun, const Predicate& wanted,
                                   std::string_view detail = {}) const {
     const long others = count(without, wanted);

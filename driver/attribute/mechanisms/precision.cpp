@@ -4,7 +4,7 @@
 namespace fpmatrix::attribute {
 namespace {
 
-/// A constant that fits a float, where the other side has one nearby that does not.
+/// Looks for a constant that fits a float, where the other side has a close one that does not.
 Evidence shortened_constant(const Pair& pair) {
   const auto fits_float = [](double value) { return static_cast<float>(value) == value; };
   const std::set<double> ours = constants_of<double>(pair.with);

@@ -14,7 +14,8 @@ inline bool is_x87_arithmetic(const Instruction& i) {
   return i.x87 && is_arithmetic(i);
 }
 
-/// x87 code that rounds as the declared type does, but for the moment at which it happens.
+/// Returns whether the x87 keeps at least the declared type's precision, and that type is narrower
+/// than long double. Only the point at which a value is rounded can then differ.
 inline bool has_wider_x87(const Pair& pair) {
   return x87_bits(pair.with) >= pair.significand_bits && pair.significand_bits < 64;
 }

@@ -6,7 +6,7 @@
 #include "driver/experiment/program/edited_sources.hpp"
 #include "driver/experiment/program/own_flags.hpp"
 
-// What every stage of the search through a program works with.
+// The names and helpers that every stage of the search in a program uses.
 namespace fpmatrix::explain {
 
 using namespace experiment;
@@ -19,8 +19,8 @@ using toolchain::ResolvedCommand;
 using toolchain::Settings;
 using toolchain::Start;
 
-/// Returns what shows the mechanism at work in `loose` and not in `strict`: on these lines, or
-/// anywhere if there are none.
+/// Returns the evidence that the mechanism acts in `loose` and not in `strict`. It looks at these
+/// lines, or everywhere if `lines` is empty.
 inline std::optional<std::string> evidence_in(CodeView& code, const std::string& mechanism,
                                               const Recipe& loose, const Recipe& strict,
                                               const pin::Lines& lines = {}) {

@@ -9,7 +9,7 @@
 namespace fpmatrix::explain {
 namespace {
 
-/// Cut to a length that std::regex can take.
+/// Returns the text's lines, each cut to a length that std::regex can handle.
 Strings short_lines(std::string_view text) {
   Strings lines;
   for (const std::string_view line : split_lines(text)) lines.emplace_back(line.substr(0, 1000));
@@ -24,7 +24,8 @@ void add_once(Diagnostics& all, const Diagnostic& one) {
   }
 }
 
-/// The lines "FILE:LINE:COLUMN: MESSAGE" whose message matches. Its first group is a variable.
+/// Parses the lines "FILE:LINE:COLUMN: MESSAGE" whose message matches `wanted`. The pattern's first
+/// group, if any, captures a variable's name.
 Diagnostics located_messages(std::string_view log, const std::regex& wanted) {
   static const std::regex located(R"(([^:]+):(\d{1,9}):\d+: (?:note|warning|runtime error): (.*))");
   Diagnostics found;
@@ -40,7 +41,8 @@ Diagnostics located_messages(std::string_view log, const std::regex& wanted) {
   return found;
 }
 
-/// The frames of each stack that follows a heading. The heading's first group is the message.
+/// Parses the frames of each stack trace that follows a heading. The heading's first group captures
+/// the message.
 Diagnostics frames_under(std::string_view log, const std::regex& heading, const std::regex& frame) {
   Diagnostics found;
   std::string message;

@@ -8,28 +8,29 @@
 
 namespace fpmatrix::explain {
 
-/// A place that a compiler, a sanitizer or Valgrind complains of.
+/// A source location that a compiler, a sanitizer or Valgrind reports.
 struct Diagnostic {
   fs::path file;  ///< As the tool names it.
   int line = 0;
   std::string message;
-  std::string variable;  ///< Of an uninitialised read.
+  std::string variable;  ///< Set for an uninitialised read.
   bool operator==(const Diagnostic&) const = default;
 };
 using Diagnostics = std::vector<Diagnostic>;
 
-/// The declarations of the variables that gcc or clang warns may be read uninitialised.
+/// Returns the declarations of the variables that gcc or clang warns may be read uninitialised.
 Diagnostics uninitialised_variables(std::string_view log);
-/// gcc's warnings of type punning.
+/// Returns gcc's warnings about type punning.
 Diagnostics punned_pointers(std::string_view log);
-/// UBSan's reports, and each frame of ASan's first stack, innermost first.
+/// Returns UBSan's reports, and each frame of ASan's first stack trace, innermost first.
 Diagnostics sanitizer_reports(std::string_view log);
-/// The frames of the allocations that Valgrind traces uninitialised values to.
+/// Returns the frames of the allocations that Valgrind traces uninitialised values to.
 Diagnostics uninitialised_allocations(std::string_view log);
 
-/// The local variables that a C or C++ source declares without a value.
+/// Returns the local variables that a C or C++ source declares without a value.
 Diagnostics bare_declarations(const fs::path& file, std::string_view source);
-/// The line with the variable set to zero where it is declared, or unchanged if it is not there.
+/// Returns the line with the variable initialised to zero, or unchanged if the line does not
+/// declare it.
 std::string with_initialiser(const std::string& line, const std::string& variable);
 
 }  // namespace fpmatrix::explain

@@ -17,7 +17,7 @@
 namespace fpmatrix::explain {
 namespace {
 
-/// Noise that shows late voids the search, but the builds are kept, so another round is cheap.
+/// The search is repeated if more noise shows up after it. Builds are cached, so that is cheap.
 constexpr int most_rounds = 3;
 
 void offer_quick_fix(ProgramExperiments& experiments, CodeView& code, PartialAnswer& proved) {
@@ -48,7 +48,7 @@ class ExplainSearch {
     return result_;
   }
 
-  /// Whether a search among a few sources has to be done again among all.
+  /// Returns whether a search among a few sources has to be repeated among all of them.
   [[nodiscard]] bool was_too_narrow() const {
     return too_narrow_ || result_.verdict == unexplained;
   }
@@ -119,19 +119,20 @@ class ExplainSearch {
     fix_before_lines();
   }
 
-  /// A flag that permits a mechanism, with evidence in the code, names it without any lines. A read
-  /// of an uninitialised variable can follow any flag, so a warning of one has to be settled first.
+  /// Returns the suspect with its mechanism named, if that needs no lines: a flag that permits the
+  /// mechanism and evidence in the code are enough. But any flag can expose an uninitialised read,
+  /// so the cause stays unconfirmed until a warning of one has been checked.
   Suspect named_early(Suspect suspect) {
     if (suspect.settled || !suspect.has_switch()) return suspect;
-    // Of the many things that an umbrella flag permits, only its lines tell which one matters.
+    // An umbrella flag permits many mechanisms, and only the lines can tell which one matters.
     if (key_of(suspect.trigger)->broad && suspect.candidates.size() > 1) return suspect;
     name_mechanism(experiments_, code_, suspect);
     suspect.cause.confirmed &= !undefined_.is_in_question(suspect);
     return suspect;
   }
 
-  /// The search for lines takes longest, so the fix comes first wherever the flags name the
-  /// mechanisms. It is sought again afterwards, mostly among builds that are made by then.
+  /// Finds the fix before the lines if the flags name the mechanisms, because the search for lines
+  /// takes longest. The fix is sought again afterwards, mostly from cached builds.
   void fix_before_lines() {
     Suspects named;
     for (const Suspect& suspect : rounding_) named.push_back(named_early(suspect));
@@ -150,13 +151,13 @@ class ExplainSearch {
     if (is_known) check_shares(experiments_, suspects, *fix);
     too_narrow_ = fix && experiments_.is_narrowed() &&
                   !experiments_.restores(with_fix(experiments_, experiments_.whole_b(), *fix));
-    // What undefined behaviour moves is set aside, so the flags are then no whole fix.
+    // Outputs moved by undefined behaviour are set aside, so the flags would not be a whole fix.
     if (fix && !too_narrow_ && faults_.empty()) proved_.set_fix(*fix);
     return fix;
   }
 
-  /// The outputs that undefined behaviour moves cannot be brought back, so the rest goes on
-  /// without them.
+  /// Moves the suspects with undefined behaviour to `faults_`. Their outputs cannot be restored, so
+  /// the rest of the search ignores those outputs.
   void set_undefined_aside() {
     for (Suspect& suspect : rounding_) {
       if (suspect.is_undefined()) faults_.push_back(suspect);
@@ -202,7 +203,8 @@ class ExplainSearch {
                     where(experiments_.describe(experiments_.b(), left).worst.at(0))));
   }
 
-  /// The flags that keep flush-to-zero out would also slow the code that they compile.
+  /// Adds a note if the fix for flush-to-zero is needed only when linking. Its flags would also
+  /// slow the code that they compile.
   void note_fix_at_link() {
     const Cause& cause = rounding_.front().cause;
     if (rounding_.size() > 1 || cause.mechanism != "flush-to-zero") return;
@@ -276,12 +278,13 @@ class ExplainSearch {
   Places of_b_;
   Suspects rounding_;
   Suspects faults_;
-  std::optional<WholeFix> usual_fix_;  ///< If the usual causes account for everything.
+  std::optional<WholeFix> usual_fix_;  ///< Set if the usual causes account for everything.
   Explanation result_;
   bool too_narrow_ = false;
 };
 
-/// Asks until the noise is known. Nothing if the sources that edits reach are too few.
+/// Runs the search, and repeats it if more noise shows up. Returns nothing if the open sources are
+/// too few to explain the difference.
 std::optional<Explanation> search_open_sources(const ExplainRequest& request,
                                                ProgramExperiments& experiments,
                                                PartialAnswer& proved) {
@@ -301,7 +304,7 @@ std::optional<Explanation> search_open_sources(const ExplainRequest& request,
 
 Explanation search(const ExplainRequest& request, ProgramExperiments& experiments,
                    PartialAnswer& proved) {
-  // A quicker program with one cause has its narrowest fix soon enough.
+  // A faster program with one cause gets its narrowest fix soon enough without a quick fix.
   constexpr double shortest_round_for_quick_fix = 1;
   if (experiments.round_seconds() > shortest_round_for_quick_fix) {
     CodeView code(experiments);
@@ -345,7 +348,7 @@ Explanation explain(const ExplainRequest& request, const fs::path& scratch) {
 
 void compare_with_strict_twin(ExplainRequest& request) {
   const FlagRules& rules = rules_for(request.b.build, request.program);
-  // No flag cancels these, so B takes them over from the project.
+  // No flag cancels these, so they are moved from the project's flags to B's.
   const Strings& lasting = rules.family->flags.without_opposite;
   for (const std::string& flag : lasting) {
     if (contains(in_force(request.b, request.program).flags, flag) &&

@@ -20,25 +20,25 @@ struct BlamedLine {
   std::string file;  ///< Relative to the user's folder, if it lies there.
   int line = 0;
   std::string text;
-  bool confirmed = false;  ///< By changing it; otherwise it is only suspected.
+  bool confirmed = false;  ///< True if an experiment confirmed it, and false if it is suspected.
   std::string function;
-  /// How far it moves the cause's worst output, relatively, when it alone has the mechanism.
+  /// The relative change in the cause's worst output when only this line has the mechanism.
   std::optional<double> effect;
-  std::size_t outputs_moved = 0;  ///< In that run. It decides between equal effects.
-  std::string statement;          ///< The text, and the next lines if the statement goes on.
+  std::size_t outputs_moved = 0;  ///< How many outputs that run moved. It breaks ties in `effect`.
+  std::string statement;          ///< The text, with any lines that continue the statement.
 };
 
 /// A function that is confirmed to take part in a cause.
 struct BlamedFunction {
   std::string name;
   std::string file;
-  std::optional<double> effect;  ///< As for a line.
+  std::optional<double> effect;  ///< See BlamedLine::effect.
 };
 
-/// Everything in it has been built and run.
+/// Flags or a patch that undo a difference. Each has been verified by a build and a run.
 struct Fix {
   Strings flags;       ///< To append to B.
-  Strings drop;        ///< To take off B.
+  Strings drop;        ///< To remove from B.
   Strings link_flags;  ///< To append to B's link step alone.
   std::string patch;   ///< A unified diff.
   std::string patch_summary;
@@ -55,38 +55,38 @@ struct RunTimes {
   double b_seconds = 0;
   double fixed_seconds = 0;
   int runs = 0;           ///< Of each.
-  bool is_clear = false;  ///< Every run of one was quicker than every run of the other.
+  bool is_clear = false;  ///< Every run of one build was faster than every run of the other.
 };
 
-/// All that B needs in order to print what A prints. It has no patch.
+/// All the flags that B needs in order to print what A prints. It has no patch.
 struct WholeFix : Fix {
-  Strings files;  ///< If any, the flags are enough on these sources alone.
+  Strings files;  ///< If not empty, only these sources need the flags.
   std::optional<RunTimes> run_times;
   std::string why_not_timed;
 };
 
 struct Cause {
   std::string mechanism = unexplained;
-  bool in_b = true;  ///< Which build the mechanism is at work in.
+  bool in_b = true;  ///< True if the mechanism acts in B, and false if in A.
   bool confirmed = false;
-  Strings flags;  ///< Appended to A, they start it.
-  Strings drop;   ///< Taken off A, likewise.
+  Strings flags;  ///< Appending these to A starts the difference.
+  Strings drop;   ///< Removing these from A starts it, together with `flags`.
   std::string evidence;
   Outputs outputs;
   Strings files;
-  std::vector<BlamedLine> lines;          ///< The furthest effect first.
-  std::vector<BlamedFunction> functions;  ///< Likewise.
+  std::vector<BlamedLine> lines;          ///< The largest effect first.
+  std::vector<BlamedFunction> functions;  ///< The largest effect first.
   std::optional<program::OutputDifference>
       ranked_by;                  ///< The output at which effects are measured.
   std::size_t untried_lines = 0;  ///< Lines of those functions that were not tried one by one.
   std::string line_proof;         ///< The experiment that confirmed the lines.
-  code::Diff instructions;        ///< Of the lines, from A to B.
+  code::Diff instructions;        ///< The diff of the lines' code, from A to B.
   code::View view = code::View::x86;
-  bool instructions_isolated = false;  ///< They are of A with `flags` instead of B.
+  bool instructions_isolated = false;  ///< The diff is against A with `flags`, and not against B.
   Strings notes;                       ///< What the search for its lines could not do.
-  Fix fix;                             ///< Its share of the whole fix, and a patch.
+  Fix fix;                             ///< Its part of the whole fix, and a patch.
 
-  /// With so many lines, the answer is a flag and not a patch.
+  /// Returns whether the cause has too many lines for a patch, so that only a flag can fix it.
   [[nodiscard]] bool is_spread() const { return lines.size() + untried_lines > most_lines_patched; }
 };
 

@@ -16,7 +16,8 @@ int mismatches_in(ProgramExperiments& experiments, const Recipe& recipe) {
   return count;
 }
 
-/// IEEE 754 fixes the results of the others.
+/// Returns whether the call's result can depend on the maths library. IEEE 754 fixes the results of
+/// the other functions.
 bool varies_between_libraries(const pin::Site& site) {
   static const std::regex varying(
       "(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma|[jy]["
@@ -28,8 +29,9 @@ bool is_single(const pin::Site& site) {
   return site.types == Strings{"float"};
 }
 
-/// Levels the device's calls, and the host's calls to the same functions.
-pin::Patch levelling(const Sites& on_device, const Sites& all) {
+/// Returns a patch that rounds these device calls, and the host's calls to the same functions, so
+/// that both libraries give the same result. See with_call_levelled.
+pin::Patch rounding_patch(const Sites& on_device, const Sites& all) {
   const auto stem = [](const pin::Site& site) {
     return site.callee.substr(0, site.callee.find_last_not_of('f') + 1);
   };
@@ -91,7 +93,7 @@ std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView
   Sites on_device = all;
   std::erase_if(on_device, [](const pin::Site& site) { return !site.device; });
   const auto levelled = [&](const Sites& sites) {
-    return edited_sources.patched(experiments.a(), levelling(sites, all));
+    return edited_sources.patched(experiments.a(), rounding_patch(sites, all));
   };
   const auto left_after = [&](const Sites& sites) {
     const Recipe recipe = levelled(sites);

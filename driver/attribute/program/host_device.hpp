@@ -5,9 +5,9 @@
 
 namespace fpmatrix::explain {
 
-/// For a program that compares its own host and device results: the causes of a mismatch that it
-/// still prints in build A, where no flag lets the two differ. They are maths functions, confirmed
-/// by levelling them on both sides, or else suspected ones and the order of a parallel sum.
+/// Returns the causes of a mismatch that a program reports between its own host and device results
+/// even in build A, where no flag lets the two differ. Maths functions are confirmed by rounding
+/// them alike on both sides. Otherwise they, and the order of a parallel sum, are only suspected.
 std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView& code,
                                        EditedSources& edited_sources);
 

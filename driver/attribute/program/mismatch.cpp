@@ -13,7 +13,7 @@ bool nearly_equal(std::string_view one, std::string_view other) {
          program::same_number(one, other, 1e-4) && !program::same_number(one, other, 0);
 }
 
-bool says_so(const program::Fields& fields) {
+bool reports_mismatch(const program::Fields& fields) {
   static const std::regex complaint(R"(mismatch|\bdiff|\berr|\bulp|wrong|fail|disagree|not equal)");
   static const std::regex denial(R"(\bno\b|\bnone\b|\bpass)");
   const std::string text = lower_case(fields.shape.substr(0, 500));
@@ -33,11 +33,12 @@ int count_mismatches(std::string_view output) {
     const program::Fields fields = program::split_fields(line);
     const auto& numbers = fields.numbers;
     bool near = std::adjacent_find(numbers.begin(), numbers.end(), nearly_equal) != numbers.end();
-    // The host's line above the device's; rows of one table have one shape.
+    // The host's line may be above the device's. Lines of the same shape are rows of a table, and
+    // are not compared.
     for (std::size_t i = 0; i < std::min(numbers.size(), above.numbers.size()); ++i) {
       near = near || (fields.shape != above.shape && nearly_equal(numbers[i], above.numbers[i]));
     }
-    count += near || says_so(fields) ? 1 : 0;
+    count += near || reports_mismatch(fields) ? 1 : 0;
     above = fields;
   }
   return count;
@@ -47,7 +48,7 @@ std::string with_call_levelled(const std::string& line, const std::string& calle
   const std::regex call(R"((?:\bstd::|::|\b))" + callee + R"(\s*\()");
   if (!is_float) return std::regex_replace(line, call, "(double)(float)$&");
   const bool suffixed = callee.ends_with('f') && callee != "erf";
-  // Adding a double's zero widens the first argument, and with it the overload.
+  // Adding 0.0 widens the first argument to double, which selects the double overload.
   return std::regex_replace(
       line, call, "(float)" + callee.substr(0, callee.size() - (suffixed ? 1 : 0)) + "(0.0 + ");
 }

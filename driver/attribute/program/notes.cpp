@@ -4,7 +4,8 @@
 namespace fpmatrix::explain {
 namespace {
 
-/// A short number can be exact, so only the source can say that it was printed in full.
+/// Returns whether the source asks for full precision. The output cannot show that, because a short
+/// number can be exact.
 bool asks_for_all_digits(const program::Program& program, int needed) {
   const std::regex request(fmt::format(
       R"(%[-+#0-9.]*[lL]?[aA]\b|hexfloat|max_digits10|DECIMAL_DIG|(%[-+#0-9]*\.|precision *\()({}|[2-9]\d))",

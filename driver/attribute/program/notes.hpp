@@ -4,7 +4,7 @@
 
 namespace fpmatrix::explain {
 
-/// What the user should know of the runs themselves: too few digits, a failure, a limit.
+/// Returns notes about the runs themselves, such as too few digits, a failure or a timeout.
 Strings notes_on_runs(ProgramExperiments& experiments, CodeView& code);
 
 }  // namespace fpmatrix::explain

@@ -5,24 +5,24 @@
 
 namespace fpmatrix::explain {
 
-/// What a search has proved. It shows each new fact on stderr, and is the answer if the search is
-/// ended early. Nothing here builds or runs anything.
+/// Collects what a search has proved. It shows each new fact on stderr, and supplies the answer if
+/// the search ends early. It builds and runs nothing.
 class PartialAnswer {
  public:
   PartialAnswer(const ExplainRequest& request, ProgramExperiments& experiments);
 
-  /// Forgets the causes, and takes the differences as they now stand.
+  /// Forgets the causes, and records the current differences between A and B.
   void begin_search();
   [[nodiscard]] bool has_fix() const { return known_.fix.has_value(); }
   void set_fix(const WholeFix& fix);
   void set_files(const Strings& files);
-  /// The suspect's flags are known, and perhaps its mechanism.
+  /// Records a suspect whose flags are known, and perhaps its mechanism.
   void add_cause(const Suspect& suspect);
-  /// These are all the causes. `are_restored` says that something brings A's output back.
+  /// Records the complete list of causes. `are_restored` says that some fix restores A's output.
   void set_causes(const Suspects& suspects, bool are_restored);
-  /// Takes the files, functions and lines that the suspect has now.
+  /// Records the files, functions and lines that the suspect has now.
   void update_places(const Suspect& suspect);
-  /// As update_places, and shows them.
+  /// These call update_places(), and show the places on stderr.
   void announce_files(const Suspect& suspect);
   void announce_functions(const Suspect& suspect);
   void announce_lines(const Suspect& suspect);

@@ -12,7 +12,7 @@ namespace {
 struct Reduction {
   pin::Line place;
   std::vector<pin::Line> directives;  ///< Its own lines, and those of the region that it is in.
-  bool in_threads = false;            ///< Or else in vector lanes.
+  bool in_threads = false;            ///< True for threads, and false for vector lanes.
 };
 
 bool uses_openmp(const ProgramExperiments& experiments, const Recipe& recipe) {

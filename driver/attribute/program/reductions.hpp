@@ -6,11 +6,13 @@
 // An OpenMP reduction changes no instruction of its loop, only the order of the terms.
 namespace fpmatrix::explain {
 
-/// Settles the suspect if its builds agree once some reductions lose their directives.
+/// Marks the suspect settled if its builds agree once the directives of some reductions are
+/// removed.
 void try_serial_reductions(ProgramExperiments& experiments, CodeView& code,
                            EditedSources& edited_sources, Suspect& suspect);
 
-/// Points to the program's reductions, if it has some, as a reason for results that move.
+/// Returns a note that names the program's reductions, if it has any, as a possible cause of
+/// results that move between runs.
 Strings notes_on_reductions(ProgramExperiments& experiments, CodeView& code);
 
 }  // namespace fpmatrix::explain

@@ -20,8 +20,8 @@ bool shows_either_way(CodeView& code, const std::string& mechanism, const Recipe
   return evidence_in(code, mechanism, one, other) || evidence_in(code, mechanism, other, one);
 }
 
-/// Another compiler can do by default what A's does only when asked. Such flags count only where
-/// they give B's very values.
+/// Finds flags that make A's compiler do what B's compiler does by default. Such flags count only
+/// where they give exactly B's values.
 std::vector<Trigger> imitating_triggers(ProgramExperiments& experiments,
                                         const std::vector<Start>& starts, const Changes& of_b) {
   const FlagExperiment plain = experiment_on_a(experiments);
@@ -37,17 +37,18 @@ std::vector<Trigger> imitating_triggers(ProgramExperiments& experiments,
   const Strings allowed = allowed_mechanisms(experiments, experiments.b());
   for (const Start& start : starts) {
     if (!contains(allowed, start.mechanism) || !start.flags.front().starts_with('-')) continue;
-    Choices pool;
+    Choices edits;
     for (const std::string& flag : start.flags) {
-      pool.push_back(choice_of(flag, experiments.rules(experiments.a())));
+      edits.push_back(choice_of(flag, experiments.rules(experiments.a())));
     }
-    const auto changes = imitation(pool, nullptr);
-    if (changes && !changes->empty()) return find_triggers(pool, {}, of_b, imitation);
+    const auto changes = imitation(edits, nullptr);
+    if (changes && !changes->empty()) return find_triggers(edits, {}, of_b, imitation);
   }
   return {};
 }
 
-/// Code that is written in intrinsics needs no flag's permission to add in as many lanes as it can.
+/// Treats an -mavx flag as a switch for reassociation if the program uses intrinsics. Such code
+/// adds in as many lanes as it can, without any flag that permits it.
 void count_width_as_switch(CodeView& code, Suspect& suspect) {
   if (suspect.has_switch() || !code.uses_intrinsics(suspect.with)) return;
   for (Choice& choice : suspect.trigger) {
@@ -58,7 +59,8 @@ void count_width_as_switch(CodeView& code, Suspect& suspect) {
   }
 }
 
-/// With no switch to go by, the code says which mechanisms are in question, and on which side.
+/// Sets the suspect's candidate mechanisms, and the build in which they act. They come from its
+/// switch if it has one, and otherwise from the code.
 void set_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& suspect) {
   if (const Choice* key = key_of(suspect.trigger)) {
     suspect.candidates = mechanisms_of(suspect.trigger);
@@ -112,8 +114,9 @@ std::vector<MechanismEvidence> readings_of(CodeView& code, const Suspect& suspec
   return readings;
 }
 
-/// A fusion is listed under the addition's line and an estimate under its operand's, which leaves
-/// the confirmed line looking as if it had been folded away.
+/// Returns the evidence on the suspect's lines, or on their neighbours. Compilers list a fusion
+/// under the addition's line and an estimate under its operand's, so the confirmed line can look as
+/// if it had been folded away.
 std::vector<MechanismEvidence> readings_on_lines(CodeView& code, Suspect& suspect) {
   const auto can_move = [](const MechanismEvidence& reading) {
     return plan::catalog().mechanism(reading.mechanism).moves_between_lines;
@@ -138,16 +141,19 @@ std::vector<MechanismEvidence> readings_on_lines(CodeView& code, Suspect& suspec
   return readings;
 }
 
-/// The narrowest flags that undo the mechanism. Broader ones would undo others too.
+/// Returns the narrowest flags that undo the mechanism. Broader ones would undo others too.
 Choices narrowest_undoing(const ProgramExperiments& experiments, const Recipe& recipe,
                           const std::string& mechanism, const std::set<std::string>& calls) {
-  Choices ladder = undo_choices(experiments, recipe, mechanism, calls);
-  const auto first_kind = [&](const Choice& rung) { return rung.rank == ladder.front().rank; };
-  ladder.erase(std::find_if_not(ladder.begin(), ladder.end(), first_kind), ladder.end());
-  return ladder;
+  Choices undo_list = undo_choices(experiments, recipe, mechanism, calls);
+  const auto first_kind = [&](const Choice& undo_flag) {
+    return undo_flag.rank == undo_list.front().rank;
+  };
+  undo_list.erase(std::find_if_not(undo_list.begin(), undo_list.end(), first_kind),
+                  undo_list.end());
+  return undo_list;
 }
 
-/// Whether the two builds agree once neither may use the mechanism.
+/// Returns whether the two builds agree once neither may use the mechanism.
 bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
                       const std::string& mechanism) {
   std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
@@ -158,8 +164,8 @@ bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Sus
   return experiments.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
 }
 
-/// A flag can permit more than it names: gfortran reassociates once zeros have no sign. So if the
-/// code fits a second mechanism too, and that one has a flag of its own, the flag is tried.
+/// Returns whether a second mechanism acts too, by trying the flag that undoes it, if it has one of
+/// its own. A flag can permit more than it names: gfortran reassociates once zeros have no sign.
 bool is_at_work_too(ProgramExperiments& experiments, const Suspect& suspect,
                     const std::string& mechanism) {
   const Choices undoing = narrowest_undoing(experiments, suspect.loose(), mechanism, {});
@@ -173,8 +179,9 @@ bool is_at_work_too(ProgramExperiments& experiments, const Suspect& suspect,
          !experiments.agree(undone, suspect.loose(), &suspect.moved);
 }
 
-/// A line can round twice and also pass its result on unrounded. Only what is left once every
-/// variable is stored is double rounding.
+/// Decides between excess precision and double rounding. A line can round twice and also pass its
+/// result on unrounded. Only a difference that remains once every variable is stored is double
+/// rounding.
 void tell_x87_effects_apart(ProgramExperiments& experiments, CodeView& code, Suspect& suspect) {
   Cause& cause = suspect.cause;
   if (cause.mechanism != "excess-precision" && cause.mechanism != "double-rounding") return;
@@ -213,11 +220,11 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
                        const std::function<void(const Suspect&)>& on_found) {
   const Recipe& a = experiments.a();
   const Changes of_b = *experiments.changes(experiments.b());
-  const Choices pool = choices_towards(experiments, code, a, experiments.b());
+  const Choices edits = choices_towards(experiments, code, a, experiments.b());
   const std::vector<Start> starts = likely_starts(experiments, code, experiments.rules(a).starts);
   std::vector<Choices> guesses;
   for (const Start& start : starts) {
-    const Choices guess = choices_named(start, pool, experiments.rules(a));
+    const Choices guess = choices_named(start, edits, experiments.rules(a));
     if (!guess.empty()) guesses.push_back(guess);
   }
   const FlagExperiment experiment = experiment_on_a(experiments);
@@ -229,13 +236,13 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
   };
   const auto add_trigger = [&](const Trigger& trigger) {
     const Choices typed = fewest_flags(trigger.all(), experiment);
-    add({.without = experiments.edit(a, trigger.ground),
+    add({.without = experiments.edit(a, trigger.prerequisites),
          .with = experiments.edit(a, trigger.all()),
          .trigger = trigger.choices,
          .moved = trigger.moved,
          .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
   };
-  find_triggers(pool, guesses, of_b, experiment, add_trigger);
+  find_triggers(edits, guesses, of_b, experiment, add_trigger);
   if (suspects.empty() && a.build.compiler.identity != experiments.b().build.compiler.identity) {
     for (const Trigger& trigger : imitating_triggers(experiments, starts, of_b))
       add_trigger(trigger);
@@ -295,7 +302,8 @@ void split_by_evidence(ProgramExperiments& experiments, CodeView& code, Suspects
       other.cause.mechanism = mechanism;
       other.cause.evidence =
           evidence_in(code, mechanism, suspect.loose(), suspect.strict(), theirs).value_or("");
-      // These lines join a suspect of that mechanism, if there is one, and its outputs stand.
+      // If a suspect with that mechanism exists, take its outputs, so that the two are merged
+      // later.
       for (const Suspect& known : suspects) {
         if (known.cause.mechanism == mechanism) other.moved = known.moved;
       }
@@ -334,7 +342,7 @@ void merge_alike(Suspects& suspects) {
     if (suspect.cause.confirmed && !alike->cause.confirmed) std::swap(suspect, *alike);
     if (alike->lines.empty()) alike->cause.line_proof = suspect.cause.line_proof;
     alike->moved.merge(suspect.moved);
-    // Effects that were measured in another pair of builds do not compare.
+    // Effects that were measured in another pair of builds are not comparable.
     for (BlamedLine line : suspect.cause.lines) {
       line.effect.reset();
       alike->cause.lines.push_back(line);

@@ -31,7 +31,8 @@ bool is_signed_overflow(const Diagnostic& report) {
          report.message.starts_with("negation of");
 }
 
-/// Whether the code shows rounding that a lost optimisation would take away too.
+/// Returns whether the code shows a rounding mechanism that would also vanish if a flag merely
+/// blocked an optimisation.
 bool may_be_rounding(const Suspect& suspect) {
   return contains(suspect.candidates, "reassociation") ||
          contains(suspect.candidates, "excess-precision") ||
@@ -54,7 +55,8 @@ bool UndefinedCheck::agree_when_defined(const Suspect& suspect, const Strings& k
                             &suspect.moved);
 }
 
-/// With their paths resolved. Of the frames of one stack, the innermost is kept.
+/// Returns the diagnostics in the user's files, with their paths resolved. It keeps only the
+/// innermost such frame of each stack trace.
 Diagnostics UndefinedCheck::in_user_files(Diagnostics found) const {
   Diagnostics kept;
   for (Diagnostic& one : found) {
@@ -73,7 +75,7 @@ Diagnostics UndefinedCheck::warned_variables(const Suspect& suspect) {
   }
   Diagnostics found = in_user_files(uninitialised_variables(log));
   for (const auto& [index, build] : experiments_.a().other_builds) {
-    // The search has cleared this source.
+    // The search has ruled this source out.
     const fs::path file = fs::weakly_canonical(experiments_.program().sources[index].path());
     std::erase_if(found, [&](const Diagnostic& one) { return one.file == file; });
   }
@@ -88,7 +90,8 @@ Diagnostics UndefinedCheck::all_bare_declarations() {
   return all;
 }
 
-/// clang has no such warning, so gcc is asked in its place. Level 3 is the most exact.
+/// Returns the -Wstrict-aliasing warnings of the most exact level that gives any, from 3 down to
+/// `loosest_level`. clang has no such warning, so gcc is run in its place.
 Diagnostics UndefinedCheck::punning(int loosest_level) {
   const program::Program& program = experiments_.program();
   const Build& b = experiments_.b().build;
@@ -224,7 +227,7 @@ void UndefinedCheck::try_defining(Suspect& suspect) {
 
 void UndefinedCheck::try_sanitizers(Suspect& suspect) {
   if (suspect.is_undefined() || (suspect.has_switch() && suspect.cause.confirmed)) return;
-  // A stale value can follow any flag, even one that permits rounding.
+  // Any flag can expose an uninitialised read, even one that permits rounding.
   if (suspect.has_switch() && confirm_undefined(suspect, uninitialised)) return;
   Diagnostics found = sanitizer_findings();
   std::erase_if(found, is_signed_overflow);
@@ -257,7 +260,8 @@ std::optional<Cause> UndefinedCheck::behind_noise() {
   const Recipe& side = a_moves ? experiments_.a() : experiments_.b();
   const auto settles = [&](const Recipe& recipe) { return !moves(recipe); };
   Suspect suspect{side, side};
-  // A seed from the clock moves both builds, and also stands still for a moment.
+  // A seed from the clock moves both builds, and can look fixed because it stays the same for a
+  // moment.
   const bool one_build_alone = !experiments_.uses_threads() && a_moves != moves(experiments_.b());
   if ((one_build_alone || !warned_variables(suspect).empty()) &&
       settles(defined(side, {uninitialised})) && moves(side)) {

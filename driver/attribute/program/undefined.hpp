@@ -6,23 +6,26 @@
 
 namespace fpmatrix::explain {
 
-/// Tells undefined behaviour from rounding. Many programs have some that does no harm, so a
-/// warning alone convicts nothing: it has to be tied to the outputs that differ.
+/// Tells undefined behaviour from rounding. Many programs have some that does no harm, so a warning
+/// alone proves nothing: it has to be tied to the outputs that differ.
 class UndefinedCheck {
  public:
   UndefinedCheck(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources)
       : experiments_(experiments), code_(code), edited_sources_(edited_sources) {}
 
-  /// Convicts the suspect if its two builds agree once a flag defines the behaviour.
+  /// Marks the suspect as undefined behaviour if its two builds agree once a flag defines that
+  /// behaviour.
   void try_defining(Suspect& suspect);
-  /// Whether the compiler warns of an uninitialised read that try_defining has not ruled out.
+  /// Returns whether the compiler warns of an uninitialised read that try_defining has not checked.
   bool is_in_question(const Suspect& suspect);
-  /// Convicts a suspect that rounding does not explain, or whose line a sanitizer reports.
+  /// Marks the suspect as undefined behaviour if a sanitizer reports one of its lines, or if a
+  /// sanitizer or Valgrind reports anything and rounding does not explain the suspect.
   void try_sanitizers(Suspect& suspect);
-  /// The cause, if A's results move between runs because it reads uninitialised variables.
+  /// Returns the cause if results move between runs because of undefined behaviour, such as an
+  /// uninitialised read.
   std::optional<Cause> behind_noise();
 
-  /// What the sanitizers found that has convicted no suspect.
+  /// Returns a note on a sanitizer report that was not tied to any suspect.
   [[nodiscard]] Strings notes() const;
 
  private:

@@ -8,7 +8,7 @@ namespace {
 
 using Views = std::map<code::View, code::Instructions>;
 
-/// Leaves out what only tells where the function lies in its file.
+/// Returns a digest of the code. It ignores whatever depends only on the function's address.
 std::uint64_t digest_of(const Views& views) {
   Digest digest;
   for (const auto& [view, instructions] : views) {

@@ -9,12 +9,12 @@
 
 namespace fpmatrix::experiment {
 
-/// Each function's code in each product, with equal code held once.
+/// Stores the disassembled code of each function in each linked binary. Equal code is shared.
 class CodeStore {
  public:
-  /// Reads the listings, unless it has. Threads may load different products at once.
+  /// Parses the binary's listings, once only. Threads may load different binaries at the same time.
   void load(const backend::LinkedFiles& product, const Strings& symbols);
-  /// Null if no listing has the symbol.
+  /// Returns the symbol's code, or null if no listing has it. The binary must have been loaded.
   [[nodiscard]] std::shared_ptr<const Code> find(const fs::path& program,
                                                  const std::string& symbol) const;
 

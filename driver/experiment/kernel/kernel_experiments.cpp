@@ -13,7 +13,7 @@ namespace {
 constexpr int longest_replay = 2048;
 constexpr int replay_check_inputs = 7;
 
-/// What is known without running: that the case cannot be run, and why.
+/// Returns the reason that the case cannot run, if that is known without running it.
 std::optional<kernel::JobResult> known_failure(const Variant& variant, const kernel::Case& instance,
                                                const backend::Backend& backend) {
   if (const backend::FlagVerdict* refusal = variant.refusal) {
@@ -39,7 +39,8 @@ const KernelBinary* Variant::binary_of(const kernel::Case& instance) const {
   return nullptr;
 }
 
-/// Leaves out of `cases` those that can neither be taken nor be built.
+/// Gives the variant its saved binaries. If building is not allowed, removes from `cases` those
+/// that have no binary.
 void KernelExperiments::take_saved_binaries(Variant& variant, kernel::Cases& cases,
                                             Pending& taken) {
   for (const kernel::Case* instance : cases) {
@@ -89,12 +90,13 @@ void KernelExperiments::queue_compiles(Variant& variant, const kernel::Cases& ca
     Strings symbols;
     for (const kernel::Case* instance : members) symbols.push_back(instance->symbol());
     compile(source, symbols);
-    // A library's unit is no code of the kernels'.
+    // A library back end's unit contains no kernel code, so it is not recorded.
     if (backend.serves({})) options_.units.note(recipe, source, members);
   }
 }
 
-/// Many flags change nothing: each distinct compiled file is linked and disassembled once.
+/// Links and disassembles the compiled files. Many flags change nothing, so files with equal
+/// contents are linked only once.
 void KernelExperiments::finish(const Pending& pending, const std::string& label) {
   for (const auto& [variant, binary] : pending) {
     const build::Outcome outcome = builder_.outcome(binary->compiled);

@@ -10,10 +10,10 @@
 
 namespace fpmatrix::experiment {
 
-/// Cases wanted of each configuration.
+/// The cases to run in each variant.
 using Requests = std::map<plan::Configuration, kernel::Cases>;
 
-/// What a lab may do, and what it has to begin with.
+/// Limits and saved records for KernelExperiments.
 struct KernelExperimentOptions {
   Stage stage = Stage::whole;
   bool can_build = true;
@@ -22,7 +22,7 @@ struct KernelExperimentOptions {
   KnownUnits units;
 };
 
-/// Builds and runs whatever is asked of it, once.
+/// Builds and runs kernel cases in variants, and caches the results so that none is made twice.
 class KernelExperiments {
  public:
   KernelExperiments(const backend::Backends& backends, backend::FlagProber& prober,
@@ -34,14 +34,14 @@ class KernelExperiments {
         runner_(runner),
         options_(std::move(options)) {}
 
-  /// Afterwards each case that the back end has the precision for has an observation, unless that
-  /// is beyond the lab's means.
+  /// Builds and runs the requested cases. Each case that the back end supports then has an
+  /// observation, unless the options rule out the build or run that it needs.
   void observe(const Requests& requests, const std::string& label);
-  /// Times cases that ran. One whose bits change on the way is marked nondeterministic.
+  /// Times the cases that ran. A case whose result changes is marked nondeterministic.
   void time(const Requests& requests);
-  /// For back ends whose code is not read: recovers the order of each case that ran, and the
-  /// baseline's. One whose bits change on the way is marked nondeterministic.
-  /// With `baseline_anyway`, the baseline's is recovered though no such back end ran the case.
+  /// Recovers the summation order of each case that ran, and of the baseline, for back ends whose
+  /// code is not disassembled. A case whose result changes is marked nondeterministic. With
+  /// `baseline_anyway`, the baseline's order is recovered even if no such back end ran the case.
   void replay(const Requests& requests, const plan::Configuration& baseline,
               bool baseline_anyway = false);
 
@@ -49,14 +49,14 @@ class KernelExperiments {
     return variants_.at(configuration.id());
   }
   [[nodiscard]] const std::map<std::string, Variant>& variants() const { return variants_; }
-  /// Nothing if the case was not asked of the configuration.
+  /// Returns the case's observation in the variant, or nothing if there is none.
   [[nodiscard]] std::optional<Observation> seen(const plan::Configuration& configuration,
                                                 const kernel::Case& instance) const;
-  /// Whether any build, listing or run has failed. Another try may go better.
+  /// Returns whether any build, disassembly or run has failed. A retry may succeed.
   [[nodiscard]] bool had_trouble() const { return has_failed_ || runner_.has_failed(); }
   [[nodiscard]] const KnownUnits& units() const { return options_.units; }
   [[nodiscard]] const SavedBinaries& saved_binaries() const { return options_.saved_binaries; }
-  /// The variant must have been built for the case.
+  /// Returns the job that runs the case. The variant must have been built for the case.
   [[nodiscard]] kernel::Job job(const Variant& variant, const kernel::Case& instance) const;
 
  private:
@@ -75,7 +75,7 @@ class KernelExperiments {
   CodeStore code_;
   bool has_failed_ = false;
   std::map<std::string, Variant> variants_;
-  /// By compiler and compile flags: variants that differ only in how they link share these.
+  /// Keyed by compiler and compile flags, so variants that differ only in linking share objects.
   std::map<Strings, std::vector<KernelBinary>> compiled_;
   std::map<std::string, fs::path> first_with_content_;
 };

@@ -7,34 +7,36 @@
 
 namespace fpmatrix::experiment {
 
-/// The translation units of built-in kernels that the last study in a work folder compiled. They
-/// hold their kernels' text, so one stays good for all its other kernels when one is edited.
+/// Records which translation units of built-in kernels the last study in a work folder compiled. A
+/// unit contains a copy of its kernels' source, so when one kernel is edited, the unit can still be
+/// reused for the others.
 class KnownUnits {
  public:
   struct Unit {
     fs::path source;
-    Strings symbols;  ///< Those whose kernels are as they were.
+    Strings symbols;  ///< The symbols whose kernels have not been edited since.
   };
 
   KnownUnits() = default;
   KnownUnits(fs::path folder, const std::vector<kernel::KernelFile>& kernels);
 
-  /// A unit that was compiled in this way, and has the case. Null if there is none.
+  /// Returns a unit that was compiled with this recipe and contains the case, or null.
   const Unit* find(const Strings& recipe, const kernel::Case& instance);
   void note(const Strings& recipe, const fs::path& source, const kernel::Cases& cases);
 
-  /// Keeps those that were found or noted.
+  /// Saves the units that were passed to note() or returned by find().
   void save() const;
-  /// A unit that does not compile would go on failing its sound kernels.
+  /// Deletes the saved list. Otherwise a unit that does not compile would keep failing its valid
+  /// kernels too.
   void forget() const;
 
  private:
   fs::path folder_;
   std::string edition_;
-  std::map<std::string, std::string> digests_;      ///< Of today's kernels, by name.
-  std::map<std::string, Json> contents_;            ///< By source: each symbol's kernel's digest.
+  std::map<std::string, std::string> digests_;      ///< The current digests, by kernel name.
+  std::map<std::string, Json> contents_;            ///< By source: symbol to kernel digest.
   std::map<std::string, Unit> units_;               ///< By source.
-  std::map<std::string, Strings> earlier_sources_;  ///< These two are by recipe.
+  std::map<std::string, Strings> earlier_sources_;  ///< These two are keyed by recipe.
   std::map<std::string, Strings> used_sources_;
 };
 

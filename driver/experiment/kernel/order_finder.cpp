@@ -11,7 +11,7 @@
 namespace fpmatrix::experiment {
 namespace {
 
-/// Further runs of the last check input, in which a race may show.
+/// The number of extra runs of the last check input, which may expose a data race.
 constexpr int repeats = 16;
 
 template <class Number>
@@ -19,7 +19,7 @@ void append_bytes(std::string& bytes, Number number) {
   bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
 }
 
-/// In the form that kernels/runners/job.hpp reads.
+/// Writes the trials in the format that kernels/runners/job.hpp reads, and returns the file.
 fs::path write_trials(const kernel::Case& instance, const order::Trials& trials) {
   const bool is_double = instance.precision->data.bytes == 8;
   std::string bytes;
@@ -35,7 +35,7 @@ fs::path write_trials(const kernel::Case& instance, const order::Trials& trials)
   return file;
 }
 
-/// One case, as the order library sees it.
+/// One case and its check inputs, in the form that numerics/order takes.
 struct OrderCase {
   OrderCase(const kernel::Case& instance, int random_inputs)
       : target{instance.shape.operands(), instance.precision->data.significand_bits} {
@@ -54,7 +54,7 @@ struct OrderCase {
 
 struct Search {
   kernel::Job job;
-  std::unique_ptr<order::Recovery> recovery;  ///< Null if it varies.
+  std::unique_ptr<order::Recovery> recovery;  ///< Null if the results vary between runs.
   std::vector<OrderQuery*> queries;
 };
 
@@ -63,23 +63,25 @@ std::vector<double> results_of(const kernel::Job& job, const kernel::JobRunner& 
   return {values.begin(), values.end()};
 }
 
-void begin_search(Search& search, const OrderCase& bench, const kernel::JobRunner& runner) {
+void begin_search(Search& search, const OrderCase& order_case, const kernel::JobRunner& runner) {
   const std::vector<double> all = results_of(search.job, runner);
   const kernel::Shape& shape = search.job.instance->shape;
   std::vector<double> results;
   for (std::size_t k = 0; k < all.size(); k += shape.output_step()) results.push_back(all[k]);
   const std::size_t count = shape.operands().result_count();
-  const double* last = &results[(bench.inputs.size() - 1) * count];
+  const double* last = &results[(order_case.inputs.size() - 1) * count];
   if (std::memcmp(last, last + count, repeats * count * sizeof(double)) != 0) return;
   std::vector<int> outputs = search.queries.front()->outputs;
   if (outputs.empty()) {
     outputs.resize(count);
     std::iota(outputs.begin(), outputs.end(), 0);
   }
-  search.recovery = std::make_unique<order::Recovery>(bench.target, bench.inputs, results, outputs);
+  search.recovery =
+      std::make_unique<order::Recovery>(order_case.target, order_case.inputs, results, outputs);
 }
 
-/// All searches take each round together, so that a runner starts once for all that it serves.
+/// Runs all searches one step at a time, so that a runner starts only once per step for all of its
+/// jobs.
 void run_rounds(std::vector<Search*> open, const kernel::JobRunner& runner) {
   const auto is_over = [](const Search* search) {
     return !search->recovery || search->recovery->is_done();
@@ -106,12 +108,12 @@ void run_rounds(std::vector<Search*> open, const kernel::JobRunner& runner) {
 
 void find_orders(std::vector<OrderQuery>& queries, const kernel::JobRunner& runner,
                  int random_inputs) {
-  std::map<const kernel::Case*, OrderCase> benches;
+  std::map<const kernel::Case*, OrderCase> order_cases;
   std::vector<kernel::Job> checks;
   for (const OrderQuery& query : queries) {
     const kernel::Case* instance = query.job.instance;
     checks.emplace_back(query.job).trials =
-        benches.try_emplace(instance, *instance, random_inputs).first->second.check_file;
+        order_cases.try_emplace(instance, *instance, random_inputs).first->second.check_file;
   }
   runner.run(checks);
 
@@ -130,7 +132,7 @@ void find_orders(std::vector<OrderQuery>& queries, const kernel::JobRunner& runn
     if (is_new) all.push_back(&search->second);
   }
   parallel_for(all.size(), runner.processes(), [&](std::size_t k) {
-    begin_search(*all[k], benches.at(all[k]->job.instance), runner);
+    begin_search(*all[k], order_cases.at(all[k]->job.instance), runner);
   });
   run_rounds(all, runner);
   for (const Search* search : all) {

@@ -8,16 +8,18 @@
 
 namespace fpmatrix::experiment {
 
-/// How one binary adds up one case, which must be a standard routine in float or double.
+/// A request for the summation order of one case in one binary. The case must be a standard routine
+/// in float or double.
 struct OrderQuery {
   kernel::Job job;
-  std::vector<int> outputs;  ///< Of the routine's result, decisions apart. Empty: all.
+  std::vector<int> outputs;  ///< Indices into the result, not counting decisions. Empty means all.
 
-  std::shared_ptr<const order::Model> model;  ///< The answer, unless it varies.
+  std::shared_ptr<const order::Model> model;  ///< The answer. It is null if `varies`.
   bool varies = false;                        ///< Runs on equal inputs gave different bits.
 };
 
-/// Runs the binaries on crafted inputs. Those that agree on all the check inputs share one search.
+/// Answers the queries by running the binaries on crafted inputs. Binaries that agree on all check
+/// inputs share one search.
 void find_orders(std::vector<OrderQuery>& queries, const kernel::JobRunner& runner,
                  int random_inputs);
 

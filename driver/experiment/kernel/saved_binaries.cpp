@@ -36,8 +36,9 @@ KernelBinary restored_binary(const Json& json, const fs::path& folder) {
   return binary;
 }
 
-/// Of what two shards saw of one variant, the more telling.
-kernel::JobResult weighed(const kernel::JobResult& one, const kernel::JobResult& other) {
+/// Merges two shards' results for one variant and case. A failure wins over a success, and two
+/// different outputs make the case nondeterministic.
+kernel::JobResult merged_result(const kernel::JobResult& one, const kernel::JobResult& other) {
   if (one.status != other.status) return one.status > other.status ? one : other;
   if (one.result != other.result) return varying;
   return one.nanoseconds.empty() ? other : one;
@@ -54,14 +55,14 @@ SavedBinaries::SavedBinaries(const Json& work, const fs::path& folder) {
   for (const Json& it : work.at("observations")) {
     const kernel::JobResult seen{it.at(1), it.at(2), it.at(3), it.at(4), it.at(5), it.at(6)};
     const auto [entry, is_new] = observations_.emplace(it.at(0), seen);
-    if (!is_new) entry->second = weighed(entry->second, seen);
+    if (!is_new) entry->second = merged_result(entry->second, seen);
   }
 }
 
 const KernelBinary* SavedBinaries::binary(const plan::Configuration& variant,
                                           const kernel::Case& instance) const {
   if (binaries_.empty()) return nullptr;
-  // The fullest is that of the shard which had the variant in its share.
+  // The binary with the most symbols comes from the shard that the variant was assigned to.
   const KernelBinary* fullest = nullptr;
   for (auto [entry, end] = binaries_.equal_range(variant.id()); entry != end; ++entry) {
     const KernelBinary& binary = entry->second;

@@ -5,23 +5,24 @@
 
 namespace fpmatrix::experiment {
 
-/// The binaries that a saved study has built, and what its shards saw of them.
+/// The binaries that a saved study has built, and the results that its shards got from them.
 class SavedBinaries {
  public:
   SavedBinaries() = default;
   /// Throws Error if `folder` lacks one of the files.
   SavedBinaries(const Json& work, const fs::path& folder);
 
-  /// Null if there is none.
+  /// These return null if nothing was saved for the variant and case.
   [[nodiscard]] const KernelBinary* binary(const plan::Configuration& variant,
                                            const kernel::Case& instance) const;
   [[nodiscard]] const kernel::JobResult* observation(const plan::Configuration& variant,
                                                      const kernel::Case& instance) const;
 
-  /// The ids of the variants that have a binary for the case.
+  /// Returns the ids of the variants that have a binary for the case.
   [[nodiscard]] Strings variants_for(const kernel::Case& instance) const;
 
-  /// These binaries with those of `variants`, and the observations of `variants` alone.
+  /// Returns the JSON to save: these binaries and those of `variants`, but only the observations of
+  /// `variants`.
   [[nodiscard]] Json saved_with(const std::map<std::string, Variant>& variants) const;
 
  private:

@@ -19,7 +19,7 @@ struct KernelBinary {
   fs::path compiled;
   backend::LinkedFiles product;
   std::vector<Strings> commands;
-  std::string failure;  ///< Why it did not build: the tool's output.
+  std::string failure;  ///< The tool's output, if the build failed.
 };
 
 struct Variant {

@@ -15,7 +15,7 @@ bool computes(const code::Instruction& instruction) {
          instruction.operation != code::Operation::move;
 }
 
-/// Whether only the SASS can tell if a product is fused.
+/// Returns whether ptxas is free to fuse some addition, so that only the SASS shows if it did.
 bool leaves_fusion_open(const code::Listing& listing) {
   const auto open = [](const code::Instruction& instruction) {
     return instruction.may_fuse && instruction.operation == code::Operation::add;
@@ -25,7 +25,7 @@ bool leaves_fusion_open(const code::Listing& listing) {
   });
 }
 
-/// Which maths libraries the linker took.
+/// Returns the paths of the maths libraries that the build links.
 std::string math_library_of(const program::Built& built) {
   static const std::regex name(R"((lib(\w*libm|m|imf|svml|sleef\w*))(-[0-9.]+)?\.(a|so).*)");
   std::set<std::string> libraries;
@@ -212,7 +212,7 @@ pin::Lines CodeView::as_listed(const Recipe& one, const Recipe& other, const pin
       const Operations whole = operations(ours < theirs ? other : one, near);
       return !std::includes(whole.begin(), whole.end(), lacking.begin(), lacking.end());
     };
-    // The next line, the one before, the next but one, and so on.
+    // Try the distances 1, -1, 2, -2, and so on.
     for (int distance = 1; distance <= reach; distance = (distance < 0 ? 1 : 0) - distance) {
       const pin::Line near{line.file, line.line + distance};
       if (!took_over(near)) continue;

@@ -11,33 +11,35 @@
 
 namespace fpmatrix::experiment {
 
-/// The code of a session's builds, by source line.
+/// Disassembles a program's builds on demand, and looks up their code by source line.
 class CodeView {
  public:
   explicit CodeView(ProgramBuilds& builds)
       : builds_(builds), lines_(builds.program(), builds.b().build) {}
 
-  /// What the recipe executes: on these lines, or everywhere if there are none.
+  /// Returns the recipe's code for these lines, or all of its code if `lines` is empty.
   ExecutedCode side(const Recipe& recipe, const pin::Lines& lines = {});
-  /// As side() without lines, but makes no copy.
+  /// Returns all of the recipe's code, without the copy that side() makes.
   const ExecutedCode& whole(const Recipe& recipe) { return code_of(recipe).whole; }
-  /// The user's lines that have floating-point code.
+  /// Returns the user's lines that have floating-point code.
   pin::Lines lines_of(const Recipe& recipe);
-  /// Those that call a function, or into which floating-point code of the system's is inlined.
+  /// Returns the user's lines that call a function, or that contain floating-point code inlined
+  /// from a system header.
   pin::Lines lines_with_library_code(const Recipe& recipe);
-  /// Whether the program computes with vector intrinsics, as Eigen does.
+  /// Returns whether the program computes with vector intrinsics, as Eigen does.
   bool uses_intrinsics(const Recipe& recipe);
-  /// Whether the line has other floating-point operations in one than in the other.
+  /// Returns whether the line's floating-point operations differ between the two builds.
   bool differs(const Recipe& one, const Recipe& other, const pin::Line& line);
-  /// The lines, and for one that lacks code on a side, the nearest that has gained some there.
-  /// Compilers list instructions under the statement that uses their result, or gave an operand.
+  /// Returns the lines and, for each that lacks code in one build, the nearest line that gained
+  /// code in that build. Compilers can list an instruction under the statement that uses its result
+  /// or supplies an operand.
   pin::Lines as_listed(const Recipe& one, const Recipe& other, const pin::Lines& lines);
-  /// The maths routines that the lines call.
+  /// Returns the maths routines that the lines call.
   std::set<std::string> calls(const Recipe& recipe, const pin::Lines& lines);
   code::Diff instruction_diff(const Recipe& from, const Recipe& to, const pin::Lines& lines);
   ControlWords control_words(const Recipe& recipe);
-  /// Whether the sources that edits reach have so many lines with floating-point code that a
-  /// compilation for each question about a line would take too long.
+  /// Returns whether the open sources have so many lines of floating-point code that compiling once
+  /// for each experiment on a line would take too long.
   bool is_large();
   SourceLines& source_lines() { return lines_; }
 

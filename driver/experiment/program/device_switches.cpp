@@ -25,7 +25,8 @@ void require_made(const build::Builder& builder, const fs::path& output) {
   if (const build::Outcome made = builder.outcome(output); !made.ok) throw Error("{}", made.log);
 }
 
-/// The objects that are built already, each made to register a file in place of its own code.
+/// Returns the recipe with its existing objects relinked, so that each loads its device code from a
+/// file instead of registering the embedded code.
 Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe,
                            const std::vector<DeviceModule>& modules) {
   const program::Built built = builds.built(recipe);
@@ -63,7 +64,7 @@ Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe,
   return recipe;
 }
 
-/// Each distinct module costs one ptxas, and they run side by side.
+/// Returns a trial for each set of sites. It runs ptxas once per distinct module, in parallel.
 std::vector<Trial> device_trials(ProgramBuilds& builds, const Recipe& recipe,
                                  const std::vector<DeviceModule>& modules,
                                  const std::vector<Subset>& sets) {

@@ -78,20 +78,23 @@ pin::PinnedBuild EditedSources::side_of(const Recipe& recipe) const {
   return side;
 }
 
-Recipe EditedSources::on_copy(Recipe recipe, const pin::SourceCopy& mirror,
+Recipe EditedSources::on_copy(Recipe recipe, const pin::SourceCopy& source_copy,
                               const std::set<fs::path>& changed, const Strings& identity) const {
   const program::Built original = experiments_.built(recipe);
-  recipe.overlay = {.id = Digest().add(identity).hex(), .link_inputs = mirror.link_flags};
+  recipe.overlay = {.id = Digest().add(identity).hex(), .link_inputs = source_copy.link_flags};
   recipe.overlay.sources.resize(experiments_.program().sources.size());
   for (std::size_t unit = 0; unit < sources_.size(); ++unit) {
     const fs::path source = fs::canonical(experiments_.program().sources[sources_[unit]].path());
-    // The others keep the objects that they have. Pinned device code is linked in another way.
-    const bool touched = !original.ok() || mirror.units[unit].language == pin::Language::cuda ||
+    // Unchanged sources keep their objects. CUDA sources are always recompiled, because pinned
+    // device code is linked differently.
+    const bool touched = !original.ok() ||
+                         source_copy.units[unit].language == pin::Language::cuda ||
                          std::any_of(changed.begin(), changed.end(), [&](const fs::path& file) {
                            return file == source || original.may_read(sources_[unit], file);
                          });
     if (!touched) continue;
-    recipe.overlay.sources[sources_[unit]] = {mirror.units[unit].source, mirror.units[unit].flags};
+    recipe.overlay.sources[sources_[unit]] = {source_copy.units[unit].source,
+                                              source_copy.units[unit].flags};
   }
   return recipe;
 }

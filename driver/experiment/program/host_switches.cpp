@@ -14,7 +14,7 @@ struct Frame {
   code::SourceLine place;
 };
 
-/// For each site that the binary holds, its line and those that it is inlined into.
+/// Adds to `frames` each site in the binary, with its line and the lines that it is inlined into.
 void add_frames(const fs::path& binary, const fs::path& scratch,
                 std::map<std::size_t, std::vector<Frame>>& frames) {
   const std::string symbols = run_process({.words = {"nm", "--defined-only", binary}}).out;
@@ -28,7 +28,7 @@ void add_frames(const fs::path& binary, const fs::path& scratch,
     (addresses += address) += '\n';
   }
   if (ids.empty()) return;
-  // addr2line would name an inlined function after the nearest symbol.
+  // Strip the symbols, or addr2line would name an inlined function after the nearest one.
   const fs::path bare = scratch / "without-symbols";
   const fs::path list = write_by_content(scratch, addresses, ".addresses");
   if (!run_process({.words = {"objcopy", "--wildcard", "--strip-symbol=*", binary, bare}}).ok())
@@ -70,7 +70,7 @@ SwitchSite locate(const assembly::AssemblySite& site, std::vector<Frame> frames,
   return {{outermost.place.file, outermost.place.line}, name(outermost), false};
 }
 
-/// Whether the program itself asks for such an instruction on the line, as fma() does.
+/// Returns whether the source itself asks for such an instruction on the line, as fma() does.
 bool is_asked_for(CodeView& code, const Recipe& strict, const pin::Line& line,
                   SwitchKind mechanism) {
   const code::Instructions all = code.side(strict, {line}).instructions;

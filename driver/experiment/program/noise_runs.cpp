@@ -1,4 +1,4 @@
-// The part of Session that finds the outputs for which no flag is to blame.
+// The part of ProgramExperiments that finds noise: output that moves between runs of one build.
 #include <thread>
 
 #include "driver/experiment/program/program_experiments.hpp"
@@ -54,7 +54,8 @@ bool ProgramExperiments::find_more_noise(bool is_first) {
   return size() > before;
 }
 
-/// Whether each of these outputs is a timing or the like, or has been seen to move already.
+/// Returns whether each of these outputs is incidental, such as a timing, or has already moved
+/// between runs.
 bool ProgramExperiments::is_known_noise(const Places& moved) const {
   const Places results = classified(moved).results;
   return std::includes(moved_.begin(), moved_.end(), results.begin(), results.end());
@@ -68,8 +69,9 @@ program::Noise ProgramExperiments::classified(const Places& moved) const {
   return noise;
 }
 
-/// Nothing if the clock changed a result, as a time limit in the program would: a real timer of
-/// many digits would have been seen to move.
+/// Runs the program under a scripted clock, and returns the outputs that this changes. Returns none
+/// if the clock changed a result, as a time limit in the program would. A steady number with many
+/// digits counts as a result, because a real timer that precise would have moved between runs.
 Changes ProgramExperiments::scripted_changes(const fs::path& executable, int side) {
   constexpr int most_digits_of_steady_timer = 4;
   const Run run = runner_.run(executable, limits_for(a()), program::with_scripted_clock(side));
@@ -94,8 +96,8 @@ void ProgramExperiments::find_timers() {
   }
   durations_ = program::durations_among(scripted[0], scripted[1]);
   noise_ = classified(moved_);
-  // A duration of few digits can differ between A and B, and yet stand still for some runs of each.
-  // Only a number that real runs move is masked.
+  // A duration with few digits can differ between A and B, yet stay the same over several runs of
+  // each. A number is masked only if it moves in real runs, so run them a few more times.
   const auto a_duration_differs = [&] {
     return !program::only_at(*changes(b()), durations_).empty();
   };

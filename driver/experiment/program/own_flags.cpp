@@ -7,7 +7,7 @@
 namespace fpmatrix::experiment {
 namespace {
 
-int freedoms_of(const Strings& flags, const FlagRules& rules) {
+int count_loosening_flags(const Strings& flags, const FlagRules& rules) {
   int count = 0;
   for (const auto& [setting, flag] : resolve(flags, rules)) {
     const Choice choice = choice_of(flag, rules);
@@ -16,7 +16,7 @@ int freedoms_of(const Strings& flags, const FlagRules& rules) {
   return count;
 }
 
-/// Returns what it took out.
+/// Removes the compile and link flags that pass the test, and returns them.
 template <class Test>
 Strings take_out(program::Program& program, const Test& goes) {
   Strings taken;
@@ -45,8 +45,8 @@ Build in_force(const Recipe& recipe, const program::Program& program) {
     if (other_kind || recipe.other_builds.contains(i) || !seen.insert(source.flags).second)
       continue;
     Strings flags = program::for_source({build.compiler}, source).flags;
-    const int freedoms = freedoms_of(flags, rules);
-    if (!loosest || freedoms > loosest->first) loosest = {freedoms, std::move(flags)};
+    const int loosening = count_loosening_flags(flags, rules);
+    if (!loosest || loosening > loosest->first) loosest = {loosening, std::move(flags)};
   }
   return loosest ? Build{build.compiler, loosest->second}.with(build.flags) : build;
 }

@@ -15,7 +15,7 @@ std::pair<fs::path, fs::path> build_pins_module(ProgramBuilds& builds, Build bui
   build::Builder builder = builds.step_builder();
   const fs::path source =
       write_by_content(builder.folder(), fortran::pins_module(with_comparisons), ".f90");
-  // A project's own folder for modules must not get this one.
+  // Keep this module out of the project's own module folder.
   std::erase_if(build.flags, [](auto& flag) { return flag.starts_with("-J"); });
   const fs::path folder =
       builder.folder() / "modules" / Digest().add(build.words()).add(source.string()).hex();

@@ -10,16 +10,16 @@ class PinnedFortran {
  public:
   explicit PinnedFortran(ProgramBuilds& builds);
 
-  /// The first line of each statement that can be pinned.
+  /// Returns the first line of each statement that can be pinned.
   [[nodiscard]] pin::Lines lines() const;
-  /// Whether comparisons are pinned too. They make the runtime slower to compile.
+  /// Sets whether comparisons are pinned too. They make the runtime slower to compile.
   void pin_comparisons(bool wanted) { style_.with_comparisons = wanted; }
-  /// Adds to the overlay the sources that hold these lines, and the operations that `strict`
-  /// compiles. A line in `switches` is pinned only while its switch is off. Throws Error if the
-  /// operations do not compile.
+  /// Adds to the overlay pinned copies of the sources that contain these lines, and the pinned
+  /// operations compiled as in `strict`. A line in `switches` is pinned only while its switch is
+  /// off. Throws Error if the operations do not compile.
   void pin(const pin::Lines& lines, const pin::LineSwitches& switches, const Recipe& strict,
            program::Overlay& overlay);
-  /// Stops pinning the statements that the compiler's log blames. False if there are none.
+  /// Stops pinning the statements that the compiler's log blames. Returns false if none is new.
   bool give_up_on(const std::string& log);
   [[nodiscard]] Strings notes() const;
 

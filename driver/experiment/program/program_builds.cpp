@@ -9,8 +9,9 @@ namespace {
 
 using program::Language;
 
-/// Without a GPU every CUDA call fails, and most programs then print the same wrong numbers.
-/// Returns the GPU's architecture, or 0 if none is used.
+/// Returns the GPU's architecture, or 0 if the program uses none. Throws Error if it needs a GPU
+/// and there is none: every CUDA call would fail, and most programs would then print the same wrong
+/// numbers in both builds.
 int require_gpu_if_used(const program::Built& built, const program::Program& program) {
   const auto uses_gpu = [](const fs::path& object) {
     const std::string bytes = read_file(object);
@@ -48,7 +49,7 @@ ProgramBuilds::ProgramBuilds(const program::Program& program, const Recipe& a, c
 
 std::array<program::Built, 2> ProgramBuilds::build_sides() {
   for (const program::Source& source : program_.sources) {
-    // A search will read the PTX, and nvcc takes a second to make it.
+    // Start on the PTX now. The search will read it, and nvcc takes a second to make it.
     if (source.language != Language::cuda || jobs_ < 4) continue;
     for (const Recipe* side : {&a_, &b_}) {
       if (side->build.compiler.is_cuda())
@@ -133,7 +134,7 @@ program::Built ProgramBuilds::built(const Recipe& recipe) {
 }
 
 program::Built ProgramBuilds::build_with_guess(const Recipe& recipe, const Recipe* next) {
-  // A guess at the next step pays only where a build is slow and leaves a core idle.
+  // Building the next recipe speculatively pays only if builds are slow and leave a core idle.
   const bool worthwhile = jobs_ > std::ssize(program().sources) && !is_narrowed() &&
                           (program().has(Language::cxx) || program().has(Language::cuda));
   std::vector<Recipe> recipes{recipe};

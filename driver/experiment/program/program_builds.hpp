@@ -19,7 +19,7 @@ const FlagRules& rules_for(const Build& build, const program::Program& program);
 /// Builds a program as A, as B and as edits of those. It runs nothing, and builds nothing twice.
 class ProgramBuilds {
  public:
-  /// Builds go under `scratch`, where those of an earlier call are used again.
+  /// Builds go under `scratch`. Builds that an earlier call left there are reused.
   ProgramBuilds(const program::Program& program, const Recipe& a, const Recipe& b,
                 const fs::path& scratch, int jobs);
 
@@ -29,20 +29,21 @@ class ProgramBuilds {
   /// Returns the architecture of the GPU that the program uses, or 0.
   [[nodiscard]] int gpu() const { return gpu_; }
 
-  /// Edits of these two reach only the open sources.
+  /// These return A and B. Edits to them apply only to the open sources (see narrow_to).
   [[nodiscard]] const Recipe& a() const { return a_; }
   [[nodiscard]] const Recipe& b() const { return b_; }
-  /// Edits of these two reach every source.
+  /// These return A and B. Edits to them apply to every source.
   [[nodiscard]] const Recipe& whole_a() const { return whole_a_; }
   [[nodiscard]] const Recipe& whole_b() const { return whole_b_; }
-  /// Leaves only these sources open, or with nothing all of them.
+  /// Makes these the open sources, which are those that edits apply to. With nullopt, all sources
+  /// are open.
   void narrow_to(const std::optional<Subset>& sources);
   [[nodiscard]] bool is_narrowed() const { return !a_.other_builds.empty(); }
   [[nodiscard]] Subset open_sources() const;
 
   [[nodiscard]] const FlagRules& rules(const Recipe& recipe) const;
   [[nodiscard]] Recipe edit(const Recipe& recipe, const Choices& choices) const;
-  /// Returns A or B if the compiler makes the same of the recipe's flags, and else the recipe.
+  /// Returns A or B if the recipe's flags compile to the same thing, and otherwise the recipe.
   [[nodiscard]] Recipe known_as(const Recipe& recipe) const;
 
   program::Built built(const Recipe& recipe);
@@ -51,24 +52,24 @@ class ProgramBuilds {
                                        const Strings& flags) {
     return builder_.assembly(recipe, sources, flags);
   }
-  /// Takes a build that was made elsewhere.
+  /// Adds a build that was made elsewhere to the cache.
   void adopt(const Recipe& recipe, program::Built built) {
     builder_.adopt(recipe.key(), std::move(built));
   }
   /// Returns a builder for the caller's own steps, which shares the cache.
   [[nodiscard]] build::Builder step_builder() const { return builder_.builder(); }
 
-  /// These count the distinct recipes so far, and the compiler runs that they took.
+  /// These count the distinct recipes built so far, and the compiler runs that they needed.
   [[nodiscard]] int build_count() const { return builder_.builds(); }
   [[nodiscard]] int compilation_count() const { return builder_.compilations(); }
 
  protected:
-  /// Throws Error if A or B does not build, or needs a GPU that is not there.
+  /// Builds A and B. Throws Error if either fails to build, or needs a GPU that is missing.
   std::array<program::Built, 2> build_sides();
-  /// Builds them in parallel. An empty label shows no progress.
+  /// Builds the recipes in parallel. With an empty label, it shows no progress.
   std::vector<program::Built> build_all(const std::vector<Recipe>& recipes,
                                         const std::string& label = "");
-  /// Builds `next` too, if a core would otherwise be idle.
+  /// Builds the recipe, and also `next` if a core would otherwise be idle.
   program::Built build_with_guess(const Recipe& recipe, const Recipe* next);
 
  private:

@@ -108,7 +108,7 @@ std::array<Run, 2> ProgramExperiments::first_runs(const std::array<fs::path, 2>&
 }
 
 Limits ProgramExperiments::limits_for(const Recipe& recipe) const {
-  // A pinned line is a call, and can be very much slower.
+  // A pinned line makes function calls, and can be far slower.
   const double slack = recipe.overlay.id.empty() && one_hangs_ ? 30 : 200;
   return program::limits_from(slowest_run_, slack, one_hangs_ ? 0.4 : 5);
 }
@@ -156,7 +156,7 @@ bool ProgramExperiments::agree(const Recipe& one, const Recipe& other, const Pla
   const auto second = changes(other);
   if (!first || !second) return false;
   const Places apart = program::disagreements(*first, *second);
-  // A run that was stopped has printed nothing to agree on.
+  // A run that was stopped has no output to compare, so it differs whatever `places` holds.
   return std::none_of(apart.begin(), apart.end(), [&](const program::OutputPlace& place) {
     return places == nullptr || places->contains(place) || place == program::OutputPlace{};
   });

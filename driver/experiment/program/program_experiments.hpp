@@ -27,7 +27,7 @@ struct ProgramPair {
   std::optional<program::Built> prebuilt_a;  ///< If set, A is not built again.
 };
 
-/// One run that answers one question.
+/// One run of a recipe, which answers one question of the search.
 struct Trial {
   static constexpr int whole_run = -1;
 
@@ -35,60 +35,62 @@ struct Trial {
   std::map<std::string, std::string> environment;  ///< Sets the program's switches.
   /// A long run may be stopped once it differs from A's and has printed this line of stdout.
   int needed_line = whole_run;
-  bool is_saved = true;  ///< False if the run must be made anew by each command.
+  bool is_saved = true;  ///< False if the run must not be read from the cache.
 };
 
 struct TrialResult {
-  std::optional<Changes> changes;  ///< As Session::changes, but only as far as the run went.
+  std::optional<Changes> changes;  ///< As from changes(), but only as far as the run went.
   bool crashed = false;
 };
 
-/// Gives a trial for each set of parts. In it those parts compute as in the loose build, and all
-/// others as in the strict one. A part is a file, a function, a line or an instruction.
+/// Returns a trial for each set of parts. In that trial those parts compute as in the loose build,
+/// and all others as in the strict one. A part is a file, a function, a line or an instruction.
 using Mixtures = std::function<std::vector<Trial>(const std::vector<Subset>& loose_parts)>;
 
-/// The experiments of one explanation: builds a recipe, runs it, and says how its output departs
-/// from A's. Nothing is built or run twice, except to look for noise.
+/// Runs the experiments of one explanation: it builds a recipe, runs it, and reports how its output
+/// differs from A's. Builds and runs are cached, and runs are repeated only to look for noise.
 class ProgramExperiments : public ProgramBuilds {
  public:
   /// Builds and runs A and B. Throws Error if there is nothing to compare.
   ProgramExperiments(const ProgramPair& pair, const fs::path& scratch);
 
-  /// Builds and runs them side by side, ahead of the questions below.
+  /// Builds and runs the recipes in parallel, so that later calls find them in the cache.
   void observe_all(const std::vector<Recipe>& recipes);
-  /// Without noise and what is set aside; nothing if it does not build. `next` is built alongside
-  /// if a core is spare.
+  /// Returns how the recipe's output differs from A's, leaving out noise and what is set aside.
+  /// Returns nothing if it does not build. `next` is built too if a core is idle.
   std::optional<Changes> changes(const Recipe& recipe, const Recipe* next = nullptr);
-  /// Whether both build, and print the same: everywhere, or at `places`.
+  /// Returns whether both recipes build and print the same, everywhere or only at `places`.
   bool agree(const Recipe& one, const Recipe& other, const Places* places = nullptr);
-  /// Whether it builds, and prints what A prints. A long run is stopped at its first difference.
+  /// Returns whether the recipe builds and prints what A prints. A long run is stopped at its first
+  /// difference.
   bool restores(const Recipe& recipe, const Recipe* next = nullptr);
-  /// Builds and runs them side by side.
+  /// Builds and runs the trials in parallel.
   std::vector<TrialResult> try_all(const std::vector<Trial>& trials);
-  /// How many runs can go on at once without competing for cores.
+  /// Returns how many runs can go on at once without competing for cores.
   [[nodiscard]] int parallel_runs() const;
-  /// Of a recipe that builds.
+  /// Returns the recipe's run. The recipe must build.
   const program::Run& run_of(const Recipe& recipe);
-  /// A run that is not remembered, with room for a sanitizer or a launcher to slow it.
+  /// Runs the recipe without the cache, and with a timeout long enough for a sanitizer or a slow
+  /// launcher.
   program::Run run_slowly(const Recipe& recipe, const Strings& launcher = {});
 
-  /// The outputs that move over further runs of the recipe.
+  /// Runs the recipe again, one or more times, and returns the outputs that move between runs.
   Places moving_outputs(const Recipe& recipe);
-  /// Runs A and B again. True if more outputs turn out to be noise.
+  /// Runs A and B again. Returns true if more outputs turn out to be noise.
   bool find_more_noise(bool is_first = false);
   [[nodiscard]] const program::Noise& noise() const { return noise_; }
   [[nodiscard]] bool uses_threads() const { return traits_.uses_threads; }
-  /// Leaves these outputs out of `changes`, in place of those set aside before.
+  /// Makes changes() ignore these outputs. They replace those of any earlier call.
   void set_aside(Places places) { aside_ = std::move(places); }
 
   [[nodiscard]] Outputs describe(const Recipe& recipe, const Places& places);
-  /// As describe, but with the values of a run in which they moved.
+  /// Works like describe(), but shows values from a run in which the outputs moved.
   [[nodiscard]] Outputs describe_noise(const Places& places);
   [[nodiscard]] const program::Comparison& comparison() const { return *comparison_; }
 
-  /// The processor time of one build and one run. It is less if builds were there already.
+  /// Returns the processor time of one build and one run. It is less if the builds were cached.
   [[nodiscard]] double round_seconds() const { return round_seconds_; }
-  /// Whether a run takes long, and more than half as long as a build.
+  /// Returns whether a run takes over a second, and more than half as long as a build.
   [[nodiscard]] bool runs_slowly() const {
     return slowest_run_.cpu_seconds > std::max(1.0, round_seconds_ / 3);
   }
@@ -130,10 +132,11 @@ class ProgramExperiments : public ProgramBuilds {
   std::vector<program::Run> moved_runs_;
   program::Noise noise_;
   Places durations_;  ///< The outputs that a scripted clock shows to be durations or rates.
-  /// Equal in A and B, but a slower build could move them, and would then be blamed.
+  /// Possible timings that are equal in A and B. They are ignored, because a slower build could
+  /// move them and be blamed for it.
   Places possible_timers_;
   Places aside_;
-  Strings line_buffering_;  ///< A launcher under which runs print each line at once, if one works.
+  Strings line_buffering_;  ///< A launcher that makes stdout line-buffered, if one works.
   SavedRuns saved_;
   std::string inputs_digest_;
   double round_seconds_ = 0;

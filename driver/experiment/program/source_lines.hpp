@@ -10,23 +10,23 @@
 
 namespace fpmatrix::experiment {
 
-/// Whether a file belongs to the system or a compiler, and not to the user.
+/// Returns whether a file belongs to the system or a compiler, and not to the user.
 bool is_system_file(const fs::path& file);
 
-/// The path that the user knows the file by.
+/// Returns the path to show to the user: relative to `folder` if the file is inside it.
 std::string shown_path(const fs::path& file, const fs::path& folder);
 
-/// The source as a build reads it. It must be Fortran.
+/// Reads a Fortran source in the form, fixed or free, that the build uses.
 fortran::PinnableSource read_fortran(const program::Source& source, const program::Build& build);
 
-/// Turns the places that a line table names into the user's lines. A Fortran statement counts as
-/// its first line.
+/// Maps the locations in a debug line table to the user's lines. A Fortran statement counts as its
+/// first line.
 class SourceLines {
  public:
   SourceLines(const program::Program& program, const program::Build& build);
 
-  /// Nothing for a line of the system's. A relative name starts from `folder`, or else from the
-  /// program's.
+  /// Returns the user's line, or nothing for a line in a system file. A relative path is resolved
+  /// against `folder`, or by default against the program's folder.
   std::optional<pin::Line> user_line(const code::SourceLine& place, const fs::path& folder = {});
 
  private:

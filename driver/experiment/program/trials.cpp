@@ -1,5 +1,5 @@
-// The part of Session that answers many questions quickly: runs go side by side, stop once they
-// have settled their question, and are saved for a later command.
+// The part of ProgramExperiments that makes many trials fast. They run in parallel, stop as soon as
+// their answer is known, and are cached on disk for later commands.
 #include "driver/experiment/program/program_experiments.hpp"
 #include "driver/toolchain/machine.hpp"
 #include "support/digest.hpp"
@@ -18,8 +18,9 @@ constexpr double shortest_run_to_stop = 0.25;
 
 }  // namespace
 
-/// A program that writes to a pipe holds its output back. Making it print each line at once could
-/// change the order of its lines, so A is tried that way first. True if A has thus run again.
+/// Checks whether runs can be line-buffered, since a program that writes to a pipe buffers its
+/// output. Line buffering could reorder the lines, so it is tried on A first. Returns true if that
+/// run can replace A's usual repeat runs.
 bool ProgramExperiments::try_line_buffering() {
   constexpr std::size_t most_lines_unbuffered = 10'000;
   if (!takes_shortcuts || one_hangs_ || slowest_run_.seconds < shortest_run_to_stop ||
@@ -34,7 +35,7 @@ bool ProgramExperiments::try_line_buffering() {
   line_buffering_ = launcher;
   moved_.merge(moved);
   moved_runs_.push_back(std::move(run));
-  // These may stand still for one run by luck, so they need the usual repeats.
+  // Such programs may repeat their output once by luck, so they need the usual repeats.
   return !traits_.uses_threads && !traits_.reads_whole_seconds;
 }
 
@@ -72,13 +73,14 @@ Run ProgramExperiments::saved_or_run(const fs::path& executable, const Trial& tr
   }
   Run run = runner_.run(executable, limits_for(trial.recipe), options_for(trial));
   ++runs_made_;
-  // A failure may be the machine's, unless B fails alike.
+  // A failure may be the machine's fault, so it is cached only if A or B fails in the same way.
   if (run.succeeded || run.stopped_early || run.ending == slowest_run_.ending)
     saved_.save(key, run);
   return run;
 }
 
-/// A program may read anything, so saved runs count only if A and B still print what they did.
+/// Opens the cache of runs. A program may read any file, so the cache is kept only if A and B still
+/// print what they did.
 void ProgramExperiments::open_saved_runs() {
   Digest inputs;
   inputs.add(edition_of_files({"variants"})).add(runner_.inputs_digest());
@@ -132,7 +134,7 @@ std::vector<TrialResult> ProgramExperiments::try_all(const std::vector<Trial>& t
     if (!builds[i].ok()) continue;
     const ObservedRun& observation =
         seen.contains(i) ? seen[i] : observed_.at(builds[i].executable);
-    // Runs that go side by side can fail for want of memory, above all on a GPU.
+    // Parallel runs can fail for lack of memory, above all on a GPU, so retry a new failure alone.
     const bool fails_anew = !observation.run.succeeded && !observation.run.stopped_early &&
                             observation.run.ending != run_of(a()).ending &&
                             observation.run.ending != run_of(b()).ending;
