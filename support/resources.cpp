@@ -39,7 +39,7 @@ fs::path helper_folder() {
   return install_prefix() / "libexec/fpmatrix";
 }
 
-std::string edition_of_files(const std::vector<fs::path>& folders) {
+std::string digest_of_file_dates(const std::vector<fs::path>& folders) {
   std::vector<fs::path> roots{helper_folder()};
   for (const fs::path& folder : folders) roots.push_back(resource_path(folder));
   std::set<fs::path> files{fs::read_symlink("/proc/self/exe")};

@@ -12,7 +12,7 @@ namespace fpmatrix {
 fs::path resource_path(const fs::path& relative);
 /// Returns a digest that changes when fpmatrix, one of its helpers, or a file in these resource
 /// folders is modified.
-std::string edition_of_files(const std::vector<fs::path>& folders);
+std::string digest_of_file_dates(const std::vector<fs::path>& folders);
 
 /// Returns the folder of the helper programs and libraries that are built with the driver.
 fs::path helper_folder();

@@ -31,7 +31,7 @@ Painter Painter::for_stdout(ColourMode mode) {
   return {is_capable_terminal(STDOUT_FILENO) && environment_value("NO_COLOR").empty()};
 }
 
-std::string Painter::operator()(Ink ink, std::string_view text) const {
+std::string Painter::operator()(TextColour ink, std::string_view text) const {
   return enabled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text)
                  : std::string(text);
 }

@@ -8,7 +8,7 @@
 namespace fpmatrix {
 
 enum class ColourMode { automatic, always, never };
-enum class Ink { bold = 1, faint = 2, red = 31, green, yellow, blue, magenta, cyan };
+enum class TextColour { bold = 1, faint = 2, red = 31, green, yellow, blue, magenta, cyan };
 
 /// Returns the width of the terminal on stderr, or 0 if lines cannot be redrawn there.
 int redrawable_columns();
@@ -19,7 +19,7 @@ struct Painter {
   /// Returns a painter for stdout. With `automatic`, it uses colour only on a terminal, and not if
   /// NO_COLOR is set or TERM is dumb.
   static Painter for_stdout(ColourMode mode);
-  [[nodiscard]] std::string operator()(Ink ink, std::string_view text) const;
+  [[nodiscard]] std::string operator()(TextColour ink, std::string_view text) const;
 };
 
 /// Shows progress on stderr. It redraws one line on a terminal, and elsewhere prints a plain line

@@ -25,9 +25,9 @@ std::string edits_text(const std::vector<explain::BlamedLine>& edits, const Pain
   std::string text;
   for (std::size_t i = 0; i < std::min(edits.size(), edits_shown); ++i) {
     const explain::BlamedLine& edit = edits[i];
-    text += fmt::format("     {} {}:{} ({})\n{} {}\n", paint(Ink::blue, "-->"), edit.file,
+    text += fmt::format("     {} {}:{} ({})\n{} {}\n", paint(TextColour::blue, "-->"), edit.file,
                         edit.line, edit.confirmed ? "confirmed" : "suspected",
-                        paint(Ink::blue, fmt::format("{:>5} |", edit.line)), edit.text);
+                        paint(TextColour::blue, fmt::format("{:>5} |", edit.line)), edit.text);
   }
   if (edits.size() > edits_shown)
     text += fmt::format("  and {} more\n", edits.size() - edits_shown);
@@ -53,10 +53,11 @@ std::string change_text(const InputChange& change) {
 
 std::string outcome_text(const CheckOutcome& outcome, const Painter& paint) {
   std::string text = fmt::format(
-      "{} {}: {}\n{}", outcome.moved() ? paint(Ink::red, "moved") : paint(Ink::green, "same "),
-      paint(Ink::bold, outcome.title), headline(outcome), moves_text(outcome.moves));
+      "{} {}: {}\n{}",
+      outcome.moved() ? paint(TextColour::red, "moved") : paint(TextColour::green, "same "),
+      paint(TextColour::bold, outcome.title), headline(outcome), moves_text(outcome.moves));
   for (const InputChange& change : outcome.changes) {
-    text += outcome.moved() ? fmt::format("  {}\n", paint(Ink::bold, change_text(change)))
+    text += outcome.moved() ? fmt::format("  {}\n", paint(TextColour::bold, change_text(change)))
                             : fmt::format("  {} changed: {}\n", change.kind, change.detail);
   }
   if (outcome.moved() && outcome.changes.empty()) {
@@ -65,7 +66,7 @@ std::string outcome_text(const CheckOutcome& outcome, const Painter& paint) {
   text += edits_text(outcome.edits, paint);
   for (const std::string& proof : outcome.proofs) text += fmt::format("  proof: {}\n", proof);
   for (const std::string& note : outcome.notes) {
-    text += fmt::format("  {} {}\n", paint(Ink::cyan, "note:"), note);
+    text += fmt::format("  {} {}\n", paint(TextColour::cyan, "note:"), note);
   }
   if (outcome.explanation) {
     text += "\nThe recorded build (A) against today's (B)\n" +

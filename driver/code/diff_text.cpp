@@ -35,7 +35,7 @@ class DiffWriter {
       for (const DiffRow& row : hunk.rows) unified(row);
     }
     if (hunk.regrouped)
-      line(layout_.paint(Ink::yellow, "~ same instructions, grouped differently"));
+      line(layout_.paint(TextColour::yellow, "~ same instructions, grouped differently"));
   }
 
   std::string text;
@@ -49,16 +49,16 @@ class DiffWriter {
         known ? fmt::format("{}:{}", fs::path(source.file).filename().string(), source.line)
               : "elsewhere";
     const std::string code = known && layout_.source_text ? layout_.source_text(source) : "";
-    text += layout_.indent + layout_.paint(Ink::cyan, place);
-    if (!trim(code).empty()) text += "  " + layout_.paint(Ink::bold, trim(code));
+    text += layout_.indent + layout_.paint(TextColour::cyan, place);
+    if (!trim(code).empty()) text += "  " + layout_.paint(TextColour::bold, trim(code));
     text += '\n';
   }
 
   void unified(const DiffRow& row) {
     if (row.change == DiffMark::removed)
-      return line(layout_.paint(Ink::red, "- " + cell_text(row.a)));
+      return line(layout_.paint(TextColour::red, "- " + cell_text(row.a)));
     if (row.change == DiffMark::added)
-      return line(layout_.paint(Ink::green, "+ " + cell_text(row.b)));
+      return line(layout_.paint(TextColour::green, "+ " + cell_text(row.b)));
     if (row.a.count == row.b.count) return line("  " + cell_text(row.a));
     line("  " + cell_text(row.a, fmt::format("{} against {}", row.a.count, row.b.count)));
   }
@@ -80,8 +80,8 @@ class DiffWriter {
       }
       left.resize(std::max(left.size(), right.size()));
       for (std::size_t pair = 0; pair < left.size(); ++pair) {
-        line(layout_.paint(Ink::red, fmt::format("{:{}}", left[pair], width_)) + " |" +
-             (pair < right.size() ? " " + layout_.paint(Ink::green, right[pair]) : ""));
+        line(layout_.paint(TextColour::red, fmt::format("{:{}}", left[pair], width_)) + " |" +
+             (pair < right.size() ? " " + layout_.paint(TextColour::green, right[pair]) : ""));
       }
     }
   }

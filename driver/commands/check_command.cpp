@@ -192,7 +192,7 @@ void run_gate(CheckOptions options, const Context& context, check::Report& repor
     }
   }
   for (const std::string& note : notes) {
-    fmt::print("{} {}\n", context.paint(Ink::cyan, "note:"), note);
+    fmt::print("{} {}\n", context.paint(TextColour::cyan, "note:"), note);
   }
 }
 

@@ -75,10 +75,10 @@ std::vector<Need> optional_needs(const std::vector<toolchain::Compiler>& compile
 void print_needs(const std::vector<Need>& all, const Painter& paint) {
   for (const Need& need : all) {
     if (need.found.empty()) {
-      fmt::print("  {} {:<9} needed for {} ({})\n", paint(Ink::yellow, "missing"), need.name,
+      fmt::print("  {} {:<9} needed for {} ({})\n", paint(TextColour::yellow, "missing"), need.name,
                  need.purpose, need.remedy);
     } else {
-      fmt::print("  {} {:<9} {}\n", paint(Ink::green, "found  "), need.name, need.found);
+      fmt::print("  {} {:<9} {}\n", paint(TextColour::green, "found  "), need.name, need.found);
     }
   }
 }
@@ -93,7 +93,7 @@ void print_coverage(const toolchain::Machine& machine,
   backend::FlagProber prober(backends, builder);
   prober.probe(plan);
 
-  fmt::print("\n{}\n", context.paint(Ink::bold, "The default matrix here"));
+  fmt::print("\n{}\n", context.paint(TextColour::bold, "The default matrix here"));
   for (const toolchain::Compiler& compiler : compilers) {
     int runs = 0;
     int total = 0;
@@ -119,10 +119,11 @@ void print_coverage(const toolchain::Machine& machine,
 int run_doctor(const Context& context) {
   const toolchain::Machine machine = toolchain::probe_machine();
   const std::vector<toolchain::Compiler> compilers = toolchain::discover_compilers();
-  fmt::print("{}\n  {}, {}, {}\n", context.paint(Ink::bold, "This machine"), machine.cpu,
+  fmt::print("{}\n  {}, {}, {}\n", context.paint(TextColour::bold, "This machine"), machine.cpu,
              machine.system, machine.libc);
   print_needs(needs(machine, compilers), context.paint);
-  fmt::print("\n{}\n", context.paint(Ink::bold, "Back ends that a matrix or a variant may name"));
+  fmt::print("\n{}\n",
+             context.paint(TextColour::bold, "Back ends that a matrix or a variant may name"));
   print_needs(optional_needs(compilers), context.paint);
   std::fflush(stdout);
   const bool has_host_compiler = std::any_of(compilers.begin(), compilers.end(),

@@ -33,7 +33,7 @@ explain::ExplainRequest explain_request(const ExplainOptions& options, const Con
   request.program = options.program.program(options.inputs, context, scratch, options.output);
   const bool cuda = request.program.has(program::Language::cuda);
   if (!options.a.empty() && !options.b.empty()) {
-    experiment::yield_to_sides(request.program, request.a.build, request.b.build);
+    experiment::drop_flags_of_one_side(request.program, request.a.build, request.b.build);
     return request;
   }
   if (!options.a.empty()) {

@@ -52,20 +52,20 @@ void print_order(const study::OrderAnswer& answer, const Painter& paint) {
              answer.kernel, answer.precision, answer.length);
   if (answer.varies) {
     fmt::print("{}: equal inputs give different bits from run to run.\n",
-               paint(Ink::yellow, "No fixed order"));
+               paint(TextColour::yellow, "No fixed order"));
     return;
   }
   if (model.orders.empty()) {
-    fmt::print("{}: {}.\n", paint(Ink::yellow, "Unknown"), model.trouble);
+    fmt::print("{}: {}.\n", paint(TextColour::yellow, "Unknown"), model.trouble);
     return;
   }
   const order::SumOrder& found = model.orders.front();
-  fmt::print("{}\n\n{}\n", paint(Ink::bold, in_words(found.tree)), drawing(found.tree));
+  fmt::print("{}\n\n{}\n", paint(TextColour::bold, in_words(found.tree)), drawing(found.tree));
   if (model.is_complete()) {
     fmt::print("Rounding: {}.\n{}: replaying this gives the same bits on all {} inputs.\n",
-               rounding_in_words(found), paint(Ink::green, "Confirmed"), model.inputs);
+               rounding_in_words(found), paint(TextColour::green, "Confirmed"), model.inputs);
   } else {
-    fmt::print("{}: {}.\n", paint(Ink::yellow, "Suspected"), model.trouble);
+    fmt::print("{}: {}.\n", paint(TextColour::yellow, "Suspected"), model.trouble);
   }
 }
 

@@ -59,7 +59,7 @@ program::Program read_program(const StudyOptions& options, const Context& contex
   const fs::path scratch = options.list ? passing.path() : fs::absolute(request.work_folder());
   const ScopedWorkingDirectory where_typed(request.command.at("folder").get<std::string>());
   program::Program program = options.program.program(request.inputs, context, scratch, output);
-  experiment::yield_to_matrix(program);
+  experiment::drop_flags_of_matrix(program);
   for (const std::string& note : program.notes) fmt::print(stderr, "fpmatrix: note: {}\n", note);
   return program;
 }

@@ -25,7 +25,8 @@ std::string state_of_reports(const fs::path& folder) {
 
 std::string write_study_reports(Json document, const fs::path& folder, int jobs) {
   document["study"].erase("compiles");
-  const std::string content = dump_json(document) + edition_of_files({"scripts/fpmatrix_report"});
+  const std::string content =
+      dump_json(document) + digest_of_file_dates({"scripts/fpmatrix_report"});
   const auto cache_key = [&] { return Digest().add(content).add(state_of_reports(folder)).hex(); };
   const fs::path note = folder / "work/reported.json";
   if (takes_shortcuts && fs::exists(note)) {

@@ -38,11 +38,12 @@ class DiffPrinter {
 
   void print() {
     choose_case();
-    fmt::print("{}\n", paint_(Ink::bold, fmt::format("{} {}: {}", arguments_.kernel,
-                                                     case_->at("precision").get<std::string>(),
-                                                     outcome(*case_))));
-    print_variant(sides_[0], Ink::red, "---");
-    print_variant(sides_[1], Ink::green, "+++");
+    fmt::print("{}\n",
+               paint_(TextColour::bold,
+                      fmt::format("{} {}: {}", arguments_.kernel,
+                                  case_->at("precision").get<std::string>(), outcome(*case_))));
+    print_variant(sides_[0], TextColour::red, "---");
+    print_variant(sides_[1], TextColour::green, "+++");
     if (!sides_[0].on_device() && !sides_[1].on_device())
       return print_views(code::View::x86, code::View::x86);
     for (const code::View view : {code::View::ptx, code::View::sass}) {
@@ -105,14 +106,14 @@ class DiffPrinter {
 
   bool load(SavedCode& side) const { return side.load(arguments_.folder, case_->at("symbol")); }
 
-  void print_variant(const SavedCode& side, Ink ink, std::string_view mark) const {
+  void print_variant(const SavedCode& side, TextColour ink, std::string_view mark) const {
     const code::Modes modes = side.modes();
     std::string details = shell_join(side.variant->at("flags").get<Strings>());
     if (modes.mxcsr != code::Modes{}.mxcsr) details += fmt::format("; MXCSR {:#06x}", modes.mxcsr);
     if (modes.x87 != code::Modes{}.x87)
       details += fmt::format("; x87 control word {:#06x}", modes.x87);
     fmt::print("{}  {}\n", paint_(ink, fmt::format("{} {}", mark, side.id())),
-               paint_(Ink::faint, details));
+               paint_(TextColour::faint, details));
   }
 
   /// Matches only the end of the path, because the study may have run in another folder.
@@ -126,7 +127,7 @@ class DiffPrinter {
         view_a == view_b
             ? code::view_name(view_a)
             : fmt::format("{} against {}", code::view_name(view_a), code::view_name(view_b));
-    fmt::print("\n{}\n", paint_(Ink::bold, title));
+    fmt::print("\n{}\n", paint_(TextColour::bold, title));
     for (const auto& [side, view] :
          {std::pair(&sides_[0], view_a), std::pair(&sides_[1], view_b)}) {
       if (side->views.contains(view)) continue;
@@ -161,16 +162,16 @@ class DiffPrinter {
 
   void print_formulas(const Strings& a, const Strings& b) const {
     if (a.empty() && b.empty()) return;
-    fmt::print("  {}\n", paint_(Ink::cyan, "computes"));
+    fmt::print("  {}\n", paint_(TextColour::cyan, "computes"));
     if (a == b) {
       for (const std::string& line : a) fmt::print("      {}\n", line);
       return;
     }
     const Strings none{"(no formula)"};
     for (const std::string& line : a.empty() ? none : a)
-      fmt::print("    {}\n", paint_(Ink::red, "- " + line));
+      fmt::print("    {}\n", paint_(TextColour::red, "- " + line));
     for (const std::string& line : b.empty() ? none : b)
-      fmt::print("    {}\n", paint_(Ink::green, "+ " + line));
+      fmt::print("    {}\n", paint_(TextColour::green, "+ " + line));
   }
 
   const DiffArguments& arguments_;

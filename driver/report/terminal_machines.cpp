@@ -39,7 +39,7 @@ std::string difference_text(const Json& difference) {
 
 std::string terminal_machines(const Json& machines, const Painter& paint) {
   constexpr std::size_t most_shown = 8;
-  std::string text = paint(Ink::bold, "Machines") + "\n";
+  std::string text = paint(TextColour::bold, "Machines") + "\n";
   for (std::size_t k = 0; k < machines["list"].size(); ++k) {
     text += fmt::format("  {}: {}\n", k + 1, machines["list"][k]["name"].get<std::string>());
     for (const auto& part : machines["unlike"].items()) {
@@ -52,7 +52,7 @@ std::string terminal_machines(const Json& machines, const Painter& paint) {
       compared == 0 ? "No variant ran on more than one machine, so nothing was compared."
                     : fmt::format("Results differ between machines in {} of {} in common.",
                                   differing, counted(compared, "variant"));
-  text += "\n" + paint(Ink::bold, answer) + "\n";
+  text += "\n" + paint(TextColour::bold, answer) + "\n";
   const Json& differences = machines["differences"];
   for (std::size_t k = 0; k < std::min(differences.size(), most_shown); ++k) {
     text += difference_text(differences[k]);

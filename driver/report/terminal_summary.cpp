@@ -50,7 +50,7 @@ std::string troubles(const Json& document, const Painter& paint) {
     const std::string status = variant["status"];
     if (variant["role"] != "matrix" || !results::has_failed(variant)) continue;
     if (++count > most_shown) continue;
-    text += fmt::format("  {} {}: {}\n", paint(Ink::red, status), text_of(variant["id"]),
+    text += fmt::format("  {} {}: {}\n", paint(TextColour::red, status), text_of(variant["id"]),
                         variant.value("reason", ""));
   }
   if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);
@@ -60,8 +60,8 @@ std::string troubles(const Json& document, const Painter& paint) {
 std::string mechanism_table(const Json& summary, const Painter& paint) {
   if (summary["mechanisms"].empty()) return {};
   constexpr std::string_view row = "  {:<24}{:>8}{:>10}  {}\n";
-  std::string text = "\n" + paint(Ink::bold, fmt::format(row, "mechanism", "kernels", "findings",
-                                                         "commonest cause"));
+  std::string text = "\n" + paint(TextColour::bold, fmt::format(row, "mechanism", "kernels",
+                                                                "findings", "commonest cause"));
   for (const Json& entry : summary["mechanisms"]) {
     text += fmt::format(row, text_of(entry["mechanism"]), entry["kernels"].size(),
                         text_of(entry["findings"]),
@@ -91,7 +91,7 @@ std::string verdicts(const Json& document, const Painter& paint) {
     }
   }
   if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);
-  return count == 0 ? "" : paint(Ink::bold, "More than rounding") + "\n" + text + "\n";
+  return count == 0 ? "" : paint(TextColour::bold, "More than rounding") + "\n" + text + "\n";
 }
 
 std::string agreement(const Json& document) {
@@ -124,11 +124,11 @@ std::string agreement(const Json& document) {
 std::string terminal_summary(const Json& document, const Painter& paint) {
   const Json& summary = document["summary"];
   const Json& findings = summary["findings"];
-  std::string text =
-      paint(Ink::bold, "Variants") + "\n" + variant_counts(summary) + troubles(document, paint);
-  text += "\n" + paint(Ink::bold, fmt::format("Results differ in {} of {}",
-                                              text_of(summary["cases_that_differ"]),
-                                              counted(summary["cases"], "case")));
+  std::string text = paint(TextColour::bold, "Variants") + "\n" + variant_counts(summary) +
+                     troubles(document, paint);
+  text += "\n" + paint(TextColour::bold, fmt::format("Results differ in {} of {}",
+                                                     text_of(summary["cases_that_differ"]),
+                                                     counted(summary["cases"], "case")));
   text += fmt::format(": {} in all.\nFindings: {} confirmed, {} suspected, {} unexplained.\n",
                       counted(summary["distinct_results"], "distinct result"),
                       text_of(findings["confirmed"]), text_of(findings["suspected"]),
@@ -142,7 +142,8 @@ std::string terminal_summary(const Json& document, const Painter& paint) {
   text += agreement(document);
   const Json& study = document["study"];
   if (study.contains("pending")) {
-    text += fmt::format("{} {}\n", paint(Ink::yellow, "Not finished:"), text_of(study["pending"]));
+    text += fmt::format("{} {}\n", paint(TextColour::yellow, "Not finished:"),
+                        text_of(study["pending"]));
   }
   if (study.contains("shard")) {
     text += fmt::format("This is shard {} of {} alone. `fpmatrix report DIR...` merges them all.\n",

@@ -87,7 +87,7 @@ void FollowUps::run_until_done(const std::string& label,
 
 void FollowUps::note(CaseStudy& study, const plan::Configuration& wanted) const {
   const auto seen = subject_.observation(wanted, study.index);
-  if (!seen || (seen->model && has_text(seen->model->trouble, kernel::not_recalled))) {
+  if (!seen || (seen->model && has_text(seen->model->trouble, kernel::not_cached))) {
     study.subject.out_of_reach.insert(wanted);
   } else {
     study.subject.seen.emplace(wanted, *seen);

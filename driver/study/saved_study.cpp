@@ -7,6 +7,8 @@
 
 namespace fpmatrix::study {
 
+constexpr int saved_study_format = 1;
+
 fs::path saved_study_file(const fs::path& output) {
   return output / "work/study.json";
 }
@@ -17,9 +19,15 @@ Json load_saved_study(const fs::path& output) {
                 output.string());
   }
   Json saved = read_json(saved_study_file(output));
-  if (!saved.is_object() || saved["release"] != Json(FPMATRIX_VERSION)) {
-    throw Error("{} was not written by fpmatrix " FPMATRIX_VERSION "; build the study again",
+  if (!saved.is_object() || !saved.contains("release")) {
+    throw Error("{} is not a saved study; build the study again",
                 saved_study_file(output).string());
+  }
+  // The first release wrote no `format`.
+  if (saved.value("format", Json(1)) != Json(saved_study_format)) {
+    throw Error(
+        "{} was written by the later fpmatrix {}; use that release, or build the study again",
+        saved_study_file(output).string(), dump_json(saved["release"]));
   }
   return saved;
 }
@@ -31,6 +39,7 @@ bool is_to_be_saved(const StudyRequest& request) {
 void save_study(const StudyRequest& request, const StudySetup& setup, const SourceDigests& sources,
                 Json work) {
   Json saved = {{"release", FPMATRIX_VERSION},
+                {"format", saved_study_format},
                 {"command", request.command},
                 {"matrix", setup.matrix_name},
                 {"compilers", Json::array()},

@@ -8,7 +8,7 @@
 namespace fpmatrix::study {
 
 fs::path saved_study_file(const fs::path& output);
-/// Throws Error if the folder has no saved study, or if another release wrote it.
+/// Throws Error if the folder has no saved study, or one in the format of a later release.
 Json load_saved_study(const fs::path& output);
 
 /// Returns whether the study must be saved, because it may be resumed or merged later.

@@ -13,7 +13,7 @@ void import_work_files(const fs::path& from, const fs::path& to) {
   for (const auto& entry : fs::directory_iterator(from)) {
     const fs::path name = entry.path().filename();
     if (name.extension() == ".runs") {
-      kernel::merge_journal(entry.path(), to / name);
+      kernel::merge_job_cache(entry.path(), to / name);
     } else if (std::regex_match(name.string(), product)) {
       share_file(entry.path(), to / name);
     }

@@ -222,9 +222,9 @@ Strings mechanisms_of(Choices choices) {
   return mechanisms;
 }
 
-Choices choices_named(const Start& start, const Choices& pool, const FlagRules& rules) {
+Choices choices_named(const Start& start, const Choices& candidates, const FlagRules& rules) {
   Choices fine;
-  for (const Choice& choice : pool) fine = fine + Choices{choice} + choice.parts;
+  for (const Choice& choice : candidates) fine = fine + Choices{choice} + choice.parts;
   Choices named;
   for (const std::string& flag : start.flags) {
     const auto found = std::find_if(fine.begin(), fine.end(), [&](const Choice& choice) {

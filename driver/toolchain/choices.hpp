@@ -73,9 +73,9 @@ const Choice* key_of(const Choices& choices);
 /// among them, only those count.
 Strings mechanisms_of(Choices choices);
 
-/// Returns the choices in `pool`, or among their parts, that match the flags of `start`. The result
-/// is empty if none matches its first flag.
-Choices choices_named(const Start& start, const Choices& pool, const FlagRules& rules);
+/// Returns the choices in `candidates`, or among their parts, that match the flags of `start`. The
+/// result is empty if none matches its first flag.
+Choices choices_named(const Start& start, const Choices& candidates, const FlagRules& rules);
 
 Choices operator+(Choices choices, const Choices& more);
 

@@ -1,5 +1,6 @@
 #include "driver/toolchain/flag_rules.hpp"
 
+#include <mutex>
 #include <regex>
 #include "support/json.hpp"
 
@@ -92,6 +93,8 @@ FlagRules load_rules(const Compiler& compiler, Language language) {
 
 const FlagRules& flag_rules(const Compiler& compiler, Language language) {
   static std::map<std::tuple<std::string, int, Language>, FlagRules> loaded;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   const std::tuple key{compiler.family, compiler.major(), language};
   if (!loaded.contains(key)) loaded.emplace(key, load_rules(compiler, language));
   return loaded.at(key);

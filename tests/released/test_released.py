@@ -42,7 +42,7 @@ def test_results_are_reported(fpmatrix, samples, subject):
 def test_saved_listings_are_diffed(fpmatrix, samples):
     variants = results(samples / "kernels-results")["findings"][0]["experiments"][0]
     sides = variants["without"], variants["with"]
-    shown = fpmatrix("diff", "kernels-results", "division", *sides, cwd=samples, status=1)
+    shown = fpmatrix("diff", "kernels-results", "division", *sides, cwd=samples)
     assert "divsd" in shown.stdout and "mulsd" in shown.stdout
 
 
@@ -71,6 +71,16 @@ def test_shards_merge_into_the_same_findings(fpmatrix, samples, subject):
     assert groups(merged) == groups(whole) and findings(merged) == findings(whole)
 
 
+def test_a_saved_study_depends_on_its_format_and_not_its_release(fpmatrix, samples):
+    file = samples / "kernels-built/work/study.json"
+    saved = json.loads(file.read_text())
+    resume = ["study", "--resume", "kernels-built", "--no-report"]
+    file.write_text(json.dumps(saved | {"release": "9.0.0", "format": 2}))
+    assert "9.0.0" in fpmatrix(*resume, cwd=samples, status=2).stderr
+    file.write_text(json.dumps(saved | {"release": "0.0.1"}))
+    assert "confirmed" in fpmatrix(*resume, cwd=samples).stdout
+
+
 def test_a_programs_baseline_passes_and_fails(fpmatrix, samples):
     check = [
         "check",
@@ -78,7 +88,7 @@ def test_a_programs_baseline_passes_and_fails(fpmatrix, samples):
         "--output-file",
         "third.bin",
         "--ignore",
-        r"^C++\ t",
+        r"^C++C\ t",
         "--baseline",
         "program-baseline.json",
     ]
@@ -103,7 +113,7 @@ def test_a_baseline_is_recorded_with_the_same_digests(fpmatrix, samples):
         "--output-file",
         "third.bin",
         "--ignore",
-        r"^C++\ t",
+        r"^C++C\ t",
         "--record",
         "--baseline",
         "new.json",

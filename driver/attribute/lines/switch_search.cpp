@@ -207,7 +207,7 @@ bool search_by_switches(ProgramExperiments& experiments, CodeView& code,
                         EditedSources& edited_sources, const BuildPair& pair, Suspect& suspect,
                         PartialAnswer& proved) {
   for (const std::string& name : suspect.candidates) {
-    const auto mechanism = assembly::switchable_mechanism(name);
+    const auto mechanism = assembly::switch_kind_of(name);
     const auto evidence =
         mechanism ? evidence_in(code, name, pair.loose, pair.strict) : std::nullopt;
     if (!evidence) continue;

@@ -357,7 +357,7 @@ void compare_with_strict_twin(ExplainRequest& request) {
     }
   }
   request.a.build = strict_twin(request.b.build, request.program);
-  yield_to_sides(
+  drop_flags_of_one_side(
       request.program,
       Build{request.b.build.compiler, without_flags(request.b.build.flags, lasting, rules)},
       request.b.build);

@@ -30,7 +30,7 @@ bool is_single(const pin::Site& site) {
 }
 
 /// Returns a patch that rounds these device calls, and the host's calls to the same functions, so
-/// that both libraries give the same result. See with_call_levelled.
+/// that both libraries give the same result. See with_call_rounded.
 pin::Patch rounding_patch(const Sites& on_device, const Sites& all) {
   const auto stem = [](const pin::Site& site) {
     return site.callee.substr(0, site.callee.find_last_not_of('f') + 1);
@@ -49,7 +49,7 @@ pin::Patch rounding_patch(const Sites& on_device, const Sites& all) {
     std::string& text = patch.files.try_emplace(place.file, read_file(place.file)).first->second;
     const std::string_view line = split(text, '\n').at(place.line - 1);
     text.replace(line.data() - text.data(), line.size(),
-                 with_call_levelled(std::string(line), callee, single));
+                 with_call_rounded(std::string(line), callee, single));
   }
   return patch;
 }

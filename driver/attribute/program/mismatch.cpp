@@ -44,7 +44,7 @@ int count_mismatches(std::string_view output) {
   return count;
 }
 
-std::string with_call_levelled(const std::string& line, const std::string& callee, bool is_float) {
+std::string with_call_rounded(const std::string& line, const std::string& callee, bool is_float) {
   const std::regex call(R"((?:\bstd::|::|\b))" + callee + R"(\s*\()");
   if (!is_float) return std::regex_replace(line, call, "(double)(float)$&");
   const bool suffixed = callee.ends_with('f') && callee != "erf";

@@ -22,7 +22,7 @@ std::optional<kernel::JobResult> known_failure(const Variant& variant, const ker
                              join(refusal->flags, " ") + ": " + refusal->reason};
   }
   if (const std::string& failure = variant.binary_of(instance)->failure; !failure.empty()) {
-    return kernel::JobResult{kernel::Status::failed, backend::first_complaint(failure)};
+    return kernel::JobResult{kernel::Status::failed, backend::first_error_line(failure)};
   }
   const std::string obstacle = backend.obstacle(variant.configuration);
   if (obstacle.empty()) return {};

@@ -53,7 +53,7 @@ class KernelExperiments {
   [[nodiscard]] std::optional<Observation> seen(const plan::Configuration& configuration,
                                                 const kernel::Case& instance) const;
   /// Returns whether any build, disassembly or run has failed. A retry may succeed.
-  [[nodiscard]] bool had_trouble() const { return has_failed_ || runner_.has_failed(); }
+  [[nodiscard]] bool had_failure() const { return has_failed_ || runner_.has_failed(); }
   [[nodiscard]] const KnownUnits& units() const { return options_.units; }
   [[nodiscard]] const SavedBinaries& saved_binaries() const { return options_.saved_binaries; }
   /// Returns the job that runs the case. The variant must have been built for the case.

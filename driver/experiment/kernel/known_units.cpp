@@ -13,7 +13,7 @@ const std::string units_file = "units.json";
 }  // namespace
 
 KnownUnits::KnownUnits(fs::path folder, const std::vector<kernel::KernelFile>& kernels)
-    : folder_(std::move(folder)), edition_(edition_of_files({"kernels/include"})) {
+    : folder_(std::move(folder)), edition_(digest_of_file_dates({"kernels/include"})) {
   std::set<std::string> current;
   for (const kernel::KernelFile& kernel : kernels) {
     if (!kernel::is_copied_in(kernel)) continue;

@@ -51,7 +51,7 @@ Build in_force(const Recipe& recipe, const program::Program& program) {
   return loosest ? Build{build.compiler, loosest->second}.with(build.flags) : build;
 }
 
-void yield_to_sides(program::Program& program, const Build& a, const Build& b) {
+void drop_flags_of_one_side(program::Program& program, const Build& a, const Build& b) {
   if (!program.is_project()) return;
   const FlagRules& rules = rules_for(b, program);
   const Strings of_a = normal_flags(a.flags, rules_for(a, program));
@@ -70,7 +70,7 @@ void yield_to_sides(program::Program& program, const Build& a, const Build& b) {
       "only one side names {}, so it was taken out of the project's own flags", shell_join(taken)));
 }
 
-void yield_to_matrix(program::Program& program) {
+void drop_flags_of_matrix(program::Program& program) {
   if (!program.is_project()) return;
   const FlagRules& rules = rules_for(program::own_build(program), program);
   const std::vector<program::Source> sources = program.sources;

@@ -11,10 +11,11 @@ namespace fpmatrix::experiment {
 program::Build in_force(const program::Recipe& recipe, const program::Program& program);
 
 /// Removes the project's flags that one of A and B names and the other does not.
-void yield_to_sides(program::Program& program, const program::Build& a, const program::Build& b);
+void drop_flags_of_one_side(program::Program& program, const program::Build& a,
+                            const program::Build& b);
 
 /// Removes the project's flags that a matrix sets. An instruction set flag stays if only some
 /// sources have it, because their intrinsics need it.
-void yield_to_matrix(program::Program& program);
+void drop_flags_of_matrix(program::Program& program);
 
 }  // namespace fpmatrix::experiment

@@ -83,7 +83,7 @@ Run ProgramExperiments::saved_or_run(const fs::path& executable, const Trial& tr
 /// print what they did.
 void ProgramExperiments::open_saved_runs() {
   Digest inputs;
-  inputs.add(edition_of_files({"variants"})).add(runner_.inputs_digest());
+  inputs.add(digest_of_file_dates({"variants"})).add(runner_.inputs_digest());
   inputs.add(comparison_options_.ignore).add(fmt::to_string(comparison_options_.tolerance));
   inputs_digest_ = inputs.add(toolchain::probe_machine(program().launcher).identity()).hex();
   Places moved;

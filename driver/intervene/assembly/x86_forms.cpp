@@ -273,7 +273,7 @@ bool can_flush(const Statement& instruction) {
 
 }  // namespace
 
-std::optional<SwitchKind> switchable_mechanism(const std::string& id) {
+std::optional<SwitchKind> switch_kind_of(const std::string& id) {
   if (id == "fma-contraction") return SwitchKind::fusion;
   if (id == "approximate-instruction") return SwitchKind::estimate;
   if (id == "math-library") return SwitchKind::vector_call;

@@ -14,7 +14,7 @@ enum class SwitchKind { fusion, estimate, vector_call, flush };
 
 /// Returns the kind of switch for an id in variants/mechanisms.json, or nothing if that mechanism
 /// has no instructions of its own.
-std::optional<SwitchKind> switchable_mechanism(const std::string& id);
+std::optional<SwitchKind> switch_kind_of(const std::string& id);
 
 bool belongs_to(const Statement& instruction, SwitchKind mechanism);
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "driver/numerics/arrays/number.hpp"
-#include "driver/numerics/verdict/trial.hpp"
+#include "driver/numerics/verdict/result_under_test.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::compare {

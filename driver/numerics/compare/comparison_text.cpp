@@ -60,11 +60,12 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
   if (difference.differing == 0) {
     const bool identical = std::string_view(comparison.agreement()) == "identical";
     return fmt::format(
-        "{}: {}\n", paint(Ink::green, identical ? "identical" : "the same to the digits printed"),
+        "{}: {}\n",
+        paint(TextColour::green, identical ? "identical" : "the same to the digits printed"),
         numbers);
   }
-  std::string text =
-      fmt::format("{}: {} of {}\n", paint(Ink::yellow, "different"), difference.differing, numbers);
+  std::string text = fmt::format("{}: {} of {}\n", paint(TextColour::yellow, "different"),
+                                 difference.differing, numbers);
   if (difference.max_ulp > 0) {
     text += table_row("ULPs", fmt::format("max {:.6g}, mean {:.3g} ({})", difference.max_ulp,
                                           difference.mean_ulp(), histogram_words(difference)));
@@ -92,20 +93,22 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
 
 std::string headline(const ComparedFile& side, const Painter& paint) {
   const verdict::Verdict& verdict = *side.verdict;
-  if (verdict.kind == VerdictKind::not_rounding) return paint(Ink::red, "not rounding");
+  if (verdict.kind == VerdictKind::not_rounding) return paint(TextColour::red, "not rounding");
   if (verdict.kind == VerdictKind::rounding) {
-    return paint(Ink::green, fmt::format("consistent with rounding in {}", side.precision.name));
+    return paint(TextColour::green,
+                 fmt::format("consistent with rounding in {}", side.precision.name));
   }
-  return paint(Ink::yellow, fmt::format("consistent with a lower precision than {}: {}{} bits",
-                                        side.precision.name, verdict.bits_estimated ? "about " : "",
-                                        verdict.significand_bits));
+  return paint(
+      TextColour::yellow,
+      fmt::format("consistent with a lower precision than {}: {}{} bits", side.precision.name,
+                  verdict.bits_estimated ? "about " : "", verdict.significand_bits));
 }
 
 std::string verdict_lines(char letter, const ComparedFile& side, const Painter& paint) {
   const verdict::Verdict& verdict = *side.verdict;
   std::string text = fmt::format("\n{}: {}\n", letter, headline(side, paint));
   for (const verdict::Hypothesis& hypothesis : verdict.hypotheses) {
-    text += table_row("hypothesis", fmt::format("{}: {}", paint(Ink::bold, hypothesis.id),
+    text += table_row("hypothesis", fmt::format("{}: {}", paint(TextColour::bold, hypothesis.id),
                                                 hypothesis.description));
   }
   if (!verdict.hypotheses.empty() && verdict.kind != VerdictKind::rounding) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "driver/numerics/verdict/trial.hpp"
+#include "driver/numerics/verdict/result_under_test.hpp"
 
 namespace fpmatrix::verdict {
 

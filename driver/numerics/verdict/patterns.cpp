@@ -5,7 +5,7 @@
 
 #include "driver/numerics/verdict/difference.hpp"
 #include "driver/numerics/verdict/grid.hpp"
-#include "driver/numerics/verdict/trial.hpp"
+#include "driver/numerics/verdict/result_under_test.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/numerics/verdict/trial.hpp"
+#include "driver/numerics/verdict/result_under_test.hpp"
 
 namespace fpmatrix::verdict {
 

@@ -50,8 +50,8 @@ class Page {
   Page(const Painter& paint, bool can_resume) : paint_(paint), can_resume_(can_resume) {}
 
   std::string render(const Explanation& explanation) {
-    line("{} {}", paint_(Ink::bold, "A:"), explanation.a.text());
-    line("{} {}", paint_(Ink::bold, "B:"), explanation.b.text());
+    line("{} {}", paint_(TextColour::bold, "A:"), explanation.a.text());
+    line("{} {}", paint_(TextColour::bold, "B:"), explanation.b.text());
     std::size_t lines = 0;
     for (const Cause& one : explanation.causes)
       lines += std::max(one.lines.size(), one.functions.size());
@@ -81,8 +81,8 @@ class Page {
   }
 
   void item(std::string_view label, std::string_view text) {
-    line("      {} {} {}", paint_(Ink::blue, "="), paint_(Ink::bold, fmt::format("{}:", label)),
-         text);
+    line("      {} {} {}", paint_(TextColour::blue, "="),
+         paint_(TextColour::bold, fmt::format("{}:", label)), text);
   }
 
   void whole_lines(const Outputs& outputs, std::string_view first, std::string_view second) {
@@ -103,10 +103,10 @@ class Page {
       shown.push_back(where(one));
       ++covered;
       line("  {:<{}} {}  {}", where(one), label, first,
-           paint_(Ink::red, on_a_line ? around(one.reference_line, one.reference, room)
-                                      : or_nothing(one.reference)));
+           paint_(TextColour::red, on_a_line ? around(one.reference_line, one.reference, room)
+                                             : or_nothing(one.reference)));
       line("  {:<{}} {}  {}", "", label, second,
-           paint_(Ink::green,
+           paint_(TextColour::green,
                   on_a_line ? around(one.other_line, one.other, room) : or_nothing(one.other)));
     }
     if (covered < outputs.count) line("  and {} more", outputs.count - covered);
@@ -125,7 +125,7 @@ class Page {
   }
 
   void source(const Cause& cause) {
-    const std::string arrow = paint_(Ink::blue, "-->");
+    const std::string arrow = paint_(TextColour::blue, "-->");
     for (const BlamedLine& blamed : cause.lines) {
       const bool reported = cause.mechanism == undefined_behaviour;
       line("     {} {}:{}{}{}", arrow, blamed.file, blamed.line,
@@ -136,7 +136,8 @@ class Page {
            blamed.confirmed ? ""
            : reported       ? " (reported by a checker)"
                             : " (suspected)");
-      line("{} {}", paint_(Ink::blue, fmt::format("{:>5} |", blamed.line)), printable(blamed.text));
+      line("{} {}", paint_(TextColour::blue, fmt::format("{:>5} |", blamed.line)),
+           printable(blamed.text));
     }
     Strings without_lines;
     for (const BlamedFunction& function : cause.functions) {
@@ -215,8 +216,8 @@ class Page {
 
   void whole_fix(const Explanation& explanation) {
     const WholeFix& fix = *explanation.fix;
-    line("\n{} {} (verified{})", paint_(Ink::green, "fix:"), paint_(Ink::bold, fix_sentence(fix)),
-         has_several_causes_ ? " as a whole" : "");
+    line("\n{} {} (verified{})", paint_(TextColour::green, "fix:"),
+         paint_(TextColour::bold, fix_sentence(fix)), has_several_causes_ ? " as a whole" : "");
     if (!fix.files.empty()) {
       item("scope",
            fmt::format("for this input, enough on {} (verified)", as_many_as_fit(fix.files, 48)));
@@ -231,8 +232,8 @@ class Page {
                                                : "the search ended before it was named";
     const std::string heading =
         fmt::format("{}[{}]", cause.confirmed ? "cause" : "suspected", cause.mechanism);
-    line("\n{}: {}", paint_(cause.confirmed ? Ink::red : Ink::yellow, heading),
-         paint_(Ink::bold, summary + (cause.in_b ? "" : ", in A")));
+    line("\n{}: {}", paint_(cause.confirmed ? TextColour::red : TextColour::yellow, heading),
+         paint_(TextColour::bold, summary + (cause.in_b ? "" : ", in A")));
     if (!is_folded_) source(cause);
     if (!cause.flags.empty() || !cause.drop.empty()) {
       item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
@@ -258,11 +259,11 @@ class Page {
 
   void closing(const Explanation& explanation) {
     line("");
-    const std::string note = paint_(Ink::cyan, "note:");
+    const std::string note = paint_(TextColour::cyan, "note:");
     if (const auto& agreement = explanation.agreement) {
       Strings edits{edit_sentence('A', agreement->a, {}), edit_sentence('B', agreement->b, {})};
       std::erase(edits, "");
-      line("{} the two agree if you {} (verified)", paint_(Ink::green, "help:"),
+      line("{} the two agree if you {} (verified)", paint_(TextColour::green, "help:"),
            join(edits, " and "));
     }
     if (const Strings& files = explanation.narrowed_to;
@@ -294,7 +295,7 @@ class Page {
                                           [](const Cause& one) { return one.untried_lines > 0; })) {
       line("{} with -o DIR, each run of the same command tries more of the lines", note);
     }
-    line("{} ({}{})", paint_(good ? Ink::green : Ink::yellow, explanation.verdict),
+    line("{} ({}{})", paint_(good ? TextColour::green : TextColour::yellow, explanation.verdict),
          explanation.complete ? "" : "incomplete, ", counted(explanation.builds, "build"));
   }
 

@@ -20,7 +20,8 @@ FinishedStudy::FinishedStudy(const StudyRequest& request, const StudySetup& setu
     : request_(request) {
   if (!takes_shortcuts || request.command.is_null() || is_to_be_saved(request)) return;
   Digest digest;
-  digest.add(edition_of_files({"variants", "kernels/libraries"})).add(dump_json(request.command));
+  digest.add(digest_of_file_dates({"variants", "kernels/libraries"}))
+      .add(dump_json(request.command));
   digest.add(setup.machine.identity()).add(setup.matrix_name);
   for (const toolchain::Compiler& compiler : setup.compilers)
     digest.add(compiler.path.string()).add(compiler.identity);

@@ -97,7 +97,7 @@ class StudiedKernels : public StudySubject {
         runner_(context.builder.folder(), setup_.machine, request_.jobs, request_.timeout_seconds),
         experiments_(setup_.backends, context.prober, context.builder, runner_,
                      experiment_options(request_, setup_, context.builder.folder(), kernels_)) {
-    if (request_.stage == Stage::merge) runner_.only_recall();
+    if (request_.stage == Stage::merge) runner_.use_cache_only();
   }
 
   CaseStudies run_matrix(const Variants& plan) override {
@@ -197,12 +197,12 @@ class StudiedKernels : public StudySubject {
   /// listing or run failed.
   bool tidy_up() {
     if (listings_) listings_->remove_stale();
-    if (experiments_.had_trouble()) {
+    if (experiments_.had_failure()) {
       experiments_.units().forget();
     } else {
       experiments_.units().save();
     }
-    return !experiments_.had_trouble();
+    return !experiments_.had_failure();
   }
 
  private:

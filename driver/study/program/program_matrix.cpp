@@ -241,7 +241,7 @@ Json ProgramMatrix::outcome_of(const plan::Configuration& variant) const {
   }
   if (const program::Built& built = builds_.at(variant.id()); !built.ok()) {
     return {{"status", "failed"},
-            {"reason", backend::first_complaint(built.outcome.log)},
+            {"reason", backend::first_error_line(built.outcome.log)},
             {"log", fmt::format("{:.4000}", built.outcome.log)}};
   }
   if (outcomes_.contains(variant.id())) return outcomes_.at(variant.id());
@@ -263,7 +263,9 @@ Json ProgramMatrix::variant_json(const plan::Configuration& variant) const {
 
 std::string ProgramMatrix::digest_of_pair(const plan::Configuration& variant) const {
   Digest digest;
-  digest.add(edition_of_files({"variants"})).add(setup_.machine.identity()).add(dump_json(about_));
+  digest.add(digest_of_file_dates({"variants"}))
+      .add(setup_.machine.identity())
+      .add(dump_json(about_));
   for (const plan::Configuration* side : {&plan_.front(), &variant}) {
     const std::string result = outcomes_.at(side->id()).at("result");
     digest.add(side->id()).add(side->compiler().identity).add(dump_json(outputs_.at(result)));

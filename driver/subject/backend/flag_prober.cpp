@@ -33,13 +33,13 @@ void judge(const FlagProbe& trial, const build::Builder& builder) {
   FlagVerdict& verdict = *trial.verdict;
   if (!outcome.ok) {
     verdict.kind = FlagVerdict::rejected;
-    verdict.reason = first_complaint(outcome.log);
+    verdict.reason = first_error_line(outcome.log);
   } else if (!trial.without.empty() && builder.outcome(trial.without).ok &&
              read_file(trial.with) == read_file(trial.without)) {
     verdict.kind = FlagVerdict::ignored;
     verdict.reason = outcome.log.empty()
                          ? "accepted in silence, but it changes nothing in code written to show it"
-                         : first_complaint(outcome.log);
+                         : first_error_line(outcome.log);
   }
 }
 
@@ -132,7 +132,7 @@ void FlagProber::restore(const Json& saved) {
   }
 }
 
-std::string first_complaint(const std::string& log) {
+std::string first_error_line(const std::string& log) {
   const auto lines = split_lines(log);
   for (const char* mark : {"cannot find", "error", "sorry", "fatal", ""}) {
     for (const std::string_view line : lines) {

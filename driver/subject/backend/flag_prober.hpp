@@ -59,6 +59,6 @@ class FlagProber {
 };
 
 /// Returns the line of a tool's output that best says why it failed.
-std::string first_complaint(const std::string& log);
+std::string first_error_line(const std::string& log);
 
 }  // namespace fpmatrix::backend

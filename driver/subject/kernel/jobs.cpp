@@ -18,6 +18,9 @@
 namespace fpmatrix::kernel {
 namespace {
 
+/// Part of the names of cached jobs, which saved studies hold. It does not follow the release.
+constexpr const char* job_cache_format = "0.1.0";
+
 constexpr int timing_repeats = 5;
 
 /// Returns the line that describes a job to the runner. It names files relative to the work folder,
@@ -80,7 +83,7 @@ const char* status_name(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-void merge_journal(const fs::path& from, const fs::path& to) {
+void merge_job_cache(const fs::path& from, const fs::path& to) {
   Json entries = read_json(from);
   if (fs::exists(to)) entries.update(read_json(to));
   write_file(to, dump_json(entries));
@@ -89,7 +92,7 @@ void merge_journal(const fs::path& from, const fs::path& to) {
 JobRunner::JobRunner(fs::path folder, const toolchain::Machine& machine, int processes,
                      double timeout_seconds)
     : folder_(std::move(folder)),
-      machine_identity_(machine.identity() + FPMATRIX_VERSION),
+      machine_identity_(machine.identity() + job_cache_format),
       launcher_(machine.launcher),
       processes_(processes),
       timeout_seconds_(timeout_seconds) {
@@ -179,12 +182,12 @@ void JobRunner::run_batch(const std::vector<Job*>& jobs, int timings) const {
       job_caches.emplace(job->program, folder_ / (name + ".runs"));
     }
     if (!first_of_kind.emplace(std::pair(job->program, key_of(*job)), job).second) continue;
-    const bool known = (takes_shortcuts || only_recalls_) &&
+    const bool known = (takes_shortcuts || is_cache_only_) &&
                        job_caches.at(job->program).recall(key_of(*job), job->observation) &&
                        fs::exists(result_file(job->observation.result));
     if (known) continue;
-    job->observation = {Status::built, not_recalled};
-    if (!only_recalls_) unfinished.push_back(job);
+    job->observation = {Status::built, not_cached};
+    if (!is_cache_only_) unfinished.push_back(job);
   }
   run_uncached(unfinished, timings);
   for (const Job* job : unfinished) {

@@ -14,7 +14,7 @@ enum class Status { ran, built, rejected, ignored, failed, crashed, timed_out, n
 const char* status_name(Status status);
 
 /// The `reason` of a job that is not in the cache when only cached results may be used.
-inline const std::string not_recalled = "no shard ran it";
+inline const std::string not_cached = "no shard ran it";
 
 /// The result of running one case in one binary.
 struct JobResult {
@@ -44,7 +44,7 @@ class JobRunner {
             double timeout_seconds);
 
   /// Makes later calls use only the cache. A job that is not cached keeps the status `built`.
-  void only_recall() { only_recalls_ = true; }
+  void use_cache_only() { is_cache_only_ = true; }
 
   /// Runs the jobs and fills in their observations. A crash or a timeout fails only that job.
   void run(std::vector<Job>& jobs) const;
@@ -69,11 +69,11 @@ class JobRunner {
   Strings launcher_;
   int processes_;
   double timeout_seconds_;
-  bool only_recalls_ = false;
+  bool is_cache_only_ = false;
   mutable std::atomic<bool> has_failed_ = false;
 };
 
 /// Merges one job cache file (*.runs in a work folder) into another.
-void merge_journal(const fs::path& from, const fs::path& to);
+void merge_job_cache(const fs::path& from, const fs::path& to);
 
 }  // namespace fpmatrix::kernel

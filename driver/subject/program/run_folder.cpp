@@ -26,7 +26,7 @@ bool is_system_path(const fs::path& path) {
 
 /// Adds a file, or a folder's contents breadth first, to `found`. Returns false if the limit left
 /// something out.
-bool gather(const fs::path& start, const fs::path& but, CopyLimit allowance,
+bool gather(const fs::path& start, const fs::path& but, CopyLimit limit,
             std::set<fs::path>& found) {
   bool complete = true;
   std::error_code unreadable;
@@ -34,10 +34,10 @@ bool gather(const fs::path& start, const fs::path& but, CopyLimit allowance,
     const fs::path path = queue.front();
     // The output folders of other studies, such as other shards, are not data either.
     if (path == but || (path != start && fs::exists(path / ".fpmatrix", unreadable))) continue;
-    if (allowance.entries-- == 0) return false;
+    if (limit.entries-- == 0) return false;
     if (fs::is_regular_file(path, unreadable)) {
       const std::uintmax_t size = fs::file_size(path, unreadable);
-      if (size <= allowance.bytes) allowance.bytes -= size, found.insert(path);
+      if (size <= limit.bytes) limit.bytes -= size, found.insert(path);
       complete = complete && found.contains(path);
     } else if (fs::is_directory(path, unreadable)) {
       found.insert(path);
@@ -97,10 +97,10 @@ Strings names_in_sources(const Program& program) {
 DataFiles find_data_files(const Program& program) {
   if (!program.packed_data.empty()) return {program.packed_data};
   std::set<fs::path> found;
-  const auto add = [&](const std::string& name, CopyLimit allowance) {
+  const auto add = [&](const std::string& name, CopyLimit limit) {
     const fs::path path = (program.folder / name).lexically_normal();
     if (name.empty() || !path.has_relative_path() || is_system_path(path)) return;
-    gather(path.has_filename() ? path : path.parent_path(), program.not_data, allowance, found);
+    gather(path.has_filename() ? path : path.parent_path(), program.not_data, limit, found);
   };
   for (const std::string& name : program.data) add(name, unlimited);
   for (const std::string& name : names_in_arguments(program)) {

@@ -135,6 +135,8 @@ Strings with_response_files(const Strings& words, const fs::path& folder) {
                              : words[i].starts_with('@') ? words[i].substr(1)
                                                          : "";
     const bool opens = !file.empty() && fs::is_regular_file(folder / file);
+    if (of_nvcc && !opens)
+      throw Error("the build reads options from {}, which is missing", (folder / file).string());
     append(all, opens ? shell_split(read_file(folder / file)) : Strings{words[i]});
   }
   return all;

@@ -29,6 +29,7 @@ PATH={2} exec {0} "$@"
 /// Writes a wrapper for each compiler. Returns the environment in which a build finds them, through
 /// $CC, $CXX and $FC or through PATH.
 std::map<std::string, std::string> write_wrappers(const fs::path& tools, const fs::path& log) {
+  if (std::getenv("PATH") == nullptr) throw Error("--build needs PATH to be set");
   fs::create_directories(log);
   for (const std::string_view folder : split(std::getenv("PATH"), ':')) {
     std::error_code unreadable;

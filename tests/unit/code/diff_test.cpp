@@ -97,7 +97,7 @@ TEST(Diff, ShowsConstantsAndClasses) {
   EXPECT_THAT(render_diff(diff, {.side_by_side = true}),
               HasSubstr("- divsd 49               | + mulsd 0.02"));
   EXPECT_THAT(render_diff(diff, {.paint = {true}}),
-              HasSubstr(Painter{true}(Ink::red, "- divsd 49")));
+              HasSubstr(Painter{true}(TextColour::red, "- divsd 49")));
   EXPECT_EQ(
       diff_to_json(diff)[0]["rows"][0],
       Json::parse(R"({"change": "removed", "a": {"text": "divsd 49", "count": 1, "tags": []}})"));

@@ -58,9 +58,11 @@ TEST(Choices, OpenUmbrellasAndRespectTheirOrder) {
 }
 
 TEST(Choices, AFlagWithNoOppositeIsDropped) {
-  const Choices pool = pool_between("--fmad false -use_fast_math", "-fmad=false -ftz=true", "nvcc");
-  EXPECT_THAT(edited({"--fmad", "false", "-use_fast_math"}, pool, Phase::compile, rules_of("nvcc")),
-              ElementsAre("--fmad", "false", "-prec-div=true", "-prec-sqrt=true"));
+  const Choices candidates =
+      pool_between("--fmad false -use_fast_math", "-fmad=false -ftz=true", "nvcc");
+  EXPECT_THAT(
+      edited({"--fmad", "false", "-use_fast_math"}, candidates, Phase::compile, rules_of("nvcc")),
+      ElementsAre("--fmad", "false", "-prec-div=true", "-prec-sqrt=true"));
 }
 
 /// A program in which each output changes once all the flags of its entry are on.

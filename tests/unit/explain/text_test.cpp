@@ -51,9 +51,9 @@ TEST(Mismatch, IsSeenInWordsOrInCloseNumbers) {
 }
 
 TEST(Mismatch, LevelsOnlyTheNamedFunction) {
-  EXPECT_EQ(with_call_levelled("std::exp(x) + my_exp(x)", "exp", false),
+  EXPECT_EQ(with_call_rounded("std::exp(x) + my_exp(x)", "exp", false),
             "(double)(float)std::exp(x) + my_exp(x)");
-  EXPECT_EQ(with_call_levelled("expf(x)", "expf", true), "(float)exp(0.0 + x)");
+  EXPECT_EQ(with_call_rounded("expf(x)", "expf", true), "(float)exp(0.0 + x)");
 }
 
 }  // namespace

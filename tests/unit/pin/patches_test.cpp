@@ -40,10 +40,10 @@ int main(void) { printf("%a", f(in[0], in[1], in[2], in[3], in[4], in[5])); })";
     EXPECT_FALSE(output.starts_with(Workbench::failure)) << patch.diff << output;
     if (output != expected) continue;
     EXPECT_THAT(patch.diff, testing::HasSubstr(edited));
-    write_file(bench.mirror() / "fix.diff", patch.diff);
+    write_file(bench.source_copy() / "fix.diff", patch.diff);
     const Finished applied = run_process({.words = {"patch", "-p1", "--fuzz=0"},
                                           .folder = bench.root(),
-                                          .input = bench.mirror() / "fix.diff"});
+                                          .input = bench.source_copy() / "fix.diff"});
     EXPECT_EQ(applied.out, "patching file main.c\n") << patch.diff;
     EXPECT_EQ(read_file(bench.root() / "main.c"), patch.files.at(bench.root() / "main.c"));
     return;

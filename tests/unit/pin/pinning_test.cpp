@@ -130,12 +130,12 @@ TEST_F(PinTest, FollowsHeadersAndTouchesOnlyWhatChanges) {
   EXPECT_THAT(bench.pinner->lines(),
               ElementsAre(bench.line("shared/sub.h", 3), bench.line("src/scale.c", 3)));
   expect_pins_give_a(bench);
-  const SourceCopy mirror = bench.pinner->write(bench.mirror(), bench.pinner->lines());
-  const auto long_ago = fs::last_write_time(mirror.units[0].source) - std::chrono::hours(1);
-  for (const Unit& unit : mirror.units) fs::last_write_time(unit.source, long_ago);
-  (void)bench.pinner->write(bench.mirror(), {bench.line("shared/sub.h", 3)});
-  EXPECT_EQ(fs::last_write_time(mirror.units[0].source), long_ago);
-  EXPECT_NE(fs::last_write_time(mirror.units[1].source), long_ago);
+  const SourceCopy source_copy = bench.pinner->write(bench.source_copy(), bench.pinner->lines());
+  const auto long_ago = fs::last_write_time(source_copy.units[0].source) - std::chrono::hours(1);
+  for (const Unit& unit : source_copy.units) fs::last_write_time(unit.source, long_ago);
+  (void)bench.pinner->write(bench.source_copy(), {bench.line("shared/sub.h", 3)});
+  EXPECT_EQ(fs::last_write_time(source_copy.units[0].source), long_ago);
+  EXPECT_NE(fs::last_write_time(source_copy.units[1].source), long_ago);
 }
 
 TEST_F(PinTest, ServesAHeaderThatCReadsWithTwoTypes) {

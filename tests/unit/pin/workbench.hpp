@@ -30,7 +30,7 @@ class Workbench {
   }
 
   [[nodiscard]] fs::path root() const { return fs::canonical(scratch_.path()) / "user's tree"; }
-  [[nodiscard]] fs::path mirror() const { return scratch_.path() / "mirror"; }
+  [[nodiscard]] fs::path source_copy() const { return scratch_.path() / "mirror"; }
   [[nodiscard]] Line line(const std::string& file, int number) const {
     return {root() / file, number};
   }
@@ -38,7 +38,7 @@ class Workbench {
   std::string output_a() { return output(a_, unchanged(), {}); }
   std::string output_b() { return output(b_, unchanged(), {}); }
   std::string output_patched(const Patch& patch) {
-    return output(b_, pinner->write(mirror(), patch), {});
+    return output(b_, pinner->write(source_copy(), patch), {});
   }
 
   /// Gives up on what does not compile, as explain does; notes() then tells.
@@ -46,7 +46,7 @@ class Workbench {
     build::Builder builder(scratch_.path() / "build", 2);
     const auto runtime = pinner->build_runtime(builder, side(a_), side(b_));
     for (;;) {
-      std::string result = output(b_, pinner->write(mirror(), lines), runtime);
+      std::string result = output(b_, pinner->write(source_copy(), lines), runtime);
       if (!result.starts_with(failure) || !pinner->give_up_on(result)) return result;
       log += result;
     }
@@ -67,10 +67,11 @@ class Workbench {
     return same;
   }
 
-  std::string output(Strings command, const SourceCopy& mirror,
+  std::string output(Strings command, const SourceCopy& source_copy,
                      const std::vector<fs::path>& objects) {
-    command.insert(command.begin() + 1, mirror.units[0].flags.begin(), mirror.units[0].flags.end());
-    for (const Unit& unit : mirror.units) command.push_back(unit.source);
+    command.insert(command.begin() + 1, source_copy.units[0].flags.begin(),
+                   source_copy.units[0].flags.end());
+    for (const Unit& unit : source_copy.units) command.push_back(unit.source);
     command.insert(command.end(), objects.begin(), objects.end());
     const fs::path program = scratch_.path() / "program";
     append(command, {"-lm", "-o", program});

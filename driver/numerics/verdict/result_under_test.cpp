@@ -1,4 +1,4 @@
-#include "driver/numerics/verdict/trial.hpp"
+#include "driver/numerics/verdict/result_under_test.hpp"
 
 #include <algorithm>
 #include <cmath>
