@@ -1,5 +1,6 @@
 #include "driver/attribute/flags/usual_causes.hpp"
 
+#include <fmt/format.h>
 #include "driver/attribute/fix/whole_fix.hpp"
 #include "driver/attribute/flags/flag_choices.hpp"
 

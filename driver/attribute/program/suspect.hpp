@@ -25,6 +25,8 @@ struct Suspect {
   /// These return the build in which the mechanism acts, and the other build.
   [[nodiscard]] const Recipe& loose() const { return cause.in_b ? with : without; }
   [[nodiscard]] const Recipe& strict() const { return cause.in_b ? without : with; }
+  /// Returns whether the search for its lines may go on.
+  [[nodiscard]] bool is_open() const { return !settled && !is_ranked; }
   [[nodiscard]] bool has_switch() const { return key_of(trigger) != nullptr; }
   [[nodiscard]] bool is_undefined() const { return cause.mechanism == undefined_behaviour; }
 };

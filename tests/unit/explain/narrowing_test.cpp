@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "driver/attribute/lines/value_exchange.hpp"
+#include "driver/attribute/lines/by_value_exchange.hpp"
 
 namespace fpmatrix::explain {
 namespace {

@@ -11,9 +11,4 @@ namespace fpmatrix::explain {
 /// nothing unless the line is one whole assignment, declaration or return statement.
 std::optional<std::string> with_exchange(const std::string& line, std::size_t id);
 
-/// Sets the suspect's lines to the fewest that compute different values from the same operands, and
-/// that restore the output when they are given the strict build's values.
-void exchange_values(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
-                     Suspect& suspect);
-
 }  // namespace fpmatrix::explain

@@ -1,7 +1,8 @@
-#include "driver/attribute/lines/value_exchange.hpp"
+#include "driver/attribute/lines/by_value_exchange.hpp"
 
 #include <regex>
 
+#include "driver/attribute/lines/interventions.hpp"
 #include "driver/attribute/lines/line_edits.hpp"
 #include "driver/subject/program/drivers.hpp"
 #include "support/digest.hpp"
@@ -107,6 +108,26 @@ class ValueExchange {
   fs::path values_;
 };
 
+/// Sets the suspect's lines to the fewest that compute different values from the same operands, and
+/// that restore the output when they are given the strict build's values.
+void exchange_values(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
+                     Suspect& suspect) {
+  const bool on_host = !suspect.with.build.compiler.is_cuda();
+  if (!on_host || !experiments.program().has(program::Language::cxx) ||
+      edited_sources.pinner() == nullptr)
+    return;
+  // Pinning has already tried the lines that do their own arithmetic.
+  pin::Lines lines = code.lines_with_library_code(suspect.with);
+  lines.merge(code.lines_with_library_code(suspect.without));
+  const auto found = ValueExchange(experiments, edited_sources, suspect, lines).find();
+  if (!found) return;
+  suspect.lines = *found;
+  suspect.cause.line_proof = fmt::format(
+      "its values are the first to differ, and giving it alone those of the build {} the flags, in "
+      "a scratch copy, removes the difference",
+      suspect.cause.in_b ? "without" : "with");
+}
+
 }  // namespace
 
 std::optional<std::string> with_exchange(const std::string& line, std::size_t id) {
@@ -134,22 +155,14 @@ std::optional<std::string> with_exchange(const std::string& line, std::size_t id
   return std::nullopt;
 }
 
-void exchange_values(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
-                     Suspect& suspect) {
-  const bool on_host = !suspect.with.build.compiler.is_cuda();
-  if (!on_host || !experiments.program().has(program::Language::cxx) ||
-      edited_sources.pinner() == nullptr)
-    return;
-  // Pinning has already tried the lines that do their own arithmetic.
-  pin::Lines lines = code.lines_with_library_code(suspect.with);
-  lines.merge(code.lines_with_library_code(suspect.without));
-  const auto found = ValueExchange(experiments, edited_sources, suspect, lines).find();
-  if (!found) return;
-  suspect.lines = *found;
-  suspect.cause.line_proof = fmt::format(
-      "its values are the first to differ, and giving it alone those of the build {} the flags, in "
-      "a scratch copy, removes the difference",
-      suspect.cause.in_b ? "without" : "with");
+bool find_lines_by_value_exchange(const LineSearch& search, Suspects& suspects, bool restored) {
+  for (Suspect& suspect : suspects) {
+    if (restored || !suspect.is_open() || !suspect.lines.empty() ||
+        search.edited_sources.lines().empty())
+      continue;
+    exchange_values(search.experiments, search.code, search.edited_sources, suspect);
+  }
+  return restored;
 }
 
 }  // namespace fpmatrix::explain
