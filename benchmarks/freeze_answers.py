@@ -13,10 +13,10 @@ from typing import Any
 
 from explain_check import CORPUS, Case, cases_under, explain, reason_to_skip
 
-# Times, costs, and the paths of the work folder.
+# These hold times, costs, or paths of the installation and the work folder.
 VARYING = {
-    "builds", "commands", "compilations", "compiles", "frontier", "log", "machine",
-    "nanoseconds", "run_time", "started",
+    "builds", "commands", "compilations", "compiles", "created", "frontier", "listings", "log",
+    "machine", "nanoseconds", "run_time",
 }  # fmt: skip
 
 
