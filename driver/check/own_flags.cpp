@@ -5,7 +5,6 @@
 #include <regex>
 
 #include "driver/check/changes.hpp"
-#include "driver/toolchain/command_line.hpp"
 #include "support/minimise.hpp"
 
 namespace fpmatrix::check {
@@ -19,16 +18,16 @@ std::string link_name(std::size_t index) {
 
 /// Returns the flags that can change the generated code, with their paths made portable.
 Strings compile_choices(const Strings& flags, const InputScanner& scanner) {
-  static const std::regex maps_paths(R"(-f\w+-prefix-map=.*)");
+  // Baselines store the words that this leaves, so the rule must not follow the table of options.
+  static const std::regex names_path(
+      "(-I|-J|-isystem|-iquote|-idirafter|-include|-f\\w+-prefix-map=)(.*)");
   Strings kept;
-  for (const toolchain::Argument& argument :
-       toolchain::parse_arguments(flags, toolchain::common_family())) {
-    // Baselines from earlier releases contain these options with their paths, so they are kept.
-    const bool is_recorded =
-        argument.is("-L") || argument.is("-imacros") || argument.is("-isysroot");
-    const bool names_path = argument.rule != nullptr && argument.rule->is_path && !is_recorded;
-    if (!names_path && !std::regex_match(argument.typed.front(), maps_paths))
-      append(kept, argument.typed);
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (std::smatch match; !std::regex_match(flags[i], match, names_path)) {
+      kept.push_back(flags[i]);
+    } else if (match[2].length() == 0) {
+      ++i;
+    }
   }
   return scanner.portable(kept);
 }

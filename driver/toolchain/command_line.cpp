@@ -50,6 +50,14 @@ std::vector<Argument> parse_arguments(const Strings& words, const Family& family
   return arguments;
 }
 
+std::vector<Argument> front_end_arguments(const Strings& words, const Family& family) {
+  Strings opened;
+  for (const Argument& argument : parse_arguments(words, family)) {
+    append(opened, argument.has_role("front-end") ? Strings{argument.value} : argument.typed);
+  }
+  return parse_arguments(opened, family);
+}
+
 std::optional<Strings> flags_for_host(const Argument& argument) {
   if (!argument.usual.front().starts_with(host_prefix)) return std::nullopt;
   return shell_split(replace_all(argument.usual.front().substr(host_prefix.size()), ",", " "));

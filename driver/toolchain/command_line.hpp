@@ -23,6 +23,8 @@ struct Argument {
 
 /// Parses the words that follow the compiler's name.
 std::vector<Argument> parse_arguments(const Strings& words, const Family& family);
+/// Does the same, but first opens options such as -Xclang that pass a word on to the front end.
+std::vector<Argument> front_end_arguments(const Strings& words, const Family& family);
 
 /// A CUDA compiler passes the text after this prefix to the host compiler.
 inline const std::string host_prefix = "-Xcompiler=";

@@ -20,6 +20,11 @@ THIRD = """\
 volatile double five = 5;
 int main(void) { printf("%a\\n", five / 3); }
 """
+IS_THIRD = """\
+#include <stdio.h>
+volatile double a = 1, b = 3, third = 1.0 / 3.0;
+int main(void) { double q = a / b; printf("%d\\n", q == third); }
+"""
 
 
 def study(fpmatrix, folder, text, *variants):
@@ -37,6 +42,14 @@ def test_equal_bits_from_two_causes_are_two_findings(fpmatrix, tmp_path):
     assert folded["result"] == other["result"]
     assert (folded["mechanisms"], len(folded["variants"])) == (["constant-folding"], 1)
     assert "constant-folding" not in other["mechanisms"] and "x87" in other["variants"][0]
+
+
+def test_variants_that_one_experiment_undoes_can_still_have_two_causes(fpmatrix, tmp_path):
+    narrow, wide = "gcc,pc=32,fpmath=x87", "gcc,opt=O3,fpmath=x87"
+    findings = study(fpmatrix, tmp_path, IS_THIRD, narrow, wide)["findings"]
+    assert len({finding["result"] for finding in findings}) == 1
+    causes = {"pc=32" in finding["variants"][0]: finding["mechanisms"] for finding in findings}
+    assert causes == {True: ["precision"], False: ["excess-precision"]}
 
 
 def test_variants_with_one_cause_are_explained_once(fpmatrix, tmp_path):

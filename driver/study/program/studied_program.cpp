@@ -1,5 +1,6 @@
 #include "driver/study/program/studied_program.hpp"
 #include "driver/attribute/program/explain.hpp"
+#include "driver/attribute/program/shared_cause.hpp"
 #include "driver/study/program/program_findings.hpp"
 #include "driver/study/program/program_matrix.hpp"
 #include "support/error.hpp"
@@ -36,19 +37,13 @@ class StudiedProgram : public StudySubject {
     return matrix_.observation(variant);
   }
 
-  /// Explains the simplest variant of each finding. The finding's other variants have the same
-  /// cause.
   void finish_cases(const CaseStudies& cases) override {
     matrix_.end_runs();
     const CaseStudy& study = cases.front();
     if (request_.stage == Stage::merge)
       explained_ = saved_explanations(request_.saved.at("work"), study);
     for (const attribute::Finding& finding : study.findings) {
-      if (!can_explain() || finding.pending) continue;
-      const plan::Configuration& simplest = finding.variants.front();
-      explained_.parts[simplest.id()] = explanation_of(study.subject.baseline, simplest);
-      for (const plan::Configuration& variant : finding.variants)
-        explained_.representatives[variant.id()] = simplest.id();
+      if (can_explain() && !finding.pending) explain_all(study, finding.variants);
     }
   }
 
@@ -86,6 +81,50 @@ class StudiedProgram : public StudySubject {
   [[nodiscard]] SourceDigests sources() const override { return matrix_.sources(); }
 
  private:
+  /// The same experiments undo each of these variants, which come simplest first. The simplest is
+  /// explained, and stands for those whose code shows its causes too. The rest are taken likewise.
+  void explain_all(const CaseStudy& study, Variants variants) {
+    const plan::Configuration& baseline = study.subject.baseline;
+    while (!variants.empty()) {
+      const plan::Configuration simplest = variants.front();
+      const Json& part = explained_.parts[simplest.id()] = explanation_of(baseline, simplest);
+      std::map<std::string, explain::ShownMechanisms> by_executable;
+      const auto shown_in = [&](const plan::Configuration& variant) {
+        const auto [entry, is_new] =
+            by_executable.try_emplace(study.subject.seen.at(variant).executable);
+        if (is_new) entry->second = shown_mechanisms(baseline, variant, part);
+        return entry->second;
+      };
+      std::erase_if(variants, [&](const plan::Configuration& variant) {
+        // Without evidence, as for undefined behaviour, it must at least make the same choices.
+        const bool shares = variant == simplest ||
+                            attribute::compute_alike(study.subject.seen.at(simplest),
+                                                     study.subject.seen.at(variant)) ||
+                            explain::shows_same_causes(shown_in(simplest), shown_in(variant))
+                                .value_or(attribute::is_part_of(study.subject, simplest, variant));
+        if (shares) explained_.representatives[variant.id()] = simplest.id();
+        return shares;
+      });
+    }
+  }
+
+  explain::ShownMechanisms shown_mechanisms(const plan::Configuration& baseline,
+                                            const plan::Configuration& variant, const Json& part) {
+    const program::Program& program = matrix_.users_program();
+    std::vector<explain::BlamedMechanism> blamed;
+    for (const Json& cause : part.at("experiments")) {
+      blamed.push_back({join(cause.at("mechanisms"), "")});
+      for (const Json& line : cause.at("lines")) {
+        blamed.back().lines.insert(
+            {fs::weakly_canonical(program.folder / line.at("file").get<std::string>()),
+             line.at("line")});
+      }
+    }
+    experiment::ProgramBuilds builds(program, matrix_.recipe_of(baseline),
+                                     matrix_.recipe_of(variant), matrix_.scratch(), request_.jobs);
+    return explain::find_shown_mechanisms(builds, blamed);
+  }
+
   [[nodiscard]] bool can_explain() const {
     return request_.stage == Stage::whole && !request_.groups_only &&
            context_.setup.why_no_builds.empty();

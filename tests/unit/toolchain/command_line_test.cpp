@@ -46,6 +46,14 @@ TEST(CommandLine, OpensWhatIsHandedToTheHost) {
   EXPECT_FALSE(flags_for_host(arguments.at(1)));
 }
 
+TEST(CommandLine, OpensWhatIsHandedToTheFrontEnd) {
+  const auto arguments = front_end_arguments(
+      shell_split("-Xclang -include -Xclang a.h -Xpreprocessor -DX"), common_family());
+  ASSERT_EQ(arguments.size(), 2U);
+  EXPECT_EQ(arguments[0].usual, (Strings{"-include", "a.h"}));
+  EXPECT_TRUE(arguments[1].is("-D"));
+}
+
 TEST(ProgramNames, TellTheFamilyAndTheLanguage) {
   EXPECT_EQ(family_of_program("/usr/bin/clang++-16").name, "clang");
   EXPECT_EQ(family_of_program("x86_64-linux-gnu-g++-12").name, "gcc");

@@ -23,7 +23,7 @@ std::string known_dialect(std::string dialect) {
 std::vector<FlagWithValue> preprocessor_options(const Strings& flags) {
   std::vector<FlagWithValue> options;
   for (const toolchain::Argument& argument :
-       toolchain::parse_arguments(flags, toolchain::common_family())) {
+       toolchain::front_end_arguments(flags, toolchain::common_family())) {
     if (argument.rule != nullptr && argument.rule->is_for_preprocessor) {
       options.push_back({argument.rule->means, argument.value});
     }
