@@ -1,15 +1,24 @@
 find_package(GTest REQUIRED)
 
-# tests/unit/STAGE/*.cpp tests the library fpmatrix_STAGE.
-file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
+# Optimising a test takes longer than running it, and so does parsing GoogleTest.
+add_compile_options(-O0)
+add_compile_definitions(FPMATRIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+link_libraries(GTest::gmock GTest::gtest_main fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+add_library(test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
+get_target_property(headers fpmatrix_precompiled PRECOMPILE_HEADERS)
+target_precompile_headers(test_precompiled PRIVATE ${headers} <random> <gmock/gmock.h>)
+
+# Each folder of tests in tests/unit/LIBRARY/ is one program, which tests fpmatrix_LIBRARY.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
+  string(REGEX MATCH "^[^/]*" library "${folder}")
   cmake_path(GET folder FILENAME stage)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
   add_executable(test_${stage} ${sources})
-  target_link_libraries(test_${stage} PRIVATE fpmatrix_${stage} GTest::gmock GTest::gtest_main)
-  target_compile_definitions(test_${stage} PRIVATE FPMATRIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  # Optimising a test takes longer than running it.
-  target_compile_options(test_${stage} PRIVATE -O0)
+  target_link_libraries(test_${stage} PRIVATE fpmatrix_${library})
+  target_precompile_headers(test_${stage} REUSE_FROM test_precompiled)
   # Beside the driver, where its data and helpers are found.
   set_target_properties(test_${stage} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test_bin")

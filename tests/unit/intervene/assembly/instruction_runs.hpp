@@ -5,7 +5,7 @@
 #include <random>
 
 #include "driver/intervene/assembly/x86_switches.hpp"
-#include "tests/unit/assembly/switched_program.hpp"
+#include "tests/unit/intervene/assembly/switched_program.hpp"
 
 namespace fpmatrix::assembly {
 

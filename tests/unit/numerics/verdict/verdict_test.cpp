@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/error.hpp"
-#include "tests/unit/verdict/simulation.hpp"
+#include "tests/unit/numerics/verdict/simulation.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

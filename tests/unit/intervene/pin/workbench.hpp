@@ -89,7 +89,7 @@ class Workbench {
 };
 
 inline std::string sample(const std::string& name) {
-  return read_file(fs::path(FPMATRIX_SOURCE_DIR) / "tests/unit/pin/programs" / name);
+  return read_file(fs::path(FPMATRIX_SOURCE_DIR) / "tests/unit/intervene/pin/programs" / name);
 }
 
 /// The numbers of the lines that hold `mark`.

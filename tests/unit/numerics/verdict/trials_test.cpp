@@ -6,7 +6,7 @@
 #include <map>
 
 #include "support/text.hpp"
-#include "tests/unit/verdict/simulation.hpp"
+#include "tests/unit/numerics/verdict/simulation.hpp"
 
 namespace fpmatrix::verdict {
 namespace {

@@ -1,7 +1,7 @@
 #include "driver/intervene/assembly/ptx_switches.hpp"
 
 #include "support/resources.hpp"
-#include "tests/unit/assembly/switched_program.hpp"
+#include "tests/unit/intervene/assembly/switched_program.hpp"
 
 namespace fpmatrix::assembly {
 namespace {

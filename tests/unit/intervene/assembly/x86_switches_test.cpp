@@ -1,7 +1,7 @@
 // Gives switches to the assembly that real compilers write.
 #include "driver/intervene/assembly/x86_switches.hpp"
 
-#include "tests/unit/assembly/switched_program.hpp"
+#include "tests/unit/intervene/assembly/switched_program.hpp"
 
 namespace fpmatrix::assembly {
 namespace {

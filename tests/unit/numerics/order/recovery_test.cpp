@@ -6,7 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "tests/unit/order/trees.hpp"
+#include "tests/unit/numerics/order/trees.hpp"
 
 namespace fpmatrix::order {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tests/unit/assembly/switched_program.hpp"
+#include "tests/unit/intervene/assembly/switched_program.hpp"
 
 namespace fpmatrix::assembly {
 namespace {

@@ -1,7 +1,7 @@
 // Runs single instructions with their switches, and compares all registers with a model.
 #include <cmath>
 
-#include "tests/unit/assembly/instruction_runs.hpp"
+#include "tests/unit/intervene/assembly/instruction_runs.hpp"
 
 namespace fpmatrix::assembly {
 namespace {

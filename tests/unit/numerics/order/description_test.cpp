@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tests/unit/order/trees.hpp"
+#include "tests/unit/numerics/order/trees.hpp"
 
 namespace fpmatrix::order {
 namespace {

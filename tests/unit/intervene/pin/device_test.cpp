@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/unit/pin/workbench.hpp"
+#include "tests/unit/intervene/pin/workbench.hpp"
 
 namespace fpmatrix::pin {
 namespace {
