@@ -3,6 +3,7 @@
 // it exits with 0, which shows that libclang loads.
 
 #include <iostream>
+#include <memory>
 
 #include "driver/intervene/source/sites/cuda.hpp"
 #include "driver/intervene/source/sites/macros.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 const std::string prelude_path = "/fpmatrix/cuda_prelude.h";
 
-CXTranslationUnit parse(pin::ScanRequest request) {
+CXTranslationUnit parse(CXIndex index, pin::ScanRequest request) {
   Strings flags{"-x", request.language == pin::Language::c ? "c" : "c++", "-w", "-ferror-limit=0"};
   if (request.language == pin::Language::cuda) {
     for (auto& [path, text] : request.texts) text = without_launches(text);
@@ -27,8 +28,6 @@ CXTranslationUnit parse(pin::ScanRequest request) {
   std::vector<CXUnsavedFile> texts;
   for (const auto& [path, text] : request.texts)
     texts.push_back({path.c_str(), text.data(), text.size()});
-  // Only an index that leaves out precompiled declarations lists the instantiations of templates.
-  CXIndex index = clang_createIndex(1, 0);
   return clang_parseTranslationUnit(
       index, request.source.c_str(), words.data(), static_cast<int>(words.size()), texts.data(),
       static_cast<unsigned>(texts.size()),
@@ -76,7 +75,11 @@ void note_standard_header(CXCursor inclusion, pin::Scan& scan) {
 }
 
 pin::Scan scan_source(const pin::ScanRequest& request) {
-  CXTranslationUnit unit = parse(request);
+  // Only an index that leaves out precompiled declarations lists the instantiations of templates.
+  const std::unique_ptr<void, void (*)(CXIndex)> index(clang_createIndex(1, 0), clang_disposeIndex);
+  const std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)> parsed(
+      parse(index.get(), request), clang_disposeTranslationUnit);
+  CXTranslationUnit unit = parsed.get();
   if (unit == nullptr) throw Error("libclang refuses the flags {}", shell_join(request.flags));
   Files files(unit);
   pin::Scan scan{.errors = errors_in_user_code(unit)};
