@@ -13,7 +13,7 @@ fpmatrix_library(experiment experiment experiment/kernel experiment/program
   USES subject intervene numerics)
 fpmatrix_library(mechanisms attribute/mechanisms USES experiment)
 fpmatrix_library(attribute attribute attribute/flags attribute/lines attribute/fix attribute/program
-  USES experiment)
+  attribute/reversals attribute/undefined USES experiment)
 # Each mechanism registers itself, so nothing refers to its object.
 target_link_libraries(fpmatrix_attribute PUBLIC "$<LINK_LIBRARY:WHOLE_ARCHIVE,fpmatrix_mechanisms>")
 fpmatrix_library(report report report/results report/explanation USES attribute)
@@ -24,7 +24,8 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11 fpmatrix_check)
 target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
-add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner fpmatrix-clock)
+add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner
+  fpmatrix-clock fpmatrix-files)
 if(TARGET fpmatrix-sites)
   add_dependencies(fpmatrix fpmatrix-sites)
 endif()

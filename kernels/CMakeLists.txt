@@ -9,10 +9,15 @@ target_link_libraries(fpmatrix_libraries PUBLIC ${CMAKE_DL_LIBS})
 fpmatrix_helper(fpmatrix-library-runner runners/library_runner.cpp)
 target_link_libraries(fpmatrix-library-runner PRIVATE fpmatrix_libraries)
 
-# This is preloaded into users' programs, which have no sanitizer's run-time library.
+# These are preloaded into users' programs, which have no sanitizer's run-time library.
 add_library(fpmatrix-clock MODULE runners/scripted_clock.cpp)
-target_compile_options(fpmatrix-clock PRIVATE -fno-sanitize=all)
-target_link_options(fpmatrix-clock PRIVATE -fno-sanitize=all LINKER:--as-needed)
-set_target_properties(fpmatrix-clock PROPERTIES PREFIX ""
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/fpmatrix")
-install(TARGETS fpmatrix-clock LIBRARY DESTINATION libexec/fpmatrix)
+add_library(fpmatrix-files MODULE runners/file_guard.cpp)
+foreach(library fpmatrix-clock fpmatrix-files)
+  target_compile_options(${library} PRIVATE -O1 -fno-sanitize=all -fno-exceptions -U_FORTIFY_SOURCE)
+  target_link_options(${library} PRIVATE -fno-sanitize=all LINKER:--as-needed)
+  target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(${library} PROPERTIES PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/fpmatrix")
+  install(TARGETS ${library} LIBRARY DESTINATION libexec/fpmatrix)
+endforeach()
+set_target_properties(fpmatrix-files PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -45,6 +45,8 @@ libs  optional libclblast1         has_library libclblast.so.1
 libs  optional qemu-user           has qemu-aarch64
 libs  optional binutils-aarch64-linux-gnu   has aarch64-linux-gnu-ld
 libs  optional libstdc++-12-dev-arm64-cross has_file "/usr/lib/gcc-cross/aarch64-linux-gnu/*/libstdc++.a"
+test  optional libc++-dev          has_file "/usr/lib/llvm-*/lib/libc++.so"
+test  optional libc++abi-dev       has_file "/usr/lib/llvm-*/lib/libc++abi.so"
 test  optional slurmctld           has_file /usr/sbin/slurmctld
 test  optional slurmd              has_file /usr/sbin/slurmd
 test  optional slurm-client        has sbatch

@@ -15,6 +15,9 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 };
 
+/// Returns what to tell the user of any exception, in place of a library's own words.
+std::string message_of(const std::exception& error);
+
 /// Is thrown to stop a command after Ctrl-C, or a search at its deadline. It does not derive from
 /// std::exception, so that no handler records it as a failure.
 struct Interrupted {};

@@ -4,24 +4,34 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix {
+namespace {
+
+const std::string copy_mark = "/fpmatrix-copy-of/";
+
+}  // namespace
 
 std::string read_file(const fs::path& path) {
   if (fs::is_directory(path)) throw Error("cannot read {}: it is a folder", path.string());
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
-  std::ostringstream content;
-  content << file.rdbuf();
-  return std::move(content).str();
+  // A stream would hide a lack of memory, and return part of the file.
+  std::string content;
+  std::error_code no_size;
+  if (const std::uintmax_t size = fs::file_size(path, no_size); !no_size) content.reserve(size);
+  std::array<char, 1 << 16> piece;
+  while (const std::streamsize count = file.rdbuf()->sgetn(piece.data(), piece.size()))
+    content.append(piece.data(), count);
+  return content;
 }
 
 void write_file(const fs::path& path, std::string_view content) {
@@ -58,6 +68,16 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
   return !folder.empty() && (path / "").string().starts_with((folder / "").string());
 }
 
+fs::path scratch_copy_path(const fs::path& scratch, const fs::path& folder) {
+  return scratch.string() + copy_mark + folder.relative_path().string();
+}
+
+fs::path original_path(const fs::path& file) {
+  const std::size_t mark = file.native().find(copy_mark);
+  return mark == std::string::npos ? file
+                                   : fs::path(file.native().substr(mark + copy_mark.size() - 1));
+}
+
 std::optional<fs::path> find_program(const std::string& name) {
   const auto runnable = [](const fs::path& path) {
     return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path);
@@ -71,19 +91,6 @@ std::optional<fs::path> find_program(const std::string& name) {
     if (runnable(candidate)) return fs::absolute(candidate);
   }
   return std::nullopt;
-}
-
-ScratchFolder::ScratchFolder() {
-  std::string pattern = fs::absolute(fs::temp_directory_path() / "fpmatrix-XXXXXX");
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw Error("cannot make {}: {}", pattern, std::strerror(errno));
-  }
-  path_ = pattern;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
 }
 
 FolderLock::FolderLock(const fs::path& folder) {

@@ -23,11 +23,20 @@ void share_file(const fs::path& from, const fs::path& to);
 /// `folder` is empty.
 bool lies_in(const fs::path& path, const fs::path& folder);
 
+/// Returns where under `scratch` to copy a folder of sources, so that original_path leads back.
+fs::path scratch_copy_path(const fs::path& scratch, const fs::path& folder);
+/// Returns the user's file that `file` is such a copy of, or else `file`.
+fs::path original_path(const fs::path& file);
+
 /// Looks for an executable on PATH, or at `name` itself if that has a slash. Symbolic links are not
 /// resolved.
 std::optional<fs::path> find_program(const std::string& name);
 
-/// A new temporary folder. The destructor removes it and its contents.
+/// Returns the folder that TMPDIR names, or /tmp.
+fs::path temporary_folder();
+
+/// A new temporary folder. The destructor removes it and its contents. If the process is killed
+/// first, the next fpmatrix to make a scratch folder removes it.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -38,6 +47,7 @@ class ScratchFolder {
 
  private:
   fs::path path_;
+  int marker_ = -1;  ///< A file beside the contents, locked for as long as they are in use.
 };
 
 /// A lock that keeps a second fpmatrix out of a folder. The operating system releases it even if

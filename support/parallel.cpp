@@ -35,7 +35,12 @@ void parallel_for(std::size_t count, int jobs, const std::function<void(std::siz
     }
   };
   std::vector<std::thread> threads;
-  for (std::size_t i = 1; i < std::min<std::size_t>(jobs, count); ++i) threads.emplace_back(worker);
+  threads.reserve(std::min<std::size_t>(jobs, count));
+  try {
+    while (threads.size() + 1 < std::min<std::size_t>(jobs, count)) threads.emplace_back(worker);
+  } catch (const std::system_error&) {
+    // The system allows no more threads, so those that it did start do all the work.
+  }
   worker();
   for (std::thread& thread : threads) thread.join();
   if (failure) std::rethrow_exception(failure);

@@ -97,6 +97,7 @@ struct Launch {
   char* const* envp;
   int out;
   int err;
+  int alive;  ///< Is inherited and never written, so it closes when the last descendant ends.
   int error = 0;
 };
 
@@ -111,6 +112,7 @@ int exec_child(void* argument) {
   setrlimit(RLIMIT_CORE, &no_core);
   const rlimit file_size{command.file_size_limit, command.file_size_limit};
   if (command.file_size_limit > 0) setrlimit(RLIMIT_FSIZE, &file_size);
+  if (command.wait_for_children_seconds > 0) fcntl(launch.alive, F_SETFD, 0);
   const int input = open(command.input.c_str(), O_RDONLY | O_CLOEXEC);
   if (input >= 0 && dup2(input, 0) >= 0 && dup2(launch.out, 1) >= 0 && dup2(launch.err, 2) >= 0 &&
       (command.folder.empty() || chdir(command.folder.c_str()) == 0)) {
@@ -123,14 +125,15 @@ int exec_child(void* argument) {
 /// A running child process. Ending it also ends its whole process group.
 class Child {
  public:
-  Child(const Command& command, Pipe& out, Pipe& err) {
+  Child(const Command& command, Pipe& out, Pipe& err, Pipe& alive) {
     const auto program = find_program(command.words.at(0));
     if (!program) throw Error("cannot run {}: no such program", command.words[0]);
     Strings words = command.words;
     Strings environment = environment_of(command);
     const auto argv = c_strings(words);
     const auto envp = c_strings(environment);
-    Launch launch{command, program->c_str(), argv.data(), envp.data(), out.writer(), err.writer()};
+    Launch launch{command,      program->c_str(), argv.data(),   envp.data(),
+                  out.writer(), err.writer(),     alive.writer()};
     // The child shares our memory until the exec. In a study, copying that memory would take longer
     // than a link step.
     alignas(16) std::array<char, 1 << 15> stack;
@@ -139,6 +142,7 @@ class Child {
     if (pid_ < 0) launch.error = errno;
     out.close_writer();
     err.close_writer();
+    alive.close_writer();
     if (launch.error != 0) {
       end();
       throw Error("cannot run {}: {}", words[0], std::strerror(launch.error));
@@ -206,21 +210,31 @@ Finished run_process(const Command& command) {
   check_interrupt();
   Pipe out;
   Pipe err;
+  Pipe alive;
   const auto start = Clock::now();
   auto timeout_start = start;
-  Child child(command, out, err);
+  Child child(command, out, err, alive);
+  auto last_seen_running = start;
   Finished finished;
   std::size_t line_start = 0;
   const bool by_line = command.on_line || command.line_restarts_timeout || command.stops_at_line;
   while (finished.ending == Ending::exited) {
     check_interrupt();
     const bool exited = child.exited();
-    // Killing the group now closes any pipes that a leftover grandchild holds open.
-    if (exited) child.end();
+    if (!exited) last_seen_running = Clock::now();
     const bool open = out.reader() >= 0 || err.reader() >= 0;
-    if (exited && !open) break;
-    std::array<pollfd, 2> ready{{{out.reader(), POLLIN, 0}, {err.reader(), POLLIN, 0}}};
-    if (poll(ready.data(), ready.size(), open ? 20 : 1) == 0 && exited) break;
+    const bool has_children =
+        command.wait_for_children_seconds > 0 && (open || alive.reader() >= 0);
+    const bool is_over = exited && (!has_children || seconds_since(last_seen_running) >
+                                                         command.wait_for_children_seconds);
+    // Killing the group now closes any pipes that a leftover grandchild holds open.
+    if (is_over) child.end();
+    finished.left_process |= is_over && has_children;
+    if (is_over && !open) break;
+    std::array<pollfd, 3> ready{
+        {{out.reader(), POLLIN, 0}, {err.reader(), POLLIN, 0}, {alive.reader(), POLLIN, 0}}};
+    if (poll(ready.data(), ready.size(), open ? 20 : 1) == 0 && is_over) break;
+    if (std::string nothing; ready[2].revents != 0) alive.read_into(nothing);
     if (ready[0].revents != 0) out.read_into(finished.out);
     if (ready[1].revents != 0) err.read_into(finished.err);
     for (std::size_t end = 0;

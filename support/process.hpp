@@ -28,6 +28,8 @@ struct Command {
   std::function<bool(std::string_view, std::string_view)> is_queued;
   /// Is called for each line of stdout as it arrives. If it returns true, the command is stopped.
   std::function<bool(std::string_view)> stops_at_line;
+  /// How long the processes that the command leaves behind may go on after it has exited.
+  double wait_for_children_seconds = 0;
 };
 
 enum class Ending { exited, signalled, timed_out, too_much_output, stopped };
@@ -39,6 +41,7 @@ struct Finished {
   std::string err;
   double seconds = 0;
   double cpu_seconds = 0;
+  bool left_process = false;  ///< Whether a process outlived `wait_for_children_seconds`.
 
   [[nodiscard]] bool ok() const { return ending == Ending::exited && code == 0; }
   /// Returns text such as "exit status 3" or "killed by signal 11 (Segmentation fault)".

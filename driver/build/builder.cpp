@@ -4,8 +4,10 @@
 #include <unordered_set>
 
 #include "driver/build/depfile.hpp"
+#include "driver/build/include_folders.hpp"
 #include "driver/build/input_dates.hpp"
 #include "driver/build/ninja_file.hpp"
+#include "driver/build/write_guard.hpp"
 #include "support/digest.hpp"
 #include "support/disk.hpp"
 #include "support/error.hpp"
@@ -57,9 +59,13 @@ void Builder::build(const std::string& label) {
 
   Progress progress(label);
   // LC_ALL=C keeps compilers' messages in English, because fpmatrix parses them.
-  Command ninja{.words = {"ninja", "-k", "0", "-j", std::to_string(jobs_)},
-                .folder = folder_,
-                .environment = {{"NINJA_STATUS", "[%f/%t] "}, {"LC_ALL", "C"}}};
+  // SOURCE_DATE_EPOCH fixes __DATE__ and __TIME__, or no two builds would print the same.
+  Command ninja{
+      .words = {"ninja", "-k", "0", "-j", std::to_string(jobs_)},
+      .folder = folder_,
+      .environment = {
+          {"NINJA_STATUS", "[%f/%t] "}, {"LC_ALL", "C"}, {"SOURCE_DATE_EPOCH", "946684800"}}};
+  guard_users_folders(written, ninja);
   ninja.on_line = [&](std::string_view line) {
     std::size_t done = 0;
     std::size_t total = 0;
@@ -90,13 +96,24 @@ void Builder::build(const std::string& label) {
   note_inputs(written);
 }
 
+/// Keeps flags such as -Wl,-Map=FILE from writing in the folders where the steps run.
+void Builder::guard_users_folders(const std::set<fs::path>& outputs, Command& ninja) const {
+  std::set<fs::path> folders;
+  for (const fs::path& output : outputs) folders.insert(steps_.at(output).folder);
+  folders.erase("");
+  folders.insert(fs::current_path());
+  WriteGuard{.kept = {folders.begin(), folders.end()}, .free = {folder_}}.apply_to(ninja);
+}
+
 void Builder::note_inputs(const std::set<fs::path>& outputs) const {
   std::unordered_set<std::string> names;
+  std::set<fs::path> searched;
   for (const fs::path& output : outputs) {
     const Step& step = steps_.at(output);
     names.insert(step.inputs.begin(), step.inputs.end());
     const fs::path depfile = output.string() + ".d";
     if (!fs::exists(depfile)) continue;
+    searched.merge(include_folders(step.command, folder_ / step.folder));
     for (std::string& name : make_depfile_plain(depfile, folder_ / step.folder))
       names.insert(std::move(name));
   }
@@ -105,7 +122,7 @@ void Builder::note_inputs(const std::set<fs::path>& outputs) const {
     // Files in the builder's folder are named by digest, so their dates are not needed.
     if (name.starts_with('.') || !lies_in(name, folder_)) inputs.insert(folder_ / name);
   }
-  note_input_dates(folder_, inputs);
+  note_input_dates(folder_, inputs, searched);
 }
 
 void Builder::list_steps() const {

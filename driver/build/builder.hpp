@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/process.hpp"
 
 namespace fpmatrix::build {
 
@@ -68,6 +67,7 @@ class Builder {
   [[nodiscard]] int jobs() const { return jobs_; }
 
  private:
+  void guard_users_folders(const std::set<fs::path>& outputs, Command& ninja) const;
   void note_inputs(const std::set<fs::path>& outputs) const;
 
   fs::path folder_;

@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "driver/attribute/program/wording.hpp"
 #include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
@@ -24,6 +25,34 @@ int most_digits_in(std::string_view line) {
 
 bool holds_results(const RecordedOutputs& outputs) {
   return find_moves(outputs, outputs, {}).compared > 0;
+}
+
+bool has_masks(const RecordedOutputs& outputs) {
+  return std::any_of(outputs.begin(), outputs.end(), [](const auto& output) {
+    return std::any_of(output.second.begin(), output.second.end(),
+                       [](const std::string& line) { return has_text(line, mask); });
+  });
+}
+
+Strings advice_on_coverage(const Record& then, const ObservedBuild& now) {
+  Strings uncovered;
+  const auto masks_in = [](const std::string& line) {
+    return line.size() - replace_all(line, mask, "").size();
+  };
+  for (const auto& [name, lines] : now.record.outputs) {
+    if (!then.outputs.contains(name)) {
+      uncovered.push_back(name);
+      continue;
+    }
+    const Strings& recorded = then.outputs.at(name);
+    for (std::size_t i = 0; !now.repeats.empty() && i < std::min(lines.size(), recorded.size());
+         ++i) {
+      if (masks_in(recorded[i]) > masks_in(lines[i]))
+        uncovered.push_back(fmt::format("a steady number masked at {}:{}", name, i + 1));
+    }
+  }
+  if (uncovered.empty()) return {};
+  return {"recording again would also cover " + explain::first_of(uncovered, 3)};
 }
 
 Strings advice_on_recording(const ObservedBuild& seen, const Budget& budget) {

@@ -14,4 +14,8 @@ Strings advice_on_recording(const ObservedBuild& seen, const Budget& budget);
 /// because ULPs are counted in the wrong precision.
 Strings advice_on_moves(const Moves& moves, const Budget& budget);
 
+bool has_masks(const RecordedOutputs& outputs);
+/// Returns notes on what the record leaves unchecked, and a new recording would cover.
+Strings advice_on_coverage(const Record& then, const ObservedBuild& now);
+
 }  // namespace fpmatrix::check

@@ -29,7 +29,10 @@ Record record_from(const Json& json) {
           .flags = json.at("flags"),
           .source_flags = json.value("source_flags", Facts()),
           .headers = json.at("other_headers"),
-          .outputs = json.at("outputs")};
+          .outputs = json.at("outputs"),
+          .unnamed_outputs = json.contains("unnamed_outputs")
+                                 ? std::optional(json.at("unnamed_outputs").get<Strings>())
+                                 : std::nullopt};
 }
 
 Json record_json(const Record& record) {
@@ -38,6 +41,7 @@ Json record_json(const Record& record) {
                {"outputs", record.outputs}, {"other_headers", record.headers}};
   if (!record.other_compilers.empty()) json["other_compilers"] = record.other_compilers;
   if (!record.source_flags.empty()) json["source_flags"] = record.source_flags;
+  if (record.unnamed_outputs) json["unnamed_outputs"] = *record.unnamed_outputs;
   return json;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,14 @@ struct Record {
   Facts source_flags;   ///< The project's flags for each source and link. They precede `flags`.
   std::string headers;  ///< A digest of the headers that are not the user's.
   RecordedOutputs outputs;
+  /// Those of the outputs that the user did not name: stderr, and other files that the run wrote.
+  /// A baseline from release 0.1.0 has no such list.
+  std::optional<Strings> unnamed_outputs;
 
   [[nodiscard]] std::string title() const { return name.empty() ? "the project's build" : name; }
+  [[nodiscard]] bool is_unnamed(const std::string& output) const {
+    return unnamed_outputs && contains(*unnamed_outputs, output);
+  }
 };
 
 /// Everything that results depend on, other than the build.

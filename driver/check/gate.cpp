@@ -41,6 +41,19 @@ void set_status(CheckOutcome& outcome, ChangeStatus status, const Test& applies)
   }
 }
 
+/// Returns today's outputs that can be held to the record. An output that the user did not name is
+/// left out if the record lacks it, and is empty if the run no longer gives it.
+RecordedOutputs comparable_outputs(const Record& then, const Record& now) {
+  RecordedOutputs outputs = now.outputs;
+  std::erase_if(outputs, [&](const auto& output) {
+    return now.is_unnamed(output.first) && !then.outputs.contains(output.first);
+  });
+  for (const std::string& name : then.unnamed_outputs.value_or(Strings())) {
+    if (!now.outputs.empty()) outputs.try_emplace(name);
+  }
+  return outputs;
+}
+
 }  // namespace
 
 Gate::Gate(CheckedSubject& subject, const InputScanner& scanner, Budget budget)
@@ -65,8 +78,8 @@ Strings Gate::register_builds(Strings builds) {
   return names;
 }
 
-Moves Gate::moves(const RecordedOutputs& before, const ObservedBuild& after) const {
-  Moves found = find_moves(before, after.record.outputs, budget_);
+Moves Gate::moves(const Record& before, const ObservedBuild& after) const {
+  Moves found = find_moves(before.outputs, comparable_outputs(before, after.record), budget_);
   if (after.failure.empty()) return found;
   found.first.insert(found.first.begin(), {"the run", 0, "exit status 0", after.failure});
   ++found.count;
@@ -76,7 +89,8 @@ Moves Gate::moves(const RecordedOutputs& before, const ObservedBuild& after) con
 ResultPredicate Gate::same_as(const ObservedBuild& seen) const {
   return [this, &seen](const ObservedBuild& other) {
     return seen.failure == other.failure &&
-           find_moves(seen.record.outputs, other.record.outputs, budget_).count == 0;
+           find_moves(seen.record.outputs, comparable_outputs(seen.record, other.record), budget_)
+                   .count == 0;
   };
 }
 
@@ -113,10 +127,8 @@ Baseline Gate::record(Strings builds, Strings& notes) {
           record.title(), move->text());
     }
     if (!holds_results(record.outputs)) {
-      throw Error(
-          "nothing was recorded: with {}, the program prints no number to check; --output-file "
-          "names a file that it writes",
-          record.title());
+      throw Error("nothing was recorded: with {}, the program prints no number to check",
+                  record.title());
     }
     for (const std::string& note : advice_on_recording(seen, budget_)) {
       if (!contains(notes, note)) notes.push_back(note);
@@ -155,18 +167,17 @@ CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
                                const std::string& build, std::size_t index) {
   ObservedBuild now = subject_.observe(build, false);
   for (const auto& [name, lines] : now.record.outputs) {
-    if (!then.outputs.contains(name)) {
+    if (!then.outputs.contains(name) && !now.record.is_unnamed(name)) {
       throw Error("the baseline holds nothing for {}; --record it again", name);
     }
   }
-  CheckOutcome outcome{now.record.title(), moves(then.outputs, now),
-                       build_changes(then, now.record)};
+  CheckOutcome outcome{now.record.title(), moves(then, now), build_changes(then, now.record)};
   if (outcome.changes.empty() && then.headers != now.record.headers) {
     outcome.changes.push_back({"headers", "those of the system or of a library"});
   }
   append(outcome.changes, other_changes(baseline.dependencies, inputs_.dependencies()));
   for (const auto& [name, lines] : then.outputs) {
-    if (now.failure.empty() && !now.record.outputs.contains(name)) {
+    if (now.failure.empty() && !now.record.outputs.contains(name) && !then.is_unnamed(name)) {
       outcome.notes.push_back(name + " is in the baseline, and was not checked");
     }
   }
@@ -177,10 +188,16 @@ CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
     now = subject_.observe(build, true);
     noise = first_unrepeatable_result(now);
     const std::string first = outcome.moves.first.front().text();
-    if (!noise) outcome.moves = moves(then.outputs, now);
+    if (!noise) outcome.moves = moves(then, now);
     if (!outcome.moved()) outcome.notes.push_back("taken for a timing or the like: " + first);
   }
-  if (!outcome.moved()) return outcome;
+  if (!outcome.moved()) {
+    // Release 0.1.0 masked some numbers for their labels alone. Repeated runs show which.
+    if (has_masks(then.outputs) && !then.unnamed_outputs && now.repeats.empty())
+      now = subject_.observe(build, true);
+    append(outcome.notes, advice_on_coverage(then, now));
+    return outcome;
+  }
   if (!now.errors.empty()) outcome.notes.push_back("the run said: " + now.errors);
   if (noise) {
     outcome.notes.push_back("a result moves between runs of one executable: " + noise->text());
@@ -236,7 +253,7 @@ void Gate::try_edits(const Baseline& baseline, const Record& then, const Record&
   outcome.edits = changed_lines(recorded, inputs_);
   if (!holds_results(now.outputs)) return;
   const ResultPredicate holds = [&](const ObservedBuild& seen) {
-    return moves(then.outputs, seen).count == 0;
+    return moves(then, seen).count == 0;
   };
   try {
     if (!subject_.narrow_edits(now, recorded, holds, outcome)) return;

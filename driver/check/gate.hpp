@@ -25,7 +25,7 @@ class Gate {
 
  private:
   Strings register_builds(Strings builds);
-  [[nodiscard]] Moves moves(const RecordedOutputs& before, const ObservedBuild& after) const;
+  [[nodiscard]] Moves moves(const Record& before, const ObservedBuild& after) const;
   [[nodiscard]] ResultPredicate same_as(const ObservedBuild& seen) const;
   [[nodiscard]] std::optional<Move> first_unrepeatable_result(const ObservedBuild& seen) const;
   /// An outcome that has moved, and is waiting for explain().

@@ -44,6 +44,8 @@ InputScanner::InputScanner(const fs::path& scratch)
 std::string InputScanner::portable(std::string_view text) const {
   std::string result(text);
   if (!has_text(text, "/")) return result;
+  // The sources of a CMake project may have been copied, under their own absolute path.
+  result = replace_all(result, scratch_copy_path(scratch_ / "project", "/").string(), "/");
   rename_folder(result, copy_, ".");
   rename_folder(result, build_, "<build>");
   rename_folder(result, scratch_, "<scratch>");
@@ -62,7 +64,7 @@ bool InputScanner::is_scratch(const fs::path& file) const {
 }
 
 std::string InputScanner::name_of(const fs::path& file) const {
-  const fs::path real = fs::weakly_canonical(fs::absolute(file));
+  const fs::path real = original_path(fs::weakly_canonical(fs::absolute(file)));
   if (lies_in(real, copy_)) return real.lexically_relative(copy_);
   return is_scratch(real) ? portable(real.string()) : real.lexically_relative(home_).string();
 }

@@ -1,7 +1,9 @@
 #include "driver/check/moves.hpp"
 
 #include <fmt/format.h>
+#include <array>
 
+#include "driver/check/printout.hpp"
 #include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
@@ -56,8 +58,18 @@ class MoveTally {
 
   /// Compares one line. Returns false if the text around the numbers differs.
   bool line(const std::string& name, int number, std::string_view before, std::string_view after) {
-    const program::Fields old = masked_fields(before);
-    const program::Fields now = masked_fields(after);
+    program::Fields old = masked_fields(before);
+    program::Fields now = masked_fields(after);
+    // A mask stands for a whole date too, or for the name of a month or a weekday.
+    std::array<std::string, 4> texts;
+    for (const int attempt : {0, 2}) {
+      if (old.shape == now.shape || !(has_text(before, mask) || has_text(after, mask))) break;
+      const auto undated = [&](std::string_view line) {
+        return attempt == 0 ? without_dates(line) : program::without_date_words(line, mask);
+      };
+      old = masked_fields(texts[attempt] = undated(before));
+      now = masked_fields(texts[attempt + 1] = undated(after));
+    }
     if (old.shape != now.shape || old.numbers.size() != now.numbers.size()) {
       add({name, number, quotable(before), quotable(after)});
       return false;

@@ -5,14 +5,17 @@
 
 namespace fpmatrix::check {
 
-/// Replaces each date with a mask. Repeated runs would not reveal a date as noise, because it stays
-/// the same during one recording.
-program::Run without_dates(program::Run run);
+/// Replaces each date on the line with a mask.
+std::string without_dates(std::string_view line);
+/// Replaces today's date, with any time of day after it, with one mask. Any other date is a result.
+program::Run without_todays_date(const program::Run& run);
+/// Masks the dates that the same line of `model` does not have, for a run with a scripted clock.
+program::Run with_dates_masked_as(program::Run run, const program::Run& model);
 
 /// Returns a run's streams as a baseline stores them: without ignored lines, and with masks at the
-/// `masked` places. `names` has one name for each stream.
-RecordedOutputs outputs_of(const program::Comparison& run, const Strings& names,
-                           const program::Places& masked, const InputScanner& scanner);
+/// `masked` places.
+RecordedOutputs outputs_of(const program::Comparison& run, const program::Places& masked,
+                           const InputScanner& scanner);
 
 /// Removes the lines that match an `--ignore` pattern.
 void drop_ignored(RecordedOutputs& outputs, const program::ComparisonOptions& comparison_options);

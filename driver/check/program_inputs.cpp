@@ -1,7 +1,7 @@
 #include "driver/check/program_inputs.hpp"
 
 #include "driver/check/fingerprint.hpp"
-#include "driver/subject/program/run_folder.hpp"
+#include "driver/subject/program/data_files.hpp"
 
 namespace fpmatrix::check {
 namespace {

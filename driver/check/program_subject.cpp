@@ -63,7 +63,8 @@ class ProgramSubject : public CheckedSubject {
                    inputs_.portable(build.flags),
                    own_flags(request_.program, inputs_),
                    inputs_.add_headers(built.depfiles),
-                   std::move(seen.record.outputs)};
+                   std::move(seen.record.outputs),
+                   std::move(seen.record.unnamed_outputs)};
     return seen;
   }
 
@@ -103,7 +104,7 @@ class ProgramSubject : public CheckedSubject {
         {request_.program, today, today, request_.comparison_options, request_.jobs}, scratch_);
     EditSearch search(experiments);
     const auto restores = [&](const Run& undone) {
-      return holds(observation(without_dates(undone)));
+      return holds(observation(without_todays_date(undone)));
     };
     auto proved = search.prove(recorded_sources, inputs_, restores, outcome.notes);
     if (proved.empty()) {
@@ -134,7 +135,7 @@ class ProgramSubject : public CheckedSubject {
 
   Run run(const fs::path& executable) {
     const double timeout = request_.program.timeout_seconds;
-    return without_dates(
+    return without_todays_date(
         runner_->run(executable, timeout > 0 ? program::Limits{timeout} : program::Limits{}));
   }
 
@@ -143,14 +144,20 @@ class ProgramSubject : public CheckedSubject {
   }
 
   [[nodiscard]] RecordedOutputs outputs(const Run& run, const program::Places& masked) const {
-    Strings names{"stdout"};
-    append(names, request_.program.output_files);
-    return outputs_of(compared(run), names, masked, inputs_);
+    return outputs_of(compared(run), masked, inputs_);
   }
 
   [[nodiscard]] ObservedBuild observation(const Run& run) const {
     ObservedBuild seen;
     if (run.finished) seen.record.outputs = outputs(run, {});
+    seen.record.unnamed_outputs = Strings();
+    const Strings named = inputs_.portable(request_.program.output_files);
+    for (const auto& [name, lines] : seen.record.outputs) {
+      if (name != "stdout" && !contains(named, storable(name)))
+        seen.record.unnamed_outputs->push_back(name);
+    }
+    if (run.left_process)
+      seen.failure = "a process that it started did not end; --timeout sets the wait";
     if (!run.succeeded) {
       const std::string_view said = trim(run.errors);
       seen.failure = run.ending + (run.timed_out ? "; --timeout sets the limit" : "");
@@ -178,7 +185,16 @@ class ProgramSubject : public CheckedSubject {
       if (ObservedBuild other = observation(again); !other.failure.empty()) return other;
       moved.merge(program::places_of(comparison.changes(again)));
     }
-    const program::Places masked = program::classify_noise(comparison, moved, traits).incidental;
+    program::ClockEffects clock;
+    if (traits.reads_clock || !moved.empty() || !request_.program.run_command.empty()) {
+      clock = program::find_clock_effects(
+          comparison, moved, {}, [&](int, const program::RunOptions& options) {
+            return with_dates_masked_as(
+                runner_->run(executable, program::scripted_limits(first), options), first);
+          });
+    }
+    const program::Places masked =
+        program::classify_noise(comparison, moved, clock, traits).incidental;
     seen.record.outputs = outputs(first, masked);
     for (const Run& again : runs) seen.repeats.push_back(outputs(again, masked));
     return seen;

@@ -33,7 +33,9 @@ bool is_math_routine(std::string_view symbol) {
     // This is a vector ABI name. The user's own "omp declare simd" functions have such names too.
     return is_libm_name(symbol.substr(symbol.find('_', 1) + 1)) || symbol.ends_with("_finite");
   }
-  if (starts_with_any(symbol, {"__svml_", "_gfortran_pow_r", "_gfortran_pow_c"})) return true;
+  if (starts_with_any(symbol, {"__svml_", "_gfortran_pow_r", "_gfortran_pow_c",
+                               "_gfortran_matmul_r", "_gfortran_matmul_c"}))
+    return true;
   if (take_prefix(symbol, "__nv_")) return is_libm_name(symbol);
   if (take_prefix(symbol, "__")) {
     if (take_suffix(symbol, "_finite")) return true;

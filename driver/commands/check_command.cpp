@@ -93,7 +93,8 @@ void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
       const fs::path recorded = place(name);
       const auto named = std::find_if(files.begin(), files.end(),
                                       [&](auto& file) { return place(file) == recorded; });
-      if (named == files.end() && name != "stdout" && keeps_files) files.push_back(name);
+      if (named == files.end() && name != "stdout" && !record.is_unnamed(name) && keeps_files)
+        files.push_back(name);
     }
   }
   if (!options.record || program.comparison_options.ignore.empty())
@@ -203,7 +204,7 @@ int run_check(const CheckOptions& options, const Context& context) {
     run_gate(options, context, report);
   } catch (const std::exception& error) {
     // The reports are still written, so that an earlier run's are not mistaken for this run's.
-    report.trouble = error.what();
+    report.trouble = message_of(error);
   }
   bool moved = false;
   for (const check::CheckOutcome& outcome : report.outcomes) {

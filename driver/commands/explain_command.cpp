@@ -19,6 +19,7 @@ struct ExplainOptions {
   std::string b;
   bool json = false;
   std::string output;
+  std::string patch;
   double budget = 0;
   ProgramOptions program;
 };
@@ -50,8 +51,17 @@ explain::ExplainRequest explain_request(const ExplainOptions& options, const Con
   return request;
 }
 
+/// Throws Error if the file exists and is not a patch, since it may be one of the user's sources.
+void require_place_for_patch(const fs::path& file) {
+  if (!fs::exists(file)) return;
+  const std::string text = read_file(file);
+  if (!text.empty() && !text.starts_with("--- a/"))
+    throw Error("--patch {}: that file exists and is not a patch; name another", file.string());
+}
+
 int run_explain(const ExplainOptions& options, const Context& context) {
   const Deadline::Time deadline = Deadline::after(options.budget);
+  if (!options.patch.empty()) require_place_for_patch(options.patch);
   const ScratchFolder temporary;
   std::optional<results::ExplainFolder> folder;
   if (!options.output.empty()) {
@@ -63,13 +73,22 @@ int run_explain(const ExplainOptions& options, const Context& context) {
   const fs::path scratch = folder ? folder->work() : temporary.path();
   explain::ExplainRequest request = explain_request(options, context, scratch);
   request.deadline = deadline;
+  request.joins_patches = !options.patch.empty();
   if (folder) {
     request.saved_runs = scratch / "saved-runs";
     request.on_progress = [&](const explain::Explanation& so_far) {
       folder->write_answer(explain::explanation_json(so_far));
     };
   }
-  const explain::Explanation explanation = explain::explain(request, scratch);
+  explain::Explanation explanation = explain::explain(request, scratch);
+  if (!explanation.patch.empty()) {
+    write_file(fs::weakly_canonical(options.patch), explanation.patch);
+    explanation.notes.push_back(
+        fmt::format("to apply the patch: patch -p1 < {}", shell_join({options.patch})));
+  } else if (request.joins_patches) {
+    explanation.notes.push_back(
+        fmt::format("no patch was verified, so {} was not written", options.patch));
+  }
   fmt::print("{}", options.json ? dump_json(explain::explanation_json(explanation), 2) + "\n"
                                 : explain::render_text(explanation, context.paint, true));
   std::fflush(stdout);
@@ -91,6 +110,7 @@ Subcommand explain_command() {
        {"--b", &options->b, "The second build. One alone is compared with its strict self",
         "COMMAND"},
        {"--json", &options->json, "Print JSON"},
+       {"--patch", &options->patch, "Write the source fix here, for patch -p1", "FILE"},
        budget_option(options->budget),
        {"-o,--output", &options->output,
         "Keep the answer and the work here; the same command then goes on from there", "DIR"}},

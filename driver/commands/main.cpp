@@ -110,7 +110,7 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "fpmatrix: interrupted\n");
     return commands::interrupt_status;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "fpmatrix: error: {}\n", error.what());
+    fmt::print(stderr, "fpmatrix: error: {}\n", message_of(error));
     return commands::trouble_status;
   }
 }

@@ -4,7 +4,8 @@
 
 namespace fpmatrix::program {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, finished, succeeded, ending, streams, errors, seconds,
-                                   cpu_seconds, timed_out, crashed, stopped_early)
+                                   cpu_seconds, timed_out, crashed, stopped_early, standard_error,
+                                   other_files, left_process)
 }
 
 namespace fpmatrix::experiment {

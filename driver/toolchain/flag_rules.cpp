@@ -53,7 +53,8 @@ void add_experiments(FlagRules& rules, const Json& section) {
   append(rules.exact_lines, section.value("exact_lines", Strings()));
   append(rules.switchable, section.value("switchable", Strings()));
   append(rules.separate_functions, section.value("separate_functions", Strings()));
-  append(rules.sanitizers, section.value("sanitizers", Strings()));
+  const Strings sanitizers = section.value("sanitizers", Strings());
+  rules.sanitizers.insert(rules.sanitizers.begin(), sanitizers.begin(), sanitizers.end());
 }
 
 void add_section(FlagRules& rules, const Json& section) {

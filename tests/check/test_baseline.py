@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   printf("elapsed %12.9f s\\nin %s/\\n", now.tv_nsec * 1e-9, getcwd(folder, sizeof folder));
   printf("%s %a \\xb5m\\n", __FILE__, 0.1 * argc);
   printf("built " __DATE__ ", run %s", ctime(&now.tv_sec));
-  if (argc > 2) printf("seed %ld\\n", now.tv_nsec);
+  if (argc > 2) printf("seed %ld\\n", now.tv_nsec * 7919 % 1000003);
 }
 """
 
@@ -33,7 +33,7 @@ def test_two_checkouts_record_the_same_bytes(checkout_at, tmp_path):
         "elapsed <masked> s",
         "in ./",
         "./main.c 0x1.999999999999ap-3 \\xb5m",
-        "built <masked>, run <masked>",
+        "built Jan  1 2000, run <masked>",
     ]
     assert "as recorded" in checkout.check(*given, source=checkout.folder / "main.c").stdout
 

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -47,9 +48,12 @@ def test_endless_output_meets_the_limit(write, refusal):
 
 
 def test_an_endless_loop_meets_the_limit_and_its_children_are_ended(write, refusal, tmp_path):
+    # A run's writes to a file would go to a copy, so the processes report through a pipe.
+    os.mkfifo(tmp_path / "pids")
+    pipe = os.open(tmp_path / "pids", os.O_RDWR | os.O_NONBLOCK)
     record = f'FILE *f = fopen("{tmp_path}/pids", "a"); fprintf(f, "%d ", getpid()); fclose(f);'
     write(main_c="#include <unistd.h>\n" + program("fork();", record, "for (;;) pause();"))
     assert "within 2 s" in refusal("main.c", *SIDES, "--timeout", "2")
-    states = [Path(f"/proc/{pid}/stat") for pid in (tmp_path / "pids").read_text().split()]
+    states = [Path(f"/proc/{pid}/stat") for pid in os.read(pipe, 999).decode().split()]
     assert len(states) == 4
     assert [state for state in states if state.exists() and ") Z" not in state.read_text()] == []

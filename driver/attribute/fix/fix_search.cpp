@@ -296,7 +296,9 @@ void find_patches(ProgramExperiments& experiments, CodeView& code, EditedSources
     // In a large program each try is slow, and a patch for one cause of several is of little use.
     const bool is_worthwhile =
         lines <= most_lines_patched && !(code.is_large() && suspects.size() > 1);
-    if (suspect.lines.empty() || !is_worthwhile || edited_sources.pinner() == nullptr) continue;
+    if (suspect.lines.empty() || !is_worthwhile || (suspect.is_named && suspect.settled) ||
+        edited_sources.pinner() == nullptr)
+      continue;
     Cause& cause = suspect.cause;
     const Build& build = (cause.in_b ? experiments.b() : experiments.a()).build;
     auto patches = edited_sources.pinner()->patches(
@@ -304,8 +306,7 @@ void find_patches(ProgramExperiments& experiments, CodeView& code, EditedSources
     patches.resize(std::min(patches.size(), most_patches_tried));
     for (const pin::Patch& patch : patches) {
       if (!try_patch(experiments, edited_sources, suspects, suspect, patch, cause.fix)) continue;
-      cause.fix.patch = patch.diff;
-      cause.fix.patch_summary = patch.summary;
+      cause.fix.set_patch(patch);
       cause.fix.patch_covers_all =
           suspects.size() == 1 && covers_all(experiments, code, edited_sources, cause, patch);
       break;

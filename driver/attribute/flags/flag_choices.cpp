@@ -131,6 +131,14 @@ Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
                      const std::string& mechanism, const std::set<std::string>& calls) {
   const FlagRules& rules = builds.rules(recipe);
   Choices undo_list;
+  // A compiler may have a flag of its own for one routine of its run-time library.
+  for (const auto& [routine, flags] : rules.undo) {
+    const auto is_it = [&name = routine](const std::string& call) {
+      return call.starts_with(name);
+    };
+    if (mechanism != "math-library" || std::none_of(calls.begin(), calls.end(), is_it)) continue;
+    for (const std::string& flag : flags) undo_list.push_back(choice_of(flag, rules));
+  }
   for (const std::string& undo_flag :
        rules.undo.contains(mechanism) ? rules.undo.at(mechanism) : Strings()) {
     if (!has_text(undo_flag, "{call}")) undo_list.push_back(choice_of(undo_flag, rules));
@@ -143,6 +151,20 @@ Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
   if (!recipe.build.compiler.is_cuda()) return undo_list;
   const Recipe host{host_of(recipe.build, builds.program())};
   return undo_list + host_choices(undo_choices(builds, host, mechanism, calls));
+}
+
+Strings macro_flags_towards(const ProgramBuilds& builds, const Recipe& from, const Recipe& to) {
+  const auto ours = macros_of(in_force(from, builds.program()), builds.program());
+  const auto theirs = macros_of(in_force(to, builds.program()), builds.program());
+  Strings flags;
+  if (!ours || !theirs || from.build.compiler.identity != to.build.compiler.identity) return flags;
+  for (const std::string& name : *ours) {
+    if (!theirs->contains(name)) flags.push_back("-U" + name);
+  }
+  for (const std::string& name : *theirs) {
+    if (!ours->contains(name)) flags.push_back("-D" + name);
+  }
+  return flags;
 }
 
 Choices strict_choices(const Build& build, const program::Program& program) {

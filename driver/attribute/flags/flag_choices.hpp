@@ -15,6 +15,9 @@ Choices choices_towards(ProgramBuilds& builds, CodeView& code, const Recipe& fro
 Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
                      const std::string& mechanism, const std::set<std::string>& calls);
 
+/// Returns the -D and -U flags that give `from` the predefined macros of `to`.
+Strings macro_flags_towards(const ProgramBuilds& builds, const Recipe& from, const Recipe& to);
+
 /// Returns the choices that together make the build compute exactly as the source is written.
 Choices strict_choices(const Build& build, const program::Program& program);
 

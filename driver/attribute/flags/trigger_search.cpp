@@ -20,9 +20,16 @@ class TriggerSearch {
         wanted_(program::places_of(of_b)),
         experiment_(experiment) {}
 
-  std::vector<Trigger> run(const std::function<void(const Trigger&)>& on_found) {
+  std::vector<Trigger> run(const std::function<void(const Trigger&)>& on_found,
+                           const std::function<bool()>& is_enough) {
     std::vector<Trigger> triggers;
-    while (triggers.size() < most_triggers && !candidates_.empty() && !accounts_for_b()) {
+    while (triggers.size() < most_triggers && !candidates_.empty()) {
+      if (accounts_for_b()) {
+        if (!is_enough || is_enough()) break;
+        const Changes kept_on = experiment_(prerequisites_, nullptr).value_or(of_b_);
+        seen_ = {kept_on.begin(), kept_on.end()};
+        if (accounts_for_b()) break;
+      }
       if (!triggers.empty() && !moves(candidates_, nullptr)) break;
       std::optional<Choices> found = from_guesses();
       if (!found) found = smallest({}, candidates_);
@@ -165,8 +172,10 @@ class TriggerSearch {
 
 std::vector<Trigger> find_triggers(Choices candidates, std::vector<Choices> guesses,
                                    const Changes& of_b, const FlagExperiment& experiment,
-                                   const std::function<void(const Trigger&)>& on_found) {
-  return TriggerSearch(std::move(candidates), std::move(guesses), of_b, experiment).run(on_found);
+                                   const std::function<void(const Trigger&)>& on_found,
+                                   const std::function<bool()>& is_enough) {
+  return TriggerSearch(std::move(candidates), std::move(guesses), of_b, experiment)
+      .run(on_found, is_enough);
 }
 
 Choices fewest_flags(const Choices& choices, const FlagExperiment& experiment) {

@@ -27,10 +27,12 @@ struct Trigger {
 /// Bisects `candidates` for the choices that change A's output. It finds one independent trigger
 /// after another, until B's changes are accounted for or no candidate is left that matters.
 /// `guesses` are small sets of candidates to try first. They affect only the time taken and the
-/// order of the answers.
+/// order of the answers. Either of two causes may be enough to give B's output, so the search goes
+/// on from there unless `is_enough` says that undoing the triggers so far restores A's.
 std::vector<Trigger> find_triggers(Choices candidates, std::vector<Choices> guesses,
                                    const program::Changes& of_b, const FlagExperiment& experiment,
-                                   const std::function<void(const Trigger&)>& on_found = {});
+                                   const std::function<void(const Trigger&)>& on_found = {},
+                                   const std::function<bool()>& is_enough = {});
 
 /// Returns the choices as a user would type them, without any that the result does not depend on.
 Choices fewest_flags(const Choices& choices, const FlagExperiment& experiment);

@@ -49,7 +49,7 @@ class UsualSearch {
     return true;
   }
 
-  [[nodiscard]] const Suspect& last() const { return suspects_.back(); }
+  Suspect& last() { return suspects_.back(); }
 
   std::optional<UsualCauses> with_fix_verified() {
     if (suspects_.empty() || leaves_another_cause()) return std::nullopt;
@@ -168,7 +168,7 @@ class UsualSearch {
 }  // namespace
 
 std::optional<UsualCauses> find_usual_causes(ProgramExperiments& experiments, CodeView& code,
-                                             const std::function<void(const Suspect&)>& on_found) {
+                                             const std::function<void(Suspect&)>& on_found) {
   if (experiments.a().build.compiler.identity != experiments.b().build.compiler.identity)
     return std::nullopt;
   const FlagRules& rules = experiments.rules(experiments.a());

@@ -15,6 +15,6 @@ struct UsualCauses {
 /// those that moved the output. Returns nothing unless that gives A's output, which proves that no
 /// cause is missing.
 std::optional<UsualCauses> find_usual_causes(ProgramExperiments& experiments, CodeView& code,
-                                             const std::function<void(const Suspect&)>& on_found);
+                                             const std::function<void(Suspect&)>& on_found);
 
 }  // namespace fpmatrix::explain

@@ -54,7 +54,7 @@ bool search_by_runs(const LineSearch& search, Suspect& suspect, bool is_alone) {
 
 bool find_lines_by_switches(const LineSearch& search, Suspects& suspects, bool restored) {
   for (Suspect& suspect : suspects) {
-    if (suspect.settled) continue;
+    if (suspect.settled || (suspect.is_named && !search.code.is_large())) continue;
     restored |= search_by_runs(search, suspect, suspects.size() == 1);
     search.proved.announce_lines(suspect);
   }

@@ -1,6 +1,6 @@
 #include "driver/attribute/lines/line_edits.hpp"
 
-#include "driver/experiment/program/code_view.hpp"
+#include "driver/intervene/source/pin/line_patch.hpp"
 
 namespace fpmatrix::explain {
 
@@ -12,19 +12,14 @@ Strings lines_of_file(const fs::path& file) {
 
 pin::Patch replacing(const std::map<pin::Line, std::string>& texts, const std::string& summary,
                      const fs::path& folder) {
-  pin::Patch patch{.summary = summary};
-  std::map<fs::path, Strings> files;
+  pin::EditedLines files;
   for (const auto& [place, text] : texts) {
-    if (!files.contains(place.file)) {
-      files[place.file] = lines_of_file(place.file);
-      patch.diff += fmt::format("--- a/{0}\n+++ b/{0}\n", shown_path(place.file, folder));
-    }
+    if (!files.contains(place.file)) files[place.file] = pin::lines_of(read_file(place.file));
     std::string& line = files[place.file].at(place.line - 1);
-    patch.diff += fmt::format("@@ -{0} +{0} @@\n-{1}\n+{2}\n", place.line, line, text);
-    line = text;
+    const bool lacks_return = line.ends_with("\r\n") && !text.ends_with('\r');
+    line = text + (lacks_return ? "\r\n" : line.ends_with('\n') ? "\n" : "");
   }
-  for (const auto& [file, lines] : files) patch.files[file] = join(lines, "\n");
-  return patch;
+  return pin::patch_of_lines(files, summary, folder);
 }
 
 }  // namespace fpmatrix::explain

@@ -18,6 +18,11 @@ Evidence math_library_evidence(const Pair& pair) {
                        pair.with.math_library, pair.without.math_library);
   }
   const std::set<std::string> theirs = library_calls(pair.without);
+  for (const std::string& call : theirs) {
+    // A compiler has a loop of its own for a product of matrices, which adds in another order.
+    if (has_text(call, "matmul") && pair.gain([&](auto& i) { return i.callee == call; }) < 0)
+      return fmt::format("an inline loop, against a call to {}", call);
+  }
   Strings only_ours;
   for (const std::string& call : library_calls(pair.with)) {
     if (!theirs.contains(call)) only_ours.push_back(call);

@@ -2,6 +2,7 @@
 
 #include "driver/attribute/fix/fix_search.hpp"
 #include "driver/attribute/fix/whole_fix.hpp"
+#include "driver/attribute/fix/whole_patch.hpp"
 #include "driver/attribute/flags/flag_choices.hpp"
 #include "driver/attribute/flags/usual_causes.hpp"
 #include "driver/attribute/lines/line_search.hpp"
@@ -9,8 +10,9 @@
 #include "driver/attribute/program/host_device.hpp"
 #include "driver/attribute/program/notes.hpp"
 #include "driver/attribute/program/reductions.hpp"
-#include "driver/attribute/program/undefined.hpp"
 #include "driver/attribute/program/wording.hpp"
+#include "driver/attribute/reversals/reversals.hpp"
+#include "driver/attribute/undefined/undefined.hpp"
 #include "driver/experiment/program/own_flags.hpp"
 #include "support/error.hpp"
 
@@ -44,7 +46,7 @@ class ExplainSearch {
     if (!of_b_.empty()) explain_differences();
     if (!experiments_.noise().results.empty()) weigh_unstable_results();
     if (host_against_device) add_causes_beyond_flags();
-    append(result_.notes, undefined_.notes());
+    append(result_.notes, undefined_.notes(result_.causes));
     return result_;
   }
 
@@ -65,10 +67,12 @@ class ExplainSearch {
       if (suspect.settled) continue;
       if (usual_fix_ && suspect.lines.empty()) undefined_.try_defining(suspect);
       if (suspect.is_undefined()) continue;
-      name_mechanism(experiments_, code_, suspect);
+      name_mechanism(experiments_, code_, suspect, true);
+      if (!suspect.cause.confirmed && !suspect.trigger.empty() && suspect.lines.empty())
+        reverse_evaluation_order(reversal_search(), suspect);
       undefined_.try_sanitizers(suspect);
     }
-    set_undefined_aside();
+    set_aside_what_no_flag_undoes();
     split_by_evidence(experiments_, code_, rounding_);
     merge_alike(rounding_);
     const bool flags_restore = !rounding_.empty() && restore_by_flags();
@@ -96,7 +100,10 @@ class ExplainSearch {
     const bool builds_slowly = code_.is_large() || has_much_code(experiments_);
     if (builds_slowly) offer_quick_fix(experiments_, code_, proved_);
     experiments_.progress().begin_stage("finding the flags");
-    const auto show = [&](const Suspect& suspect) {
+    Suspects remainders;
+    const auto show = [&](Suspect& suspect) {
+      // A suspect with a switch is named at once, so any other mechanism has to be ruled out first.
+      if (suspect.has_switch()) try_reversals_on(suspect, remainders);
       proved_.add_cause(named_early(suspect));
       if (suspect.id != 1) return;
       offer_quick_fix(experiments_, code_, proved_);
@@ -106,24 +113,59 @@ class ExplainSearch {
       // Confirmed lines rule out undefined behaviour, so it is sought only if there are none.
       rounding_ = usual->suspects;
       usual_fix_ = usual->fix;
+      for (Suspect& suspect : rounding_) try_reversals_on(suspect, remainders);
+      // The usual fix undoes the usual mechanisms.
+      if (std::any_of(rounding_.begin(), rounding_.end(), std::mem_fn(&Suspect::is_named)))
+        usual_fix_.reset();
     } else {
+      remainders.clear();
       rounding_ = find_suspects(experiments_, code_, show);
       experiments_.progress().begin_stage("ruling out undefined behaviour");
       for (Suspect& suspect : rounding_) {
         undefined_.try_defining(suspect);
         try_serial_reductions(experiments_, code_, edited_sources_, suspect);
-        if (suspect.settled || suspect.is_undefined()) proved_.add_cause(suspect);
+        try_reversals_on(suspect, remainders);
+        if (suspect.settled || suspect.is_named || suspect.is_undefined())
+          proved_.add_cause(suspect);
       }
-      set_undefined_aside();
+      explain_outputs_left(remainders);
     }
+    for (Suspect& rest : remainders) {
+      rest.id = rounding_.size();
+      rounding_.push_back(std::move(rest));
+    }
+    set_aside_what_no_flag_undoes();
     fix_before_lines();
+  }
+
+  [[nodiscard]] ReversalSearch reversal_search() const {
+    return {experiments_, code_, edited_sources_};
+  }
+
+  void try_reversals_on(Suspect& suspect, Suspects& remainders) {
+    if (auto rest = try_reversals(reversal_search(), suspect)) remainders.push_back(*rest);
+  }
+
+  /// Looks for a cause of the outputs that no flag moves. Between two compilers, that may be one
+  /// that no flag undoes.
+  void explain_outputs_left(Suspects& more) {
+    Suspect rest{experiments_.a(), experiments_.b(), {}, outputs_without_cause()};
+    if (rest.moved.empty() || rounding_.front().trigger.empty() ||
+        experiments_.a().build.compiler.identity == experiments_.b().build.compiler.identity) {
+      return;
+    }
+    rest.id = rounding_.size() + more.size();
+    undefined_.try_defining(rest);
+    Suspects ignored;
+    try_reversals_on(rest, ignored);
+    if (rest.is_named || rest.is_undefined()) more.push_back(rest);
   }
 
   /// Returns the suspect with its mechanism named, if that needs no lines: a flag that permits the
   /// mechanism and evidence in the code are enough. But any flag can expose an uninitialised read,
   /// so the cause stays unconfirmed until a warning of one has been checked.
   Suspect named_early(Suspect suspect) {
-    if (suspect.settled || !suspect.has_switch()) return suspect;
+    if (suspect.settled || suspect.is_named || !suspect.has_switch()) return suspect;
     // An umbrella flag permits many mechanisms, and only the lines can tell which one matters.
     if (key_of(suspect.trigger)->broad && suspect.candidates.size() > 1) return suspect;
     name_mechanism(experiments_, code_, suspect);
@@ -138,7 +180,7 @@ class ExplainSearch {
     for (const Suspect& suspect : rounding_) named.push_back(named_early(suspect));
     const auto is_named = [](const Suspect& suspect) { return suspect.cause.confirmed; };
     const bool are_named = !named.empty() && std::all_of(named.begin(), named.end(), is_named);
-    if (!faults_.empty() || !(are_named || usual_fix_)) return;
+    if (!without_flag_.empty() || !(are_named || usual_fix_)) return;
     const bool is_fixed = verified_fix(named).has_value();
     if (!too_narrow_) proved_.set_causes(named, is_fixed);
   }
@@ -146,29 +188,34 @@ class ExplainSearch {
   /// Finds the fix, and checks it on the whole program.
   std::optional<WholeFix> verified_fix(Suspects& suspects) {
     experiments_.progress().begin_stage("finding the fix");
-    const bool is_known = usual_fix_ && faults_.empty();
+    const bool is_known = usual_fix_ && without_flag_.empty();
     std::optional<WholeFix> fix = is_known ? usual_fix_ : find_fix(experiments_, code_, suspects);
     if (is_known) check_shares(experiments_, suspects, *fix);
     too_narrow_ = fix && experiments_.is_narrowed() &&
                   !experiments_.restores(with_fix(experiments_, experiments_.whole_b(), *fix));
     // Outputs moved by undefined behaviour are set aside, so the flags would not be a whole fix.
-    if (fix && !too_narrow_ && faults_.empty()) proved_.set_fix(*fix);
+    if (fix && !too_narrow_ && without_flag_.empty()) proved_.set_fix(*fix);
     return fix;
   }
 
-  /// Moves the suspects with undefined behaviour to `faults_`. Their outputs cannot be restored, so
-  /// the rest of the search ignores those outputs.
-  void set_undefined_aside() {
-    for (Suspect& suspect : rounding_) {
-      if (suspect.is_undefined()) faults_.push_back(suspect);
-    }
-    std::erase_if(rounding_, [](const Suspect& suspect) { return suspect.is_undefined(); });
+  /// Moves the suspects that no flag can undo to `without_flag_`: undefined behaviour, and what a
+  /// patch alone mends. The rest of the search ignores their outputs.
+  void set_aside_what_no_flag_undoes() {
+    const auto has_no_flag = [](const Suspect& suspect) {
+      return suspect.is_undefined() || suspect.cause.mechanism == "evaluation-order" ||
+             (suspect.is_named && suspect.settled && suspect.trigger.empty());
+    };
+    std::copy_if(rounding_.begin(), rounding_.end(), std::back_inserter(without_flag_),
+                 has_no_flag);
+    std::erase_if(rounding_, has_no_flag);
+    if (without_flag_.empty()) return;
     Places aside;
-    for (const Suspect& fault : faults_) aside.insert(fault.moved.begin(), fault.moved.end());
+    for (const Suspect& fault : without_flag_) aside.insert(fault.moved.begin(), fault.moved.end());
     experiments_.set_aside(aside);
     std::erase_if(rounding_, [&](const Suspect& suspect) {
-      return experiments_.agree(experiments_.a(), experiments_.b(), &suspect.moved) &&
-             !faults_.empty();
+      const bool is_hidden = experiments_.agree(experiments_.a(), experiments_.b(), &suspect.moved);
+      has_hidden_cause_ |= is_hidden;
+      return is_hidden;
     });
   }
 
@@ -181,7 +228,7 @@ class ExplainSearch {
                                         experiments_.whole_b().with(agreement->b));
       return agreement.has_value();
     }
-    if (faults_.empty()) result_.fix = fix;
+    if (without_flag_.empty()) result_.fix = fix;
     note_fix_at_link();
     const bool has_two_compilers =
         experiments_.a().build.compiler.identity != experiments_.b().build.compiler.identity;
@@ -189,14 +236,19 @@ class ExplainSearch {
     return true;
   }
 
-  void note_outputs_without_cause() {
+  [[nodiscard]] Places outputs_without_cause() const {
     Places left = of_b_;
-    for (const Suspects* suspects : {&rounding_, &faults_}) {
+    for (const Suspects* suspects : {&rounding_, &without_flag_}) {
       for (const Suspect& suspect : *suspects) {
         std::erase_if(left,
                       [&](const program::OutputPlace& at) { return suspect.moved.contains(at); });
       }
     }
+    return left;
+  }
+
+  void note_outputs_without_cause() {
+    const Places left = outputs_without_cause();
     if (left.empty()) return;
     result_.notes.push_back(
         fmt::format("no cause alone moves {} of the outputs, such as {}", left.size(),
@@ -219,8 +271,15 @@ class ExplainSearch {
   }
 
   void conclude(bool restored) {
-    merge_alike(faults_);
-    Suspects all = faults_;
+    const bool is_all_aside =
+        rounding_.empty() && experiments_.changes(experiments_.b())->empty() && !has_hidden_cause_;
+    restored |= is_all_aside;
+    experiments_.set_aside({});
+    merge_alike(without_flag_);
+    for (Suspect& suspect : without_flag_) {
+      if (!suspect.is_undefined()) report_lines(experiments_, code_, suspect);
+    }
+    Suspects all = without_flag_;
     append(all, rounding_);
     for (Suspect& suspect : all) {
       Places moved = of_b_;
@@ -229,21 +288,20 @@ class ExplainSearch {
       suspect.cause.outputs = experiments_.describe(experiments_.b(), moved);
       result_.causes.push_back(suspect.cause);
     }
-    const auto any = [&](const auto& test) {
-      return std::any_of(rounding_.begin(), rounding_.end(), test);
-    };
+    const auto any = [&](const auto& test) { return std::any_of(all.begin(), all.end(), test); };
     const bool named = !any([](auto& suspect) { return suspect.cause.mechanism == unexplained; });
     const bool proved = any([](auto& suspect) { return suspect.cause.confirmed; });
-    result_.verdict =
-        !faults_.empty() ? undefined_behaviour
-        : attribute::status_of({named, proved, restored}) == attribute::ProofStatus::confirmed
-            ? "explained"
-            : unexplained;
-    if (!rounding_.empty() && !restored) {
+    result_.verdict = any(std::mem_fn(&Suspect::is_undefined)) ? undefined_behaviour
+                      : attribute::status_of({named, proved, restored && !has_hidden_cause_}) ==
+                              attribute::ProofStatus::confirmed
+                          ? "explained"
+                          : unexplained;
+    if ((!rounding_.empty() && !restored) ||
+        (result_.verdict == unexplained && has_hidden_cause_)) {
       result_.notes.emplace_back(
           "no flags and no lines were found that make A and B agree in full");
     }
-    if (any([](auto& suspect) { return suspect.lines.empty(); })) {
+    if (any([](auto& suspect) { return suspect.lines.empty() && !suspect.is_undefined(); })) {
       append(result_.notes, edited_sources_.notes());
     }
   }
@@ -277,7 +335,9 @@ class ExplainSearch {
   UndefinedCheck undefined_;
   Places of_b_;
   Suspects rounding_;
-  Suspects faults_;
+  Suspects without_flag_;
+  /// True if a suspect was dropped because all its outputs were set aside for another.
+  bool has_hidden_cause_ = false;
   std::optional<WholeFix> usual_fix_;  ///< Set if the usual causes account for everything.
   Explanation result_;
   bool too_narrow_ = false;
@@ -298,6 +358,7 @@ std::optional<Explanation> search_open_sources(const ExplainRequest& request,
     experiments.progress().begin_stage("running A and B again");
     if (result.differences.count == 0 || !experiments.find_more_noise()) break;
   }
+  if (request.joins_patches) join_patches(experiments, edited_sources, result);
   append(result.notes, notes_on_runs(experiments, code));
   return result;
 }
@@ -337,6 +398,7 @@ Explanation explain(const ExplainRequest& request, const fs::path& scratch) {
   } catch (const Interrupted&) {
     answer = proved.explanation();
   }
+  if (answer.verdict == "identical") require_sound_agreement(experiments);
   if (experiments.runs_reused() > 0) {
     answer.notes.push_back(fmt::format(
         "{} not repeated but read from the output folder, as A and B still print the same",

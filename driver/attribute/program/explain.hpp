@@ -10,6 +10,7 @@ struct ExplainRequest : experiment::ProgramPair {
   /// True if the user named one build, whose host and device results disagree. A is then that build
   /// with strict flags.
   bool host_against_device = false;
+  bool joins_patches = false;  ///< Whether to fill in Explanation::patch.
   /// When to stop the search. A and B are built and compared however long that takes.
   Deadline::Time deadline = Deadline::Time::max();
   /// Called with the partial answer each time that more is proved.

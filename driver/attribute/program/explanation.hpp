@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/code/diff.hpp"
+#include "driver/intervene/source/pin/pin.hpp"
 #include "driver/subject/program/comparison.hpp"
 #include "driver/subject/program/program.hpp"
 
@@ -45,7 +46,13 @@ struct Fix {
   Strings patch_flags;  ///< Other causes' flags, if the patch works only together with them.
   /// The patched program has no instruction of the mechanism left, so other inputs are safe too.
   bool patch_covers_all = false;
+  pin::EditedLines patch_lines;
 
+  void set_patch(const pin::Patch& made) {
+    patch = made.diff;
+    patch_summary = made.summary;
+    patch_lines = made.lines;
+  }
   [[nodiscard]] bool only_appends() const { return drop.empty() && link_flags.empty(); }
   [[nodiscard]] bool has_flags() const { return !flags.empty() || !only_appends(); }
 };
@@ -108,6 +115,7 @@ struct Explanation {
   std::vector<Cause> causes;
   std::optional<WholeFix> fix;
   std::optional<Agreement> agreement;
+  std::string patch;     ///< The patches of all causes as one, if the request asks for it.
   bool complete = true;  ///< False if a budget or an interrupt ended the search.
   Strings notes;
   int builds = 0;

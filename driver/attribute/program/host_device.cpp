@@ -10,7 +10,7 @@ namespace {
 using Sites = std::vector<pin::Site>;
 
 int mismatches_in(ProgramExperiments& experiments, const Recipe& recipe) {
-  int count = 0;
+  int count = count_mismatches(experiments.run_of(recipe).standard_error);
   for (const std::string& stream : experiments.run_of(recipe).streams)
     count += count_mismatches(stream);
   return count;

@@ -1,5 +1,6 @@
 #include "driver/attribute/program/notes.hpp"
 #include <regex>
+#include "support/error.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -38,6 +39,20 @@ std::optional<std::string> note_on_digits(ProgramExperiments& experiments, CodeV
 
 }  // namespace
 
+void require_sound_agreement(ProgramExperiments& experiments) {
+  const program::Run& a = experiments.run_of(experiments.a());
+  if (!a.succeeded) {
+    const std::string_view said = trim(a.errors.empty() ? a.streams[0] : a.errors);
+    throw Error("both builds fail alike ({}), so equal output shows nothing:\n{}", a.ending,
+                said.substr(said.size() - std::min<std::size_t>(said.size(), 1000)));
+  }
+  if (a.left_process || experiments.run_of(experiments.b()).left_process) {
+    throw Error(
+        "the builds agree so far, but a process that the program started was still running when "
+        "it was killed; --timeout sets how long to wait for it");
+  }
+}
+
 Strings notes_on_runs(ProgramExperiments& experiments, CodeView& code) {
   Strings notes = experiments.program().notes;
   const program::Run& a = experiments.run_of(experiments.a());
@@ -54,26 +69,24 @@ Strings notes_on_runs(ProgramExperiments& experiments, CodeView& code) {
     const std::string_view said = trim(split(trim(a.errors), '\n').back()).substr(0, 200);
     notes.push_back(
         fmt::format("both builds end with {}{}{}", a.ending, said.empty() ? "" : ": ", said));
-    if (!experiments.runs_have_all_data()) {
-      notes.emplace_back(
-          "this folder is too large to copy for each run; --data names files to read");
-    }
+  }
+  if (a.left_process || b.left_process) {
+    notes.emplace_back(
+        "a process that the program started did not end, and was killed; --timeout sets the wait");
   }
   // In a large program that differs anyway, the note would only take up room.
   const auto on_digits = note_on_digits(experiments, code);
   if (on_digits && (experiments.changes(experiments.b())->empty() || !code.is_large()))
     notes.push_back(*on_digits);
-  const bool only_in_form = a.finished && b.finished && a.streams != b.streams &&
+  const bool only_in_form = a.finished && b.finished && !a.has_same_output(b) &&
                             experiments.comparison().changes(b).empty();
   if (only_in_form) {
     notes.emplace_back(
         "the texts differ, but only in what is ignored or tolerated, in how a number "
         "is written, or in the sign of a NaN");
   }
-  if (a.succeeded && b.succeeded && a.streams == Strings{""} && b.streams == a.streams) {
-    notes.emplace_back(
-        "the program prints nothing on stdout; --output-file names files to compare");
-  }
+  if (a.succeeded && b.succeeded && a.output_bytes() + b.output_bytes() == 0)
+    notes.emplace_back("the program prints nothing and writes no file");
   return notes;
 }
 

@@ -141,6 +141,31 @@ std::vector<MechanismEvidence> readings_on_lines(CodeView& code, Suspect& suspec
   return readings;
 }
 
+/// Returns whether the side that computes less on the suspect's lines holds a result as a constant.
+/// A folded comparison leaves no constant, but then it leaves no arithmetic either.
+bool shows_folded_constant(CodeView& code, const Suspect& suspect, bool in_b) {
+  const Recipe& folding = in_b ? suspect.with : suspect.without;
+  const Recipe& computing = in_b ? suspect.without : suspect.with;
+  std::set<std::string> known;
+  for (const code::Instruction& one : code.whole(computing).instructions)
+    known.insert(one.constant);
+  const code::Instructions& all = code.whole(folding).instructions;
+  // Code that sets the rounding mode itself also differs where the optimiser merely moves it.
+  if (std::any_of(all.begin(), all.end(),
+                  [](auto& one) { return one.mnemonic.ends_with("ldmxcsr"); }))
+    return false;
+  const auto is_new = [&](auto& one) {
+    return !one.constant.empty() && !known.contains(one.constant);
+  };
+  const auto computes = [](const code::Instruction& one) {
+    return one.operation == code::Operation::math_call ||
+           (one.operation >= code::Operation::add && one.operation <= code::Operation::elementary);
+  };
+  const code::Instructions on_lines = code.side(folding, suspect.lines).instructions;
+  return std::any_of(all.begin(), all.end(), is_new) ||
+         std::none_of(on_lines.begin(), on_lines.end(), computes);
+}
+
 /// Returns the narrowest flags that undo the mechanism. Broader ones would undo others too.
 Choices narrowest_undoing(const ProgramExperiments& experiments, const Recipe& recipe,
                           const std::string& mechanism, const std::set<std::string>& calls) {
@@ -151,17 +176,6 @@ Choices narrowest_undoing(const ProgramExperiments& experiments, const Recipe& r
   undo_list.erase(std::find_if_not(undo_list.begin(), undo_list.end(), first_kind),
                   undo_list.end());
   return undo_list;
-}
-
-/// Returns whether the two builds agree once neither may use the mechanism.
-bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
-                      const std::string& mechanism) {
-  std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
-  calls.merge(code.calls(suspect.without, suspect.lines));
-  const auto undone = [&](const Recipe& recipe) {
-    return experiments.edit(recipe, narrowest_undoing(experiments, recipe, mechanism, calls));
-  };
-  return experiments.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
 }
 
 /// Returns whether a second mechanism acts too, by trying the flag that undoes it, if it has one of
@@ -203,6 +217,23 @@ void tell_x87_effects_apart(ProgramExperiments& experiments, CodeView& code, Sus
 
 }  // namespace
 
+bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
+                      const std::string& mechanism) {
+  std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
+  calls.merge(code.calls(suspect.without, suspect.lines));
+  const auto undone = [&](const Recipe& recipe) {
+    return experiments.edit(recipe, narrowest_undoing(experiments, recipe, mechanism, calls));
+  };
+  return experiments.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
+}
+
+bool is_less_optimised(ProgramExperiments& experiments, const Suspect& suspect) {
+  const auto is_as_written = [&](const Recipe& side) {
+    return experiments.agree(side.with({"-O0"}), side, &suspect.moved);
+  };
+  return !is_as_written(suspect.without) && is_as_written(suspect.with);
+}
+
 std::vector<Start> likely_starts(ProgramExperiments& experiments, CodeView& code,
                                  std::vector<Start> starts) {
   std::erase_if(starts, [&](const Start& start) {
@@ -217,7 +248,7 @@ void weigh_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& 
 }
 
 Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
-                       const std::function<void(const Suspect&)>& on_found) {
+                       const std::function<void(Suspect&)>& on_found) {
   const Recipe& a = experiments.a();
   const Changes of_b = *experiments.changes(experiments.b());
   const Choices edits = choices_towards(experiments, code, a, experiments.b());
@@ -229,10 +260,35 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
   }
   const FlagExperiment experiment = experiment_on_a(experiments);
   Suspects suspects;
+  // Once B's output is accounted for, only a trigger of another mechanism is a further cause.
+  bool seeks_rivals = false;
+  Strings likeliest;
+  const auto likeliest_mechanism = [&](Suspect suspect) {
+    name_mechanism(experiments, code, suspect);
+    return suspect.cause.mechanism;
+  };
   const auto add = [&](Suspect suspect) {
     suspect.id = suspects.size();
     weigh_candidates(experiments, code, suspect);
+    if (seeks_rivals &&
+        (!suspect.has_switch() || contains(likeliest, likeliest_mechanism(suspect))))
+      return;
     on_found(suspects.emplace_back(std::move(suspect)));
+  };
+  const auto is_enough = [&] {
+    if (!std::all_of(suspects.begin(), suspects.end(), [](const Suspect& one) {
+          return one.has_switch() && one.cause.in_b && !one.is_named;
+        }))
+      return true;
+    Choices undoing;
+    for (const Suspect& suspect : suspects) {
+      likeliest.push_back(likeliest_mechanism(suspect));
+      const Choices flags = undo_choices(experiments, experiments.b(), likeliest.back(), {});
+      if (!flags.empty() && !contains(undoing, flags.front())) undoing.push_back(flags.front());
+    }
+    seeks_rivals =
+        !undoing.empty() && !experiments.restores(experiments.edit(experiments.b(), undoing));
+    return !seeks_rivals;
   };
   const auto add_trigger = [&](const Trigger& trigger) {
     const Choices typed = fewest_flags(trigger.all(), experiment);
@@ -242,7 +298,7 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
          .moved = trigger.moved,
          .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
   };
-  find_triggers(edits, guesses, of_b, experiment, add_trigger);
+  find_triggers(edits, guesses, of_b, experiment, add_trigger, is_enough);
   if (suspects.empty() && a.build.compiler.identity != experiments.b().build.compiler.identity) {
     for (const Trigger& trigger : imitating_triggers(experiments, starts, of_b))
       add_trigger(trigger);
@@ -251,13 +307,26 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
   return suspects;
 }
 
-void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& suspect) {
+void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& suspect,
+                    bool are_lines_final) {
+  if (suspect.is_named) return;
   std::vector<MechanismEvidence> readings = readings_on_lines(code, suspect);
+  const auto drop_folding_without_constant = [&](bool is_on_lines) {
+    std::erase_if(readings, [&](const MechanismEvidence& reading) {
+      return reading.mechanism == "constant-folding" &&
+             !(is_on_lines && shows_folded_constant(code, suspect, reading.in_b));
+    });
+  };
+  drop_folding_without_constant(!suspect.lines.empty());
   const bool on_lines = !readings.empty() && !suspect.lines.empty();
-  if (readings.empty()) readings = readings_of(code, suspect, {});
+  if (readings.empty()) {
+    readings = readings_of(code, suspect, {});
+    drop_folding_without_constant(false);
+  }
   auto chosen = readings.begin();
-  // Optimisation alone changes much that does not matter, so such evidence needs an experiment.
-  if (!suspect.has_switch() && !(on_lines && readings.size() == 1)) {
+  // Optimisation alone changes much that does not matter, and a flag may change more than it names.
+  // Such evidence needs an experiment.
+  if (suspect.has_switch() ? are_lines_final && !on_lines : !(on_lines && readings.size() == 1)) {
     chosen = std::find_if(readings.begin(), readings.end(), [&](const MechanismEvidence& reading) {
       return vanishes_without(experiments, code, suspect, reading.mechanism);
     });

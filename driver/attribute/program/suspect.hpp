@@ -21,6 +21,8 @@ struct Suspect {
   /// True if its flags were guessed. B may then have other mechanisms that its fix also undoes.
   bool is_guessed = false;
   std::size_t id = 0;
+  bool is_reversal_tried = false;
+  bool is_named = false;  ///< A reversal has proved its mechanism.
 
   /// These return the build in which the mechanism acts, and the other build.
   [[nodiscard]] const Recipe& loose() const { return cause.in_b ? with : without; }
@@ -42,10 +44,19 @@ void weigh_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& 
 /// Returns one suspect for each independent trigger. If no edit of A's flags starts the difference,
 /// the only suspect is A against B. `on_found` gets each suspect as soon as its flags are known.
 Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
-                       const std::function<void(const Suspect&)>& on_found);
+                       const std::function<void(Suspect&)>& on_found);
+
+/// Returns whether the suspect's two builds agree once neither may use the mechanism.
+bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
+                      const std::string& mechanism);
+/// Returns whether the suspect's flags take optimisation away, so that a mechanism which needs no
+/// other flag acts in A.
+bool is_less_optimised(ProgramExperiments& experiments, const Suspect& suspect);
 
 /// Sets the mechanism from the evidence in the code, on the confirmed lines where there are some.
-void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& suspect);
+/// Once the search for lines is over, evidence from elsewhere counts only with a reversal.
+void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& suspect,
+                    bool are_lines_final = false);
 
 /// Splits off the lines that show only another of a suspect's mechanisms, as a new suspect.
 void split_by_evidence(ProgramExperiments& experiments, CodeView& code, Suspects& suspects);

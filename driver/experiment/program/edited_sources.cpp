@@ -2,6 +2,7 @@
 
 #include "driver/subject/program/drivers.hpp"
 
+#include "driver/experiment/program/switched_builds.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/minimise.hpp"
@@ -106,8 +107,26 @@ Recipe EditedSources::patched(const Recipe& recipe, const pin::Patch& patch) {
     append(identity, {file, text});
     changed.insert(file);
   }
-  return on_copy(recipe, pinner_->write(experiments_.scratch() / "patched", patch), changed,
-                 identity);
+  Recipe copy = recipe;
+  const std::vector<program::Source>& sources = experiments_.program().sources;
+  const auto is_fortran = [](const fs::path& file) {
+    return program::language_of(file) == program::Language::fortran;
+  };
+  if (!std::all_of(changed.begin(), changed.end(), is_fortran) && pinner() != nullptr)
+    copy = on_copy(recipe, pinner_->write(experiments_.scratch() / "patched", patch), changed,
+                   identity);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const fs::path file = fs::canonical(sources[i].path());
+    if (!is_fortran(file) || !changed.contains(file)) continue;
+    copy.overlay.id = Digest().add(identity).hex();
+    copy.overlay.sources.resize(sources.size());
+    // Its included files are still beside the original.
+    copy.overlay.sources[i] = {
+        write_by_content(fs::absolute(experiments_.scratch()) / "patched-fortran",
+                         patch.files.at(file), file.extension().c_str()),
+        {"-w", "-I", sources[i].path().parent_path()}};
+  }
+  return copy;
 }
 
 Recipe EditedSources::pinned(const Recipe& loose, const Recipe& strict, const pin::Lines& lines,

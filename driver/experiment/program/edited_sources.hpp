@@ -38,7 +38,8 @@ class EditedSources {
   /// Stops pinning the lines that a failed build's log blames. Returns false if a retry would not
   /// help.
   bool give_up_on(const std::string& log);
-  /// Returns the recipe with the patch applied. Build it before asking for another.
+  /// Returns the recipe with the patch applied. Build it before asking for another. Without
+  /// libclang, only Fortran sources are patched.
   Recipe patched(const Recipe& recipe, const pin::Patch& patch);
 
  private:

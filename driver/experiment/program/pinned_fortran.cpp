@@ -13,8 +13,13 @@ namespace {
 std::pair<fs::path, fs::path> build_pins_module(ProgramBuilds& builds, Build build,
                                                 bool with_comparisons) {
   build::Builder builder = builds.step_builder();
-  const fs::path source =
-      write_by_content(builder.folder(), fortran::pins_module(with_comparisons), ".f90");
+  const std::vector<program::Source>& sources = builds.program().sources;
+  const bool multiplies_matrices =
+      std::any_of(sources.begin(), sources.end(), [](const program::Source& one) {
+        return has_text(lower_case(read_file(one.path())), "matmul");
+      });
+  const fs::path source = write_by_content(
+      builder.folder(), fortran::pins_module(with_comparisons, multiplies_matrices), ".f90");
   // Keep this module out of the project's own module folder.
   std::erase_if(build.flags, [](auto& flag) { return flag.starts_with("-J"); });
   const fs::path folder =

@@ -52,6 +52,10 @@ class ProgramBuilds {
                                        const Strings& flags) {
     return builder_.assembly(recipe, sources, flags);
   }
+  /// See ProgramBuilder::preprocessed.
+  std::vector<build::Outcome> preprocessed(const Recipe& recipe, const Subset& sources) {
+    return builder_.preprocessed(recipe, sources);
+  }
   /// Adds a build that was made elsewhere to the cache.
   void adopt(const Recipe& recipe, program::Built built) {
     builder_.adopt(recipe.key(), std::move(built));

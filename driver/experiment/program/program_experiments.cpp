@@ -34,10 +34,10 @@ void refuse_if_nothing_to_compare(const Run& a, const Run& b, const program::Pro
   const bool silent = std::all_of(a.streams.begin(), a.streams.end(), [](const std::string& text) {
     return text.find_first_of("0123456789") == std::string::npos;
   });
-  if (!a.succeeded && a.ending == b.ending && a.streams == b.streams && silent) {
+  if (!a.succeeded && a.has_same_output(b) && silent) {
     throw Error(
-        "both builds fail alike ({}) and print no number. Arguments go after --, input "
-        "comes from --stdin, and --data names other files to read.\n{}",
+        "both builds fail alike ({}) and print no number. Arguments go after --, and input "
+        "comes from --stdin.\n{}",
         a.ending, trim((a.streams[0] + a.errors).substr(0, 2000)));
   }
   for (std::size_t i = 0; i < program.output_files.size(); ++i) {
@@ -65,18 +65,18 @@ ProgramExperiments::ProgramExperiments(const ProgramPair& pair, const fs::path& 
   traits_ = program::traits_of(binaries);
   round_seconds_ = (cpu_seconds_used() - cpu_before) / 2;
   progress_.begin_stage("running A and B");
-  const auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});
+  auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});
   started_ = std::time(nullptr);
   refuse_if_nothing_to_compare(run_a, run_b, program());
   one_hangs_ = !run_a.finished || !run_b.finished;
   const bool b_sets_pace = run_b.finished && (one_hangs_ || run_b.cpu_seconds > run_a.cpu_seconds);
   slowest_run_ = b_sets_pace ? run_b : run_a;
   comparison_.emplace(run_a, program().output_files, comparison_options_);
-  observed_[sides[0].executable] = {run_a, {}};
-  observed_.try_emplace(sides[1].executable, ObservedRun{run_b, comparison_->changes(run_b)});
+  observed_[sides[0].executable] = compared(std::move(run_a));
+  observed_.try_emplace(sides[1].executable, compared(std::move(run_b)));
   round_seconds_ += slowest_run_.cpu_seconds;
   find_more_noise(true);
-  find_timers();
+  find_clock_effects();
   if (!pair.saved_runs.empty()) open_saved_runs();
 }
 
@@ -117,31 +117,41 @@ const ProgramExperiments::ObservedRun* ProgramExperiments::observe(const Recipe&
                                                                    const Recipe* next) {
   const program::Built result = build_with_guess(recipe, next);
   if (!result.ok()) return nullptr;
-  if (!observed_.contains(result.executable)) {
-    Run run = saved_or_run(result.executable, {recipe});
-    Changes changes = comparison_->changes(run);
-    observed_[result.executable] = {std::move(run), std::move(changes)};
+  if (!observed_.contains(result.executable))
+    observed_.emplace(result.executable, compared(saved_or_run(result.executable, {recipe})));
+  return observed_.at(result.executable).get();
+}
+
+ProgramExperiments::Observed ProgramExperiments::compared(Run run) const {
+  constexpr std::size_t least_bytes_shared = 1 << 20;
+  if (run.output_bytes() >= least_bytes_shared) {
+    for (const auto& [executable, known] : observed_) {
+      if (known->run.has_same_output(run)) return known;
+    }
   }
-  return &observed_.at(result.executable);
+  Changes changes = comparison_->changes(run);
+  changes.shrink_to_fit();
+  return std::make_shared<ObservedRun>(ObservedRun{std::move(run), std::move(changes)});
 }
 
 void ProgramExperiments::observe_all(const std::vector<Recipe>& recipes) {
   progress_.begin_stage("");
   std::vector<fs::path> fresh;
   for (const program::Built& result : build_all(recipes, "matrix")) {
-    if (result.ok() && observed_.try_emplace(result.executable).second) {
+    if (result.ok() && !observed_.contains(result.executable) &&
+        !contains(fresh, result.executable)) {
       fresh.push_back(result.executable);
     }
   }
   const Limits limits = program().timeout_seconds > 0 ? Limits{program().timeout_seconds}
                                                       : program::limits_from(slowest_run_, 100, 2);
   Progress running("running", fresh.size());
+  std::vector<Observed> seen(fresh.size());
   parallel_for(fresh.size(), jobs(), [&](std::size_t i) {
-    ObservedRun& observation = observed_.at(fresh[i]);
-    observation.run = runner_.run(fresh[i], limits);
-    observation.changes = comparison_->changes(observation.run);
+    seen[i] = compared(runner_.run(fresh[i], limits));
     running.advance();
   });
+  for (std::size_t i = 0; i < fresh.size(); ++i) observed_.emplace(fresh[i], seen[i]);
 }
 
 std::optional<Changes> ProgramExperiments::changes(const Recipe& recipe, const Recipe* next) {

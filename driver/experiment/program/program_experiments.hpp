@@ -80,6 +80,7 @@ class ProgramExperiments : public ProgramBuilds {
   bool find_more_noise(bool is_first = false);
   [[nodiscard]] const program::Noise& noise() const { return noise_; }
   [[nodiscard]] bool uses_threads() const { return traits_.uses_threads; }
+  [[nodiscard]] bool reads_clock() const { return traits_.reads_clock; }
   /// Makes changes() ignore these outputs. They replace those of any earlier call.
   void set_aside(Places places) { aside_ = std::move(places); }
 
@@ -96,8 +97,6 @@ class ProgramExperiments : public ProgramBuilds {
   }
   [[nodiscard]] int runs_made() const { return runs_made_; }
   [[nodiscard]] int runs_reused() const { return runs_reused_; }
-  /// Returns false if the user's folder was too large to copy for each run.
-  [[nodiscard]] bool runs_have_all_data() const { return runner_.has_all_data(); }
   SearchProgress& progress() { return progress_; }
 
  private:
@@ -105,7 +104,10 @@ class ProgramExperiments : public ProgramBuilds {
     program::Run run;
     Changes changes;
   };
+  using Observed = std::shared_ptr<const ObservedRun>;
 
+  /// Compares the run with A's. Large runs with the same output share one result.
+  [[nodiscard]] Observed compared(program::Run run) const;
   std::array<program::Run, 2> first_runs(const std::array<fs::path, 2>& executables);
   [[nodiscard]] program::Limits limits_for(const Recipe& recipe) const;
   const ObservedRun* observe(const Recipe& recipe, const Recipe* next);
@@ -115,26 +117,22 @@ class ProgramExperiments : public ProgramBuilds {
   program::Run saved_or_run(const fs::path& executable, const Trial& trial);
   [[nodiscard]] bool is_known_noise(const Places& moved) const;
   [[nodiscard]] program::Noise classified(const Places& moved) const;
-  Changes scripted_changes(const fs::path& executable, int side);
-  void find_timers();
+  void find_clock_effects();
   bool try_line_buffering();
   void open_saved_runs();
 
   program::ComparisonOptions comparison_options_;
   program::Runner runner_;
   std::optional<program::Comparison> comparison_;
-  std::map<fs::path, ObservedRun> observed_;  ///< By executable.
-  program::Run slowest_run_;                  ///< The slower of A and B that finished.
+  std::map<fs::path, Observed> observed_;  ///< By executable.
+  program::Run slowest_run_;               ///< The slower of A and B that finished.
   bool one_hangs_ = false;
   program::ProgramTraits traits_;
   std::time_t started_ = 0;
   Places moved_;
   std::vector<program::Run> moved_runs_;
   program::Noise noise_;
-  Places durations_;  ///< The outputs that a scripted clock shows to be durations or rates.
-  /// Possible timings that are equal in A and B. They are ignored, because a slower build could
-  /// move them and be blamed for it.
-  Places possible_timers_;
+  program::ClockEffects clock_;
   Places aside_;
   Strings line_buffering_;  ///< A launcher that makes stdout line-buffered, if one works.
   SavedRuns saved_;

@@ -1,5 +1,6 @@
 #include "driver/experiment/program/source_lines.hpp"
 
+#include "driver/build/depfile.hpp"
 #include "driver/subject/program/drivers.hpp"
 
 namespace fpmatrix::experiment {
@@ -13,8 +14,21 @@ bool is_system_file(const fs::path& file) {
 }
 
 std::string shown_path(const fs::path& file, const fs::path& folder) {
-  const fs::path relative = file.lexically_relative(folder);
-  return relative.empty() || *relative.begin() == ".." ? file : relative;
+  const fs::path original = original_path(file);
+  const fs::path relative = original.lexically_relative(folder);
+  return relative.empty() || *relative.begin() == ".." ? original : relative;
+}
+
+std::set<fs::path> users_files_of(const program::Program& program, const program::Built& built,
+                                  std::size_t source) {
+  std::set<fs::path> files{fs::canonical(program.sources.at(source).path())};
+  if (source >= built.depfiles.size() || !fs::exists(built.depfiles[source])) return files;
+  for (const std::string& name : build::read_depfile(built.depfiles[source])) {
+    const fs::path file = built.depfiles[source].parent_path() / name;
+    if (is_system_file(file) || contains(Strings{".gch", ".pch"}, file.extension())) continue;
+    if (const fs::path real = fs::canonical(file); !is_system_file(real)) files.insert(real);
+  }
+  return files;
 }
 
 fortran::PinnableSource read_fortran(const program::Source& source, const program::Build& build) {

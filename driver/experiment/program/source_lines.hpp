@@ -7,6 +7,7 @@
 #include "driver/intervene/source/fortran/fortran_pins.hpp"
 #include "driver/intervene/source/pin/pin.hpp"
 #include "driver/subject/program/program.hpp"
+#include "driver/subject/program/program_builder.hpp"
 
 namespace fpmatrix::experiment {
 
@@ -15,6 +16,9 @@ bool is_system_file(const fs::path& file);
 
 /// Returns the path to show to the user: relative to `folder` if the file is inside it.
 std::string shown_path(const fs::path& file, const fs::path& folder);
+/// Returns the real paths of a source and of the user's headers that it includes in this build.
+std::set<fs::path> users_files_of(const program::Program& program, const program::Built& built,
+                                  std::size_t source);
 
 /// Reads a Fortran source in the form, fixed or free, that the build uses.
 fortran::PinnableSource read_fortran(const program::Source& source, const program::Build& build);

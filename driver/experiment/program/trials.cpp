@@ -121,26 +121,23 @@ std::vector<TrialResult> ProgramExperiments::try_all(const std::vector<Trial>& t
       fresh.push_back(i);
     }
   }
-  std::map<std::size_t, ObservedRun> seen;
+  std::map<std::size_t, Observed> seen;
   for (const std::size_t i : fresh) seen[i];
   const auto run = [&](std::size_t i) {
-    ObservedRun& observation = seen.at(i);
-    observation.run = saved_or_run(builds[i].executable, trials[i]);
-    observation.changes = comparison_->changes(observation.run);
+    seen.at(i) = compared(saved_or_run(builds[i].executable, trials[i]));
   };
   parallel_for(fresh.size(), parallel_runs(), [&](std::size_t k) { run(fresh[k]); });
   std::vector<TrialResult> results(trials.size());
   for (std::size_t i = 0; i < trials.size(); ++i) {
     if (!builds[i].ok()) continue;
-    const ObservedRun& observation =
-        seen.contains(i) ? seen[i] : observed_.at(builds[i].executable);
+    const Observed& observation = seen.contains(i) ? seen[i] : observed_.at(builds[i].executable);
     // Parallel runs can fail for lack of memory, above all on a GPU, so retry a new failure alone.
-    const bool fails_anew = !observation.run.succeeded && !observation.run.stopped_early &&
-                            observation.run.ending != run_of(a()).ending &&
-                            observation.run.ending != run_of(b()).ending;
+    const bool fails_anew = !observation->run.succeeded && !observation->run.stopped_early &&
+                            observation->run.ending != run_of(a()).ending &&
+                            observation->run.ending != run_of(b()).ending;
     if (fails_anew && seen.contains(i) && fresh.size() > 1) run(i);
-    results[i] = {without_noise(observation.changes), observation.run.crashed};
-    if (is_plain(i) && !observation.run.stopped_early) {
+    results[i] = {without_noise(observation->changes), observation->run.crashed};
+    if (is_plain(i) && !observation->run.stopped_early) {
       observed_.try_emplace(builds[i].executable, observation);
     }
   }

@@ -211,7 +211,7 @@ class Page {
     for (std::size_t i = 0; i < std::min(rows.size(), longest_patch / 2); ++i) {
       line("        {}", rows[i]);
     }
-    line("        --json has the whole patch");
+    line("        --patch FILE writes the whole patch");
   }
 
   void whole_fix(const Explanation& explanation) {

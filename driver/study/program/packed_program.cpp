@@ -4,8 +4,8 @@
 
 #include "driver/build/depfile.hpp"
 #include "driver/experiment/saved_file.hpp"
+#include "driver/subject/program/data_files.hpp"
 #include "driver/subject/program/fortran.hpp"
-#include "driver/subject/program/run_folder.hpp"
 #include "support/stored_digest.hpp"
 
 namespace fpmatrix::study {

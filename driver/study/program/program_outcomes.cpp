@@ -26,6 +26,10 @@ std::string steady_text(std::string_view line, program::OutputPlace place,
     return noise.incidental.contains(place) || noise.results.contains(place);
   };
   if (moves(program::OutputPlace::text)) return "*";
+  const std::string undated = moves(program::OutputPlace::date_words)
+                                  ? program::without_date_words(line, "*")
+                                  : std::string(line);
+  line = undated;
   const program::Fields fields = program::split_fields(line);
   std::string text;
   std::size_t done = 0;

@@ -1,5 +1,7 @@
 #include "driver/subject/program/comparison.hpp"
 
+#include <array>
+#include <climits>
 #include <cmath>
 #include <deque>
 #include <map>
@@ -60,7 +62,17 @@ void compare_line(OutputPlace place, std::string_view reference, std::string_vie
         {place, StoredDigest().add(Strings(theirs.numbers.begin(), theirs.numbers.end())).value()});
   }
   place.field = OutputPlace::text;
-  if (ours.shape != theirs.shape) changes.push_back({place, digest_of(theirs.shape)});
+  if (ours.shape != theirs.shape) {
+    // A date's words change apart from the rest, so that masking them hides nothing else.
+    const std::string plain = without_date_words(theirs.shape);
+    if (plain != without_date_words(ours.shape)) {
+      changes.push_back({place, digest_of(plain)});
+    } else {
+      const Change change{{place.stream, place.line, OutputPlace::date_words},
+                          digest_of(theirs.shape)};
+      changes.insert(std::upper_bound(changes.begin(), changes.end(), change), change);
+    }
+  }
   for (std::size_t i = 0; comparable && i < ours.numbers.size(); ++i) {
     place.field = static_cast<int>(i);
     if (!same_number(ours.numbers[i], theirs.numbers[i], tolerance)) {
@@ -73,10 +85,21 @@ void compare_line(OutputPlace place, std::string_view reference, std::string_vie
   }
 }
 
-std::string field_text(std::string_view line, int field) {
-  const Fields fields = split_fields(line);
+/// Returns the output that a field stands for, and its line. A long line is cut down.
+std::pair<std::string, std::string> quoted_field(std::string_view line, const Fields& fields,
+                                                 int field) {
+  constexpr std::size_t longest = 2000;
   const bool is_number = field >= 0 && static_cast<std::size_t>(field) < fields.numbers.size();
-  return std::string(is_number ? fields.numbers[field] : trim(line));
+  const std::string_view text = is_number ? fields.numbers[field] : trim(line);
+  const std::size_t start = is_number && line.size() > longest ? text.data() - line.data() : 0;
+  return {std::string(text.substr(0, longest)),
+          std::string(line.substr(start - std::min(start, longest / 2), longest))};
+}
+
+std::string names_of_files(const Run& run) {
+  std::string names;
+  for (const auto& [name, text] : run.other_files) (names += name) += '\n';
+  return names;
 }
 
 }  // namespace
@@ -142,11 +165,45 @@ std::vector<UserPattern> ignore_patterns(const ComparisonOptions& comparison_opt
 Comparison::Comparison(Run reference, const Strings& output_files,
                        const ComparisonOptions& comparison_options)
     : reference_(std::make_shared<Run>(std::move(reference))),
+      file_names_(std::make_shared<std::string>(names_of_files(*reference_))),
       names_{"stdout"},
       ignore_(ignore_patterns(comparison_options)),
       tolerance_(comparison_options.tolerance) {
   append(names_, output_files);
-  for (const std::string& stream : reference_->streams) lines_.push_back(kept_lines(stream));
+  append(names_, {"stderr", list_of_files});
+  for (const auto& [name, text] : reference_->other_files) names_.push_back(name);
+  texts_ = streams_of(*reference_, *file_names_);
+  for (const std::string_view text : texts_) lines_.push_back(kept_lines(text));
+}
+
+/// Returns the run's text for each of the reference's streams. A file is paired with the one of the
+/// same name, or else with the next that has no partner, since a name may hold a date.
+std::vector<std::string_view> Comparison::streams_of(const Run& run,
+                                                     const std::string& file_names) const {
+  std::vector<std::string_view> texts(run.streams.begin(), run.streams.end());
+  append(texts, {run.standard_error, file_names});
+  auto spare = run.other_files.begin();
+  for (const auto& [name, text] : reference_->other_files) {
+    while (spare != run.other_files.end() && reference_->other_files.contains(spare->first))
+      ++spare;
+    if (run.other_files.contains(name)) {
+      texts.push_back(run.other_files.at(name));
+    } else {
+      texts.push_back(spare != run.other_files.end() ? spare++->second : unwritten_file);
+    }
+  }
+  return texts;
+}
+
+std::string_view Comparison::number_at(const OutputPlace& place) const {
+  if (place.line == 0 || place.field < 0) return {};
+  const Lines& lines = lines_.at(place.stream);
+  const std::string_view line =
+      std::partition_point(lines.begin(), lines.end(), [&](const Line& kept) {
+        return kept.number < place.line;
+      })->text;
+  if (last_numbers_.first != line.data()) last_numbers_ = {line.data(), split_fields(line).numbers};
+  return last_numbers_.second.at(place.field);
 }
 
 bool Comparison::is_ignored(std::string_view line) const {
@@ -154,7 +211,7 @@ bool Comparison::is_ignored(std::string_view line) const {
                      [&](const UserPattern& pattern) { return pattern.is_found_in(line); });
 }
 
-Lines Comparison::kept_lines(const std::string& text) const {
+Lines Comparison::kept_lines(std::string_view text) const {
   Lines lines;
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
@@ -187,11 +244,13 @@ Changes Comparison::changes(const Run& run) const {
   if (run.ending != reference_->ending && (run.finished || reference_->finished)) {
     changes.push_back({{}, digest_of(run.finished ? run.ending : "")});
   }
+  const std::string file_names = names_of_files(run);
+  const std::vector<std::string_view> texts = streams_of(run, file_names);
   for (std::size_t index = 0; run.finished && index < lines_.size(); ++index) {
-    if (run.streams[index] == reference_->streams[index]) continue;
+    if (texts[index] == texts_[index]) continue;
     const int stream = static_cast<int>(index);
     const Lines& ours = lines_[index];
-    const Lines theirs = kept_lines(run.streams[index]);
+    const Lines theirs = kept_lines(texts[index]);
     const Alignment alignment = align(ours, theirs);
     if (!alignment.extra.empty()) {
       StoredDigest extra;
@@ -217,9 +276,15 @@ std::vector<OutputDifference> Comparison::describe(const Run& run, const Places&
   std::vector<OutputDifference> differences;
   if (places.contains({}))
     differences.push_back({{}, "exit status", reference_->ending, run.ending});
+  const std::string file_names = names_of_files(run);
+  const std::vector<std::string_view> texts = streams_of(run, file_names);
+  std::array<Fields, 2> fields;
+  const Line* split_line = nullptr;
   for (std::size_t index = 0; index < lines_.size(); ++index) {
+    const auto first = places.lower_bound({static_cast<int>(index), 0, INT_MIN});
+    if (first == places.end() || first->stream != static_cast<int>(index)) continue;
     const Lines& ours = lines_[index];
-    const Lines theirs = kept_lines(run.streams[index]);
+    const Lines theirs = kept_lines(texts[index]);
     const Alignment alignment = align(ours, theirs);
     for (const OutputPlace& place : places) {
       if (place.stream != static_cast<int>(index)) continue;
@@ -236,10 +301,13 @@ std::vector<OutputDifference> Comparison::describe(const Run& run, const Places&
       } else {
         const auto line = std::partition_point(
             ours.begin(), ours.end(), [&](const Line& kept) { return kept.number < place.line; });
-        difference.reference_line = line->text;
-        difference.other_line = alignment.partners[line - ours.begin()].value_or("");
-        difference.reference = field_text(difference.reference_line, place.field);
-        difference.other = field_text(difference.other_line, place.field);
+        const std::string_view partner = alignment.partners[line - ours.begin()].value_or("");
+        if (std::exchange(split_line, &*line) != &*line)
+          fields = {split_fields(line->text), split_fields(partner)};
+        std::tie(difference.reference, difference.reference_line) =
+            quoted_field(line->text, fields[0], place.field);
+        std::tie(difference.other, difference.other_line) =
+            quoted_field(partner, fields[1], place.field);
         if (place.field < 0) continue;
         if (const auto relative = relative_difference(difference.reference, difference.other)) {
           difference.relative = std::fabs(*relative);

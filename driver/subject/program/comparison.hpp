@@ -13,6 +13,8 @@
 
 namespace fpmatrix::program {
 
+inline const std::string list_of_files = "files written";
+
 /// Identifies one output by its position in the reference run.
 struct OutputPlace {
   static constexpr int ending = -1;      ///< The `stream` of the exit status.
@@ -22,6 +24,7 @@ struct OutputPlace {
   static constexpr int extra_lines = -3;
   /// The `field` of all the numbers on a line that has more or fewer of them than the reference.
   static constexpr int unmatched_numbers = -4;
+  static constexpr int date_words = -5;  ///< The `field` of a line's months and weekdays.
 
   int stream = ending;
   int line = 0;   ///< The line number, from 1.
@@ -57,10 +60,10 @@ Changes worst_first(Changes changes);
 /// A change, described for reports.
 struct OutputDifference {
   OutputPlace place;
-  std::string stream;  ///< "exit status", "stdout" or a file's name.
+  std::string stream;  ///< "exit status", "stdout", "stderr", "files written" or a file's name.
   std::string reference;
   std::string other;
-  std::string reference_line;
+  std::string reference_line;  ///< Of a long line, only the part around the output.
   std::string other_line;
   std::optional<double> relative;  ///< The size of the difference, if both are finite numbers.
 };
@@ -78,7 +81,9 @@ struct Outputs {
   std::vector<OutputDifference> worst;  ///< The same number of outputs, chosen by worst_first.
 };
 
-/// Compares runs with a reference run. It compares numbers by value, and the rest as text.
+/// Compares runs with a reference run. It compares numbers by value, and the rest as text. The
+/// streams are stdout, the named output files, stderr, the names of the other files that a run
+/// wrote, and those files.
 class Comparison {
  public:
   struct Line {
@@ -99,19 +104,32 @@ class Comparison {
   Changes next_line_changes(std::string_view line, std::size_t& index) const;
   [[nodiscard]] std::vector<OutputDifference> describe(const Run& run, const Places& places) const;
 
+  /// Returns the reference's number at the place, or nothing if the place is not a number's.
+  /// It is not thread-safe.
+  [[nodiscard]] std::string_view number_at(const OutputPlace& place) const;
+
+  [[nodiscard]] const Strings& stream_names() const { return names_; }
+  /// Returns how many of the streams are stdout and the named output files.
+  [[nodiscard]] std::size_t named_streams() const { return reference_->streams.size(); }
   [[nodiscard]] const Run& reference() const { return *reference_; }
   /// Returns the reference's lines that are not ignored, by stream.
   [[nodiscard]] const std::vector<Lines>& lines() const { return lines_; }
 
  private:
   [[nodiscard]] bool is_ignored(std::string_view line) const;
-  [[nodiscard]] Lines kept_lines(const std::string& text) const;
+  [[nodiscard]] Lines kept_lines(std::string_view text) const;
+  [[nodiscard]] std::vector<std::string_view> streams_of(const Run& run,
+                                                         const std::string& file_names) const;
 
   std::shared_ptr<const Run> reference_;  ///< Its address is stable, as `lines_` points into it.
+  std::shared_ptr<const std::string> file_names_;
   Strings names_;
+  std::vector<std::string_view> texts_;
   std::vector<UserPattern> ignore_;
   double tolerance_;
   std::vector<Lines> lines_;
+  /// The numbers of the line that number_at last looked at, which may be very many.
+  mutable std::pair<const char*, std::vector<std::string_view>> last_numbers_;
 };
 
 /// Compiles the ignore patterns. Throws Error if one is not a valid regular expression.

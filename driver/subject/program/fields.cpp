@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "support/text.hpp"
 #include "support/written_number.hpp"
@@ -34,6 +35,14 @@ std::string digits_of(std::string_view number) {
   return as_written(number).digits();
 }
 
+/// Returns whether the number could as well be a checksum in hexadecimal, as 00e1 could. Programs
+/// write the exponent of a real number with a sign, or its significand with a point.
+bool may_be_checksum(std::string_view text) {
+  const WrittenNumber number = as_written(text);
+  return number.kind == WrittenNumber::Kind::decimal && number.exponent_digits > 0 &&
+         text.find_first_of(".+-") == std::string_view::npos;
+}
+
 }  // namespace
 
 Fields split_fields(std::string_view line) {
@@ -62,8 +71,33 @@ Fields split_fields(std::string_view line) {
   return fields;
 }
 
+std::string without_date_words(std::string_view shape, std::string_view placeholder) {
+  static const std::set<std::string, std::less<>> words = [] {
+    std::set<std::string, std::less<>> all{"am", "pm", "sept"};
+    for (const std::string_view word :
+         split("january february march april may june july august september october november "
+               "december monday tuesday wednesday thursday friday saturday sunday",
+               ' ')) {
+      all.emplace(word);
+      all.emplace(word.substr(0, 3));
+    }
+    return all;
+  }();
+  std::string rest;
+  for (std::size_t at = 0; at < shape.size();) {
+    std::size_t end = at;
+    while (end < shape.size() && is_word_character(shape[end])) ++end;
+    const std::string_view word = shape.substr(at, std::max<std::size_t>(end - at, 1));
+    rest += words.contains(lower_case(word)) ? placeholder : word;
+    at += word.size();
+  }
+  return rest;
+}
+
 bool same_number(std::string_view a, std::string_view b, double tolerance) {
   if (a == b) return true;
+  if ((may_be_checksum(a) || may_be_checksum(b)) && a.size() == b.size())
+    return lower_case(a) == lower_case(b);
   const auto x = value_of(a);
   const auto y = value_of(b);
   if (!x || !y) return false;
@@ -76,8 +110,14 @@ bool same_number(std::string_view a, std::string_view b, double tolerance) {
   const auto stripped = [](std::string digits) {
     return digits.erase(digits.find_last_not_of('0') + 1);
   };
-  return std::max(significant_digits(a), significant_digits(b)) <= LDBL_DIG ||
-         is_hex_float(a) != is_hex_float(b) || stripped(digits_of(a)) == stripped(digits_of(b));
+  // Between a decimal and a hexadecimal number, only the value can be compared, so it has to be
+  // exact.
+  if (is_hex_float(a) != is_hex_float(b))
+    return needed_digits(is_hex_float(a) ? a : b) <= LDBL_MANT_DIG / 4;
+  const bool are_hexadecimal = a.find_first_of("xX") != a.npos && b.find_first_of("xX") != b.npos;
+  const int exact_digits = are_hexadecimal ? LDBL_MANT_DIG / 4 - 1 : LDBL_DIG;
+  return std::max(significant_digits(a), significant_digits(b)) <= exact_digits ||
+         stripped(digits_of(a)) == stripped(digits_of(b));
 }
 
 std::optional<double> relative_difference(std::string_view a, std::string_view b) {

@@ -20,8 +20,11 @@ struct Fields {
 /// exponents, `nan` and `inf`.
 Fields split_fields(std::string_view line);
 
+/// Returns the text with the placeholder for each name of a month or a weekday, and for AM and PM.
+std::string without_date_words(std::string_view shape, std::string_view placeholder = "\x02");
+
 /// Returns whether two numbers are equal within the relative tolerance. All NaNs are equal. +0 and
-/// -0 differ if the tolerance is 0.
+/// -0 differ if the tolerance is 0. Checksums such as 00e1 are compared as text.
 bool same_number(std::string_view a, std::string_view b, double tolerance);
 
 /// Returns (b - a) divided by the larger magnitude, which is between -2 and 2. Returns nothing

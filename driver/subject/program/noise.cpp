@@ -2,6 +2,8 @@
 
 #include <climits>
 
+#include <cmath>
+#include <ctime>
 #include <regex>
 #include "driver/subject/program/fields.hpp"
 
@@ -14,49 +16,53 @@ struct Label {
   std::string after;
 };
 
-/// Returns the label of each number on a line. In a row of bare numbers, the label is the column's
-/// heading.
-std::vector<Label> labels_of(const Fields& fields, std::string_view heading) {
-  constexpr std::size_t reach = 60;
-  const std::string shape = lower_case(fields.shape);
-  const auto texts = split(shape, number_mark);
-  Strings columns;
-  for (const std::string_view word : split(heading, ' ')) {
-    if (word.starts_with('(') && !columns.empty()) {
-      columns.back() += word;
-    } else if (!word.empty() && word != "#") {
-      columns.emplace_back(word);
+/// The labels of the numbers on one line. In a row of bare numbers, they are the columns' headings.
+class LineLabels {
+ public:
+  LineLabels(const Fields& fields, std::string_view heading)
+      : shape_(lower_case(fields.shape)), texts_(split(shape_, number_mark)) {
+    for (const std::string_view word : split(heading, ' ')) {
+      if (word.starts_with('(') && !columns_.empty()) {
+        columns_.back() += word;
+      } else if (!word.empty() && word != "#") {
+        columns_.emplace_back(word);
+      }
     }
+    const bool is_bare = shape_.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    if (!is_bare || columns_.size() != fields.numbers.size()) columns_.clear();
   }
-  const bool bare = shape.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-  std::vector<Label> labels;
-  for (std::size_t i = 0; i < fields.numbers.size(); ++i) {
-    std::string_view before = texts[i];
-    if (bare && columns.size() == fields.numbers.size()) before = columns[i];
-    labels.push_back({std::string(before.substr(before.size() - std::min(before.size(), reach))),
-                      std::string(texts[i + 1].substr(0, reach))});
+
+  [[nodiscard]] Label of(std::size_t field) const {
+    constexpr std::size_t reach = 60;
+    const std::string_view before =
+        columns_.empty() ? texts_.at(field) : std::string_view(columns_.at(field));
+    return {std::string(before.substr(before.size() - std::min(before.size(), reach))),
+            std::string(texts_.at(field + 1).substr(0, reach))};
   }
-  return labels;
+
+ private:
+  std::string shape_;
+  std::vector<std::string_view> texts_;
+  Strings columns_;
+};
+
+/// Returns the nearest line without numbers above this one, in lower case.
+std::string heading_above(const Comparison::Lines& lines, Comparison::Lines::const_iterator line,
+                          std::pair<const Comparison::Line*, std::string>& known) {
+  // Lines are asked about in order, so the search ends at the one that was asked about last.
+  for (auto above = line; above != lines.begin() && &*above != known.first;) {
+    const Fields fields = split_fields((--above)->text);
+    if (!fields.numbers.empty()) continue;
+    known.second = lower_case(fields.shape);
+    break;
+  }
+  known.first = &*line;
+  return known.second;
 }
 
-/// Returns whether the number has so few digits that a timer could repeat it in several runs.
-bool is_coarse(std::string_view number) {
-  return significant_digits(number) <= 3;
-}
-
-bool is_plainly_a_timer(const Label& label) {
-  static const std::regex word(R"(elapsed|wall|cpu.?time|run.?time|execution time|\btook\b)");
-  static const std::regex not_a_clock("step|iter|simul|model|temp|stress|flux");
-  static const std::regex unit(R"(^(ms|us|ns|s|secs?|seconds?|(milli|micro|nano)seconds?)\b)");
-  const bool timed = std::regex_search(label.before, word) ||
-                     (has_text(label.before, "time") && std::regex_search(label.after, unit));
-  const bool united = label.after.empty() || std::regex_search(label.after, unit);
-  return timed && united && !std::regex_search(label.before, not_a_clock);
-}
-
-bool may_be_a_timer(const Label& label, const ProgramTraits& traits) {
+bool may_be_a_timer(const Label& label, bool reads_clock) {
   // A cycle counter needs no library call.
-  if (!traits.reads_clock && !has_text(label.before + label.after, "cycles")) return false;
+  if (!reads_clock && !has_text(label.before + label.after, "cycles")) return false;
   static const std::regex word(
       "tim(e|ing)|elapsed|wall|cpu|clock|took|duration|tick|cycles|flop|speed|bandwidth|"
       R"(throughput|latency|perf|\b(rate|date|started|secs?|seconds|ms|us|ns)\b|\(s\))");
@@ -72,23 +78,32 @@ bool is_an_identity(const Label& label, std::string_view number) {
   return address || std::regex_search(label.before, word);
 }
 
-bool shows_time_of_day(std::string_view line) {
-  static const std::regex clock(R"(\b\d\d:\d\d:\d\d\b)");
-  const std::string_view start = line.substr(0, 200);
-  return has_text(start, ":") && std::regex_search(start.begin(), start.end(), clock);
-}
-
-/// Works like shows_time_of_day, but allows the spaces with which Fortran pads the parts of a time.
-bool may_show_time_of_day(std::string_view line) {
-  static const std::regex clock(R"(\d: ?\d\d?: ?\d)");
-  const std::string_view start = line.substr(0, 200);
-  return std::regex_search(start.begin(), start.end(), clock);
+/// Returns whether the line seems to hold a date or a time of day. Fortran pads the parts of one
+/// with spaces.
+bool may_show_date(std::string_view line, const Fields& fields) {
+  static const std::regex date(R"(\d: ?\d\d?|\d[-/.] ?\d\d?[-/.] ?\d|\b20\d\d[01]\d[0-3]\d)");
+  const std::string_view start = line.substr(0, 300);
+  const std::string_view shape = std::string_view(fields.shape).substr(0, 300);
+  return std::regex_search(start.begin(), start.end(), date) || without_date_words(shape) != shape;
 }
 
 /// Returns whether the number could be part of a time of day, or of the date beside it.
 bool is_part_of_a_date(std::string_view number, const Label& label) {
+  static const std::regex compact(R"(20\d\d[01]\d[0-3]\d\d*|\d{6}(\.\d{3})?|\d\d?\.\d\d?|\.\d{4})");
+  if (number.size() < 20 && std::regex_match(number.begin(), number.end(), compact)) return true;
   return !is_fractional(number) ? significant_digits(number) <= 4 && !label.before.ends_with('=')
                                 : label.before == ":";
+}
+
+/// Returns whether the number counts the seconds since 1970, or their thousandths and so on.
+bool is_unix_time(std::string_view number) {
+  const double value = std::strtod(std::string(number.substr(0, 40)).c_str(), nullptr);
+  const auto now = static_cast<double>(std::time(nullptr));
+  constexpr double day = 86'400;
+  for (const double scale : {1.0, 1e3, 1e6, 1e9}) {
+    if (std::fabs(value / scale - now) < day) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -104,66 +119,48 @@ ProgramTraits traits_of(std::string_view executable) {
   traits.reads_clock =
       traits.reads_whole_seconds ||
       names_any({"clock", "gettimeofday", "timespec_get", "getrusage", "omp_get_wtime", "MPI_Wtime",
-                 "cpu_time", "date_and_time", "\0times\0"s, "cudaEventElapsedTime"});
+                 "cpu_time", "_gfortran_itime", "_gfortran_idate", "_gfortran_fdate",
+                 "_gfortran_etime", "_gfortran_second", "_gfortran_time", "date_and_time",
+                 "\0times\0"s, "cudaEventElapsedTime"});
   traits.uses_threads = names_any({"pthread_create", "GOMP_", "__kmpc_", "_M_start_thread"});
   return traits;
 }
 
-Noise classify_noise(const Comparison& comparison, const Places& moved,
+Noise classify_noise(const Comparison& comparison, const Places& moved, const ClockEffects& clock,
                      const ProgramTraits& traits) {
   Noise noise{.results = moved};
-  if (moved.empty() && !traits.reads_clock) return noise;
-  for (std::size_t stream = 0; stream < comparison.lines().size(); ++stream) {
-    std::string heading;
-    std::set<std::pair<std::string, int>> timed_columns;
-    std::vector<std::pair<OutputPlace, std::string>> still;
-    for (const auto& [number, text] : comparison.lines()[stream]) {
-      const Fields fields = split_fields(text);
-      if (fields.numbers.empty()) heading = lower_case(fields.shape);
-      const std::vector<Label> labels = labels_of(fields, heading);
-      const bool dated = shows_time_of_day(text);
-      for (int field = 0; field < static_cast<int>(labels.size()); ++field) {
-        const OutputPlace place{static_cast<int>(stream), number, field};
-        const std::string_view value = fields.numbers[field];
-        const Label& label = labels[field];
-        const bool coarse = is_coarse(value);
-        if (moved.contains(place) &&
-            (may_be_a_timer(label, traits) || is_an_identity(label, value) ||
-             (traits.reads_clock && is_part_of_a_date(value, label) &&
-              may_show_time_of_day(text)))) {
-          noise.incidental.insert(place);
-          timed_columns.emplace(fields.shape + label.before, field);
-        } else if ((dated && is_part_of_a_date(value, label)) ||
-                   (traits.reads_clock && coarse && is_plainly_a_timer(label))) {
-          noise.incidental.insert(place);
-        } else if (!moved.empty()) {
-          still.emplace_back(place, fields.shape + label.before);
-        }
-      }
+  noise.results.insert(clock.moved.begin(), clock.moved.end());
+  noise.incidental = clock.durations;
+  const bool reads_clock = traits.reads_clock || !clock.moved.empty();
+  std::map<int, std::pair<const Comparison::Line*, std::string>> headings;
+  for (auto place = noise.results.begin(); place != noise.results.end();) {
+    const OutputPlace first = *place;
+    const auto end = noise.results.lower_bound({first.stream, first.line + 1, INT_MIN});
+    if (first.line == 0) {
+      place = end;
+      continue;
     }
-    // A timer's column is incidental on every similar row, even where it did not change.
-    for (const auto& [place, row] : still) {
-      if (timed_columns.contains({row, place.field})) noise.incidental.insert(place);
+    const Comparison::Lines& lines = comparison.lines()[first.stream];
+    const auto line = std::partition_point(
+        lines.begin(), lines.end(), [&](const auto& kept) { return kept.number < first.line; });
+    const Fields fields = split_fields(line->text);
+    const LineLabels labels(fields, heading_above(lines, line, headings[first.stream]));
+    const bool is_dated = reads_clock && may_show_date(line->text, fields);
+    for (; place != end; ++place) {
+      const bool is_in_a_name = comparison.stream_names()[first.stream] == list_of_files;
+      if (place->field == OutputPlace::date_words || (is_in_a_name && clock.moved.contains(*place)))
+        noise.incidental.insert(*place);
+      if (place->field < 0) continue;
+      const std::string_view value = fields.numbers[place->field];
+      const Label label = labels.of(place->field);
+      if (may_be_a_timer(label, reads_clock) || is_an_identity(label, value) ||
+          (reads_clock && is_unix_time(value)) || (is_dated && is_part_of_a_date(value, label))) {
+        noise.incidental.insert(*place);
+      }
     }
   }
   for (const OutputPlace& place : noise.incidental) noise.results.erase(place);
   return noise;
-}
-
-Places possible_timers(const Comparison& comparison, const ProgramTraits& traits) {
-  Places coarse;
-  for (std::size_t stream = 0; traits.reads_clock && stream < comparison.lines().size(); ++stream) {
-    for (const auto& [number, text] : comparison.lines()[stream]) {
-      OutputPlace place{static_cast<int>(stream), number, 0};
-      for (const std::string_view value : split_fields(text).numbers) {
-        if (is_coarse(value)) coarse.insert(place);
-        ++place.field;
-      }
-    }
-  }
-  const Places timers = classify_noise(comparison, coarse, traits).incidental;
-  std::erase_if(coarse, [&](const OutputPlace& place) { return !timers.contains(place); });
-  return coarse;
 }
 
 int most_digits(const Comparison& comparison, const Places& except) {

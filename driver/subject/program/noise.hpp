@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/subject/program/comparison.hpp"
+#include "driver/subject/program/scripted_clock.hpp"
 
 namespace fpmatrix::program {
 
@@ -19,13 +19,10 @@ struct Noise {
   Places results;     ///< All other outputs that vary between runs of one executable.
 };
 
-/// Classifies the outputs in `moved`, which varied between runs. A coarse timer can repeat its
-/// value for a few runs, so an obvious timer counts as incidental even if it did not vary.
-Noise classify_noise(const Comparison& comparison, const Places& moved,
+/// Classifies the outputs that moved between real runs, or with the scripted clock. No other output
+/// is noise. The text around a number only chooses which kind of noise it is.
+Noise classify_noise(const Comparison& comparison, const Places& moved, const ClockEffects& clock,
                      const ProgramTraits& traits);
-
-/// Returns the numbers with few digits that would count as timings if they varied between runs.
-Places possible_timers(const Comparison& comparison, const ProgramTraits& traits);
 
 /// Returns the largest count of significant digits in any fractional number outside `except`.
 /// Returns 0 if there is no such number, and INT_MAX if one is hexadecimal.

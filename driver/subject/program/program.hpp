@@ -52,7 +52,8 @@ struct Link {
 /// A user's program, and how to run it. Paths are as typed: absolute, or relative to `folder`.
 struct Program {
   std::string name;
-  fs::path folder;  ///< The user's working directory. It is never written to.
+  fs::path folder;           ///< The user's working directory. It is never written to.
+  fs::path original_folder;  ///< If `folder` is a scratch copy, the folder that it is a copy of.
   std::vector<Source> sources;
   std::vector<Link> links;  ///< Each link follows those that it uses. The executable is last.
   Strings notes;            ///< Notes for the user on how fpmatrix builds the project.

@@ -31,6 +31,13 @@ Build observed(const Build& build, const Source& source) {
   return own.with(own.compiler.traits().flags.observing);
 }
 
+/// Gives __DATE__ and __TIME__ the values that SOURCE_DATE_EPOCH gives them in newer compilers.
+void fix_build_date(Source& source) {
+  const std::string text = read_file(source.path());
+  if (has_text(text, "__DATE__")) source.flags.emplace_back(R"(-D__DATE__="Jan  1 2000")");
+  if (has_text(text, "__TIME__")) source.flags.emplace_back(R"(-D__TIME__="00:00:00")");
+}
+
 /// Returns each link's depth, which is the length of the longest chain of links that it needs.
 std::vector<int> depths_of(const std::vector<Link>& links) {
   std::vector<int> depths;
@@ -57,6 +64,17 @@ std::set<std::string> take_trace(std::string& log) {
   }
   log = rest;
   return files;
+}
+
+/// Returns the steps' outcomes, with the text of each output in place of its log.
+std::vector<build::Outcome> outcomes_with_text(const build::Builder& steps,
+                                               const std::vector<fs::path>& outputs) {
+  std::vector<build::Outcome> outcomes;
+  for (const fs::path& output : outputs) {
+    build::Outcome& outcome = outcomes.emplace_back(steps.outcome(output));
+    if (outcome.ok) outcome.log = read_file(output);
+  }
+  return outcomes;
 }
 
 }  // namespace
@@ -104,7 +122,9 @@ std::string Built::failure() const {
 ProgramBuilder::ProgramBuilder(Program program, fs::path folder, int jobs)
     : program_(std::move(program)), folder_(std::move(folder)), jobs_(jobs) {
   Strings texts;
-  for (const Source& source : program_.sources) {
+  for (Source& source : program_.sources) {
+    const bool is_c_or_cxx = source.language == Language::c || source.language == Language::cxx;
+    if (is_c_or_cxx && !source.file.empty()) fix_build_date(source);
     texts.push_back(source.language == Language::fortran ? read_file(source.path()) : "");
     includes_.push_back(fortran_includes(source));
   }
@@ -163,12 +183,27 @@ std::vector<build::Outcome> ProgramBuilder::assembly(const Recipe& recipe,
   }
   steps.build("");
   for (const auto& [extension, count] : steps.commands_run()) compilations_ += count;
-  std::vector<build::Outcome> outcomes;
-  for (const fs::path& output : outputs) {
-    build::Outcome& outcome = outcomes.emplace_back(steps.outcome(output));
-    if (outcome.ok) outcome.log = read_file(output);
+  return outcomes_with_text(steps, outputs);
+}
+
+std::vector<build::Outcome> ProgramBuilder::preprocessed(const Recipe& recipe,
+                                                         const std::vector<std::size_t>& sources) {
+  build::Builder steps = builder();
+  std::vector<fs::path> outputs;
+  for (const std::size_t index : sources) {
+    const Source& source = program_.sources[index];
+    const Build own = for_source(recipe.build_of(index), source);
+    Strings flags{"-E", "-dD", "-w", source.file, "-o", build::output_word};
+    if (source.language != Language::fortran)
+      append(flags, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
+    outputs.push_back(steps.add({"preprocessed.i",
+                                 own.with(flags).words(),
+                                 {source.path()},
+                                 own.compiler.identity,
+                                 source.folder}));
   }
-  return outcomes;
+  steps.build("");
+  return outcomes_with_text(steps, outputs);
 }
 
 fs::path ProgramBuilder::keep_by_content(const fs::path& file) const {

@@ -69,6 +69,9 @@ class ProgramBuilder {
   std::vector<build::Outcome> assembly(const Recipe& recipe,
                                        const std::vector<std::size_t>& sources,
                                        const Strings& flags);
+  /// Preprocesses these sources, and keeps the macros' definitions. The text is in `Outcome::log`.
+  std::vector<build::Outcome> preprocessed(const Recipe& recipe,
+                                           const std::vector<std::size_t>& sources);
   /// Runs the step together with the next compilations, so that its output is ready when needed.
   void prefetch(build::Step step) { prefetched_.push_back(std::move(step)); }
 

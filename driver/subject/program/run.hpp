@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "support/text.hpp"
@@ -15,8 +16,8 @@ struct Run {
   bool finished = true;
   bool succeeded = true;
   std::string ending = "exit status 0";
-  Strings streams;  ///< Stdout, then each output file.
-  std::string errors;
+  Strings streams;     ///< Stdout, then each output file that the user named.
+  std::string errors;  ///< The start of stderr, for messages.
   double seconds = 0;
   double cpu_seconds = 0;
   bool timed_out = false;
@@ -24,6 +25,23 @@ struct Run {
   /// Whether it was stopped because its output so far was enough. If so, only the start of stdout
   /// is known.
   bool stopped_early = false;
+  /// What the program itself printed on stderr, without the messages of its run-time libraries.
+  std::string standard_error;
+  std::map<std::string, std::string> other_files;  ///< The other files that it wrote, by name.
+  /// Whether a process that it started was still running some time after it ended, and was killed.
+  bool left_process = false;
+
+  /// Returns whether the two runs ended alike and wrote the same bytes.
+  [[nodiscard]] bool has_same_output(const Run& other) const {
+    return ending == other.ending && streams == other.streams &&
+           standard_error == other.standard_error && other_files == other.other_files;
+  }
+  [[nodiscard]] std::size_t output_bytes() const {
+    std::size_t bytes = standard_error.size();
+    for (const std::string& stream : streams) bytes += stream.size();
+    for (const auto& [name, text] : other_files) bytes += text.size();
+    return bytes;
+  }
 };
 
 }  // namespace fpmatrix::program

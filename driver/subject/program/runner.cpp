@@ -5,20 +5,14 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "driver/build/write_guard.hpp"
 #include "driver/toolchain/machine.hpp"
 #include "support/digest.hpp"
 #include "support/disk.hpp"
 #include "support/process.hpp"
-#include "support/stored_digest.hpp"
 
 namespace fpmatrix::program {
 namespace {
-
-/// Returns the content, or only its size and digest if it is binary or too large.
-std::string comparable(std::string content) {
-  if (content.size() <= output_limit && content.find('\0') == std::string::npos) return content;
-  return fmt::format("({} bytes, digest_{})", content.size(), StoredDigest().add(content).hex());
-}
 
 /// Returns the value for LD_LIBRARY_PATH. The loader splits it at ':' and ';', so a folder with
 /// either in its name is replaced by a symbolic link.
@@ -62,17 +56,18 @@ bool waits_in_slurm(std::string_view /*out*/, std::string_view err) {
 }  // namespace
 
 Limits limits_from(const Run& finished, double slack, double least_cpu_seconds) {
-  std::size_t bytes = finished.errors.size();
-  for (const std::string& stream : finished.streams) bytes += stream.size();
   // The clock's tick is 10 ms on some systems.
   const double cpu_seconds = std::max(least_cpu_seconds, slack * (finished.cpu_seconds + 0.002));
   return {.seconds = std::max(10 + 10 * cpu_seconds, slack * finished.seconds),
           .cpu_seconds = cpu_seconds,
-          .output = std::clamp<std::size_t>(100 * bytes, 4 << 20, output_limit)};
+          .output = std::clamp<std::size_t>(100 * finished.output_bytes(), 4 << 20, output_limit)};
 }
 
-Runner::Runner(Program program, fs::path folder)
-    : program_(std::move(program)), folder_(std::move(folder)), data_(find_data_files(program_)) {
+Runner::Runner(Program program, const fs::path& folder)
+    : program_(std::move(program)),
+      folder_(fs::weakly_canonical(fs::absolute(folder))),
+      data_(find_data_files(program_)),
+      is_complete_(data_.complete) {
   keep_standard_input(program_, folder_ / "input");
   if (!program_.standard_input.empty()) input_ = program_.standard_input;
   environment_ = {{"ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"}};
@@ -85,8 +80,15 @@ std::string Runner::inputs_digest() const {
   for (const auto& [path, original] : data_.paths) {
     // An unreadable file is skipped, because the program cannot read it either.
     if (original.empty() || access(original.c_str(), R_OK) != 0) continue;
-    // Only named files count, because any other file may be the log of this fpmatrix command.
-    if (data_.named.contains(path)) digest.add(path.string()).add(read_file(original));
+    // A file that is neither named nor read may be the log of this fpmatrix command.
+    if (!data_.named.contains(path) && !used_.contains(path)) continue;
+    digest.add(path.string());
+    if (fs::file_size(original) <= output_limit) {
+      digest.add(read_file(original));
+    } else {
+      digest.add(fmt::format("{} {}", fs::file_size(original),
+                             fs::last_write_time(original).time_since_epoch().count()));
+    }
   }
   return digest.hex();
 }
@@ -99,6 +101,7 @@ std::unique_ptr<RunFolder> Runner::take_folder() {
   }
   auto folder = std::move(idle_.back());
   idle_.pop_back();
+  folder->follow(data_);
   return folder;
 }
 
@@ -111,48 +114,46 @@ std::string Runner::relocated(const std::string& argument, const RunFolder& fold
 }
 
 Run Runner::run(const fs::path& executable, const Limits& limits, const RunOptions& options) {
-  Run first = run_once(executable, limits, options);
+  Run first = run_with_its_data(executable, limits, options);
   if (first.succeeded || first.stopped_early || program_.launcher.empty()) return first;
   // The launcher may be at fault. probe_machine throws if it has stopped working.
   toolchain::probe_machine(program_.launcher);
-  return run_once(executable, limits, options);
+  return run_with_its_data(executable, limits, options);
 }
 
-Run Runner::run_once(const fs::path& executable, const Limits& limits, const RunOptions& options) {
-  std::unique_ptr<RunFolder> folder = take_folder();
-  folder->reset();
-  std::vector<fs::path> outputs;
-  for (const std::string& name : program_.output_files) {
-    outputs.push_back(folder->copy_of(program_.folder / name));
-    fs::create_directories(outputs.back().parent_path());
-  }
+Command Runner::command_for(const fs::path& executable, const Limits& limits,
+                            const RunOptions& options, RunFolder& folder) const {
+  for (const std::string& name : program_.output_files)
+    fs::create_directories(folder.copy_of(program_.folder / name).parent_path());
   const bool in_shell = !program_.run_command.empty();
-  const fs::path program = in_shell ? folder->copy_of(program_.run_as) : folder->root() / "program";
-  share_file(executable, program);
+  const fs::path program = in_shell ? folder.copy_of(program_.run_as) : folder.root() / "program";
+  folder.add_executable(executable, program);
+  // A process that never ends, such as a server, is not waited for at length in every run.
+  const double usual_wait = program_.timeout_seconds > 0 ? program_.timeout_seconds : child_seconds;
   Command command{.words = program_.launcher,
-                  .folder = folder->copy_of(program_.folder),
+                  .folder = folder.copy_of(program_.folder),
                   .input = input_,
                   .environment = environment_,
                   .timeout_seconds = limits.seconds,
                   .output_limit = limits.output,
                   .cpu_seconds_limit = limits.cpu_seconds,
-                  .file_size_limit = file_limit};
+                  .file_size_limit = file_limit,
+                  .wait_for_children_seconds = leaves_process_ ? 0.2 : usual_wait};
   command.environment["PWD"] = command.folder;
   Strings libraries = library_folders(program_);
   // Each build's libraries lie beside its executable, under names of their own.
   if (has_shared_library(program_)) libraries.insert(libraries.begin(), executable.parent_path());
-  if (!libraries.empty()) {
-    command.environment["LD_LIBRARY_PATH"] =
-        library_path(libraries, folder->root(), command.folder);
-  }
+  if (!libraries.empty())
+    command.environment["LD_LIBRARY_PATH"] = library_path(libraries, folder.root(), command.folder);
   command.environment.insert(options.environment.begin(), options.environment.end());
   if (options.stops_at_line) {
     // Each attempt has a copy, because the test keeps count of the lines.
     command.stops_at_line = [test = options.stops_at_line,
-                             root = folder->root().string()](std::string_view line) {
-      return test(replace_all(std::string(line), root, ""));
+                             root = folder.root().string()](std::string_view line) {
+      return !build::is_preload_error(line) && test(replace_all(std::string(line), root, ""));
     };
   }
+  if (!options.preloaded.empty()) append(command.words, build::preloading(options.preloaded));
   append(command.words, options.launcher);
   if (in_shell) {
     const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
@@ -160,40 +161,54 @@ Run Runner::run_once(const fs::path& executable, const Limits& limits, const Run
   } else {
     command.words.push_back(program);
   }
-  for (const std::string& argument : program_.arguments) {
-    command.words.push_back(relocated(argument, *folder));
-  }
+  for (const std::string& argument : program_.arguments)
+    command.words.push_back(relocated(argument, folder));
   if (!program_.launcher.empty()) command.is_queued = waits_in_slurm;
-  Finished finished = run_process(command);
-  // A full disk is an error, and must not be recorded as the build's result.
-  if (!finished.ok() || !outputs.empty()) require_room(folder_, "");
-  if (finished.ending == Ending::signalled && finished.code == SIGXFSZ) {
-    finished.ending = Ending::too_much_output;
-  }
-  Run run{.finished = finished.ending == Ending::exited || finished.ending == Ending::signalled,
-          .succeeded = finished.ok(),
-          .ending = finished.describe(),
-          .streams = Strings(1 + outputs.size()),
-          .errors = finished.err.substr(0, 1 << 18),
-          .seconds = finished.seconds,
-          .cpu_seconds = finished.cpu_seconds,
-          .timed_out = finished.ending == Ending::timed_out,
-          .crashed = finished.ending == Ending::signalled,
-          .stopped_early = finished.ending == Ending::stopped};
-  if (run.stopped_early) run.streams[0] = replace_all(finished.out, folder->root().string(), "");
-  if (run.finished) {
-    run.streams[0] = std::move(finished.out);
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-      run.streams[i + 1] = folder->was_written(outputs[i]) ? read_file(outputs[i]) : unwritten_file;
-    }
-    // The run folder's path is removed, because it is not part of the result.
-    for (std::string& text : run.streams) {
-      text = comparable(replace_all(std::move(text), folder->root().string(), ""));
-    }
-  }
+  return command;
+}
+
+/// Notes the files that a run used. Returns true if it missed some, which later runs will have.
+bool Runner::supply_missed_files(const UsedPaths& used, const RunFolder& folder) {
+  std::set<fs::path> missed = files_needed_for(used, program_);
   const std::lock_guard lock(mutex_);
-  idle_.push_back(std::move(folder));
-  return run;
+  used_.insert(missed.begin(), missed.end());
+  std::erase_if(missed, [&](const fs::path& path) { return folder.has_copy_of(path); });
+  if (!missed.empty()) supply(missed, data_);
+  return !missed.empty();
+}
+
+Run Runner::run_with_its_data(const fs::path& executable, const Limits& limits,
+                              const RunOptions& options) {
+  for (;;) {
+    std::unique_ptr<RunFolder> folder = take_folder();
+    folder->reset();
+    Command command = command_for(executable, limits, options, *folder);
+    const build::WriteGuard guard{.kept = {program_.folder, program_.original_folder},
+                                  .free = {folder_.parent_path()},
+                                  .log = folder->root().string() + ".log",
+                                  .root = folder->root()};
+    guard.apply_to(command);
+    Finished finished = run_process(command);
+    if (finished.ending == Ending::signalled && finished.code == SIGXFSZ)
+      finished.ending = Ending::too_much_output;
+    if (finished.left_process) leaves_process_ = true;
+    auto events = guard.events();
+    UsedPaths used{events[file_guard::used], events[file_guard::listed],
+                   events[file_guard::walked]};
+    // A static or 32-bit executable cannot report what it opens, so it gets the whole folder.
+    if (events[file_guard::started].empty() && !is_complete_ && options.launcher.empty())
+      used.trees.push_back(program_.folder);
+    std::optional<Run> run;
+    if (!supply_missed_files(used, *folder)) {
+      run = collect_output(std::move(finished), program_, *folder, events[file_guard::started]);
+      // A full disk is an error, and must not be recorded as the build's result.
+      if (!run->succeeded || run->streams.size() > 1 || !run->other_files.empty())
+        require_room(folder_, "");
+    }
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(folder));
+    if (run) return std::move(*run);
+  }
 }
 
 }  // namespace fpmatrix::program

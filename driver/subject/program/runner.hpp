@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -9,12 +10,13 @@
 
 #include "driver/subject/program/program.hpp"
 #include "driver/subject/program/run.hpp"
-#include "driver/subject/program/run_folder.hpp"
+#include "driver/subject/program/run_output.hpp"
 
 namespace fpmatrix::program {
 
 inline constexpr double default_timeout_seconds = 60;
-inline constexpr std::size_t output_limit = 32 << 20;
+/// How long the processes that a program leaves behind may go on, unless --timeout is given.
+inline constexpr double child_seconds = 5;
 inline constexpr std::size_t file_limit = std::size_t{1} << 30;
 
 struct Limits {
@@ -32,27 +34,34 @@ struct RunOptions {
   std::map<std::string, std::string> environment;  ///< Variables to add to our environment.
   /// Is called for each line of stdout as it arrives. If it returns true, the run is stopped.
   std::function<bool(std::string_view)> stops_at_line;
+  std::string preloaded;  ///< One of fpmatrix's libraries to load into the program, if any.
 };
 
-/// Runs executables of the program, each in a fresh copy of its data. It is thread-safe.
+/// Runs executables of the program, each in a fresh copy of its data. A run that misses one of the
+/// user's files is repeated with it. It is thread-safe.
 class Runner {
  public:
-  Runner(Program program, fs::path folder);
+  Runner(Program program, const fs::path& folder);
 
   Run run(const fs::path& executable, const Limits& limits, const RunOptions& options = {});
-  /// Returns whether runs get a copy of the user's whole folder.
-  [[nodiscard]] bool has_all_data() const { return data_.complete; }
-  /// Returns a digest of the program's arguments, standard input and named data files.
+  /// Returns a digest of the program's arguments, standard input and data files.
   [[nodiscard]] std::string inputs_digest() const;
 
  private:
-  Run run_once(const fs::path& executable, const Limits& limits, const RunOptions& options);
+  Run run_with_its_data(const fs::path& executable, const Limits& limits,
+                        const RunOptions& options);
+  Command command_for(const fs::path& executable, const Limits& limits, const RunOptions& options,
+                      RunFolder& folder) const;
+  bool supply_missed_files(const UsedPaths& used, const RunFolder& folder);
   std::unique_ptr<RunFolder> take_folder();
   [[nodiscard]] std::string relocated(const std::string& argument, const RunFolder& folder) const;
 
   Program program_;
   fs::path folder_;
   DataFiles data_;
+  bool is_complete_;         ///< Whether the data held the user's whole folder from the start.
+  std::set<fs::path> used_;  ///< The user's files that runs have opened.
+  std::atomic<bool> leaves_process_ = false;
   fs::path input_ = "/dev/null";
   std::map<std::string, std::string> environment_;
   std::mutex mutex_;

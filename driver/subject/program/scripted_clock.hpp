@@ -3,20 +3,26 @@
 #include "driver/subject/program/comparison.hpp"
 #include "driver/subject/program/runner.hpp"
 
-// These functions tell timings from results by experiment. Builds A and B each run with a scripted
-// clock, which gives both the same durations but different times of day.
+// Finds the outputs that come from the clock, by running the program with a clock that follows a
+// script. Real runs cannot show them all: a date, or a timer with few digits, stays the same.
 namespace fpmatrix::program {
 
-/// Returns the options that run A (side 0) or B (side 1) with the scripted clock.
-RunOptions with_scripted_clock(int side);
+struct ClockEffects {
+  Places moved;  ///< The outputs of A that the scripted clock moves.
+  /// Those of the moving outputs that A and B agree on when they measure the same durations at
+  /// different times of day. A result that is seeded by the time of day is not among them.
+  Places durations;
+};
 
-/// Takes the changes between a scripted run and a real one, and returns them. It returns none if
-/// the clock changed how the program ends or how many lines it prints, as it would if the program
-/// has its own time limit.
-Changes moved_by_clock(Changes changes);
+/// Runs A (side 0) or B (side 1).
+using RunSide = std::function<Run(int side, const RunOptions& options)>;
 
-/// Returns the numbers that depend only on durations. They are equal in the two scripted runs, and
-/// far from the real value. A result that is seeded by the time of day is not among them.
-Places durations_among(const Changes& of_a, const Changes& of_b);
+/// `comparison` holds a real run of A. `moved` are the outputs that moved between real runs, and
+/// `of_b` are B's changes.
+ClockEffects find_clock_effects(const Comparison& comparison, const Places& moved,
+                                const Changes& of_b, const RunSide& run);
+
+/// Returns the limits for a run with the scripted clock, which a program may wait for in vain.
+Limits scripted_limits(const Run& real);
 
 }  // namespace fpmatrix::program

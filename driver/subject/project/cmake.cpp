@@ -1,5 +1,6 @@
 #include <regex>
 
+#include "driver/subject/project/folder_copy.hpp"
 #include "driver/subject/project/graph.hpp"
 #include "driver/subject/project/readers.hpp"
 #include "support/digest.hpp"
@@ -78,10 +79,11 @@ std::string choose_target(const std::map<std::string, fs::path>& targets, const 
   throw Error("the project has several executables; name one with --target: {}", join(names, ", "));
 }
 
-std::string ninja(const fs::path& build, const Strings& arguments) {
+std::string ninja(const fs::path& build, const Strings& arguments,
+                  const build::WriteGuard* guard = nullptr) {
   Strings words{"ninja"};
   append(words, arguments);
-  return run_build_step({build, words}, shell_join(words));
+  return run_build_step({build, words}, shell_join(words), guard);
 }
 
 /// Returns the Ninja targets that make the generated files which the target's objects depend on.
@@ -108,13 +110,23 @@ Strings missing_files(const program::Program& program, const fs::path& build) {
   return files;
 }
 
-}  // namespace
+/// Is thrown when a step of the project's build has tried to write among the user's files.
+struct WritesInSources {};
 
-void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::path& scratch,
-                program::Program& program) {
-  CMakeSetup setup =
-      fs::exists(input / "CMakeLists.txt") ? CMakeSetup{input} : setup_of_cache(input);
-  append(setup.options, request.cmake_options);
+/// Runs a guarded step. What it tried to write was discarded, so its outcome then means nothing.
+template <class Step>
+void stop_at_writes(const build::WriteGuard& guard, const Step& step) {
+  try {
+    step();
+  } catch (const Error&) {
+    if (guard.events().empty()) throw;
+  }
+  if (!guard.events().empty()) throw WritesInSources();
+}
+
+void configure_and_read(const ProjectRequest& request, const CMakeSetup& setup,
+                        const fs::path& scratch, const build::WriteGuard& guard,
+                        program::Program& program) {
   const fs::path build =
       scratch / Digest().add(setup.source.string()).add(setup.options).hex().substr(0, 8);
   const fs::path configured = build / "fpmatrix-configured";
@@ -130,7 +142,9 @@ void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::
   // A precompiled header would be tied to the project's own flags.
   append(configure, {"-G", "Ninja", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"});
   fs::remove(configured);
-  run_build_step({program.folder, configure}, shell_join(configure));
+  stop_at_writes(guard, [&] {
+    run_build_step({program.folder, configure}, shell_join(configure), &guard);
+  });
   write_file(configured, "");
 
   const auto targets = executable_targets(build);
@@ -139,7 +153,7 @@ void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::
   const auto make = [&](Strings files) {
     if (files.empty()) return;
     files.insert(files.begin(), {"-j", std::to_string(request.jobs), "--"});
-    ninja(build, files);
+    stop_at_writes(guard, [&] { ninja(build, files, &guard); });
   };
   make(generating_targets(build, target));
 
@@ -155,6 +169,38 @@ void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::
   graph.describe(targets.at(target), program);
   program.name = target;
   make(missing_files(program, build));
+}
+
+}  // namespace
+
+void read_cmake(const ProjectRequest& request, const fs::path& input, const fs::path& scratch,
+                program::Program& program) {
+  CMakeSetup setup =
+      fs::exists(input / "CMakeLists.txt") ? CMakeSetup{input} : setup_of_cache(input);
+  append(setup.options, request.cmake_options);
+  const build::WriteGuard guard{
+      {program.folder, input, setup.source}, {scratch}, scratch / "writes"};
+  try {
+    program::Program read = program;
+    configure_and_read(request, setup, scratch, guard, read);
+    program = std::move(read);
+    return;
+  } catch (const WritesInSources&) {
+    // The project generates files among its sources, so it is given a copy of them.
+  }
+  const fs::path original = setup.source;
+  setup.source = scratch_copy_path(scratch, original);
+  fs::remove_all(setup.source);
+  copy_folder(original, {program.not_data, scratch, input == original ? fs::path() : input},
+              setup.source);
+  try {
+    configure_and_read(request, setup, scratch, guard, program);
+  } catch (const WritesInSources&) {
+    throw Error(
+        "the CMake project tries to change {}, even when it is built from a copy of {}. "
+        "Nothing was changed",
+        guard.events().at(file_guard::discarded).front(), original.string());
+  }
 }
 
 }  // namespace fpmatrix::project

@@ -162,9 +162,12 @@ std::optional<Action> read_action(const Invocation& invocation) {
 }
 
 std::string run_build_step(const Invocation& invocation, const std::string& shown,
+                           const build::WriteGuard* guard,
                            const std::map<std::string, std::string>& environment) {
-  const Finished finished = run_process(
-      {.words = invocation.words, .folder = invocation.folder, .environment = environment});
+  Command command{
+      .words = invocation.words, .folder = invocation.folder, .environment = environment};
+  if (guard != nullptr) guard->apply_to(command);
+  const Finished finished = run_process(command);
   if (finished.ok()) return finished.out;
   const std::string log = finished.out + finished.err;
   const std::size_t cut = log.size() - std::min(log.size(), longest_log);

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "driver/build/write_guard.hpp"
 #include "driver/subject/program/program.hpp"
 #include "driver/toolchain/program_names.hpp"
 
@@ -47,6 +48,7 @@ std::optional<Action> read_action(const Invocation& invocation);
 /// Runs a step of the user's build and returns its stdout. If it fails, this throws Error with the
 /// command and its log.
 std::string run_build_step(const Invocation& invocation, const std::string& shown,
+                           const build::WriteGuard* guard = nullptr,
                            const std::map<std::string, std::string>& environment = {});
 
 }  // namespace fpmatrix::project

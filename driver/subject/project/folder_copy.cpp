@@ -42,8 +42,9 @@ class CopyPlan {
     if (entry.type == fs::file_type::regular) bytes_ += fs::file_size(entry.from);
     entries_.push_back(std::move(entry));
     if (entries_.size() <= most_entries && bytes_ <= most_bytes) return;
-    throw Error("--build works in a copy of {}, which is past the limit of {} files or {} GiB{}",
-                folder_.string(), most_entries, most_bytes >> 30, last_link_);
+    throw Error(
+        "the project is built in a copy of {}, which is past the limit of {} files or {} GiB{}",
+        folder_.string(), most_entries, most_bytes >> 30, last_link_);
   }
 
   void add_tree(const fs::path& from, const fs::path& to) {

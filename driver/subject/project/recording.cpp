@@ -100,7 +100,7 @@ void move_into(const fs::path& copy, program::Program& program) {
   std::for_each(program.arguments.begin(), program.arguments.end(), anchor);
   if (!program.standard_input.empty())
     program.standard_input = program.folder / program.standard_input;
-  program.folder = copy;
+  program.original_folder = std::exchange(program.folder, copy);
 }
 
 }  // namespace
@@ -115,7 +115,21 @@ void record_build(const ProjectRequest& request, const fs::path& scratch,
   copy_folder(program.folder, {program.not_data, scratch}, copy);
   auto environment = write_wrappers(recording_folder / "tools", recording_folder / "log");
   environment["PWD"] = copy;
-  run_build_step({copy, {"sh", "-c", request.build_command}}, request.build_command, environment);
+  const build::WriteGuard guard{{program.folder}, {scratch}, recording_folder / "writes"};
+  std::exception_ptr failure;
+  try {
+    run_build_step({copy, {"sh", "-c", request.build_command}}, request.build_command, &guard,
+                   environment);
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  if (const Strings writes = guard.events()[file_guard::discarded]; !writes.empty()) {
+    throw Error(
+        "'{}' runs in a copy of this folder, but tried to change {} by its absolute path. Nothing "
+        "was changed. Make the path relative, or configure the build within the command",
+        request.build_command, writes.front());
+  }
+  if (failure) std::rethrow_exception(failure);
 
   const Graph graph(read_log(recording_folder / "log"));
   program.run_as = executable_of(request, graph, copy);

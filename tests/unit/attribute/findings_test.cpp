@@ -68,8 +68,14 @@ Behaviour fusing(const Configuration& c) {
 }
 
 TEST(Mechanisms, EachEntryHasADetector) {
-  // These two are shown by a replay and by a sanitizer, and not by instructions.
-  const Strings without_code = {"reduced-precision-input", "undefined-behaviour"};
+  // These are shown by a replay, a sanitizer or a reversal, and not by instructions.
+  const Strings without_code = {"reduced-precision-input",
+                                "undefined-behaviour",
+                                "evaluation-order",
+                                "standard-library",
+                                "rounding-mode",
+                                "conditional-source",
+                                "errno"};
   for (const auto& [id, entry] : plan::catalog().mechanisms)
     EXPECT_NE(has_detector(id), contains(without_code, id)) << id;
 }

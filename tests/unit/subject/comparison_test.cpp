@@ -66,7 +66,7 @@ TEST(Comparison, TwoRunsThatWereStoppedAreAlike) {
 }
 
 Noise noise_in(const std::string& text, const Places& moved, bool reads_clock = true) {
-  return classify_noise(Comparison(printing(text), {}, {}), moved, {reads_clock});
+  return classify_noise(Comparison(printing(text), {}, {}), moved, {}, {reads_clock});
 }
 
 TEST(Noise, TellsATimingFromAResultOnOneLine) {
@@ -75,15 +75,32 @@ TEST(Noise, TellsATimingFromAResultOnOneLine) {
   EXPECT_THAT(noise.incidental, ElementsAre(OutputPlace{0, 1, 1}));
 }
 
-TEST(Noise, MasksAWholeColumnByItsHeading) {
-  const Noise noise = noise_in("n error time (s)\n1 0.5 0.01\n2 0.25 0.02\n", {{0, 3, 2}});
-  EXPECT_THAT(noise.incidental, ElementsAre(OutputPlace{0, 2, 2}, OutputPlace{0, 3, 2}));
+TEST(Noise, AColumnsHeadingIsItsLabel) {
+  const Noise noise =
+      noise_in("n error time (s)\n1 0.5 0.01\n2 0.25 0.02\n", {{0, 3, 2}, {0, 3, 1}});
+  EXPECT_THAT(noise.incidental, ElementsAre(OutputPlace{0, 3, 2}));
 }
 
-TEST(Noise, MasksACoarseTimerThatStoodStillButNotSimulatedTime) {
-  const std::string text = "elapsed 0.00 s\ntime step 0.1 s\ntime 0.30000000000000004 s\n";
-  EXPECT_THAT(noise_in(text, {}).incidental, ElementsAre(OutputPlace{0, 1, 0}));
-  EXPECT_THAT(noise_in(text, {}, false).incidental, IsEmpty());
+TEST(Noise, NoLabelMasksANumberThatDidNotMove) {
+  const Noise noise =
+      noise_in("elapsed 0.00 s\nhit the wall: 1\n[12:00:01] 41 steps\n", {{0, 3, 2}});
+  EXPECT_THAT(noise.incidental, ElementsAre(OutputPlace{0, 3, 2}));
+  EXPECT_THAT(noise.results, IsEmpty());
+}
+
+TEST(Comparison, ADatesWordsAreApartFromTheRestOfTheLine) {
+  EXPECT_THAT(differing("Tue Dec 1 good\n", "Wed Jan 1 good\n"),
+              ElementsAre(OutputPlace{0, 1, OutputPlace::date_words}));
+  EXPECT_THAT(differing("Tue Dec 1 good\n", "Wed Jan 1 bad\n"),
+              ElementsAre(OutputPlace{0, 1, OutputPlace::text}));
+}
+
+TEST(Fields, AChecksumIsNotANumber) {
+  EXPECT_FALSE(same_number("00e1", "00e7", 0));
+  EXPECT_FALSE(same_number("1e10", "10e9", 0.1));
+  EXPECT_FALSE(same_number("0100", "01e2", 0));
+  EXPECT_FALSE(same_number("0x10000000000000001", "0x10000000000000000", 0));
+  EXPECT_TRUE(same_number("1e+10", "10e+9", 0));
 }
 
 TEST(Noise, WithoutAClockNothingIsATimer) {

@@ -184,8 +184,9 @@ class ExpressionWriter {
   [[nodiscard]] std::string call(const Token& callee, TokenSpan tokens) const {
     const std::string name = own_names_.contains(callee.lower) ? "" : callee.lower;
     const std::size_t count = positions_of(tokens, {","}).size() + 1;
-    if (name == "dot_product" && count == 2 && positions_of(tokens, {"="}).empty()) {
-      return "fpm_dot_product(" + call_arguments("", tokens) + ")";
+    if ((name == "dot_product" || name == "matmul") && count == 2 &&
+        positions_of(tokens, {"="}).empty()) {
+      return "fpm_" + name + "(" + call_arguments("", tokens) + ")";
     }
     // A compiler would unroll and reorder a short sum. A mask on each term prevents that.
     const bool takes_mask = (name == "sum" || name == "product") && count == 1 &&

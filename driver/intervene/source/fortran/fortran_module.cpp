@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace fpmatrix::fortran {
 namespace {
@@ -40,6 +41,22 @@ class ModuleWriter {
 
   void add_dot_product(const NumberType& a, const NumberType& b) {
     add_function("pure", "dot_product", result_type(a, b), "r = dot_product(a, b)", a, &b, "(:)");
+  }
+
+  /// Adds fpm_matmul for two matrices, and for a matrix and a vector in either order.
+  void add_matrix_product(const NumberType& a) {
+    for (const auto& [left, right, result] :
+         {std::array{":,:", ":,:", "size(a,1),size(b,2)"}, std::array{":,:", ":", "size(a,1)"},
+          std::array{":", ":,:", "size(b,2)"}}) {
+      const std::string name =
+          fmt::format("fpm_matmul_{}_{}{}", a.name, std::strlen(left), std::strlen(right));
+      interfaces_ +=
+          fmt::format("interface fpm_matmul\nmodule procedure {}\nend interface\n", name);
+      procedures_ += fmt::format(
+          "pure function {0}(a, b) result(r)\n{1}, intent(in) :: a({2}), b({3})\n{1} :: r({4})\n"
+          "r = matmul(a, b)\nend function\n",
+          name, a.declaration, left, right, result);
+    }
   }
 
   /// Adds fpm_pow for integer exponents. It has a case for each small exponent, because a compiler
@@ -86,12 +103,13 @@ end interface
 
 }  // namespace
 
-std::string pins_module(bool with_comparisons) {
+std::string pins_module(bool with_comparisons, bool with_matrix_products) {
   ModuleWriter module;
   for (const NumberType& a : number_types) {
     module.add("keep", a.declaration, "a", a);
     module.add("true", "logical", ".true.", a);
     module.add_whole_power(a);
+    if (with_matrix_products && a.kind <= 8) module.add_matrix_product(a);
     if (a.family == 1 && with_comparisons) module.add("isnan", "logical", "isnan(a)", a);
     for (const NumberType& b : number_types) {
       // Skip wide reals with complex numbers: they are rare, and each function adds compile time.

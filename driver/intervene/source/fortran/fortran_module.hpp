@@ -14,6 +14,6 @@ inline const std::map<std::string, std::string> comparison_names{
 
 /// Returns the source of the module fpm_pins. Compile it as the build that pinned statements
 /// imitate.
-std::string pins_module(bool with_comparisons);
+std::string pins_module(bool with_comparisons, bool with_matrix_products = false);
 
 }  // namespace fpmatrix::fortran

@@ -15,6 +15,8 @@ class UnitTracker {
   Start next(TokenSpan statement);
   /// Returns whether the last statement may be wrapped in an IF construct that takes its label.
   [[nodiscard]] bool fits_in_if_construct() const { return fits_in_if_construct_; }
+  /// Returns whether the declarations of the last statement's unit have ended.
+  [[nodiscard]] bool is_executable() const { return is_executable_; }
 
  private:
   Start follow_units(TokenSpan statement, const std::string& words);

@@ -1,4 +1,5 @@
 #include "driver/intervene/source/pin/draft.hpp"
+#include "driver/intervene/source/pin/line_patch.hpp"
 
 #include <fmt/format.h>
 
@@ -7,65 +8,12 @@
 namespace fpmatrix::pin {
 namespace {
 
-constexpr std::size_t context_lines = 3;
 /// A placeholder for a line break that an edit adds. It keeps edited lines paired with the
 /// original's.
 constexpr char added_break = '\1';
 
-/// Splits the text into lines, each of which keeps its line break.
-Strings lines_of(std::string_view text) {
-  Strings lines;
-  while (!text.empty()) {
-    const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
-    lines.emplace_back(text.substr(0, length));
-    text.remove_prefix(length);
-  }
-  return lines;
-}
-
 std::size_t line_index(std::string_view text, unsigned offset) {
   return static_cast<std::size_t>(std::count(text.begin(), text.begin() + offset, '\n'));
-}
-
-std::string marked(char mark, const std::string& line) {
-  return mark + line + (line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
-}
-
-/// Returns one hunk of a unified diff. `after` holds the replacement for each line of `before`.
-std::string hunk(const Strings& before, const Strings& after, std::size_t begin, std::size_t end,
-                 std::size_t& added) {
-  std::string body;
-  const std::size_t new_begin = begin + added;
-  for (std::size_t index = begin; index < end; ++index) {
-    const Strings lines = lines_of(after[index]);
-    const auto kept = std::find(lines.rbegin(), lines.rend(), before[index]);
-    for (const std::string& line : lines) {
-      if (kept == lines.rend() && &line == &lines.front()) body += marked('-', before[index]);
-      body += marked(kept != lines.rend() && &line == &*kept ? ' ' : '+', line);
-    }
-    added += lines.size() - 1;
-  }
-  return fmt::format("@@ -{},{} +{},{} @@\n{}", begin + 1, end - begin, new_begin + 1,
-                     end + added - new_begin, body);
-}
-
-std::string unified_diff(const std::string& name, const Strings& before, const Strings& after) {
-  std::vector<std::pair<std::size_t, std::size_t>> ranges;
-  for (std::size_t index = 0; index < before.size(); ++index) {
-    if (before[index] == after[index]) continue;
-    const std::size_t begin = index - std::min(index, context_lines);
-    // patch takes uneven context to mean that the hunk is at an end of the file.
-    const bool inserts_above = after[index].ends_with("\n" + before[index]);
-    const bool inserts_below = after[index].starts_with(before[index]);
-    if (ranges.empty() || begin > ranges.back().second)
-      ranges.emplace_back(begin + (inserts_below && index >= context_lines ? 1 : 0), 0);
-    ranges.back().second = std::min(before.size(), index + context_lines + (inserts_above ? 0 : 1));
-  }
-  std::string diff =
-      fmt::format("--- a/{0}{1}\n+++ b/{0}{1}\n", name, has_text(name, " ") ? "\t" : "");
-  std::size_t added = 0;
-  for (const auto& [begin, end] : ranges) diff += hunk(before, after, begin, end, added);
-  return diff;
 }
 
 /// Returns the original lines with the edited ones substituted. If an edit touches a macro use, all
@@ -123,7 +71,7 @@ void Draft::declare(const fs::path& file, unsigned offset, const std::string& li
 
 std::optional<Patch> Draft::finish(const std::string& summary, const fs::path& base) const {
   if (changes_.empty()) return std::nullopt;
-  Patch patch{summary};
+  EditedLines edited_lines;
   for (auto [path, changes] : changes_) {
     const SourceFile& file = program_.files.at(path);
     std::stable_sort(
@@ -147,13 +95,9 @@ std::optional<Patch> Draft::finish(const std::string& summary, const fs::path& b
     const bool windows = has_text(file.original, "\r\n");
     for (std::string& line : lines)
       line = replace_all(line, {&added_break, 1}, windows ? "\r\n" : "\n");
-    const fs::path relative = path.lexically_relative(fs::weakly_canonical(base));
-    const bool outside = relative.empty() || *relative.begin() == "..";
-    patch.diff +=
-        unified_diff(outside ? path.relative_path() : relative, lines_of(file.original), lines);
-    patch.files[path] = join(lines, "");
+    edited_lines[path] = lines;
   }
-  return patch;
+  return patch_of_lines(edited_lines, summary, base);
 }
 
 }  // namespace fpmatrix::pin

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <regex>
 
+#include "driver/intervene/source/pin/draft.hpp"
 #include "driver/intervene/source/pin/generate.hpp"
 #include "driver/intervene/source/pin/patches.hpp"
 #include "driver/intervene/source/pin/runtime.hpp"
@@ -148,7 +149,10 @@ Strings Pinner::notes() const {
 
 std::vector<fs::path> Pinner::build_runtime(build::Builder& builder, const PinnedBuild& a,
                                             const PinnedBuild& b, const LineSwitches& switches) {
-  state_->with_literals = state_->with_literals || has_narrow_literals(a) != has_narrow_literals(b);
+  if (has_narrow_literals(a) != has_narrow_literals(b)) {
+    const std::scoped_lock lock(state_->mutex);
+    state_->with_literals = true;
+  }
   for (;;) {
     Pins pins = state_->usable();
     std::erase_if(pins, [&](const Pin* pin) {
@@ -202,6 +206,50 @@ bool Pinner::give_up_on(const std::string& log) {
 std::vector<Patch> Pinner::patches(const Lines& lines, const std::string& mechanism,
                                    const toolchain::Family& family, const fs::path& base) const {
   return candidate_patches(state_->program, state_->usable_on(lines), mechanism, family, base);
+}
+
+std::vector<Statement> Pinner::statements() const {
+  // A header's statements are listed by each source, and a template's by each instantiation.
+  std::map<std::pair<std::string, Span>, Statement> distinct;
+  for (const Reading& reading : state_->program.readings) {
+    for (const Statement& one : reading.scan.statements) {
+      if (state_->program.files.contains(one.file)) distinct.try_emplace({one.file, one.span}, one);
+    }
+  }
+  std::vector<Statement> all;
+  all.reserve(distinct.size());
+  for (const auto& [place, statement] : distinct) all.push_back(statement);
+  return all;
+}
+
+Patch Pinner::with_operands_in_order(const std::vector<Statement>& statements, bool is_reversed,
+                                     const fs::path& base) const {
+  Draft draft(state_->program);
+  for (const Statement& one : statements)
+    draft.replace(one.file, one.span, is_reversed ? one.right_to_left : one.left_to_right);
+  return draft.finish("compute the operands one at a time, from the left", base).value_or(Patch());
+}
+
+Patch Pinner::with_memory_barriers(const std::vector<Statement>& statements) const {
+  const std::string barrier = R"(__asm__ __volatile__("" ::: "memory"); )";
+  Draft draft(state_->program);
+  for (const Statement& one : statements)
+    draft.wrap(one.file, one.span, (one.takes_braces ? "{ " : "") + barrier,
+               one.takes_braces ? " }" : "");
+  return draft.finish("", "/").value_or(Patch());
+}
+
+Patch Pinner::with_wrapping_integers(const Lines& lines) const {
+  Draft draft(state_->program);
+  for (const Reading& reading : state_->program.readings) {
+    for (const IntegerOperation& one : reading.scan.integer_operations) {
+      if (!lines.contains({one.file, one.line}) || !state_->program.files.contains(one.file))
+        continue;
+      draft.wrap(one.file, one.span, fmt::format("(({})(", one.type), "))");
+      draft.wrap(one.file, one.operand, fmt::format("((unsigned {})(", one.type), "))");
+    }
+  }
+  return draft.finish("", "/").value_or(Patch());
 }
 
 SourceCopy Pinner::write(const fs::path& folder, const Patch& patch) const {

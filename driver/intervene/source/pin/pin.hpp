@@ -100,12 +100,18 @@ struct SourceCopy {
   Strings link_flags;  ///< Flags to add when linking.
 };
 
+/// By file, the text that takes the place of each of its lines, with the line breaks.
+using EditedLines = std::map<fs::path, Strings>;
+
+struct Statement;
+
 /// An edit that a user could keep. It is only a candidate until a source copy with the edit gives
 /// A's output.
 struct Patch {
   std::string summary;  ///< For example, "round the product before it is added".
   std::string diff;  ///< Unified, for `patch -p1`, with paths relative to `base` where they can be.
   std::map<fs::path, std::string> files;  ///< The whole new text of each changed file.
+  EditedLines lines;
 };
 
 /// Returns why lines cannot be pinned, such as a build without libclang. It is empty if they can.
@@ -146,6 +152,15 @@ class Pinner {
   [[nodiscard]] std::vector<Patch> patches(const Lines& lines, const std::string& mechanism,
                                            const toolchain::Family& family,
                                            const fs::path& base) const;
+  /// Returns the statements that the edits below can change, in order.
+  [[nodiscard]] std::vector<Statement> statements() const;
+  /// Computes each statement's unsequenced operands one at a time, from the left or from the right.
+  [[nodiscard]] Patch with_operands_in_order(const std::vector<Statement>& statements,
+                                             bool is_reversed, const fs::path& base) const;
+  /// Makes the compiler forget what it knows of memory before each statement.
+  [[nodiscard]] Patch with_memory_barriers(const std::vector<Statement>& statements) const;
+  /// Makes the signed integer arithmetic on these lines wrap around.
+  [[nodiscard]] Patch with_wrapping_integers(const Lines& lines) const;
   /// Writes the program with the patch applied and nothing pinned. It needs no runtime.
   [[nodiscard]] SourceCopy write(const fs::path& folder, const Patch& patch) const;
 

@@ -12,10 +12,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scope, function, outermost_file, body_file, o
                                    device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expression, file, line, span, leaves, form, signature,
                                    operations, scope, ordered, generic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statement, file, line, span, takes_braces, dereferences,
+                                   side_effects, left_to_right, right_to_left)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerOperation, file, line, span, operand, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expansion, file, span, macro, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScanRequest, source, language, flags, texts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scan, names, forced, standard_headers, expressions, expansions,
-                                   visits, errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scan, names, forced, standard_headers, expressions, statements,
+                                   integer_operations, expansions, visits, errors)
 
 namespace {
 

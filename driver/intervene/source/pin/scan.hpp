@@ -86,6 +86,29 @@ struct Expression {
   std::string generic;
 };
 
+/// A statement, or the head of an `if`, that more statements can be put before.
+struct Statement {
+  std::string file;
+  int line = 0;
+  Span span;
+  bool takes_braces = false;  ///< If true, it is put in braces together with them.
+  bool dereferences = false;  ///< Whether it accesses memory through a pointer or an index.
+  /// The most operands with side effects in one of its calls or operators, if their order is open.
+  int side_effects = 0;
+  /// The text to put in place of `span`, with those operands computed in order.
+  std::string left_to_right;
+  std::string right_to_left;
+};
+
+/// A sum, difference or product of signed integers, or the negation of one.
+struct IntegerOperation {
+  std::string file;
+  int line = 0;
+  Span span;
+  Span operand;  ///< One that can be converted to an unsigned type, which the other then follows.
+  std::string type;
+};
+
 /// A use of one of the user's macros, and its expansion. The text has as many lines as the use.
 struct Expansion {
   std::string file;
@@ -107,6 +130,8 @@ struct Scan {
   Strings forced;                            ///< The files that -include brings in.
   Strings standard_headers;                  ///< The C++ headers that the user's files include.
   std::vector<Expression> expressions;
+  std::vector<Statement> statements;
+  std::vector<IntegerOperation> integer_operations;
   std::vector<Expansion> expansions;
   /// How often each function body was visited, by file and Scope::body.
   std::map<std::string, std::map<unsigned, int>> visits;

@@ -5,6 +5,7 @@
 
 #include "driver/intervene/source/sites/constants.hpp"
 #include "driver/intervene/source/sites/outline.hpp"
+#include "driver/intervene/source/sites/statements.hpp"
 
 namespace fpmatrix::sites {
 namespace {
@@ -116,6 +117,8 @@ class Walker {
     }
     written_.emplace_back(place.file, place.span);
     const SyntaxNode tree = files_.tree(cursor);
+    find_statements(tree, language_, scan_);
+    find_integer_operations(tree, scan_);
     unchanging_ = unchanging_variables(tree);
     if (cursor.kind == CXCursor_VarDecl) count_visit(tree);
     const int first_visit = visits_;

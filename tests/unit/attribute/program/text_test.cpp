@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "driver/attribute/program/diagnostics.hpp"
 #include "driver/attribute/program/mismatch.hpp"
+#include "driver/attribute/undefined/diagnostics.hpp"
 
 namespace fpmatrix::explain {
 namespace {

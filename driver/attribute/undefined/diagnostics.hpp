@@ -13,17 +13,23 @@ struct Diagnostic {
   fs::path file;  ///< As the tool names it.
   int line = 0;
   std::string message;
-  std::string variable;  ///< Set for an uninitialised read.
+  std::string variable;  ///< Set for an uninitialised read, or a Fortran array.
   bool operator==(const Diagnostic&) const = default;
 };
 using Diagnostics = std::vector<Diagnostic>;
+
+/// Returns the message for an uninitialised read.
+std::string read_too_early(const std::string& variable);
 
 /// Returns the declarations of the variables that gcc or clang warns may be read uninitialised.
 Diagnostics uninitialised_variables(std::string_view log);
 /// Returns gcc's warnings about type punning.
 Diagnostics punned_pointers(std::string_view log);
-/// Returns UBSan's reports, and each frame of ASan's first stack trace, innermost first.
+/// Returns UBSan's and Fortran's reports, and each frame of ASan's first stack trace, innermost
+/// first.
 Diagnostics sanitizer_reports(std::string_view log);
+/// Returns the frames of the backtrace that a Fortran program prints at a signal.
+Diagnostics fortran_backtrace(std::string_view log);
 /// Returns the frames of the allocations that Valgrind traces uninitialised values to.
 Diagnostics uninitialised_allocations(std::string_view log);
 

@@ -1,4 +1,4 @@
-#include "driver/attribute/program/diagnostics.hpp"
+#include "driver/attribute/undefined/diagnostics.hpp"
 
 #include <fmt/format.h>
 
@@ -59,7 +59,33 @@ Diagnostics frames_under(std::string_view log, const std::regex& heading, const 
   return found;
 }
 
+/// Parses messages that follow their place on a later line, as gfortran's do. The first two groups
+/// of `place` capture the file and the line, and those of `message` its text and a variable.
+Diagnostics messages_after_places(std::string_view log, const std::regex& place,
+                                  const std::regex& message) {
+  Diagnostics found;
+  Diagnostic last;
+  for (const std::string& line : short_lines(log)) {
+    if (std::smatch match; std::regex_search(line, match, place)) {
+      last = {match.str(1), std::stoi(match[2])};
+    } else if (last.line > 0 && std::regex_search(line, match, message)) {
+      add_once(found, {last.file, last.line, match.str(1), match.str(2)});
+    }
+  }
+  return found;
+}
+
 }  // namespace
+
+std::string read_too_early(const std::string& variable) {
+  return fmt::format("'{}' is read before it has a value", variable);
+}
+
+Diagnostics fortran_backtrace(std::string_view log) {
+  static const std::regex heading("(Backtrace) for this error");
+  static const std::regex frame(R"(^\s+at (.+):(\d{1,9})$)");
+  return frames_under(log, heading, frame);
+}
 
 Diagnostics uninitialised_variables(std::string_view log) {
   static const std::regex declared(
@@ -67,9 +93,11 @@ Diagnostics uninitialised_variables(std::string_view log) {
   Diagnostics found = located_messages(log, declared);
   // Other warnings and errors point to declarations too.
   std::erase_if(found, [&](const Diagnostic&) { return !has_text(log, "uninitialized"); });
-  for (Diagnostic& variable : found) {
-    variable.message = fmt::format("'{}' is read before it has a value", variable.variable);
-  }
+  static const std::regex place(R"(^([^:]+):(\d{1,9}):\d+:$)");
+  static const std::regex in_fortran(
+      R"(^Warning: ('([A-Za-z]\w*)[^']*' (?:is|may be) used uninitialized))");
+  for (const Diagnostic& one : messages_after_places(log, place, in_fortran)) add_once(found, one);
+  for (Diagnostic& variable : found) variable.message = read_too_early(variable.variable);
   return found;
 }
 
@@ -82,7 +110,16 @@ Diagnostics sanitizer_reports(std::string_view log) {
   static const std::regex anything("");
   static const std::regex heading(R"(ERROR: AddressSanitizer: (\S+))");
   static const std::regex frame(R"(#\d+ 0x\w+ in .* ([^ :]+):(\d{1,9}))");
+  static const std::regex in_fortran(R"(^Fortran runtime error: (Index .* array '(\w+)'.*))");
   Diagnostics found = located_messages(log, anything);
+  // This pattern has the line before the file, so the two are exchanged first.
+  static const std::regex line_and_file(R"(At line (\d{1,9}) of file ([^\n]{1,900}))");
+  static const std::regex place(R"(^At (.+):(\d+)$)");
+  if (has_text(log, "Fortran runtime error")) {
+    append(found,
+           messages_after_places(std::regex_replace(std::string(log), line_and_file, "At $2:$1"),
+                                 place, in_fortran));
+  }
   for (const Diagnostic& one : frames_under(log, heading, frame)) add_once(found, one);
   return found;
 }
@@ -113,9 +150,7 @@ Diagnostics bare_declarations(const fs::path& file, std::string_view source) {
     const std::string list = match[1];
     for (std::sregex_iterator name(list.begin(), list.end(), declarator), end; name != end;
          ++name) {
-      found.push_back({file, number,
-                       fmt::format("'{}' is read before it has a value", name->str(1)),
-                       name->str(1)});
+      found.push_back({file, number, read_too_early(name->str(1)), name->str(1)});
     }
   }
   return found;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "driver/attribute/program/common.hpp"
-#include "driver/attribute/program/diagnostics.hpp"
-#include "driver/attribute/program/suspect.hpp"
+#include "driver/attribute/undefined/faults.hpp"
 
 namespace fpmatrix::explain {
 
@@ -11,7 +9,7 @@ namespace fpmatrix::explain {
 class UndefinedCheck {
  public:
   UndefinedCheck(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources)
-      : experiments_(experiments), code_(code), edited_sources_(edited_sources) {}
+      : search_(experiments, code, edited_sources) {}
 
   /// Marks the suspect as undefined behaviour if its two builds agree once a flag defines that
   /// behaviour.
@@ -26,27 +24,13 @@ class UndefinedCheck {
   std::optional<Cause> behind_noise();
 
   /// Returns a note on a sanitizer report that was not tied to any suspect.
-  [[nodiscard]] Strings notes() const;
+  Strings notes(const std::vector<Cause>& causes);
 
  private:
-  Recipe defined(const Recipe& recipe, const Strings& kinds) const;
-  bool agree_when_defined(const Suspect& suspect, const Strings& kinds);
-  Diagnostics in_user_files(Diagnostics found) const;
-  Diagnostics warned_variables(const Suspect& suspect);
-  Diagnostics all_bare_declarations();
-  Diagnostics punning(int loosest_level);
-  const Diagnostics& sanitizer_findings();
-  Diagnostics valgrind_findings(const Suspect& suspect);
-  void blame(Cause& cause, const Diagnostics& found, bool confirmed) const;
-  void locate_uninitialised(Suspect& suspect, const std::function<bool(const pin::Patch&)>& cures);
-  bool confirm_undefined(Suspect& suspect, const std::string& kind);
+  Cure making_builds_agree(const Suspect& suspect);
 
-  ProgramExperiments& experiments_;
-  CodeView& code_;
-  EditedSources& edited_sources_;
-  std::optional<Diagnostics> sanitizer_findings_;
+  FaultSearch search_;
   std::set<std::size_t> tried_;  ///< The ids of suspects that try_defining has seen.
-  bool sanitizers_confirmed_ = false;
 };
 
 }  // namespace fpmatrix::explain
