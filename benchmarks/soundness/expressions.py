@@ -49,7 +49,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Program:
+class ExpressionProgram:
     compiler: str
     real: str
     lines: list[Line]
@@ -168,7 +168,7 @@ class Writer:
     def plain(self, *texts: str) -> None:
         self.lines += map(Line, texts)
 
-    def program(self) -> Program:
+    def program(self) -> ExpressionProgram:
         real = self.real
         parameters = ", ".join(f"{real} {name}" for name in ["total", *self.inputs])
         self.plain("#include <math.h>", "#include <stdio.h>", "#include <stdlib.h>", "")
@@ -182,8 +182,8 @@ class Writer:
         self.plain("    }", f"    compute(atoi(argv[1]), in, {scalars});", "    return 0;", "}")
         numbers = [self.number() for _ in range(ARRAY_LENGTH + len(self.inputs) + 1)]
         count = str(self.random.randint(1, ARRAY_LENGTH))
-        return Program(self.compiler, real, self.lines, [count, *numbers])
+        return ExpressionProgram(self.compiler, real, self.lines, [count, *numbers])
 
 
-def generate(seed: int) -> Program:
+def generate(seed: int) -> ExpressionProgram:
     return Writer(seed).program()
