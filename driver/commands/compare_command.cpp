@@ -39,7 +39,7 @@ int run_compare(CompareOptions options, const Context& context) {
                                 : to_text(comparison, context.paint));
   std::fflush(stdout);
   if (!options.plot.empty()) draw_comparison(comparison, options.plot);
-  return comparison.difference.differing == 0 ? 0 : 1;
+  return comparison.differs() ? 1 : 0;
 }
 
 }  // namespace
@@ -47,34 +47,36 @@ int run_compare(CompareOptions options, const Context& context) {
 Subcommand compare_command() {
   const auto options = std::make_shared<CompareOptions>();
   compare::CompareRequest& request = options->request;
-  return {"compare",
-          "Compare two saved outputs: rounding or bug?",
-          {{"files", &request.files, "Two files: .npy, CSV, whitespace text or raw binary", "FILE"},
-           {"--op",
-            &request.operation,
-            "What both files are the result of",
-            "OP",
-            {"sum", "dot", "gemv", "gemm", "gram"}},
-           {.names = "--input",
-            .value = &request.inputs,
-            .help = "Its operands, in order",
-            .placeholder = "FILE",
-            .takes_several = true},
-           {"--precision", &request.precision,
-            "What it was computed in (default: as the files show)", "TYPE"},
-           {"--threshold", &request.threshold, "Say where the test <= X is unsafe", "X"},
-           {"--type", &request.types,
-            "Of raw files: f16, bf16, f32, f64, c64 or c128; or a list, one a file", "TYPE"},
-           {"--shape", &request.shape, "Of the two files, if they are raw or flat text",
-            "ROWSxCOLUMNS"},
-           {"--order",
-            &request.order,
-            "In which raw files and flat text hold a matrix",
-            "ORDER",
-            {"row", "column"}},
-           {"--plot", &options->plot, "Draw the comparison, as .png, .svg or .pdf", "FILE"},
-           {"--json", &options->json, "Print JSON"}},
-          [options](const Context& context) { return run_compare(*options, context); }};
+  return {
+      "compare",
+      "Compare two saved outputs: rounding or bug?",
+      {{"files", &request.files, "Two files: .npy, CSV, whitespace text or raw binary", "FILE"},
+       {"--op",
+        &request.operation,
+        "What both files are the result of",
+        "OP",
+        {"sum", "dot", "gemv", "gemm", "gram"}},
+       {.names = "--input",
+        .value = &request.inputs,
+        .help = "Its operands, in order",
+        .placeholder = "FILE",
+        .takes_several = true},
+       {"--precision", &request.precision, "What it was computed in (default: as the files show)",
+        "TYPE"},
+       {"--threshold", &request.threshold, "Say where the test <= X is unsafe", "X"},
+       {"--type", &request.types,
+        "Of raw files: f16, bf16, f32, f64, c64, c128, i32, i64, u32 or u64; or a list, one a file",
+        "TYPE"},
+       {"--shape", &request.shape, "Of the two files, if they are raw or flat text",
+        "ROWSxCOLUMNS"},
+       {"--order",
+        &request.order,
+        "In which raw files and flat text hold a matrix",
+        "ORDER",
+        {"row", "column"}},
+       {"--plot", &options->plot, "Draw the comparison, as .png, .svg or .pdf", "FILE"},
+       {"--json", &options->json, "Print JSON"}},
+      [options](const Context& context) { return run_compare(*options, context); }};
 }
 
 }  // namespace fpmatrix::commands

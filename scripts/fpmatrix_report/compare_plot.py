@@ -20,6 +20,7 @@ from .style import BLUE, GRID, INK, MUTED, ORANGE, figure_style
 Json = dict[str, Any]
 
 _AGREEMENT = {"identical": "Identical", "same-digits": "The same to the digits printed"}
+_TEXT_DIFFERENCES = {"differing": "differing in the text", "ignored": "ignored in the text"}
 
 
 def _draw_ulps(axes: Axes, answer: Json) -> None:
@@ -111,7 +112,14 @@ def _heading(answer: Json) -> str:
     found = _AGREEMENT.get(
         answer["agreement"], f"{difference['differing']:,} of {difference['numbers']:,} differ"
     )
-    facts = "; ".join([found, *(pattern["description"] for pattern in answer["patterns"])])
+    remarks = [
+        f"{differences['count']:,} {words}"
+        for key, words in _TEXT_DIFFERENCES.items()
+        if (differences := answer.get("text", {}).get(key)) and differences["count"]
+    ]
+    facts = "; ".join(
+        [found, *remarks, *(pattern["description"] for pattern in answer["patterns"])]
+    )
     return "\n".join(textwrap.fill(line, 100) for line in (f"A = {a}, B = {b}", facts))
 
 

@@ -44,30 +44,13 @@ bool is_binary(const fs::path& path, std::string_view bytes) {
          });
 }
 
-/// Throws Error for archives and other formats that would be mistaken for raw numbers.
-void refuse_containers(std::string_view bytes) {
-  constexpr std::array<std::pair<std::string_view, const char*>, 4> containers = {{
-      {"PK\3\4", "a zip archive, as .npz and .xlsx files are"},
-      {"\x89HDF", "an HDF5 file"},
-      {"MATLAB ", "a MAT-file"},
-      {"\x1f\x8b\x08", "compressed with gzip"},
-  }};
-  for (const auto& [magic, what] : containers) {
-    if (bytes.starts_with(magic))
-      throw Error("it is {}: save the array alone as .npy or CSV", what);
-  }
-  if (bytes.size() >= 8 && ((bytes.starts_with("\xff\xfe") && bytes[5] == 0 && bytes[7] == 0) ||
-                            (bytes.starts_with("\xfe\xff") && bytes[4] == 0 && bytes[6] == 0))) {
-    throw Error("it is UTF-16 text: save it as UTF-8");
-  }
-}
-
 void read_any(const fs::path& path, std::string_view bytes, const ReadOptions& options,
               Array& array) {
   if (bytes.empty()) throw Error("it is empty");
-  if (bytes.starts_with("\x93NUMPY") || path.extension() == ".npy") return read_npy(bytes, array);
-  if (!is_binary(path, bytes)) return read_text(bytes, options.flat_text, array);
+  if (bytes.starts_with("\x93NUMPY")) return read_npy(bytes, array);
   refuse_containers(bytes);
+  if (path.extension() == ".npy") return read_npy(bytes, array);
+  if (!is_binary(path, bytes)) return read_text(bytes, options.flat_text, array);
   if (!options.raw_type) {
     throw Error("it is neither text nor .npy: for raw binary, state the type, as in --type f32");
   }
@@ -84,6 +67,16 @@ void mark_lossless_if_exact(linear::MatrixView& view) {
     }
   }
   view.digits = {};
+}
+
+std::size_t LongNumbers::add(std::string_view spelling) {
+  const std::size_t start = spellings.size();
+  spellings.append(spelling).push_back('\0');
+  return start;
+}
+
+std::string_view Array::long_spelling(std::size_t offset) const {
+  return long_numbers ? &long_numbers->spellings[long_numbers->starts[offset]] : "";
 }
 
 std::string Array::describe_shape() const {
@@ -124,7 +117,11 @@ ElementType element_type_named(const std::string& name) {
       {{"f32", "float32", "float", "single"}, {f32}},
       {{"f64", "float64", "double"}, {f64}},
       {{"c64", "complex64"}, {f32, true}},
-      {{"c128", "complex128"}, {f64, true}}};
+      {{"c128", "complex128"}, {f64, true}},
+      {{"i32", "int32"}, {f32, false, 'i'}},
+      {{"i64", "int64"}, {f64, false, 'i'}},
+      {{"u32", "uint32"}, {f32, false, 'u'}},
+      {{"u64", "uint64"}, {f64, false, 'u'}}};
   Strings known;
   for (const auto& [names, type] : types) {
     if (contains(names, lower_case(name))) return type;

@@ -14,6 +14,27 @@ namespace fpmatrix::arrays {
 
 enum class Encoding { npy, text, raw };
 
+/// Text that is not among a table's numbers: a title, a header, a comment or a row's label.
+struct Caption {
+  std::size_t line = 0;
+  std::string text;
+  bool is_comment = false;
+  /// The number of table rows above it, or `below_table` if that is all of them.
+  std::size_t rows_above = 0;
+
+  static constexpr std::size_t below_table = -1;
+};
+
+/// The spellings of the numbers that a double may not hold in full, such as 64-bit integers.
+struct LongNumbers {
+  std::string spellings = std::string(1, '\0');  ///< Each ends with a null character.
+  std::vector<std::size_t> starts;  ///< For each scalar, the start of its spelling, or 0 for none.
+  int scale = 0;                    ///< The power of ten that multiplies every spelling.
+
+  /// Stores a spelling, and returns its start.
+  std::size_t add(std::string_view spelling);
+};
+
 /// The numbers read from one file. A large binary file is memory-mapped if it needs no conversion.
 struct Array {
   std::string name;
@@ -29,10 +50,18 @@ struct Array {
   bool fits_f32 = false;  ///< Whether the file is text that could have been printed from floats.
   /// Whether the text was evidently rounded to `view.digits`. "0.5 0.25" is more likely exact.
   bool looks_rounded = false;
+  linear::Digits printed;  ///< The digits that text kept, even if they identify every double.
+  std::shared_ptr<const LongNumbers> long_numbers;  ///< Null if there are none.
+
+  std::vector<Caption> captions;  ///< The titles, headers and comments, in order.
+  std::vector<Caption> labels;    ///< One for each row, or none.
+  bool has_decimal_commas = false;
   Strings headings;  ///< The cells of the line above a text table, if it was skipped.
   Strings notes;     ///< Remarks for the user, such as which lines were skipped.
 
   [[nodiscard]] bool is_vector() const { return shape.size() <= 1; }
+  /// Returns the spelling of the scalar at an offset in `view`, or "" if it is not a long number.
+  [[nodiscard]] std::string_view long_spelling(std::size_t offset) const;
   /// Returns text such as "3×4" or "12 elements".
   [[nodiscard]] std::string describe_shape() const;
   /// Lays out a vector's elements as a matrix. Throws Error if their number is wrong.
@@ -44,6 +73,7 @@ struct Array {
 struct ElementType {
   host_ref::Format format;
   bool complex = false;
+  char integer = 0;  ///< 'i' or 'u' for a signed or unsigned integer as wide as `format`.
 };
 
 /// Returns the type for a name such as "f32", "c64" or "double". Throws Error for an unknown name.

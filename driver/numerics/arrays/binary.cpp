@@ -49,15 +49,19 @@ void view_floats(std::string_view data, const ElementType& type, Array& array) {
 
 void widen_integers(std::string_view data, std::size_t size, bool is_signed, Array& array) {
   std::vector<double> values(data.size() / size);
+  const auto long_numbers = std::make_shared<LongNumbers>();
   for (std::size_t k = 0; k < values.size(); ++k) {
     const bool negative = is_signed && static_cast<signed char>(data[k * size + size - 1]) < 0;
     std::uint64_t bits = negative ? ~std::uint64_t{0} : 0;
     std::memcpy(&bits, &data[k * size], size);
-    if ((negative ? -bits : bits) > std::uint64_t{1} << 53) {
-      throw Error("element {} is an integer too large for a double", k);
-    }
-    values[k] = static_cast<double>(static_cast<std::int64_t>(bits));
+    const std::uint64_t magnitude = negative ? -bits : bits;
+    values[k] = (negative ? -1 : 1) * static_cast<double>(magnitude);
+    if (magnitude <= std::uint64_t{1} << 53) continue;
+    long_numbers->starts.resize(values.size());
+    long_numbers->starts[k] =
+        long_numbers->add(fmt::format("{}{}", negative ? "-" : "", magnitude));
   }
+  if (!long_numbers->starts.empty()) array.long_numbers = long_numbers;
   own_values(std::move(values), false, array);
 }
 
@@ -194,7 +198,11 @@ void read_raw(std::string_view bytes, const ElementType& type, Array& array) {
                 counted(bytes.size(), "byte"), size);
   }
   array.encoding = Encoding::raw;
-  view_floats(bytes, type, array);
+  if (type.integer != 0) {
+    widen_integers(bytes, size, type.integer == 'i', array);
+  } else {
+    view_floats(bytes, type, array);
+  }
   array.reshape(array.view.size(), 1, linear::Order::row_major);
 }
 

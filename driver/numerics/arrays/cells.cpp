@@ -13,24 +13,12 @@ constexpr std::size_t no_position = std::string_view::npos;
 bool is_comment(std::string_view line) {
   // A spreadsheet's #N/A or #DIV/0! stands for a value.
   if (line.starts_with("#N/A") || line.starts_with("#DIV/") || line.starts_with("#NUM!") ||
-      line.starts_with("#VALUE!") || line.starts_with("#REF!")) {
+      line.starts_with("#VALUE!") || line.starts_with("#REF!") || line.starts_with("#NAME?") ||
+      line.starts_with("#NULL!")) {
     return false;
   }
   return line.starts_with('#') || line.starts_with('%') || line.starts_with('!') ||
          line.starts_with("//");
-}
-
-/// Returns the position of an array's opening bracket, ignoring those in "time [s]" or "x[0]".
-std::size_t find_opening(std::string_view line) {
-  const std::size_t at = line.find('[');
-  if (at == no_position) return no_position;
-  const std::string_view before = trim(line.substr(0, at));
-  const std::string_view after = trim(line.substr(at + 1));
-  const bool introduced = before.empty() || before.ends_with('(') || before.ends_with('=') ||
-                          before.ends_with(':') || before.ends_with("32") || before.ends_with("64");
-  const bool numeric = after.empty() || after.starts_with('[') || after.starts_with('(') ||
-                       parse_number(after.substr(0, after.find_first_of(" ,;]")));
-  return introduced && numeric ? at : no_position;
 }
 
 /// Returns the end of the cell that starts at `from`.
@@ -60,7 +48,7 @@ bool continues_number(std::string_view before, std::string_view cell) {
 
 }  // namespace
 
-TextLines content_lines(std::string_view text) {
+TextLines content_lines(std::string_view text, std::vector<Caption>& captions) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   TextLines lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
@@ -69,45 +57,14 @@ TextLines content_lines(std::string_view text) {
         text.begin();
     const std::string_view line = text.substr(0, end);
     const bool blank = line.find_first_not_of(" \t\v\f\x1a,;") == no_position;
-    if (!blank && !is_comment(trim(line))) lines.push_back({number, line});
+    if (is_comment(trim(line))) {
+      captions.push_back({number, std::string(trim(line)), true});
+    } else if (!blank) {
+      lines.push_back({number, line});
+    }
     text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
   }
   return lines;
-}
-
-void unbracket(TextLines& lines, std::string& buffer) {
-  const auto head_end = lines.begin() + std::min<std::ptrdiff_t>(std::ssize(lines), 20);
-  const auto first = std::find_if(lines.begin(), head_end, [](const TextLine& line) {
-    return find_opening(line.text) != no_position;
-  });
-  if (first == head_end) return;
-  first->text.remove_prefix(find_opening(first->text));
-  std::vector<std::size_t> numbers = {first->number};
-  int depth = 0;
-  bool parenthesised = false;
-  for (auto line = first; line != lines.end(); ++line) {
-    if (depth == 0 && find_opening(line->text) == no_position && !has_text(line->text, "dtype")) {
-      throw Error("line {} follows an array in brackets, and is not part of it", line->number);
-    }
-    if (buffer.ends_with("\n ")) numbers.back() = line->number;
-    for (const char letter : line->text) {
-      depth += (letter == '[') - (letter == ']');
-      if (letter == ']' || (letter == ';' && depth > 0)) {
-        buffer += '\n';
-        numbers.push_back(line->number);
-      } else if (depth > 0) {
-        if (letter == '(' || letter == ')') parenthesised = letter == '(';
-        buffer += letter == '[' || (letter == ',' && !parenthesised) ? ' ' : letter;
-      }
-    }
-    buffer += ' ';
-  }
-  if (depth != 0) throw Error("its brackets do not close: it is cut off");
-  lines.erase(first, lines.end());
-  const auto rows = split(buffer, '\n');
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    if (!trim(rows[k]).empty()) lines.push_back({numbers[k], rows[k]});
-  }
 }
 
 Cells split_cells(std::string_view line, char delimiter) {

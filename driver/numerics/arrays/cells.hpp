@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/numerics/arrays/array.hpp"
+
 namespace fpmatrix::arrays {
 
 struct TextLine {
@@ -13,12 +15,9 @@ struct TextLine {
 using TextLines = std::vector<TextLine>;
 using Cells = std::vector<std::string_view>;
 
-/// Splits text at any kind of line ending. Drops the byte order mark, blank lines and comments.
-TextLines content_lines(std::string_view text);
-
-/// If the lines are an array in brackets, as Python, Julia and MATLAB print one, makes each of its
-/// rows a line of blank-separated cells. Their text is kept in `buffer`.
-void unbracket(TextLines& lines, std::string& buffer);
+/// Splits text at any kind of line ending. Drops the byte order mark and blank lines, and moves
+/// comments to `captions`.
+TextLines content_lines(std::string_view text, std::vector<Caption>& captions);
 
 /// Splits a line into trimmed, unquoted cells, and drops empty cells at the end. A `delimiter` of '
 /// ' matches any run of blanks outside a complex number.

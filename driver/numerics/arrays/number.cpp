@@ -1,38 +1,59 @@
 #include "driver/numerics/arrays/number.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <cfloat>
 #include <cmath>
+
 #include "support/written_number.hpp"
 
 namespace fpmatrix::arrays {
 namespace {
 
+constexpr NumberSyntax table_syntax{
+    .decimal_marks = ".,", .exponent_letters = "eEdDfQ", .has_bare_exponents = true};
+
+/// Reads Microsoft's 1.#INF, 1.#IND, 1.#QNAN and 1.#SNAN, which printf pads as in 1.#INF00e+000.
+std::optional<Numeral> parse_microsoft_name(std::string_view text) {
+  if (!text.starts_with("1.#") && !text.starts_with("1,#")) return std::nullopt;
+  const std::string_view name = text.substr(3, text.find_last_not_of("0eE+") - 2);
+  if (name == "INF") return Numeral{.value = HUGE_VAL, .exact = true};
+  if (name != "IND" && name != "QNAN" && name != "SNAN") return std::nullopt;
+  return Numeral{.value = NAN, .exact = true};
+}
+
+/// Returns whether the text is a NaN with a payload, such as nan(0x8) or nan(ind).
+bool has_nan_payload(std::string_view text) {
+  return text.ends_with(')') && lower_case(text.substr(0, 4)) == "nan(" &&
+         std::all_of(text.begin() + 4, text.end() - 1,
+                     [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
 /// Reads text that is one number and nothing else.
 std::optional<Numeral> parse_whole(std::string_view text) {
-  constexpr NumberSyntax syntax{
-      .decimal_marks = ".,", .exponent_letters = "eEdDfQ", .has_bare_exponents = true};
+  if (const auto special = parse_microsoft_name(text)) return special;
   // Julia writes NaN32 and Inf16.
   const bool is_name = !text.empty() && contains(std::string_view("iInN"), text[0]);
   if (is_name && (text.ends_with("32") || text.ends_with("16"))) text.remove_suffix(2);
-  // glibc may add a payload, as in nan(0x8).
-  if (is_name && text.ends_with(')') && lower_case(text).starts_with("nan("))
-    text = text.substr(0, 3);
-  const std::optional<WrittenNumber> number = read_number(text, syntax);
+  if (has_nan_payload(text)) text = text.substr(0, 3);
+  const std::optional<WrittenNumber> number = read_number(text, table_syntax);
   if (!number || number->length != text.size()) return std::nullopt;
   const double value = number->to_double();
   if (is_name) return Numeral{.value = value, .exact = true};
   if (std::isinf(value) || number->exponent_digits > 4) return std::nullopt;
   if (number->kind == WrittenNumber::Kind::hexadecimal) {
     // Without its exponent, "0x3f800000" is more likely a float's bits than an integer.
-    if (number->exponent_digits == 0) return std::nullopt;
-    return Numeral{.value = value, .exact = true};
+    if (number->exponent_digits == 0 || text.size() > 100) return std::nullopt;
+    return Numeral{.value = value, .exact = true, .text = text};
   }
   return Numeral{value,
                  static_cast<int>(number->digits().size()),
                  static_cast<int>(number->fraction.size()),
                  static_cast<int>(number->last_place()),
                  number->exponent_digits,
-                 number->mark};
+                 number->mark,
+                 false,
+                 text};
 }
 
 std::optional<Numeral> parse_real(std::string_view text) {
@@ -55,8 +76,11 @@ std::optional<Numeral> parse_real(std::string_view text) {
 /// Parses a complex number whose imaginary unit has been removed, such as "1+2" or "2".
 std::optional<Number> parse_sum(std::string_view text) {
   if (text.ends_with('*')) text.remove_suffix(1);  // Julia writes NaN*im.
-  for (std::size_t at = 1; at < text.size(); ++at) {
+  // Only the real part's own sign and that of its exponent can come before the operator.
+  int signs = 0;
+  for (std::size_t at = 1; at < text.size() && signs < 3; ++at) {
     if (text[at] != '+' && text[at] != '-') continue;
+    ++signs;
     const auto real = parse_real(text.substr(0, at));
     const auto imaginary = parse_real(text.substr(at));
     if (real && imaginary) return Number{*real, imaginary};
@@ -67,6 +91,15 @@ std::optional<Number> parse_sum(std::string_view text) {
 }
 
 }  // namespace
+
+bool Numeral::is_long() const {
+  if (exact) return !text.empty();
+  return digits > DBL_DIG || (digits > 0 && std::abs(value) < DBL_MIN);
+}
+
+Decimal Numeral::magnitude() const {
+  return text.empty() ? Decimal() : decimal_of(*read_number(text, table_syntax));
+}
 
 std::optional<Number> parse_number(std::string_view cell) {
   if (cell.starts_with('(') && cell.ends_with(')')) {
@@ -139,6 +172,7 @@ void FormatSurvey::describe(Array& array) const {
     // Assumes printf's %g, which drops trailing zeros.
     array.view.digits = {std::max(most_digits_, 6)};
   }
+  array.printed = array.view.digits;
 }
 
 }  // namespace fpmatrix::arrays

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "driver/numerics/arrays/array.hpp"
+#include "driver/numerics/arrays/decimal.hpp"
 
 namespace fpmatrix::arrays {
 
@@ -14,10 +15,15 @@ struct Numeral {
   int decimals = 0;
   int last_place = 0;  ///< The power of ten of the last digit.
   int exponent_digits = 0;
-  char mark = 0;       ///< The decimal mark: '.', ',' or 0 for none.
-  bool exact = false;  ///< True for a hexadecimal number, a NaN or an infinity.
+  char mark = 0;          ///< The decimal mark: '.', ',' or 0 for none.
+  bool exact = false;     ///< True for a hexadecimal number, a NaN or an infinity.
+  std::string_view text;  ///< The spelling without its sign. It is empty for a NaN or an infinity.
 
   [[nodiscard]] bool is_integer() const { return !exact && mark == 0 && exponent_digits == 0; }
+  /// Returns whether another number could be read as the same double.
+  [[nodiscard]] bool is_long() const;
+  /// Returns the exact magnitude. The numeral must be finite.
+  [[nodiscard]] Decimal magnitude() const;
 };
 
 struct Number {

@@ -92,6 +92,23 @@ Decisions flipped_decisions(const ArrayComparison& comparison, double threshold)
   return decisions;
 }
 
+/// Compares what the doubles leave out. A number that differs there is counted as less than an ULP
+/// apart.
+void compare_text(ArrayComparison& comparison) {
+  const auto& [a, b] = comparison.sides;
+  TextComparison& text = comparison.text;
+  compare_long_numbers(a.array, b.array, text);
+  compare_raw_nans(a.array, b.array, text);
+  compare_captions(a.array, b.array, text);
+  verdict::ArrayDifference& difference = comparison.difference;
+  if (difference.differing == 0) difference.worst = text.first_number;
+  const int bits = comparison.precision().significand_bits;
+  difference.differing += text.numbers;
+  difference.ulp_histogram[0] += text.numbers;
+  difference.bits_histogram[bits] -= text.numbers;
+  difference.bits_histogram[bits - 1] += text.numbers;
+}
+
 }  // namespace
 
 const host_ref::Format& ArrayComparison::precision() const {
@@ -100,9 +117,9 @@ const host_ref::Format& ArrayComparison::precision() const {
 }
 
 const char* ArrayComparison::agreement() const {
-  if (difference.differing > 0) return "different";
-  const bool hidden =
-      as_written(sides[0].array).digits.is_lossy() || as_written(sides[1].array).digits.is_lossy();
+  if (differs()) return "different";
+  const bool hidden = text.has_rounded_numbers || as_written(sides[0].array).digits.is_lossy() ||
+                      as_written(sides[1].array).digits.is_lossy();
   return hidden ? "same-digits" : "identical";
 }
 
@@ -125,6 +142,7 @@ ArrayComparison compare_files(const CompareRequest& request) {
   comparison.difference = verdict::measure_difference(a, b, comparison.precision(), request.jobs);
   comparison.patterns =
       find_patterns(a, b, comparison.difference, comparison.precision(), request.jobs);
+  compare_text(comparison);
   return comparison;
 }
 

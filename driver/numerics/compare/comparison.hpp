@@ -5,6 +5,7 @@
 #include <string>
 
 #include "driver/numerics/arrays/array.hpp"
+#include "driver/numerics/compare/text_differences.hpp"
 #include "driver/numerics/verdict/difference.hpp"
 #include "driver/numerics/verdict/verdict.hpp"
 #include "support/json.hpp"
@@ -49,11 +50,13 @@ struct ArrayComparison {
   Strings notes;
 
   verdict::ArrayDifference difference;
+  TextComparison text;
   std::vector<verdict::Pattern> patterns;
   std::optional<Decisions> decisions;
 
   /// Returns the narrower of the two precisions, in which ULPs and bits are counted.
   [[nodiscard]] const host_ref::Format& precision() const;
+  [[nodiscard]] bool differs() const { return difference.differing + text.differing.count > 0; }
   /// Returns "identical", "same-digits" or "different".
   [[nodiscard]] const char* agreement() const;
 };

@@ -61,6 +61,17 @@ Json decisions_json(const Decisions& decisions) {
   return json;
 }
 
+Json text_differences_json(const TextDifferences& differences) {
+  Json json = {{"count", differences.count}, {"first", Json::array()}};
+  for (const TextDifference& difference : differences.first) {
+    Json texts = Json::array();
+    for (const auto& text : difference.texts) texts.push_back(text ? Json(*text) : Json());
+    json["first"].push_back(
+        {{"kind", difference.kind}, {"place", difference.place}, {"texts", texts}});
+  }
+  return json;
+}
+
 }  // namespace
 
 Json to_json(const ArrayComparison& comparison) {
@@ -86,6 +97,10 @@ Json to_json(const ArrayComparison& comparison) {
   if (comparison.decisions) json["decisions"] = decisions_json(*comparison.decisions);
   json["notes"] = comparison.notes;
   json["difference"] = difference_json(comparison);
+  if (const TextComparison& text = comparison.text; text.differing.count + text.ignored.count > 0) {
+    json["text"] = {{"differing", text_differences_json(text.differing)},
+                    {"ignored", text_differences_json(text.ignored)}};
+  }
   return json;
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "driver/numerics/compare/comparison.hpp"
@@ -13,13 +14,7 @@ std::string table_row(std::string_view label, std::string_view text) {
   return fmt::format("  {:<15}{}\n", label, text);
 }
 
-std::string place_words(const linear::MatrixView& view, const linear::Place& place) {
-  const char* part = !view.is_complex() ? "" : place.part == 0 ? ".re" : ".im";
-  return view.columns == 1 ? fmt::format("[{}]{}", place.row, part)
-                           : fmt::format("[{}, {}]{}", place.row, place.column, part);
-}
-
-std::string place_words(const linear::MatrixView& view, std::size_t output) {
+std::string output_words(const linear::MatrixView& view, std::size_t output) {
   return place_words(view, linear::Product{{view}, {view}}.place_of(output));
 }
 
@@ -58,14 +53,19 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
   const verdict::ArrayDifference& difference = comparison.difference;
   const std::string numbers = counted(difference.numbers, "number");
   if (difference.differing == 0) {
-    const bool identical = std::string_view(comparison.agreement()) == "identical";
-    return fmt::format(
-        "{}: {}\n",
-        paint(TextColour::green, identical ? "identical" : "the same to the digits printed"),
-        numbers);
+    const char* same = std::string_view(comparison.agreement()) == "same-digits"
+                           ? "the same to the digits printed"
+                           : "identical";
+    if (comparison.differs()) {
+      return fmt::format("{}: only in the text around {}\n", paint(TextColour::yellow, "different"),
+                         numbers);
+    }
+    const char* extent = comparison.text.ignored.count > 0 ? ", but for what is ignored below" : "";
+    return fmt::format("{}{}: {}\n", paint(TextColour::green, same), extent, numbers);
   }
   std::string text = fmt::format("{}: {} of {}\n", paint(TextColour::yellow, "different"),
                                  difference.differing, numbers);
+  if (difference.differing == comparison.text.numbers) return text;
   if (difference.max_ulp > 0) {
     text += table_row("ULPs", fmt::format("max {:.6g}, mean {:.3g} ({})", difference.max_ulp,
                                           difference.mean_ulp(), histogram_words(difference)));
@@ -89,6 +89,38 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
   for (const verdict::Pattern& pattern : comparison.patterns)
     text += table_row("pattern", pattern.description);
   return text;
+}
+
+/// Quotes a text, or the part of a long one that is near `focus`.
+std::string quoted_excerpt(const std::string& text, std::size_t focus) {
+  constexpr std::size_t width = 80;
+  const std::size_t start = text.size() > width && focus > width / 2 ? focus - width / 2 : 0;
+  return dump_json((start > 0 ? "…" : "") + text.substr(start, width) +
+                   (start + width < text.size() ? "…" : ""));
+}
+
+std::string text_difference_words(const TextDifference& difference) {
+  const auto& [a, b] = difference.texts;
+  if (!a || !b) {
+    return fmt::format("{}: only {} has {}{}", difference.place, a ? 'A' : 'B',
+                       difference.kind == "label" ? "a label such as " : "",
+                       quoted_excerpt(a ? *a : *b, 0));
+  }
+  if (*a == *b)
+    return fmt::format("{}: {} is at another row", difference.place, quoted_excerpt(*a, 0));
+  const std::size_t focus =
+      std::mismatch(a->begin(), a->end(), b->begin(), b->end()).first - a->begin();
+  return fmt::format("{}: {}{} against {}", difference.place,
+                     difference.kind == "nan" ? "NaNs with the bits " : "",
+                     quoted_excerpt(*a, focus), quoted_excerpt(*b, focus));
+}
+
+std::string text_difference_lines(std::string_view label, const TextDifferences& differences) {
+  std::string text;
+  for (const TextDifference& difference : differences.first)
+    text += table_row(label, text_difference_words(difference));
+  const std::size_t more = differences.count - differences.first.size();
+  return more == 0 ? text : text + table_row(label, fmt::format("and {} more", more));
 }
 
 std::string headline(const ComparedFile& side, const Painter& paint) {
@@ -126,7 +158,7 @@ std::string verdict_lines(char letter, const ComparedFile& side, const Painter& 
   if (const verdict::OutputError& worst = verdict.worst; worst.error > 0) {
     text +=
         table_row("worst", fmt::format("{}: {} for {:.9g}, off by {:.3g} with a bound of {:.3g}",
-                                       place_words(side.array.view, worst.output),
+                                       output_words(side.array.view, worst.output),
                                        value_words(side.array.view, worst.value), worst.exact,
                                        worst.error, worst.worst_case_bound));
   }
@@ -138,7 +170,7 @@ std::string decision_lines(const Decisions& decisions, const linear::MatrixView&
   const auto list = [&](const std::vector<std::size_t>& outputs, std::string_view what) {
     Strings places;
     for (std::size_t k = 0; k < std::min<std::size_t>(outputs.size(), 6); ++k)
-      places.push_back(place_words(view, outputs[k]));
+      places.push_back(output_words(view, outputs[k]));
     if (outputs.size() > places.size()) places.emplace_back("…");
     return fmt::format("{} {}{}{}", outputs.size(), what, places.empty() ? "" : ": ",
                        join(places, " "));
@@ -155,16 +187,24 @@ std::string decision_lines(const Decisions& decisions, const linear::MatrixView&
 
 }  // namespace
 
+std::string place_words(const linear::MatrixView& view, const linear::Place& place) {
+  const char* part = !view.is_complex() ? "" : place.part == 0 ? ".re" : ".im";
+  return view.columns == 1 ? fmt::format("[{}]{}", place.row, part)
+                           : fmt::format("[{}, {}]{}", place.row, place.column, part);
+}
+
 std::string to_text(const ArrayComparison& comparison, const Painter& paint) {
   const auto& [a, b] = comparison.sides;
   std::string text =
       file_lines("A", a.array, a.precision.name) + file_lines("B", b.array, b.precision.name);
   for (const arrays::Array& input : comparison.inputs) text += file_lines("input", input, "");
   text += "\n" + difference_lines(comparison, paint);
+  text += text_difference_lines("text", comparison.text.differing);
+  text += text_difference_lines("ignored", comparison.text.ignored);
   if (a.verdict) text += verdict_lines('A', a, paint) + verdict_lines('B', b, paint);
   if (comparison.decisions) text += decision_lines(*comparison.decisions, a.array.view);
   for (const std::string& note : comparison.notes) text += fmt::format("\nnote: {}\n", note);
-  if (!a.verdict && comparison.difference.differing > 0) {
+  if (!a.verdict && comparison.difference.differing > comparison.text.numbers) {
     text +=
         "\nhelp: add --op and --input to learn which is right, and whether rounding explains it\n";
   }

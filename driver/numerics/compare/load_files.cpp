@@ -169,8 +169,23 @@ host_ref::Format precision_of(const Array& array, const Array& other,
     if (input.format && (!widest || input.format->bytes > widest->bytes)) widest = input.format;
   }
   const host_ref::Format shown = widest.value_or(other.format.value_or(host_ref::f32));
-  const bool needs_double = !array.fits_f32 && array.encoding == Encoding::text;
+  const bool needs_double =
+      !array.fits_f32 && (array.encoding == Encoding::text || array.long_numbers);
   return shown.bytes == 8 || needs_double ? host_ref::f64 : host_ref::f32;
+}
+
+/// Returns whether reading both files as floats would make two unequal numbers equal.
+bool floats_hide_difference(const Array& a, const Array& b) {
+  if (!a.fits_f32 && !b.fits_f32) return false;
+  for (std::size_t row = 0; row < a.view.rows; ++row) {
+    for (std::size_t k = 0; k < a.view.columns * a.view.parts(); ++k) {
+      const auto part = static_cast<int>(k % a.view.parts());
+      const double x = a.view.at(row, k / a.view.parts(), part);
+      const double y = b.view.at(row, k / a.view.parts(), part);
+      if (x != y && static_cast<float>(x) == static_cast<float>(y)) return true;
+    }
+  }
+  return false;
 }
 
 void assign_precisions(const CompareRequest& request, ArrayComparison& comparison) {
@@ -178,13 +193,20 @@ void assign_precisions(const CompareRequest& request, ArrayComparison& compariso
   a.precision = precision_of(a.array, b.array, comparison.inputs);
   b.precision = precision_of(b.array, a.array, comparison.inputs);
   if (!request.precision.empty()) {
-    a.precision = b.precision = arrays::element_type_named(request.precision).format;
+    const arrays::ElementType type = arrays::element_type_named(request.precision);
+    if (type.integer != 0)
+      throw Error("--precision takes f16, bf16, f32 or f64, not '{}'", request.precision);
+    a.precision = b.precision = type.format;
   }
   const auto settle = [](Array& array, bool single) {
     if (single || (array.format && array.format->bytes <= 4)) array.read_as_floats();
   };
-  settle(a.array, a.precision.bytes <= 4);
-  settle(b.array, b.precision.bytes <= 4);
+  // 0.1 and 0.100000001 are the same float, but only if something shows that they are floats.
+  const bool is_guess = request.precision.empty() && !a.array.format && !b.array.format;
+  if (!is_guess || !floats_hide_difference(a.array, b.array)) {
+    settle(a.array, a.precision.bytes <= 4);
+    settle(b.array, b.precision.bytes <= 4);
+  }
   for (Array& input : comparison.inputs) {
     settle(input, a.precision.bytes <= 4 && b.precision.bytes <= 4);
     if (!input.looks_rounded) input.view.digits = {};
