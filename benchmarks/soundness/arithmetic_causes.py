@@ -76,14 +76,21 @@ def reassociation(setting: Setting) -> Part:
     )
 
 
+def cancelling_terms(setting: Setting, count: int, second: int) -> list[str]:
+    """Returns ordinary numbers, but for a large first one and its negation at index `second`."""
+    terms = [setting.number() for _ in range(count)]
+    terms[0], terms[second] = f"{terms[0]}e5", f"-{terms[0]}e5"
+    return terms
+
+
 def vectorised_sum(setting: Setting) -> Part:
     count = setting.random.choice([16, 24, 32])
-    terms = [setting.number() for _ in range(count)]
-    # These two cancel at once in a serial sum, but swamp their own lanes in a vector.
-    terms[:2] = [f"{sign}{terms[0]}e5" for sign in ("", "-")]
+    # The large terms cancel at once in a serial sum, but swamp their own lanes in a vector.
+    terms = cancelling_terms(setting, count, 1)
     body = setting.text(
         "$T $t = 0;\nint n = (int)$y;\n@for (int i = 0; i < n; ++i)\n@    $t += $x[i];\nreturn $t;",
-        "$T :: $t\ninteger :: i\n$t = 0\n@do i = 1, int($y)\n@    $t = $t + $x(i)\nend do\nres = $t",
+        "$T :: $t\ninteger :: i\n$t = 0\n"
+        "@do i = 1, int($y)\n@    $t = $t + $x(i)\nend do\nres = $t",
     )
     return Part(
         body,
@@ -142,23 +149,28 @@ def flush_to_zero(setting: Setting) -> Part:
     )
 
 
+def sum_through_pointer(setting: Setting) -> Part:
+    """A legal program whose x87 sum stays in a register only with type-based alias analysis."""
+    helpers = """__attribute__((noinline)) void ${f}_add($T* $t, int* n, const $T* $x, int last) {
+@    for (int i = 0; i < last; ++i) {
+@        *$t += $x[i];
+        ++*n;
+    }
+}"""
+    return Part(
+        "$T $t = 0;\nint n = 0;\n${f}_add(&$t, &n, $x, (int)$y);\nreturn $t;",
+        {"x": cancelling_terms(setting, 12, 11), "y": "12.0"},
+        contrast=Contrast(strict="-fno-strict-aliasing", both="-mfpmath=387"),
+        single=True,
+        helpers=helpers,
+    )
+
+
 def excess_precision(setting: Setting) -> Part:
     if setting.is_fortran or setting.random.random() < 0.7:
         part = replace(sensitive_part(setting, WIDENED), contrast=Contrast("-mfpmath=387"))
     else:
-        # Only alias analysis lets the sum stay in a register, yet the program is legal.
-        part = Part(
-            "$T $t = 0;\nint n = 0;\n${f}_add(&$t, &n, $x, (int)$y);\nreturn $t;",
-            {"x": [setting.number() for _ in range(24)], "y": "24.0"},
-            contrast=Contrast(strict="-fno-strict-aliasing", both="-mfpmath=387"),
-            single=True,
-            helpers="__attribute__((noinline))\n"
-            "void ${f}_add($T* $t, int* n, const $T* $x, int last) {\n"
-            "    $T $u = $x[0];\n"
-            "    for (int i = 0; i < last; ++i) {\n"
-            "@        *$t = *$t * 0.75f - $u;\n@        *$t += 0.3f * i;\n        ++*n;\n    }\n}",
-        )
-        part = replace(part, contrast=replace(part.contrast, levels=("-O2", "-O2")))
+        part = sum_through_pointer(setting)
     # The value is rounded, or not, where it is returned.
     body = part.body.replace("\nreturn", f"\n{PLANTED}return").replace("\nres = $", "\n@res = $")
     return replace(part, body=body, mechanisms=("excess-precision",), may_inline=False)

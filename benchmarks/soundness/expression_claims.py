@@ -18,7 +18,7 @@ def output_with_strict_lines(builds: Rebuilder, numbers: Collection[int]) -> Out
 
 
 def line_matters(builds: Rebuilder, number: int, named: set[int]) -> bool:
-    """Says whether the line moves the output, with the named lines, all lines or none made strict."""
+    """Says whether the line moves the output while the named lines, all or none are strict."""
     assert builds.program.expressions
     every_line = set(range(1, len(builds.program.expressions.lines) + 1))
 

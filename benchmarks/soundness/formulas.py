@@ -31,7 +31,8 @@ FORTRAN_LAYOUTS = [
     ("$T :: $t\n@$t = FORMULA\nres = $t", ""),
     ("@res = &\n@    FORMULA", ""),
     (
-        "integer, volatile :: n = 1\ninteger :: i\nres = 0\ndo i = 1, n\n@    res = FORMULA\nend do",
+        "integer, volatile :: n = 1\ninteger :: i\nres = 0\n"
+        "do i = 1, n\n@    res = FORMULA\nend do",
         "",
     ),
 ]

@@ -69,7 +69,8 @@ def pick_contrasts(setting: Setting, causes: list[Part], decoys: list[Part]) -> 
     chance = setting.random
     if causes:
         extra = [part.contrast for part in decoys if part.contrast == Contrast("-mfma")]
-        wanted = chance.random() < 0.3 and "387" not in str(causes[0].contrast)
+        # x87 has no fused instructions.
+        wanted = chance.random() < 0.3 and "excess-precision" not in causes[0].mechanisms
         return [part.contrast for part in causes] + (extra if wanted else [])
     others = [*HARMLESS_CONTRASTS, *([] if setting.is_fortran else [TWO_COMPILERS])]
     return [decoys[0].contrast if chance.random() < 0.7 else chance.choice(others)]
@@ -77,7 +78,8 @@ def pick_contrasts(setting: Setting, causes: list[Part], decoys: list[Part]) -> 
 
 def commands(setting: Setting, contrasts: Sequence[Contrast]) -> tuple[str, str]:
     """Returns the strict build and the loose build."""
-    level = setting.random.choices(["-O1", "-O2", "-O3"], [1, 7, 1])[0]
+    # gcc does not fuse below -O2.
+    level = setting.random.choices(["-O2", "-O3"], [8, 1])[0]
     levels = next((each.levels for each in contrasts if each.levels), (level, level))
     other = "clang" if setting.family == "gcc" else "gcc"
     family = other if any(each.two_compilers for each in contrasts) else setting.family

@@ -1,6 +1,7 @@
 """Causes that come from what the language leaves to the compiler, and from its macros."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from .part import OPTIMISED, TWO_COMPILERS, Contrast, Part, Setting
 
@@ -32,31 +33,39 @@ static double ${{f}}_next(void) {{
             )
         )
     body, more = setting.random.choice(shapes)
-    inputs = {"x": setting.whole()}
-    return Part(body, {**inputs}, ("evaluation-order",), TWO_COMPILERS, helpers=helpers + more)
+    return Part(
+        body, {"x": setting.whole()}, ("evaluation-order",), TWO_COMPILERS, helpers=helpers + more
+    )
+
+
+def folded_quotient(setting: Setting) -> Part:
+    """A quotient of constants, which the compiler rounds to nearest whatever the mode."""
+    top, bottom = setting.random.choice([1, 2, 4, 5, 8]), setting.random.choice([3, 7, 11, 13, 23])
+    mode = "FE_UPWARD" if top / bottom < Fraction(top, bottom) else "FE_DOWNWARD"
+    body = f"""@fesetround({mode});
+@volatile double $t = {top}.0 / {bottom}.0;
+@fesetround(FE_TONEAREST);
+return $t;"""
+    mechanisms = ("rounding-mode", "constant-folding")
+    return Part(body, {"x": setting.number()}, mechanisms, Contrast(strict="-frounding-math"))
+
+
+def merged_bounds(setting: Setting) -> Part:
+    """The two ends of an interval, which the optimiser computes only once."""
+    formula = f"$x {setting.random.choice('/*')} $y"
+    first, second = setting.random.sample(["FE_DOWNWARD", "FE_UPWARD"], 2)
+    body = f"""@fesetround({first});
+@double $t = {formula};
+@fesetround({second});
+@double $u = {formula};
+@fesetround(FE_TONEAREST);
+return $u == $t ? 0 : 1;"""
+    return Part(body, {"x": setting.number(), "y": setting.number()}, ("rounding-mode",), OPTIMISED)
 
 
 def rounding_mode(setting: Setting) -> Part:
-    top, bottom = setting.random.choice([1, 2, 4, 5, 8]), setting.random.choice([3, 7, 11, 13, 23])
-    folded = setting.random.random() < 0.3
-    formula = f"{top}.0 / {bottom}.0" if folded else f"$x {setting.random.choice('/*')} $y"
-    first, second = setting.random.sample(["FE_DOWNWARD", "FE_UPWARD"], 2)
-    store = "volatile double" if folded else "double"
-    # The difference of two neighbouring numbers is exact.
-    body = f"""@fesetround({first});
-@{store} $t = {formula};
-@fesetround({second});
-@{store} $u = {formula};
-@fesetround(FE_TONEAREST);
-return $u == $t ? 0 : 1;"""
-    return Part(
-        body,
-        {"x": setting.number(), "y": setting.number()},
-        ("rounding-mode", "constant-folding") if folded else ("rounding-mode",),
-        Contrast(strict="-frounding-math") if folded else OPTIMISED,
-        headers=("fenv.h",),
-        may_inline=False,
-    )
+    make = folded_quotient if setting.random.random() < 0.3 else merged_bounds
+    return replace(make(setting), headers=("fenv.h",), may_inline=False)
 
 
 def predefined_macro(setting: Setting) -> tuple[str, Contrast]:
@@ -92,7 +101,9 @@ def conditional_source(setting: Setting) -> Part:
 
 
 def errno(setting: Setting) -> Part:
-    name, sign = setting.random.choice([("sqrt", "-"), ("log", "-"), ("acos", ""), ("exp", "9")])
+    calls = [("sqrt", "-"), ("log", "-"), ("acos", ""), ("exp", "9")]
+    # clang still sees errno change after a call that stays a call.
+    name, sign = setting.random.choice(calls if setting.family == "gcc" else calls[:1])
     ending = setting.random.choice(["@return errno;", "@int n = errno;\nreturn n != 0;"])
     return Part(
         f"@errno = 0;\n@volatile double $t = {name}($x);\n{ending}",

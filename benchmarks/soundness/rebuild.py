@@ -51,7 +51,7 @@ class Rebuilder:
     def output(
         self, command: str, files: Files | None = None, per_source: Mapping[str, str] | None = None
     ) -> Output:
-        """Builds with `command` and runs. `per_source` overrides the command that compiles a file."""
+        """Builds and runs. `per_source` overrides the command that compiles a file."""
         files, per_source = files or self.program.files, per_source or {}
         key = repr((command.split(), files, per_source))
         if key not in self.outputs:

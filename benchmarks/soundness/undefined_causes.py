@@ -20,7 +20,8 @@ def faulty_part(setting: Setting, body: str, contrast: Contrast = OPTIMISED) -> 
 
 def type_punning(setting: Setting) -> Part:
     real, integer = setting.random.choice([("float", "int"), ("double", "long")])
-    helpers = f"""__attribute__((noinline)) {real} ${{f}}_set({real}* $t, {integer}* $u, {real} $x) {{
+    helpers = f"""__attribute__((noinline))
+{real} ${{f}}_set({real}* $t, {integer}* $u, {real} $x) {{
 @    *$t = $x;
 @    *$u = 0;
 @    return *$t;
