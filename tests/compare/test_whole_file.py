@@ -114,11 +114,12 @@ def test_presentation_is_no_difference(compare, a, b):
         ("Run of 2024-03-01T10:11:12Z", "Run of 2025-12-31T23:59:59Z"),
         ("Exported 01.03.2024 10:11", "Exported 31.12.2025 23:59"),
         ("# Created Fri Mar  1 10:11:12 2024 UTC", "# Created Wed Dec 31 23:59:59 2025 UTC"),
+        ("RESULTS", "Results"),
         ("Run 7, on 2 nodes", None),
         (None, "# tolerance = 1e-6"),
     ],
 )
-def test_dates_and_lone_titles_are_only_reported(compare, a, b):
+def test_dates_capitals_and_lone_titles_are_only_reported(compare, a, b):
     answer = compare(*(f"{title or ''}\nx y\n{ROWS}" for title in (a, b)))
     assert answer["agreement"] == "identical"
     assert listed(answer, "ignored") == [("line 1", a, b)]

@@ -60,6 +60,7 @@ bool is_value_like(std::string_view cell) {
 /// returns the delimiter to use. Throws Error if that is ambiguous.
 char resolve_lone_commas(const TextLines& lines, Strings& notes) {
   bool decimal = false;
+  bool has_pair = false;
   const TextLine* doubtful = nullptr;
   for (const TextLine& line : lines) {
     const Cells cells = split_cells(line.text, ',');
@@ -75,6 +76,7 @@ char resolve_lone_commas(const TextLines& lines, Strings& notes) {
         !parse_number(text)) {
       return ',';
     }
+    has_pair = true;
     decimal |= cells[0] == "-0" || (cells[1].size() > 1 && cells[1].starts_with('0'));
     if (cells[1].size() >= cells[0].size() + 2) doubtful = &line;
   }
@@ -88,7 +90,7 @@ char resolve_lone_commas(const TextLines& lines, Strings& notes) {
         "blank after the comma between columns",
         doubtful->number, trim(doubtful->text));
   }
-  notes.emplace_back("read as two columns of integers, not one with decimal commas");
+  if (has_pair) notes.emplace_back("read as two columns of integers, not one with decimal commas");
   return ',';
 }
 

@@ -87,7 +87,7 @@ std::string without_dates(const std::string& text) {
 struct WordedCaption {
   const Caption* caption = nullptr;
   Wording wording;
-  Wording undated;
+  Wording loose;  ///< Without dates, and in lower case.
 };
 
 std::vector<WordedCaption> worded_captions(const Array& array) {
@@ -95,8 +95,8 @@ std::vector<WordedCaption> worded_captions(const Array& array) {
   for (const Caption& caption : array.captions) {
     Wording wording = wording_of(caption.text, caption.is_comment, array);
     if (wording.text.empty()) continue;
-    Wording undated = wording_of(without_dates(caption.text), caption.is_comment, array);
-    all.push_back({&caption, std::move(wording), std::move(undated)});
+    Wording loose = wording_of(lower_case(without_dates(caption.text)), caption.is_comment, array);
+    all.push_back({&caption, std::move(wording), std::move(loose)});
   }
   return all;
 }
@@ -123,11 +123,11 @@ void compare_lines(const Array& a, const Array& b, TextComparison& found) {
     const std::size_t left_in_a = in_a.size() - i;
     const std::size_t left_in_b = in_b.size() - j;
     const bool alike = left_in_a > 0 && left_in_b > 0 &&
-                       in_a[i].undated.without_numbers == in_b[j].undated.without_numbers;
+                       in_a[i].loose.without_numbers == in_b[j].loose.without_numbers;
     if (left_in_a != left_in_b && !alike) {
       const bool is_in_a = left_in_a > left_in_b;
       const WordedCaption& lone = is_in_a ? in_a[i++] : in_b[j++];
-      const bool is_result = both_text && lone.undated.states_value && !lone.caption->is_comment;
+      const bool is_result = both_text && lone.loose.states_value && !lone.caption->is_comment;
       (is_result ? found.differing : found.ignored).add([&] {
         return caption_difference("line", is_in_a ? lone.caption : nullptr,
                                   is_in_a ? nullptr : lone.caption);
@@ -138,8 +138,8 @@ void compare_lines(const Array& a, const Array& b, TextComparison& found) {
     const WordedCaption& y = in_b[j++];
     const bool same_place = x.caption->rows_above == y.caption->rows_above;
     if (same_place && x.wording.text == y.wording.text) continue;
-    const bool only_dates_differ = same_place && x.undated.text == y.undated.text;
-    (only_dates_differ ? found.ignored : found.differing).add([&] {
+    const bool is_ignored = same_place && x.loose.text == y.loose.text;
+    (is_ignored ? found.ignored : found.differing).add([&] {
       return caption_difference("line", x.caption, y.caption);
     });
   }

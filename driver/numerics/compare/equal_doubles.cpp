@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <charconv>
 #include <climits>
 #include <cmath>
 #include <cstdint>
@@ -86,6 +87,24 @@ FullNumber full_number(const Array& array, const linear::Place& place) {
   return number;
 }
 
+/// Returns true if the spelling is empty, or has the digits that printf gives for the double. This
+/// settles most numbers at a fraction of the cost of match_numbers.
+bool is_plain_print(std::string_view spelling, double value) {
+  if (spelling.empty()) return true;
+  const auto number = read_number(spelling);
+  if (!number || number->length != spelling.size() || !std::isnormal(value) ||
+      number->kind != WrittenNumber::Kind::decimal) {
+    return false;
+  }
+  const std::string digits = number->digits();
+  std::array<char, 64> text{};
+  const auto printed =
+      std::to_chars(text.data(), text.data() + text.size(), std::abs(value),
+                    std::chars_format::scientific, static_cast<int>(digits.size()) - 1);
+  return printed.ec == std::errc() && text[0] == digits[0] &&
+         std::equal(digits.begin() + 1, digits.end(), text.begin() + 2);
+}
+
 enum class Match { equal, same_digits, different };
 
 Match match_numbers(FullNumber coarse, FullNumber fine, double value) {
@@ -137,9 +156,9 @@ void compare_long_numbers(const Array& a, const Array& b, TextComparison& found)
     const double y = value_at(b, place);
     if (x != y || std::signbit(x) != std::signbit(y)) return;
     const std::string_view spelling = a.long_spelling(offset_of(a, place));
-    if (spelling == b.long_spelling(offset_of(b, place)) &&
-        (spelling.empty() || scale_of(a) == scale_of(b)))
-      return;
+    const std::string_view other = b.long_spelling(offset_of(b, place));
+    if (spelling == other && scale_of(a) == scale_of(b)) return;
+    if (is_plain_print(spelling, x) && is_plain_print(other, x)) return;
     const Match match = match_numbers(full_number(a, place), full_number(b, place), x);
     found.has_rounded_numbers |= match == Match::same_digits;
     if (match != Match::different) return;
