@@ -78,6 +78,7 @@ void SymbolicMachine::forget_aliases(const Pointer& place, int bytes, bool float
 }
 
 void SymbolicMachine::store(TermId address, const TermIds& words, int bytes) {
+  if (words.empty()) return forget_memory();
   const Pointer place = terms.pointer(address);
   const bool on_stack = terms[place.base].kind == TermKind::frame;
   if (place.base == Terms::junk) forget_memory();

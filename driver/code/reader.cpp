@@ -1,5 +1,7 @@
 #include "driver/code/reader.hpp"
 
+#include <set>
+
 #include "driver/code/cuda/device.hpp"
 #include "driver/code/syntax.hpp"
 #include "driver/code/x86/x86.hpp"
@@ -43,6 +45,7 @@ std::string compact_listing(View view, std::string_view text) {
 Instructions with_callees(const Listing& listing, const std::string& symbol) {
   Instructions all;
   Strings reached{symbol};
+  std::set<std::string> seen{symbol};
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const auto function = listing.functions.find(reached[next]);
     if (function == listing.functions.end()) continue;
@@ -52,7 +55,7 @@ Instructions with_callees(const Listing& listing, const std::string& symbol) {
       const std::string& name = instruction.callee.empty() ? instruction.data : instruction.callee;
       const bool library =
           instruction.operation == Operation::math_call && listing.view == View::x86;
-      if (!name.empty() && !library && !contains(reached, name)) reached.push_back(name);
+      if (!name.empty() && !library && seen.insert(name).second) reached.push_back(name);
     }
   }
   return all;

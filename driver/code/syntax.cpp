@@ -85,7 +85,8 @@ Words operands_of(const Instruction& instruction) {
 }
 
 Words members_of(std::string_view operand) {
-  if (take_prefix(operand, "{") && take_suffix(operand, "}")) return split_operands(operand);
+  if (take_prefix(operand, "{") && take_suffix(operand, "}") && !operand.empty())
+    return split_operands(operand);
   return split(operand, '|');
 }
 

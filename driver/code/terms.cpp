@@ -149,7 +149,9 @@ Pointer Terms::pointer(TermId address) {
   }
 
   const Term& parts = terms_[address];
-  Pointer result{junk, plus(address, -parts.number), static_cast<int>(parts.number)};
+  // The rest of a huge offset stays in the index, so that sums of offsets cannot overflow.
+  const auto offset = static_cast<int>(parts.number % (1 << 30));
+  Pointer result{junk, plus(address, -offset), offset};
   int candidates = 0;
   for (std::size_t at = 0; at < parts.operands.size(); ++at) {
     if (parts.factors[at] == 1 && is_base(terms_[parts.operands[at]].kind)) {

@@ -20,6 +20,7 @@ class PtxStepper : public DeviceStepper {
     }
     if (instruction.flow != Flow::next || operands_.size() < 2) return;
     const Words parts = split(instruction.mnemonic, '.');
+    if (parts.back().empty() || (opcode_ == "cvt" && parts.size() < 2)) return;
     type_ = parts.back();
     result_type_ = opcode_ == "cvt" ? parts[parts.size() - 2] : type_;
     words_ = type_.ends_with("64") ? 2 : 1;
@@ -70,7 +71,7 @@ class PtxStepper : public DeviceStepper {
     take_prefix(place, "[");
     const std::string_view base = place.substr(0, place.find_first_of("+]"));
     TermId address = terms_.plus(fetch(base)[0], leading_number(place.substr(base.size())));
-    const int bytes = static_cast<int>(leading_number(type_.substr(1))) / 8;
+    const int bytes = static_cast<int>(leading_number(type_.substr(1)) & 255) / 8;
     const std::size_t numbered = base.rfind("_param_");
     for (const std::string_view member : members_of(operands_[stores ? 1 : 0])) {
       if (has("param") && stores) return;

@@ -37,7 +37,8 @@ void reclassify_neutral_operands(Instruction& instruction) {
   // A packed immediate is listed as two operands.
   const bool paired = operands.size() == 5;
   if (instruction.operation == Operation::fused && operands.size() >= 4) {
-    const bool immediate_factor = paired && !has_text(operands[2], "R") && operands[2][0] != 'c';
+    const bool immediate_factor =
+        paired && !has_text(operands[2], "R") && !operands[2].starts_with('c');
     const bool uniform = !immediate_factor || operands[2] == operands[3];
     const bool addend_zero =
         is_sass_zero(operands.back()) && (!paired || immediate_factor || is_sass_zero(operands[3]));

@@ -17,7 +17,7 @@ bool is_predicate(std::string_view operand) {
 int sass_register(std::string_view operand) {
   const int first = take_prefix(operand, "U") ? uniform_registers : 0;
   if (!take_prefix(operand, "R") || operand.starts_with('Z')) return -1;
-  return first + static_cast<int>(leading_number(operand));
+  return first + static_cast<int>(leading_number(operand) & 255);
 }
 
 std::optional<std::uint32_t> half_bits(std::string_view text) {
@@ -248,8 +248,9 @@ class SassStepper : public DeviceStepper {
     if (opcode_ == "F2FP" || (operation == Operation::convert && operands_[1].starts_with("-RZ")))
       inputs = {inputs.back()};
     if (operation == Operation::convert) inputs.resize(1);
-    const std::string name = opcode_ == "MUFU"
-                                 ? lower_case(split(instruction_->mnemonic, '.')[1]) + ".approx"
+    const Words parts = split(instruction_->mnemonic, '.');
+    const std::string name = opcode_ == "MUFU" && parts.size() > 1
+                                 ? lower_case(parts[1]) + ".approx"
                              : extreme_ == "PT" ? "min"
                                                 : "max";
     if (operation == Operation::sign && !instruction_->flushes && !has("SAT")) {

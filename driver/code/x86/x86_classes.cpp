@@ -129,11 +129,11 @@ X87Form x87_form(const Instruction& instruction) {
   std::string_view suffix = instruction.mnemonic;
   form.stem = take_x87_stem(suffix, form);
   if (form.integer && suffix.starts_with("tp")) suffix.remove_prefix(1);  // fisttp
-  while (take_prefix(suffix, "p")) ++form.pops;
+  while (form.pops < 2 && take_prefix(suffix, "p")) ++form.pops;
   const Words operands = operands_of(instruction);
   for (std::size_t at = 0; at < operands.size(); ++at) {
     if (operands[at].starts_with("%st(")) {
-      form.other = static_cast<int>(leading_number(operands[at].substr(4)));
+      form.other = static_cast<int>(leading_number(operands[at].substr(4)) & 7);
       form.into_other = at == 1;
     } else if (is_memory(operands[at])) {
       const int bits = suffix == "t" ? 80 : suffix == "l" ? 64 : suffix == "ll" ? 128 : 32;

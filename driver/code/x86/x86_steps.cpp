@@ -45,7 +45,7 @@ void X86Stepper::enter() {
 }
 
 int X86Stepper::width_of(std::string_view operand) {
-  if (!operand.starts_with('%') || is_memory(operand)) return 0;
+  if (operand.size() < 2 || operand[0] != '%' || is_memory(operand)) return 0;
   if (const int bits = widest_register(operand); bits != 0) return bits / 32;
   const bool numbered = operand.size() > 2 && operand[2] <= '9';
   return operand[1] == 'r' && (!numbered || operand.back() <= '9') ? 2 : 1;
@@ -53,10 +53,10 @@ int X86Stepper::width_of(std::string_view operand) {
 
 int X86Stepper::register_of(std::string_view operand) {
   if (widest_register(operand) != 0)
-    return vectors + static_cast<int>(leading_number(operand.substr(4)));
+    return vectors + static_cast<int>(leading_number(operand.substr(4)) & 31);
   take_prefix(operand, "%");
   if (operand.size() > 1 && operand[0] == 'r' && operand[1] <= '9') {
-    return static_cast<int>(leading_number(operand.substr(1)));
+    return static_cast<int>(leading_number(operand.substr(1)) & 15);
   }
   if (!take_prefix(operand, "r")) take_prefix(operand, "e");
   if (operand.size() < 2) return last;
@@ -114,7 +114,8 @@ TermIds X86Stepper::fetch(std::string_view operand, int words) {
   content.resize(words, Terms::junk);
   if (has_text(operand, "{1to")) {
     const std::int64_t copies = leading_number(operand.substr(operand.find("{1to") + 4));
-    const std::int64_t period = std::max<std::int64_t>(words / copies, 1);
+    const std::int64_t period =
+        std::max<std::int64_t>(words / std::max<std::int64_t>(copies, 1), 1);
     for (int word = 0; word < words; ++word) content[word] = content[word % period];
   }
   return content;

@@ -9,8 +9,9 @@ std::string_view bitwise_name(std::string_view stem) {
   return is_one_of(stem, {"and", "or", "xor"}) ? stem : std::string_view();
 }
 
-TermIds slice(const TermIds& words, int start, int count) {
-  return {words.begin() + start, words.begin() + start + count};
+TermIds slice(TermIds words, int start, int count) {
+  words.resize(start + count, Terms::junk);
+  return {words.begin() + start, words.end()};
 }
 
 }  // namespace
@@ -32,7 +33,7 @@ void X86Stepper::step_vector() {
   take_prefix(name, "v");
   control_ = -1;
   if (!operands_.empty() && operands_.back().starts_with('$')) {
-    control_ = static_cast<int>(leading_number(operands_.back().substr(1)));
+    control_ = static_cast<int>(leading_number(operands_.back().substr(1)) & 255);
     operands_.pop_back();
   }
   if (operands_.empty()) return;
