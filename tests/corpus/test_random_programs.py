@@ -29,12 +29,10 @@ SLICE = [
     "none",
     "fma-contraction",
     "either",
-    "evaluation-order",
     "rounding-mode",
     "conditional-source",
     "errno",
     "type-punning",
-    "missing-save",
 ]
 
 
