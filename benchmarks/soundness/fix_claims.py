@@ -43,7 +43,7 @@ def selected(output: Output, places: Sequence[Json]) -> list[list[str]]:
 
 
 def patch_faults(
-    builds: Rebuilder, patch: str, causes: Sequence[Json], is_whole: bool
+    builds: Rebuilder, patch: str, causes: Sequence[Json], is_whole: bool, is_file: bool = False
 ) -> Iterator[str]:
     """Checks a patch for these causes. If they are all the causes, every output must agree."""
     program, files = builds.program, patched(builds.program.files, patch)
@@ -53,8 +53,15 @@ def patch_faults(
         flags = dict.fromkeys(flag for fix in own for flag in fix.get("patch_flags", []))
         outputs[side] = builds.output(amended(program.command(side), list(flags)), files)
     places = [place for cause in causes for place in cause["outputs"]["first"]]
-    a, b = outputs["a"], outputs["b"]
-    if a != b if is_whole else selected(a, places) != selected(b, places):
+
+    def agree(a: Output, b: Output) -> bool:
+        return a == b if is_whole else selected(a, places) == selected(b, places)
+
+    # A fault is in both builds, and a patch file is applied to the source of both.
+    mends_both = is_file or causes[0]["mechanism"] == "undefined-behaviour"
+    if agree(outputs["a"], outputs["b"]):
+        return
+    if not mends_both or not agree(*(builds.output(program.command(side), files) for side in "ab")):
         names = " and ".join(cause["mechanism"] for cause in causes)
         yield f"patch: with the patch for {names}, the builds still differ"
 
@@ -72,6 +79,8 @@ def fix_faults(builds: Rebuilder, answer: Answer) -> Iterator[str]:
             yield from patch_faults(builds, cause["fix"]["patch"], [cause], is_whole)
         if answer.patch.strip():
             is_whole = not with_patch or (explains_all and with_patch == causes)
-            yield from patch_faults(builds, answer.patch, with_patch or causes, is_whole)
+            yield from patch_faults(
+                builds, answer.patch, with_patch or causes, is_whole, is_file=True
+            )
     except BuildError as error:
         yield f"fix: {error}"

@@ -185,14 +185,11 @@ class ProgramSubject : public CheckedSubject {
       if (ObservedBuild other = observation(again); !other.failure.empty()) return other;
       moved.merge(program::places_of(comparison.changes(again)));
     }
-    program::ClockEffects clock;
-    if (traits.reads_clock || !moved.empty() || !request_.program.run_command.empty()) {
-      clock = program::find_clock_effects(
-          comparison, moved, {}, [&](int, const program::RunOptions& options) {
-            return with_dates_masked_as(
-                runner_->run(executable, program::scripted_limits(first), options), first);
-          });
-    }
+    const program::ClockEffects clock = program::find_clock_effects(
+        comparison, moved, {}, [&](int, const program::RunOptions& options) {
+          return with_dates_masked_as(
+              runner_->run(executable, program::scripted_limits(first), options), first);
+        });
     const program::Places masked =
         program::classify_noise(comparison, moved, clock, traits).incidental;
     seen.record.outputs = outputs(first, masked);

@@ -116,3 +116,43 @@ def test_trouble_reaches_the_reports(checkout):
     assert (suite.get("errors"), suite.get("failures")) == ("1", "0")
     assert '"<a> & ' in suite.find("testcase/error").text
     assert run["invocations"][0]["executionSuccessful"] is False
+
+
+LOGGING = """\
+#include <stdio.h>
+#include <time.h>
+volatile double x = 49;
+int main(void) {
+  char now[40];
+  time_t t = time(0);
+  strftime(now, 40, "%A %d.%m.%y %H:%M:%S", localtime(&t));
+  printf("[%s] 41 steps\\nelapsed model time 2 s, until 2031-05-06\\n", now);
+  fprintf(stderr, "residual %a\\n", x / 49);
+  fprintf(fopen("out.txt", "w"), "%a\\n", x / 49);
+}
+"""
+
+
+def test_only_what_moves_is_masked_and_every_output_is_recorded(checkout):
+    checkout.write("main.c", LOGGING)
+    (build,) = checkout.record()["builds"]
+    logged, steady = build["outputs"]["stdout"]
+    assert not any(map(str.isdigit, logged.removesuffix("] 41 steps")))
+    assert steady == "elapsed model time 2 s, until 2031-05-06"
+    assert build["unnamed_outputs"] == ["out.txt", "stderr"]
+    assert "note" not in checkout.check().stdout
+    moved = checkout.check("--with", "gcc -O2 -freciprocal-math", "--budget", "0.01", status=1)
+    assert "stderr:1" in moved.stdout and "out.txt:1" in moved.stdout
+    checkout.edit("main.c", '  fprintf(fopen("out.txt", "w"), "%a\\n", x / 49);\n', "")
+    assert "out.txt: 1 line -> 0 lines" in checkout.check("--budget", "0.01", status=1).stdout
+
+
+def test_a_baseline_of_the_first_release_says_what_recording_again_would_cover(checkout):
+    checkout.write("main.c", LOGGING)
+    document = checkout.record()
+    (build,) = document["builds"]
+    del build["unnamed_outputs"], build["outputs"]["stderr"], build["outputs"]["out.txt"]
+    build["outputs"]["stdout"][1] = "elapsed model time <masked> s, until <masked>"
+    checkout.baseline.write_text(json.dumps(document))
+    note = "recording again would also cover out.txt, stderr, a steady number masked at stdout:2"
+    assert note in checkout.check().stdout

@@ -1,5 +1,6 @@
 """Undefined behaviour is convicted only where it is tied to the difference."""
 
+import pytest
 from explain.answers import blame, program
 
 
@@ -45,3 +46,49 @@ def test_harmless_undefined_behaviour_does_not_hide_rounding(write, explain):
     ]
     write(main_c=program(*body))
     assert blame(explain("main.c")) == {"reciprocal": ["main.c:7"]}
+
+
+def test_a_legal_cast_is_not_convicted_when_the_aliasing_flag_hides_rounding(write, explain):
+    top = (
+        "struct head { int n; }; struct cell { struct head h; int count; };\n"
+        "__attribute__((noinline)) void add(float *sum, int *count) {\n"
+        "  for (int i = 1; i < 99; i++) { *sum += 0.3f / i; ++*count; } }"
+    )
+    body = ["struct cell c = {{1}}; float sum = 0; add(&sum, &c.count);"]
+    body.append('printf("%a %d\\n", sum, ((struct head *)&c)->n);')
+    write(main_c=program(*body, top=top))
+    answer = explain("main.c", a="gcc -O1 -mfpmath=387", b="gcc -O1 -mfpmath=387 -fstrict-aliasing")
+    assert blame(answer) == {"excess-precision": ["main.c:6"]}
+
+
+def test_an_uninitialised_array_from_new(write, explain):
+    body = ["double *old = new double[12]; old[9] = x; delete[] old;"]
+    body += ["double *sum = new double[12];", 'sum[9] += argc; printf("%g\\n", sum[9]);']
+    write(main_cpp=program(*body))
+    answer = explain("main.cpp", a="clang++ -O0", b="clang++ -O2")
+    assert blame(answer) == {"undefined-behaviour": ["main.cpp:7"]}
+    assert "new double[12]()" in answer["causes"][0]["fix"]["patch"]
+
+
+FORTRAN_FAULTS = {
+    "lacks SAVE": (
+        "print *, step(1), step(2)\nend\nfunction step(n)\n"
+        "if (n == 1) rate = 3 + command_argument_count()\nstep = rate * n\nend\n",
+        ("gfortran -O1 -fno-automatic", "gfortran -O1 -finit-real=zero"),
+        5,
+    ),
+    "two names": (
+        "x = 64\ncall grow(x, x)\nprint *, x\nend\n",
+        ("gfortran -O0", "gfortran -O1"),
+        2,
+    ),
+}
+
+
+@pytest.mark.parametrize("words", FORTRAN_FAULTS)
+def test_fortrans_own_faults(write, explain, words):
+    source, (a, b), line = FORTRAN_FAULTS[words]
+    write(main_f90=source, grow_f90="subroutine grow(a, b)\na = b + 2\na = a * b\nend\n")
+    answer = explain("main.f90", "grow.f90", a=a, b=b)
+    assert blame(answer) == {"undefined-behaviour": [f"main.f90:{line}"]}
+    assert words in answer["causes"][0]["evidence"]

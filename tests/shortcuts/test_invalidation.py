@@ -229,3 +229,24 @@ def test_a_mended_kernel_no_longer_fails_the_others(prefix, tmp_path):
 
     assert "failed" in statuses(sound + "#ifdef __OPTIMIZE__\n#error broken\n#endif\n")
     assert statuses(sound) == {"ran"}
+
+
+@pytest.mark.parametrize("change", ["new header", "link to a file", "link to a folder"])
+def test_another_header_under_the_same_name_is_noticed(study, tmp_path, change):
+    (tmp_path / "divisor.hpp").write_text("#include <site/value.h>\n")
+    for divisor in (49, 64):
+        header = tmp_path / f"v{divisor}/site/value.h"
+        header.parent.mkdir(parents=True)
+        header.write_text(f"#define DIVISOR {divisor}\n")
+        os.utime(header, (1e9, 1e9))
+    (tmp_path / "first/site").mkdir(parents=True)
+    (tmp_path / "second").symlink_to("v49")
+    own = tmp_path / "first/site/value.h"
+    if change == "link to a file":
+        own.symlink_to("../../v49/site/value.h")
+    options = ["solver.c", "-DMORE=0", "-I", "first", "-I", "second", "--variant", "gcc,opt=O1"]
+    before = bits(study(*options))
+    link = tmp_path / "second" if change == "link to a folder" else own
+    link.unlink(missing_ok=True)
+    link.symlink_to("v64" if change == "link to a folder" else "../../v64/site/value.h")
+    assert bits(study(*options)) != before

@@ -18,6 +18,7 @@ class PinSearch {
     for (Suspect& suspect : suspects) {
       if (!suspect.is_open()) {
         known_.insert(suspect.lines.begin(), suspect.lines.end());
+        has_unpinned_cause_ |= suspect.is_named;
       } else {
         open_.push_back(
             {&suspect, score_pinnable_lines(experiments, code, edited_sources, suspect)});
@@ -33,7 +34,8 @@ class PinSearch {
     const bool in_b = open_.front().suspect->cause.in_b;
     if (is_alone_ && complete_whole(in_b)) return true;
     for (const Open& open : open_) search_pair(open);
-    if (!is_alone_) return checks_whole && complete_whole(in_b);
+    // The lines that use a macro would be needed too, and would be blamed on another mechanism.
+    if (!is_alone_) return checks_whole && !has_unpinned_cause_ && complete_whole(in_b);
     return open_.front().suspect->lines.empty() && complete_whole(!in_b);
   }
 
@@ -92,6 +94,7 @@ class PinSearch {
   std::vector<Open> open_;
   pin::Lines known_;  ///< The lines of the suspects that are not in `open_`.
   bool is_alone_;
+  bool has_unpinned_cause_ = false;
 };
 
 }  // namespace

@@ -33,7 +33,8 @@ Evidence constant_folding_evidence(const Pair& pair) {
   }
   if (Evidence folded = folded_call<float>(pair, "f")) return folded;
   if (Evidence folded = folded_call<double>(pair, "")) return folded;
-  if (pair.gain(is_arithmetic) >= 0) return {};
+  // Arithmetic that has moved into a call is still done at run time.
+  if (pair.gain(is_arithmetic) >= 0 || pair.gain(calls) > 0) return {};
   return pair.tally("arithmetic instruction", is_arithmetic);
 }
 

@@ -69,7 +69,7 @@ class ExplainSearch {
       if (suspect.is_undefined()) continue;
       name_mechanism(experiments_, code_, suspect, true);
       if (!suspect.cause.confirmed && !suspect.trigger.empty() && suspect.lines.empty())
-        reverse_evaluation_order(reversal_search(), suspect);
+        try_evaluation_order(suspect);
       undefined_.try_sanitizers(suspect);
     }
     set_aside_what_no_flag_undoes();
@@ -142,8 +142,23 @@ class ExplainSearch {
     return {experiments_, code_, edited_sources_};
   }
 
+  /// One compiler's order changes with its optimisation only rarely, so that is tried last.
+  void try_evaluation_order(Suspect& suspect) {
+    Suspect attempt = suspect;
+    if (!reverse_evaluation_order(reversal_search(), attempt)) suspect = attempt;
+  }
+
   void try_reversals_on(Suspect& suspect, Suspects& remainders) {
-    if (auto rest = try_reversals(reversal_search(), suspect)) remainders.push_back(*rest);
+    std::optional<Suspect> rest = try_reversals(reversal_search(), suspect);
+    if (!rest) return;
+    // Other outputs may have another such cause.
+    if (std::none_of(rest->moved.begin(), rest->moved.end(),
+                     [&](auto& at) { return suspect.moved.contains(at); })) {
+      rest->is_reversal_tried = false;
+      undefined_.try_defining(*rest);
+      try_reversals_on(*rest, remainders);
+    }
+    remainders.push_back(*rest);
   }
 
   /// Looks for a cause of the outputs that no flag moves. Between two compilers, that may be one
@@ -202,8 +217,10 @@ class ExplainSearch {
   /// patch alone mends. The rest of the search ignores their outputs.
   void set_aside_what_no_flag_undoes() {
     const auto has_no_flag = [](const Suspect& suspect) {
+      const bool needs_level = std::any_of(suspect.trigger.begin(), suspect.trigger.end(),
+                                           std::mem_fn(&Choice::is_level));
       return suspect.is_undefined() || suspect.cause.mechanism == "evaluation-order" ||
-             (suspect.is_named && suspect.settled && suspect.trigger.empty());
+             (suspect.is_named && suspect.settled && (suspect.trigger.empty() || needs_level));
     };
     std::copy_if(rounding_.begin(), rounding_.end(), std::back_inserter(without_flag_),
                  has_no_flag);
@@ -274,6 +291,8 @@ class ExplainSearch {
     const bool is_all_aside =
         rounding_.empty() && experiments_.changes(experiments_.b())->empty() && !has_hidden_cause_;
     restored |= is_all_aside;
+    // Flags were verified without the outputs that are set aside.
+    if (!without_flag_.empty()) result_.agreement.reset();
     experiments_.set_aside({});
     merge_alike(without_flag_);
     for (Suspect& suspect : without_flag_) {

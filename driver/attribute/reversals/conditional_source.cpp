@@ -21,8 +21,7 @@ struct Fork {
   [[nodiscard]] pin::Line line() const {
     // The directive that decides is that of the earlier of the two branches.
     const auto earlier = std::min<unsigned>(taken[0], taken[1]);
-    const std::string text = lines_of_file(file).at(conditional.branches[earlier].first - 1);
-    return {file, conditional.branches[has_text(text, "else") ? 0 : earlier].first};
+    return {file, conditional.branches[conditional.branches[earlier].is_else ? 0 : earlier].first};
   }
 };
 using Forks = std::vector<Fork>;

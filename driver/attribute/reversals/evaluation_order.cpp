@@ -16,9 +16,18 @@ std::optional<Suspect> reverse_evaluation_order(const ReversalSearch& search, Su
                            bool is_reversed = false) {
     return edited_sources.patched(side, in_order(statements, is_reversed));
   };
+  const auto outputs_cured_by = [&](const Statements& some) {
+    const auto with = experiments.changes(patched(suspect.with, some));
+    const auto without = experiments.changes(patched(suspect.without, some));
+    Places outputs = with && without ? suspect.moved : Places();
+    for (const program::OutputPlace& place :
+         with&& without ? program::disagreements(*with, *without) : Places())
+      outputs.erase(place);
+    return outputs;
+  };
+  Places cured;
   const auto cures = [&](const Statements& some, const Statements*) {
-    return experiments.agree(patched(suspect.with, some), patched(suspect.without, some),
-                             &suspect.moved);
+    return experiments.agree(patched(suspect.with, some), patched(suspect.without, some), &cured);
   };
   // Statements with two side effects are few and likely, so they are tried by themselves first.
   std::optional<Statements> needed;
@@ -27,15 +36,22 @@ std::optional<Suspect> reverse_evaluation_order(const ReversalSearch& search, Su
     Statements statements = edited_sources.pinner()->statements();
     std::erase_if(statements, [&](auto& one) { return one.side_effects < least_side_effects; });
     if (needed || std::exchange(tried, statements.size()) == statements.size()) continue;
-    if (cures(statements, nullptr)) needed = minimal_items(statements, cures);
+    cured = outputs_cured_by(statements);
+    if (!cured.empty()) needed = minimal_items(statements, cures);
   }
   if (!needed) return std::nullopt;
   // The variables also keep an operation from being fused, so the order itself has to matter.
   const auto in_one_order = experiments.changes(patched(suspect.with, *needed));
   const auto in_the_other = experiments.changes(patched(suspect.with, *needed, true));
-  if (!in_the_other || program::only_at(*in_one_order, suspect.moved) ==
-                           program::only_at(*in_the_other, suspect.moved)) {
-    return std::nullopt;
+  const Places by_order =
+      in_the_other ? program::disagreements(*in_one_order, *in_the_other) : Places();
+  std::erase_if(cured,
+                [&](const program::OutputPlace& place) { return !by_order.contains(place); });
+  if (cured.empty()) return std::nullopt;
+  std::optional<Suspect> rest;
+  if (cured != suspect.moved) {
+    std::erase_if(rest.emplace(suspect).moved, [&](auto& place) { return cured.contains(place); });
+    suspect.moved = cured;
   }
   name_by_reversal(suspect, "evaluation-order",
                    "the operands have side effects, and computing them from the left or from the "
@@ -54,7 +70,7 @@ std::optional<Suspect> reverse_evaluation_order(const ReversalSearch& search, Su
     suspect.cause.fix.set_patch(in_order(*needed, false));
     break;
   }
-  return std::nullopt;
+  return rest;
 }
 
 }  // namespace fpmatrix::explain

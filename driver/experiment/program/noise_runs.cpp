@@ -63,8 +63,11 @@ program::Noise ProgramExperiments::classified(const Places& moved) const {
 }
 
 void ProgramExperiments::find_clock_effects() {
-  const bool may_read_clock =
-      traits_.reads_clock || !moved_.empty() || !program().run_command.empty();
+  // A script or a library may read the clock too. Only a long run is spared on the symbols' word.
+  constexpr double longest_run_always_tried = 0.2;
+  const bool may_read_clock = slowest_run_.seconds < longest_run_always_tried ||
+                              traits_.reads_clock || !moved_.empty() ||
+                              !program().run_command.empty();
   if (one_hangs_ || !may_read_clock) return;
   const std::array executables{built(a()).executable, built(b()).executable};
   clock_ = program::find_clock_effects(

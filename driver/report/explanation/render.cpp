@@ -193,6 +193,7 @@ class Page {
     if (fix.patch.empty()) return;
     const std::string needs = !fix.patch_flags.empty()
                                   ? "works only with " + shell_join(fix.patch_flags)
+                              : cause.mechanism == undefined_behaviour ? "with it, the builds agree"
                               : has_several_causes_ ? "restores only this cause's outputs"
                                                     : "verified";
     item("patch",

@@ -89,7 +89,8 @@ bool may_show_date(std::string_view line, const Fields& fields) {
 
 /// Returns whether the number could be part of a time of day, or of the date beside it.
 bool is_part_of_a_date(std::string_view number, const Label& label) {
-  static const std::regex compact(R"(20\d\d[01]\d[0-3]\d\d*|\d{6}(\.\d{3})?|\d\d?\.\d\d?|\.\d{4})");
+  static const std::regex compact(
+      R"(20\d\d[01]\d[0-3]\d\d*|\d{6}(\.\d{3})?|\d\d?\.\d\d?|\.\d\d(\d\d)?)");
   if (number.size() < 20 && std::regex_match(number.begin(), number.end(), compact)) return true;
   return !is_fractional(number) ? significant_digits(number) <= 4 && !label.before.ends_with('=')
                                 : label.before == ":";
@@ -115,11 +116,13 @@ ProgramTraits traits_of(std::string_view executable) {
   };
   using namespace std::string_literals;
   ProgramTraits traits;
-  traits.reads_whole_seconds = names_any({"\0time\0"s, "\0time@"s});
+  // A linker stores "time" as the end of a longer name, if there is one.
+  traits.reads_whole_seconds = names_any(
+      {"\0time\0"s, "\0time@"s, "localtime", "gmtime", "ctime", "strftime", "difftime", "mktime"});
   traits.reads_clock =
       traits.reads_whole_seconds ||
-      names_any({"clock", "gettimeofday", "timespec_get", "getrusage", "omp_get_wtime", "MPI_Wtime",
-                 "cpu_time", "_gfortran_itime", "_gfortran_idate", "_gfortran_fdate",
+      names_any({"clock", "time@", "gettimeofday", "timespec_get", "getrusage", "omp_get_wtime",
+                 "MPI_Wtime", "cpu_time", "_gfortran_itime", "_gfortran_idate", "_gfortran_fdate",
                  "_gfortran_etime", "_gfortran_second", "_gfortran_time", "date_and_time",
                  "\0times\0"s, "cudaEventElapsedTime"});
   traits.uses_threads = names_any({"pthread_create", "GOMP_", "__kmpc_", "_M_start_thread"});

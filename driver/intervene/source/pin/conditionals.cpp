@@ -56,8 +56,9 @@ std::vector<Conditional> conditionals_in(std::string_view source) {
     } else if (!open.empty() && (name.starts_with("el") || name == "endif")) {
       std::vector<Branch>& branches = all[open.back()].branches;
       branches.back().end = first;
-      name == "endif" ? open.pop_back()
-                      : branches.push_back({first, static_cast<int>(i + 1), INT_MAX});
+      name == "endif"
+          ? open.pop_back()
+          : branches.push_back({first, static_cast<int>(i + 1), INT_MAX, name == "else"});
     }
   }
   for (const auto& [child, parent] : parents) {
@@ -94,6 +95,7 @@ std::map<std::string, std::set<int>> active_lines_in(std::string_view preprocess
 std::map<int, std::string> forced_directives(const Conditional& conditional, int branch) {
   std::map<int, std::string> texts;
   for (int index = 0; const Branch& one : conditional.branches) {
+    if (index == branch && one.is_else) break;
     for (int line = one.first + 1; line <= one.last; ++line) texts[line] = "";
     texts[one.first] = std::string(index == 0 ? "#if " : "#elif ") + (index == branch ? "1" : "0");
     if (index++ == branch) break;

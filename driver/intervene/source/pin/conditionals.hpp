@@ -12,6 +12,7 @@ struct Branch {
   int first = 0;  ///< The lines of its directive: #if, #elif, #else or one of their kin.
   int last = 0;
   int end = 0;  ///< The line of the next directive of the same conditional.
+  bool is_else = false;
 };
 
 struct Conditional {

@@ -70,7 +70,11 @@ std::optional<MathsCall> as_maths_call(const SyntaxNode& call) {
   const bool builtin = function.starts_with("__builtin_");
   const bool type_generic = function.starts_with("__tg_");
   const std::string name = replace_all(replace_all(function, "__builtin_", ""), "__tg_", "");
-  if (!builtin && !is_system(callee)) return std::nullopt;
+  // A program may declare a function of the C library itself, without its header.
+  const bool is_declared_only = clang_Cursor_isNull(clang_getCursorDefinition(callee)) != 0 &&
+                                take(clang_Cursor_getMangling(callee)) == function &&
+                                is_maths_function(name);
+  if (!builtin && !is_system(callee) && !is_declared_only) return std::nullopt;
   const bool in_std = is_in_std(callee);
   if (is_classifier(name)) {
     return {{pin::Kind::classify, name, in_std ? "std::" + name : function}};

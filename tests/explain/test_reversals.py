@@ -1,0 +1,96 @@
+"""Mechanisms that have no instruction of their own, and causes that hide one another."""
+
+import subprocess
+
+import pytest
+from explain.answers import blame, needs_fma, program
+
+HAS_LIBCXX = not subprocess.run(
+    ["clang++", "-stdlib=libc++", "-x", "c++", "-", "-o", "/dev/null"],
+    input=b"#include <version>\nint main() {}",
+    capture_output=True,
+).returncode
+
+
+@needs_fma
+def test_a_macro_and_a_fusion_under_one_flag_are_two_causes(write, explain):
+    header = "#ifndef STEP_H\n#define STEP_H\n#if defined __FMA__ && \\\n 1\n#define STEP 3\n"
+    header += "#else\n#define STEP 5\n#endif\n#endif\n"
+    body = ['printf("%d\\n", STEP);', 'printf("%a\\n", x * (1 / 49.0) - 1);']
+    write(main_c='#include "step.h"\n' + program(*body), step_h=header)
+    answer = explain("main.c", b="gcc -O2 -mfma")
+    assert blame(answer) == {"conditional-source": ["step.h:3"], "fma-contraction": ["main.c:8"]}
+    assert answer["verdict"] == "explained"
+
+
+def test_evaluation_order_in_c_is_told_from_a_second_cause(write, explain):
+    top = "double cosh(double); int n; int next(void) { return ++n; }"
+    body = [
+        'if (argc) printf("%d %d\\n", next(), next());',
+        "double angle = 1.7378;",
+        'printf("%a\\n", cosh(angle));',
+    ]
+    write(main_c=program(*body, top=top))
+    answer = explain("main.c", a="clang -O2 -fno-builtin", b="gcc -O2")
+    assert blame(answer) == {"evaluation-order": ["main.c:6"], "constant-folding": ["main.c:8"]}
+    assert "int operand_6_1 = next();" in answer["causes"][0]["fix"]["patch"]
+    assert "agreement" not in answer and "fix" not in answer
+
+
+@pytest.mark.skipif(not HAS_LIBCXX, reason="libc++ is not installed")
+def test_two_standard_libraries(write, explain):
+    source = """#include <cstdio>
+#include <random>
+int main() {
+  std::minstd_rand engine(7);
+  std::normal_distribution<double> normal;
+  double sample = normal(engine);
+  std::printf("%a\\n", sample);
+}
+"""
+    write(main_cpp=source)
+    answer = explain("main.cpp", a="clang++", b="clang++ -stdlib=libc++")
+    assert blame(answer) == {"standard-library": ["main.cpp:6"]}
+    assert answer["fix"]["flags"] == ["-stdlib=libstdc++"]
+
+
+def test_a_rounding_mode_set_by_an_instruction_is_not_called_folding(write, explain):
+    body = [
+        "double a = x, b = argc + 2; _MM_SET_ROUNDING_MODE(_MM_ROUND_DOWN);",
+        "double low = a / b; _MM_SET_ROUNDING_MODE(_MM_ROUND_UP);",
+        "double high = a / b; _MM_SET_ROUNDING_MODE(_MM_ROUND_NEAREST);",
+        'printf("%d\\n", low < high);',
+    ]
+    write(main_c="#include <xmmintrin.h>\n" + program(*body))
+    assert "constant-folding" not in blame(explain("main.c", a="gcc -O0", b="gcc -O1"))
+
+
+def test_matmul_inline_against_the_library(write, explain):
+    source = """program p
+  real :: a(9,9), b(9,9)
+  a = reshape([(1.0 / i, i = 1, 81)], [9, 9]) + command_argument_count()
+  b = matmul(a, a)
+  print '(9z9)', b
+end
+"""
+    write(main_f90=source)
+    answer = explain("main.f90", a="gfortran -O0", b="gfortran -O1")
+    if answer["verdict"] == "identical":
+        pytest.skip("the library's MATMUL rounds as the inline loop does on this CPU")
+    assert blame(answer) == {"math-library": ["main.f90:4"]}
+    assert answer["fix"]["flags"] == ["-finline-matmul-limit=0"]
+
+
+@needs_fma
+def test_the_patch_file_mends_either_cause_in_a_latin_1_source(fpmatrix, tmp_path):
+    body = ["double r = x * (1 / 49.0) - 1; /* café */", "double q = x / 49;"]
+    body.append('printf("%d\\n", r != x * 0 - 0x1p-53 || q != 1);')
+    source = tmp_path / "main.c"
+    source.write_text(program(*body), encoding="latin-1", newline="\r\n")
+    command = ["explain", "main.c", "--a", "gcc -O2", "--b", "gcc -O2 -mfma -freciprocal-math"]
+    shown = fpmatrix(*command, "--patch", "fix", cwd=tmp_path, status=1, errors="replace").stdout
+    assert "cause[fma-contraction]" in shown and "cause[reciprocal]" in shown
+    subprocess.run(["patch", "--binary", "-p1", "-i", "fix"], cwd=tmp_path, check=True)
+    assert b"caf\xe9" in source.read_bytes()
+    fpmatrix(*command, cwd=tmp_path, status=0)
+    assert "not a patch" in fpmatrix(*command, "--patch", "main.c", cwd=tmp_path, status=2).stderr
