@@ -97,7 +97,8 @@ def test_a_coarse_timer_that_moves_only_in_switched_builds_blames_no_line(write,
         'printf("%a\\n", t * 10 - 1);',
         "exact = x * x + 1;",
         'printf("%a\\n", exact);',
-        'printf("time in seconds = %.2f\\n", getenv("FPMATRIX_SWITCHES") ? 0.01 : 0 * clock());',
+        'double delay = getenv("FPMATRIX_SWITCHES") ? 0.1 : 0, start = clock();',
+        'printf("time in seconds = %.1f\\n", delay + (clock() - start) * 1e-6);',
     ]
     write(main_c=program(*body))
     answer = explain("main.c", **FMA)

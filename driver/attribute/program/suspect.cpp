@@ -262,7 +262,18 @@ bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Sus
   std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
   calls.merge(code.calls(suspect.without, suspect.lines));
   const auto undone = [&](const Recipe& recipe) {
-    return experiments.edit(recipe, narrowest_undoing(experiments, recipe, mechanism, calls));
+    Choices undoing = narrowest_undoing(experiments, recipe, mechanism, calls);
+    // The opposite of the suspect's own flag counts too, unless it changes a predefined macro.
+    const auto& features = experiments.rules(recipe).features;
+    for (const Choice& undo : undo_choices(experiments, recipe, mechanism, calls)) {
+      const bool is_own = suspect.has_switch() && undo.setting == key_of(suspect.trigger)->setting;
+      if (is_own && !contains(undoing, undo) &&
+          std::none_of(features.begin(), features.end(),
+                       [&](auto& one) { return one.off == undo.flag; })) {
+        undoing.push_back(undo);
+      }
+    }
+    return experiments.edit(recipe, undoing);
   };
   return experiments.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
 }
