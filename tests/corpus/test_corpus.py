@@ -15,7 +15,7 @@ from explain_check import (
 CASES = {case.name: case for case in cases_under(CORPUS)}
 FIRST_OF_EACH = [name for name, case in CASES.items() if case.subject.a == case.truth["a"]]
 NOT_FROM_A_COMPILER = {"reduced-precision-input", "summation-order"}
-# The soundness campaign and tests/explain/test_reversals.py have programs for these.
+# examples/mechanisms/ has the programs for these.
 WITHOUT_INSTRUCTIONS = {
     "conditional-source",
     "errno",

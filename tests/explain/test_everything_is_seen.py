@@ -52,6 +52,9 @@ def test_failing_alike_is_trouble(write, fpmatrix, tmp_path):
     write(main_c=program('puts("read 0 of 12 rows"); return 3;'))
     result = fpmatrix("explain", "main.c", *SIDES, cwd=tmp_path, status=2)
     assert "fail alike (exit status 3)" in result.stderr and "0 of 12" in result.stderr
+    variants = ["--variant", "gcc", "--variant", "gcc,opt=O2", "-o", tmp_path / "out"]
+    result = fpmatrix("study", "main.c", *variants, cwd=tmp_path, status=2)
+    assert "fail alike (exit status 3)" in result.stderr and "0 of 12" in result.stderr
 
 
 def test_a_process_that_never_ends_is_no_agreement(write, fpmatrix, tmp_path):

@@ -1,10 +1,13 @@
 """Mechanisms that have no instruction of their own, and causes that hide one another."""
 
+import shlex
 import subprocess
+from pathlib import Path
 
 import pytest
 from explain.answers import blame, needs_fma, program
 
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples/mechanisms"
 HAS_LIBCXX = not subprocess.run(
     ["clang++", "-stdlib=libc++", "-x", "c++", "-", "-o", "/dev/null"],
     input=b"#include <version>\nint main() {}",
@@ -37,21 +40,18 @@ def test_evaluation_order_in_c_is_told_from_a_second_cause(write, explain):
     assert "agreement" not in answer and "fix" not in answer
 
 
-@pytest.mark.skipif(not HAS_LIBCXX, reason="libc++ is not installed")
-def test_two_standard_libraries(write, explain):
-    source = """#include <cstdio>
-#include <random>
-int main() {
-  std::minstd_rand engine(7);
-  std::normal_distribution<double> normal;
-  double sample = normal(engine);
-  std::printf("%a\\n", sample);
-}
-"""
-    write(main_cpp=source)
-    answer = explain("main.cpp", a="clang++", b="clang++ -stdlib=libc++")
-    assert blame(answer) == {"standard-library": ["main.cpp:6"]}
-    assert answer["fix"]["flags"] == ["-stdlib=libstdc++"]
+@needs_fma
+@pytest.mark.parametrize("example", sorted(EXAMPLES.iterdir()), ids=lambda path: path.stem)
+def test_the_example_on_each_mechanisms_page(write, explain, example):
+    lines = example.read_text().splitlines()
+    if "libc++" in lines[0] and not HAS_LIBCXX:
+        pytest.skip("libc++ is not installed")
+    source, _, a, _, b = shlex.split(lines[0].removeprefix("// fpmatrix explain"))
+    write({source: example.read_text()})
+    answer = explain(source, a=a, b=b)
+    marked = [f"{source}:{n}" for n, line in enumerate(lines, 1) if "starts here" in line]
+    assert answer["verdict"] == "explained" and blame(answer) == {example.stem: marked}
+    assert "fix" in answer or answer["causes"][0]["fix"]["patch"]
 
 
 def test_a_rounding_mode_set_by_an_instruction_is_not_called_folding(write, explain):

@@ -42,9 +42,8 @@ std::optional<std::string> note_on_digits(ProgramExperiments& experiments, CodeV
 void require_sound_agreement(ProgramExperiments& experiments) {
   const program::Run& a = experiments.run_of(experiments.a());
   if (!a.succeeded) {
-    const std::string_view said = trim(a.errors.empty() ? a.streams[0] : a.errors);
     throw Error("both builds fail alike ({}), so equal output shows nothing:\n{}", a.ending,
-                said.substr(said.size() - std::min<std::size_t>(said.size(), 1000)));
+                a.last_words());
   }
   if (a.left_process || experiments.run_of(experiments.b()).left_process) {
     throw Error(

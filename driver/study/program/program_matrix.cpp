@@ -233,6 +233,12 @@ void ProgramMatrix::run_builds() {
       outputs_[result] =
           describe_output(*experiments_, name_of(variant), input_.comparison_options);
   }
+  // Another shard may hold a variant that succeeds.
+  const program::Run& first = experiments_->run_of(name_of(baseline));
+  if (!first.succeeded && outputs_.size() == 1 && request_.shard.count == 0) {
+    throw Error("all variants fail alike ({}), so equal output shows nothing:\n{}", first.ending,
+                first.last_words());
+  }
 }
 
 Json ProgramMatrix::outcome_of(const plan::Configuration& variant) const {

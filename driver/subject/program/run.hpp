@@ -36,6 +36,11 @@ struct Run {
     return ending == other.ending && streams == other.streams &&
            standard_error == other.standard_error && other_files == other.other_files;
   }
+  /// Returns the end of stderr, or else of stdout, where a failed run usually gives its reason.
+  [[nodiscard]] std::string_view last_words() const {
+    const std::string_view said = trim(errors.empty() ? streams[0] : errors);
+    return said.substr(said.size() - std::min<std::size_t>(said.size(), 1000));
+  }
   [[nodiscard]] std::size_t output_bytes() const {
     std::size_t bytes = standard_error.size();
     for (const std::string& stream : streams) bytes += stream.size();

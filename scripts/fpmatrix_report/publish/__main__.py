@@ -15,9 +15,10 @@ from ..page import page
 from ..study import DEFAULT_ULP_BUDGET, Study
 from .mechanism_page import mechanism_page
 from .overview import flags_page, front_page
-from .paths import without_paths
+from .paths import CHECKOUT, without_paths
 
-_CHECKOUT = Path(__file__).resolve().parents[3]
+_MECHANISMS = CHECKOUT / "variants/mechanisms.json"
+_WORDS = ("title", "summary", "explanation", "turn_off")
 _DATA = "results.json.gz"
 _MOST_BYTES = 4_000_000  # reports/ may hold 5 MB, and problems/ needs one of them.
 
@@ -54,14 +55,18 @@ def _render(study: Study, has_problems: bool) -> dict[str, bytes]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/publish", description=__doc__)
     parser.add_argument("study", type=Path, help=f"a folder with results.json or {_DATA}")
-    parser.add_argument("-o", "--output", type=Path, default=_CHECKOUT / "reports")
+    parser.add_argument("-o", "--output", type=Path, default=CHECKOUT / "reports")
     options = parser.parse_args()
     path, folder = options.study, options.output
     if path.is_dir():
         path = path / _DATA if (path / _DATA).exists() else path / "results.json"
     with opened_study(path) as study:
         _check(study, path)
-        public = Study(without_paths(study.document, str(_CHECKOUT)))
+        document = without_paths(study.document, str(CHECKOUT))
+        # A mechanism that was added after the study ran gets its page too.
+        for name, entry in json.loads(_MECHANISMS.read_text()).items():
+            document["mechanisms"].setdefault(name, {key: entry[key] for key in _WORDS})
+        public = Study(document)
         files = _render(public, (folder / "problems").is_dir())
     size = sum(map(len, files.values()))
     if size > _MOST_BYTES:

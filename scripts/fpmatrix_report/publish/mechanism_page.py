@@ -10,12 +10,13 @@ from ..measures import impact
 from ..study import Json, Study, case_name
 from ..wording import Code, Phrase, amount, counted, listed
 from .costs import slowdowns
+from .paths import CHECKOUT
 
 _MOST_CAUSES = 4
 # No compiler flag causes these mechanisms in a correct kernel, so they are measured elsewhere.
 _ELSEWHERE = {
     "reduced-precision-input": " [The Gram matrix](../problems/gram.md) measures it in cuBLAS.",
-    "undefined-behaviour": " [`fpmatrix explain`](../../docs/explain.md) finds it in programs.",
+    "undefined-behaviour": " [`fpmatrix explain`](../../docs/undefined.md) finds it in programs.",
 }
 
 
@@ -122,6 +123,20 @@ def _cost(study: Study, name: str) -> str:
     )
 
 
+def _example_program(name: str) -> str:
+    """Returns the section for a mechanism that needs a whole program, if it has an example."""
+    for file in (CHECKOUT / "examples/mechanisms").glob(f"{name}.*"):
+        return md.section(
+            "In a program",
+            f"Run the command on the first line of [{file.name}](../../examples/mechanisms/"
+            f"{file.name}). It confirms the marked line by "
+            "[undoing the mechanism alone](../../docs/attribution.md#mechanisms-without-an-"
+            "instruction), and gives a fix.",
+            md.fenced(file.read_text().splitlines(), "cpp"),
+        )
+    return ""
+
+
 def mechanism_page(study: Study, name: str) -> str:
     mechanism = study.mechanism(name)
     seen = [finding for finding in study.findings if name in finding["mechanisms"]]
@@ -143,6 +158,7 @@ def mechanism_page(study: Study, name: str) -> str:
         md.inline(mechanism["explanation"]),
         f"This page is part of [the reference study](../README.md). {scope}",
         *(part(study, findings) for part in (_triggers, _effect, _examples) if findings),
+        _example_program(name),
         "## How to turn it off",
         md.table(["Compiler", "How"], ways) or "No compiler flag does.",
         _cost(study, name) if findings else "",

@@ -2,9 +2,12 @@
 
 import re
 import shlex
+from pathlib import Path
 from typing import Any
 
 from ..study import Json
+
+CHECKOUT = Path(__file__).resolve().parents[3]
 
 # The study may come from another machine, so the paths are found in its recorded commands.
 _PLACES = (
