@@ -69,7 +69,7 @@ Strings preloading(const std::string& library) {
   const std::string script = R"(LD_LIBRARY_PATH="$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" )"
                              R"(LD_PRELOAD="$1 $LD_PRELOAD"; export LD_LIBRARY_PATH LD_PRELOAD; )"
                              R"(shift; exec "$@")";
-  return {"sh", "-c", script, helper_folder(), library};
+  return {"/bin/sh", "-c", script, helper_folder(), library};
 }
 
 bool is_preload_error(std::string_view line) {

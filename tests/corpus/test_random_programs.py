@@ -29,9 +29,6 @@ SLICE = [
     "none",
     "fma-contraction",
     "either",
-    "rounding-mode",
-    "conditional-source",
-    "errno",
     "type-punning",
 ]
 

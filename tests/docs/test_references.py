@@ -6,7 +6,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 OPTION = r"(?<![\w-])--[a-z][\w-]*"
-OF_OTHER_TOOLS = ["--constraint"]
+OF_OTHER_TOOLS = ["--binary", "--coverage", "--constraint"]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 

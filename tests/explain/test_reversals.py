@@ -65,11 +65,20 @@ def test_a_rounding_mode_set_by_an_instruction_is_not_called_folding(write, expl
     assert "constant-folding" not in blame(explain("main.c", a="gcc -O0", b="gcc -O1"))
 
 
-def test_matmul_inline_against_the_library(write, explain):
-    source = """program p
+def test_a_flag_that_acts_in_one_compiler_alone_is_its_own_cause(write, explain):
+    body = ['printf("%a\\n", x / 49);', 'printf("%g\\n", zero * minus + 0.0);']
+    write(main_c=program(*body, top="volatile double zero = 0, minus = -3;"))
+    answer = explain("main.c", a="clang -O2", b="gcc -O2 -freciprocal-math -fno-signed-zeros")
+    assert blame(answer) == {"reciprocal": ["main.c:6"], "signed-zero": ["main.c:7"]}
+
+
+# With a size that is known only at run time, the optimised code has both the loop and the call.
+@pytest.mark.parametrize("size", ["9", "9 + command_argument_count()"])
+def test_matmul_inline_against_the_library(write, explain, size):
+    source = f"""program p
   real :: a(9,9), b(9,9)
   a = reshape([(1.0 / i, i = 1, 81)], [9, 9]) + command_argument_count()
-  b = matmul(a, a)
+  b(:{size}, :) = matmul(a(:{size}, :), a)
   print '(9z9)', b
 end
 """

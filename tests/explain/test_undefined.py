@@ -20,6 +20,12 @@ def test_signed_overflow(write, explain):
     assert lines_of(explain("main.c", a="clang -O0", b="clang -O2")) == [7]
 
 
+def test_signed_overflow_that_one_build_defines(write, explain):
+    body = ["int n = top;", "int area = n * 669217691;", 'printf("%d\\n", area / 669217691);']
+    write(main_c=program(*body, top="volatile int top = 64;"))
+    assert lines_of(explain("main.c", a="gcc -O2 -fwrapv", b="gcc -O2")) == [7]
+
+
 def test_an_array_element_that_no_warning_finds(write, explain):
     dirty = (
         "__attribute__((noinline)) void dirty(void) { volatile double d[64]; "
@@ -75,6 +81,12 @@ FORTRAN_FAULTS = {
         "print *, step(1), step(2)\nend\nfunction step(n)\n"
         "if (n == 1) rate = 3 + command_argument_count()\nstep = rate * n\nend\n",
         ("gfortran -O1 -fno-automatic", "gfortran -O1 -finit-real=zero"),
+        5,
+    ),
+    "before it has a value": (
+        "print *, total(6 + command_argument_count())\nend\nfunction total(n)\n"
+        "do i = 1, n\npart = part + i\nend do\ntotal = part\nend\n",
+        ("gfortran -O2 -finit-real=inf", "gfortran -O2"),
         5,
     ),
     "two names": (

@@ -153,6 +153,17 @@ Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
   return undo_list + host_choices(undo_choices(builds, host, mechanism, calls));
 }
 
+Choices narrowest_undoing(const ProgramBuilds& builds, const Recipe& recipe,
+                          const std::string& mechanism, const std::set<std::string>& calls) {
+  Choices undo_list = undo_choices(builds, recipe, mechanism, calls);
+  const auto first_kind = [&](const Choice& undo_flag) {
+    return undo_flag.rank == undo_list.front().rank;
+  };
+  undo_list.erase(std::find_if_not(undo_list.begin(), undo_list.end(), first_kind),
+                  undo_list.end());
+  return undo_list;
+}
+
 Strings macro_flags_towards(const ProgramBuilds& builds, const Recipe& from, const Recipe& to) {
   const auto ours = macros_of(in_force(from, builds.program()), builds.program());
   const auto theirs = macros_of(in_force(to, builds.program()), builds.program());

@@ -14,6 +14,9 @@ Choices choices_towards(ProgramBuilds& builds, CodeView& code, const Recipe& fro
 /// maths routines involved.
 Choices undo_choices(const ProgramBuilds& builds, const Recipe& recipe,
                      const std::string& mechanism, const std::set<std::string>& calls);
+/// Returns the narrowest flags that undo the mechanism. Broader ones would undo others too.
+Choices narrowest_undoing(const ProgramBuilds& builds, const Recipe& recipe,
+                          const std::string& mechanism, const std::set<std::string>& calls);
 
 /// Returns the -D and -U flags that give `from` the predefined macros of `to`.
 Strings macro_flags_towards(const ProgramBuilds& builds, const Recipe& from, const Recipe& to);

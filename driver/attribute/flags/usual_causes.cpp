@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include "driver/attribute/fix/whole_fix.hpp"
 #include "driver/attribute/flags/flag_choices.hpp"
+#include "driver/attribute/program/naming.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -169,8 +170,7 @@ class UsualSearch {
 
 std::optional<UsualCauses> find_usual_causes(ProgramExperiments& experiments, CodeView& code,
                                              const std::function<void(Suspect&)>& on_found) {
-  if (experiments.a().build.compiler.identity != experiments.b().build.compiler.identity)
-    return std::nullopt;
+  if (experiments.has_two_compilers()) return std::nullopt;
   const FlagRules& rules = experiments.rules(experiments.a());
   UsualSearch search(experiments, code);
   std::vector<Start> starts = likely_starts(experiments, code, rules.starts);

@@ -24,7 +24,10 @@ class PinSearch {
             {&suspect, score_pinnable_lines(experiments, code, edited_sources, suspect)});
       }
     }
-    is_alone_ = suspects.size() == 1 && !suspects.front().is_guessed;
+    // What no flag moves between two compilers has a cause of its own.
+    has_unpinned_cause_ |=
+        experiments.has_two_compilers() && !outputs_without_cause(experiments, suspects).empty();
+    is_alone_ = suspects.size() == 1 && !suspects.front().is_guessed && !has_unpinned_cause_;
   }
 
   /// Returns true if the pinned lines make A and B agree. If there are several suspects, their
@@ -34,7 +37,7 @@ class PinSearch {
     const bool in_b = open_.front().suspect->cause.in_b;
     if (is_alone_ && complete_whole(in_b)) return true;
     for (const Open& open : open_) search_pair(open);
-    // The lines that use a macro would be needed too, and would be blamed on another mechanism.
+    // The lines of an unpinned cause would be needed too, and be blamed on another mechanism.
     if (!is_alone_) return checks_whole && !has_unpinned_cause_ && complete_whole(in_b);
     return open_.front().suspect->lines.empty() && complete_whole(!in_b);
   }
@@ -48,8 +51,14 @@ class PinSearch {
   /// Finds the suspect's lines in the two builds that differ in this suspect alone.
   void search_pair(const Open& open) {
     Suspect& suspect = *open.suspect;
-    const auto lines =
+    auto lines =
         edited_sources_.lines_to_pin(suspect.loose(), suspect.strict(), best_first(open.scores));
+    // Without a flag that permits the mechanism, the side in which it acts is only a guess.
+    if (!lines && !is_alone_ && !suspect.has_switch() && !suspect.is_named) {
+      lines =
+          edited_sources_.lines_to_pin(suspect.strict(), suspect.loose(), best_first(open.scores));
+      suspect.cause.in_b ^= lines.has_value();
+    }
     if (!lines) return;
     suspect.lines = *lines;
     suspect.cause.line_proof =
@@ -74,7 +83,8 @@ class PinSearch {
     if (!more) return false;
     for (const pin::Line& line : *more) {
       const auto claim = [&](const Open& open) {
-        return std::pair(open.scores.at(line), open.suspect->lines.empty());
+        return std::pair(open.scores.contains(line) ? open.scores.at(line) : -1,
+                         open.suspect->lines.empty());
       };
       std::max_element(open_.begin(), open_.end(), [&](auto& one, auto& other) {
         return claim(one) < claim(other);

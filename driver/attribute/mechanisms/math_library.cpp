@@ -4,6 +4,22 @@
 namespace fpmatrix::attribute {
 namespace {
 
+/// A compiler has a loop of its own for a product of matrices, which adds in another order. If the
+/// sizes are known only at run time, it compares them with a limit and keeps the call too.
+Evidence inline_matrix_product(const Pair& pair) {
+  for (const Instruction& call : pair.without.instructions) {
+    if (call.operation != Operation::math_call || !has_text(call.callee, "matmul")) continue;
+    const auto gain_on_line = [&](const Predicate& wanted) {
+      return pair.gain([&](auto& i) { return i.lines == call.lines && wanted(i); });
+    };
+    if (pair.gain([&](auto& i) { return i.callee == call.callee; }) < 0 ||
+        (gain_on_line(does(Operation::compare)) > 0 && gain_on_line(is_arithmetic) > 0)) {
+      return fmt::format("an inline loop, against a call to {}", call.callee);
+    }
+  }
+  return {};
+}
+
 Evidence math_library_evidence(const Pair& pair) {
   const Predicate calls = does(Operation::math_call);
   const bool on_device =
@@ -17,12 +33,8 @@ Evidence math_library_evidence(const Pair& pair) {
                        all_complex ? "the compiler's run-time library for " : "",
                        pair.with.math_library, pair.without.math_library);
   }
+  if (Evidence inlined = inline_matrix_product(pair)) return inlined;
   const std::set<std::string> theirs = library_calls(pair.without);
-  for (const std::string& call : theirs) {
-    // A compiler has a loop of its own for a product of matrices, which adds in another order.
-    if (has_text(call, "matmul") && pair.gain([&](auto& i) { return i.callee == call; }) < 0)
-      return fmt::format("an inline loop, against a call to {}", call);
-  }
   Strings only_ours;
   for (const std::string& call : library_calls(pair.with)) {
     if (!theirs.contains(call)) only_ours.push_back(call);

@@ -8,8 +8,10 @@
 #include "driver/attribute/lines/line_search.hpp"
 #include "driver/attribute/lines/narrowing.hpp"
 #include "driver/attribute/program/host_device.hpp"
+#include "driver/attribute/program/naming.hpp"
 #include "driver/attribute/program/notes.hpp"
 #include "driver/attribute/program/reductions.hpp"
+#include "driver/attribute/program/splitting.hpp"
 #include "driver/attribute/program/wording.hpp"
 #include "driver/attribute/reversals/reversals.hpp"
 #include "driver/attribute/undefined/undefined.hpp"
@@ -164,16 +166,21 @@ class ExplainSearch {
   /// Looks for a cause of the outputs that no flag moves. Between two compilers, that may be one
   /// that no flag undoes.
   void explain_outputs_left(Suspects& more) {
-    Suspect rest{experiments_.a(), experiments_.b(), {}, outputs_without_cause()};
+    Suspects known = rounding_;
+    append(known, more);
+    Suspect rest{
+        experiments_.a(), experiments_.b(), {}, outputs_without_cause(experiments_, known)};
     if (rest.moved.empty() || rounding_.front().trigger.empty() ||
-        experiments_.a().build.compiler.identity == experiments_.b().build.compiler.identity) {
+        !experiments_.has_two_compilers())
       return;
-    }
     rest.id = rounding_.size() + more.size();
     undefined_.try_defining(rest);
     Suspects ignored;
     try_reversals_on(rest, ignored);
-    if (rest.is_named || rest.is_undefined()) more.push_back(rest);
+    if (rest.is_named || rest.is_undefined()) more.push_back(known.emplace_back(rest));
+    const Places left = outputs_without_cause(experiments_, known);
+    if (left.empty()) return;
+    if (const auto in_b = suspect_within_b(experiments_, code_, left)) more.push_back(*in_b);
   }
 
   /// Returns the suspect with its mechanism named, if that needs no lines: a flag that permits the
@@ -247,25 +254,13 @@ class ExplainSearch {
     }
     if (without_flag_.empty()) result_.fix = fix;
     note_fix_at_link();
-    const bool has_two_compilers =
-        experiments_.a().build.compiler.identity != experiments_.b().build.compiler.identity;
-    if (has_two_compilers && fix->only_appends()) result_.agreement = Agreement{{}, fix->flags};
+    if (experiments_.has_two_compilers() && fix->only_appends())
+      result_.agreement = Agreement{{}, fix->flags};
     return true;
   }
 
-  [[nodiscard]] Places outputs_without_cause() const {
-    Places left = of_b_;
-    for (const Suspects* suspects : {&rounding_, &without_flag_}) {
-      for (const Suspect& suspect : *suspects) {
-        std::erase_if(left,
-                      [&](const program::OutputPlace& at) { return suspect.moved.contains(at); });
-      }
-    }
-    return left;
-  }
-
   void note_outputs_without_cause() {
-    const Places left = outputs_without_cause();
+    const Places left = outputs_without_cause(experiments_, rounding_);
     if (left.empty()) return;
     result_.notes.push_back(
         fmt::format("no cause alone moves {} of the outputs, such as {}", left.size(),

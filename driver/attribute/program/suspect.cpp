@@ -2,7 +2,7 @@
 
 #include "driver/attribute/flags/flag_choices.hpp"
 #include "driver/attribute/flags/trigger_search.hpp"
-#include "driver/plan/catalog.hpp"
+#include "driver/attribute/program/naming.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -93,190 +93,7 @@ void set_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& su
   }
 }
 
-struct MechanismEvidence {
-  std::string mechanism;
-  bool in_b = true;
-  std::string evidence;
-};
-
-std::vector<MechanismEvidence> readings_of(CodeView& code, const Suspect& suspect,
-                                           const pin::Lines& lines) {
-  std::vector<MechanismEvidence> readings;
-  for (const std::string& mechanism : suspect.candidates) {
-    for (const bool turned : {false, true}) {
-      const auto evidence =
-          evidence_in(code, mechanism, turned ? suspect.strict() : suspect.loose(),
-                      turned ? suspect.loose() : suspect.strict(), lines);
-      if (evidence) readings.push_back({mechanism, suspect.cause.in_b != turned, *evidence});
-      if (evidence || suspect.has_switch()) break;
-    }
-  }
-  return readings;
-}
-
-/// Returns the evidence on the suspect's lines, or on their neighbours. Compilers list a fusion
-/// under the addition's line and an estimate under its operand's, so the confirmed line can look as
-/// if it had been folded away.
-std::vector<MechanismEvidence> readings_on_lines(CodeView& code, Suspect& suspect) {
-  const auto can_move = [](const MechanismEvidence& reading) {
-    return plan::catalog().mechanism(reading.mechanism).moves_between_lines;
-  };
-  std::vector<MechanismEvidence> readings = readings_of(code, suspect, suspect.lines);
-  if (!suspect.lines.empty() && std::none_of(readings.begin(), readings.end(), can_move)) {
-    const pin::Lines wider = code.as_listed(suspect.with, suspect.without, suspect.lines);
-    const std::vector<MechanismEvidence> around = readings_of(code, suspect, wider);
-    if (readings.empty() || std::any_of(around.begin(), around.end(), can_move)) {
-      readings = around;
-      suspect.listed_under = wider;
-    }
-  }
-  // An estimate removes the division too.
-  if (std::any_of(readings.begin(), readings.end(),
-                  [](auto& reading) { return reading.mechanism == "approximate-instruction"; }) &&
-      !suspect.lines.empty()) {
-    std::erase_if(readings, [](const MechanismEvidence& reading) {
-      return reading.mechanism == "reciprocal";
-    });
-  }
-  return readings;
-}
-
-/// Returns whether the side that computes less on the suspect's lines holds a result as a constant.
-/// A folded comparison leaves no constant, but then it leaves no arithmetic either.
-bool shows_folded_constant(CodeView& code, const Suspect& suspect, bool in_b) {
-  const Recipe& folding = in_b ? suspect.with : suspect.without;
-  const Recipe& computing = in_b ? suspect.without : suspect.with;
-  std::set<std::string> known;
-  for (const code::Instruction& one : code.whole(computing).instructions)
-    known.insert(one.constant);
-  const code::Instructions& all = code.whole(folding).instructions;
-  // Code that sets the rounding mode itself also differs where the optimiser merely moves it.
-  if (std::any_of(all.begin(), all.end(),
-                  [](auto& one) { return one.mnemonic.ends_with("ldmxcsr"); }))
-    return false;
-  const auto is_new = [&](auto& one) {
-    return !one.constant.empty() && !known.contains(one.constant);
-  };
-  const auto computes = [](const code::Instruction& one) {
-    return one.operation == code::Operation::math_call ||
-           (one.operation >= code::Operation::add && one.operation <= code::Operation::elementary);
-  };
-  const code::Instructions on_lines = code.side(folding, suspect.lines).instructions;
-  return std::any_of(all.begin(), all.end(), is_new) ||
-         std::none_of(on_lines.begin(), on_lines.end(), computes);
-}
-
-/// Returns the narrowest flags that undo the mechanism. Broader ones would undo others too.
-Choices narrowest_undoing(const ProgramExperiments& experiments, const Recipe& recipe,
-                          const std::string& mechanism, const std::set<std::string>& calls) {
-  Choices undo_list = undo_choices(experiments, recipe, mechanism, calls);
-  const auto first_kind = [&](const Choice& undo_flag) {
-    return undo_flag.rank == undo_list.front().rank;
-  };
-  undo_list.erase(std::find_if_not(undo_list.begin(), undo_list.end(), first_kind),
-                  undo_list.end());
-  return undo_list;
-}
-
-/// Returns whether a second mechanism acts too, by trying the flag that undoes it, if it has one of
-/// its own. A flag can permit more than it names: gfortran reassociates once zeros have no sign.
-bool is_at_work_too(ProgramExperiments& experiments, const Suspect& suspect,
-                    const std::string& mechanism) {
-  const Choices undoing = narrowest_undoing(experiments, suspect.loose(), mechanism, {});
-  const int trigger_rank = key_of(suspect.trigger)->rank;
-  const auto is_specific = [&](const Choice& undo) {
-    return undo.is_switch() && !undo.broad && undo.rank > trigger_rank;
-  };
-  if (undoing.empty() || !std::all_of(undoing.begin(), undoing.end(), is_specific)) return false;
-  const Recipe undone = experiments.edit(suspect.loose(), undoing);
-  return experiments.built(undone).ok() &&
-         !experiments.agree(undone, suspect.loose(), &suspect.moved);
-}
-
-/// Decides between excess precision and double rounding. A line can round twice and also pass its
-/// result on unrounded. Only a difference that remains once every variable is stored is double
-/// rounding.
-void tell_x87_effects_apart(ProgramExperiments& experiments, CodeView& code, Suspect& suspect) {
-  Cause& cause = suspect.cause;
-  if (cause.mechanism != "excess-precision" && cause.mechanism != "double-rounding") return;
-  const Recipe stored = suspect.loose().with(experiments.rules(suspect.loose()).stores);
-  const bool cured = experiments.agree(stored, suspect.strict(), &suspect.moved);
-  const auto twice =
-      cured || !experiments.agree(stored, suspect.loose(), &suspect.moved)
-          ? std::nullopt
-          : evidence_in(code, "double-rounding", stored, suspect.strict(), suspect.lines);
-  if (twice) {
-    cause.mechanism = "double-rounding";
-    cause.evidence = *twice;
-  } else if (cause.mechanism == "double-rounding") {
-    cause.mechanism = "excess-precision";
-    cause.evidence = evidence_in(code, cause.mechanism, suspect.loose(), suspect.strict())
-                         .value_or("storing each x87 result at once changes the output");
-  }
-}
-
-/// Pinning a line undoes every mechanism on it. If undoing the named one leaves a difference, this
-/// moves the lines on which another acts to a suspect of their own.
-void split_pinned_lines(ProgramExperiments& experiments, CodeView& code, Suspect& suspect,
-                        Suspects& others) {
-  const auto undone = [&](const Recipe& recipe, const std::string& mechanism) {
-    return experiments.edit(recipe, narrowest_undoing(experiments, recipe, mechanism,
-                                                      code.calls(suspect.strict(), suspect.lines)));
-  };
-  const auto is_cured = [&](const Recipe& recipe) {
-    return experiments.agree(recipe, suspect.strict(), &suspect.moved);
-  };
-  // One flag that permits one mechanism cannot start two.
-  if (suspect.lines.size() < 2 || (suspect.trigger.size() == 1 && suspect.candidates.size() == 1))
-    return;
-  const Recipe without_first = undone(suspect.loose(), suspect.cause.mechanism);
-  if (!experiments.built(without_first).ok() || is_cured(without_first)) return;
-  for (const std::string& mechanism : allowed_mechanisms(experiments, without_first)) {
-    pin::Lines theirs = suspect.lines;
-    std::erase_if(theirs, [&](const pin::Line& line) {
-      return !evidence_in(code, mechanism, without_first, suspect.strict(), {line}) ||
-             code.differs(suspect.loose(), without_first, line);
-    });
-    if (mechanism == suspect.cause.mechanism || theirs.empty() || theirs == suspect.lines ||
-        !is_cured(undone(without_first, mechanism))) {
-      continue;
-    }
-    Suspect& other = others.emplace_back(suspect);
-    other.cause.mechanism = mechanism;
-    other.cause.evidence =
-        *evidence_in(code, mechanism, without_first, suspect.strict(), {*theirs.begin()});
-    other.lines = theirs;
-    std::erase_if(suspect.lines, [&](const pin::Line& line) { return theirs.contains(line); });
-    for (Suspect* one : {&suspect, &other})
-      one->cause.line_proof =
-          "computing only this and the other causes' lines strictly, in a scratch copy, removes "
-          "the difference";
-    return;
-  }
-}
-
 }  // namespace
-
-bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
-                      const std::string& mechanism) {
-  std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
-  calls.merge(code.calls(suspect.without, suspect.lines));
-  const auto undone = [&](const Recipe& recipe) {
-    Choices undoing = narrowest_undoing(experiments, recipe, mechanism, calls);
-    // The opposite of the suspect's own flag counts too, unless it changes a predefined macro.
-    const auto& features = experiments.rules(recipe).features;
-    for (const Choice& undo : undo_choices(experiments, recipe, mechanism, calls)) {
-      const bool is_own = suspect.has_switch() && undo.setting == key_of(suspect.trigger)->setting;
-      if (is_own && !contains(undoing, undo) &&
-          std::none_of(features.begin(), features.end(),
-                       [&](auto& one) { return one.off == undo.flag; })) {
-        undoing.push_back(undo);
-      }
-    }
-    return experiments.edit(recipe, undoing);
-  };
-  return experiments.agree(undone(suspect.with), undone(suspect.without), &suspect.moved);
-}
 
 bool is_less_optimised(ProgramExperiments& experiments, const Suspect& suspect) {
   const auto is_as_written = [&](const Recipe& side) {
@@ -350,7 +167,7 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
          .cause = {.flags = appended_flags(typed), .drop = dropped_flags(typed)}});
   };
   find_triggers(edits, guesses, of_b, experiment, add_trigger, is_enough);
-  if (suspects.empty() && a.build.compiler.identity != experiments.b().build.compiler.identity) {
+  if (suspects.empty() && experiments.has_two_compilers()) {
     for (const Trigger& trigger : imitating_triggers(experiments, starts, of_b))
       add_trigger(trigger);
   }
@@ -358,86 +175,23 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
   return suspects;
 }
 
-void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& suspect,
-                    bool are_lines_final) {
-  if (suspect.is_named) return;
-  std::vector<MechanismEvidence> readings = readings_on_lines(code, suspect);
-  const auto drop_folding_without_constant = [&](bool is_on_lines) {
-    std::erase_if(readings, [&](const MechanismEvidence& reading) {
-      return reading.mechanism == "constant-folding" &&
-             !(is_on_lines && shows_folded_constant(code, suspect, reading.in_b));
-    });
-  };
-  drop_folding_without_constant(!suspect.lines.empty());
-  const bool on_lines = !readings.empty() && !suspect.lines.empty();
-  if (readings.empty()) {
-    readings = readings_of(code, suspect, {});
-    drop_folding_without_constant(false);
-  }
-  auto chosen = readings.begin();
-  // Optimisation alone changes much that does not matter, and a flag may change more than it names.
-  // Such evidence needs an experiment.
-  if (suspect.has_switch() ? are_lines_final && !on_lines : !(on_lines && readings.size() == 1)) {
-    chosen = std::find_if(readings.begin(), readings.end(), [&](const MechanismEvidence& reading) {
-      return vanishes_without(experiments, code, suspect, reading.mechanism);
-    });
-  } else if (suspect.has_switch()) {
-    const auto other =
-        std::find_if(readings.begin(), readings.end(), [&](const MechanismEvidence& reading) {
-          return reading.mechanism != suspect.candidates.front() && readings.size() > 1 &&
-                 is_at_work_too(experiments, suspect, reading.mechanism);
-        });
-    if (other != readings.end()) chosen = other;
-  }
-  Cause& cause = suspect.cause;
-  if (chosen != readings.end()) {
-    cause.mechanism = chosen->mechanism;
-    cause.in_b = chosen->in_b;
-    cause.evidence = chosen->evidence;
-    cause.confirmed = true;
-    tell_x87_effects_apart(experiments, code, suspect);
-  } else if (suspect.has_switch()) {
-    cause.mechanism = suspect.candidates.front();
-  } else if (readings.size() == 1 || on_lines) {
-    cause.mechanism = readings.front().mechanism;
-    cause.in_b = readings.front().in_b;
-    cause.evidence = readings.front().evidence;
-  }
+Places outputs_without_cause(ProgramExperiments& experiments, const Suspects& suspects) {
+  Places left = program::places_of(*experiments.changes(experiments.b()));
+  for (const Suspect& suspect : suspects)
+    std::erase_if(left, [&](const program::OutputPlace& at) { return suspect.moved.contains(at); });
+  return left;
 }
 
-void split_by_evidence(ProgramExperiments& experiments, CodeView& code, Suspects& suspects) {
-  Suspects others;
-  for (Suspect& suspect : suspects) {
-    if (suspect.settled || suspect.is_named || !suspect.cause.confirmed) continue;
-    if (!suspect.is_ranked) {
-      split_pinned_lines(experiments, code, suspect, others);
-      continue;
-    }
-    const auto shows = [&](const std::string& mechanism, const pin::Line& line) {
-      return evidence_in(code, mechanism, suspect.loose(), suspect.strict(), {line}).has_value();
-    };
-    for (const std::string& mechanism : suspect.candidates) {
-      pin::Lines theirs = suspect.lines;
-      std::erase_if(theirs, [&](const pin::Line& line) {
-        return shows(suspect.cause.mechanism, line) || !shows(mechanism, line);
-      });
-      if (theirs.empty() || theirs == suspect.lines) continue;
-      Suspect& other = others.emplace_back(suspect);
-      other.cause.mechanism = mechanism;
-      other.cause.evidence =
-          evidence_in(code, mechanism, suspect.loose(), suspect.strict(), theirs).value_or("");
-      // If a suspect with that mechanism exists, take its outputs, so that the two are merged
-      // later.
-      for (const Suspect& known : suspects) {
-        if (known.cause.mechanism == mechanism) other.moved = known.moved;
-      }
-      pin::Lines ours = suspect.lines;
-      std::erase_if(ours, [&](const pin::Line& line) { return theirs.contains(line); });
-      keep_lines(other, theirs, experiments.program().folder);
-      keep_lines(suspect, ours, experiments.program().folder);
-    }
+std::optional<Suspect> suspect_within_b(ProgramExperiments& experiments, CodeView& code,
+                                        const Places& outputs) {
+  const Recipe& b = experiments.b();
+  for (const std::string& mechanism : allowed_mechanisms(experiments, b)) {
+    if (!evidence_in(code, mechanism, b, experiments.a())) continue;
+    const Recipe undone = experiments.edit(b, narrowest_undoing(experiments, b, mechanism, {}));
+    if (experiments.agree(undone, experiments.a(), &outputs))
+      return Suspect{.without = undone, .with = b, .moved = outputs, .candidates = {mechanism}};
   }
-  append(suspects, others);
+  return std::nullopt;
 }
 
 void keep_lines(Suspect& suspect, const pin::Lines& lines, const fs::path& folder) {
@@ -448,45 +202,6 @@ void keep_lines(Suspect& suspect, const pin::Lines& lines, const fs::path& folde
     return !kept.contains({line.file, line.line});
   });
   suspect.cause.functions.clear();
-}
-
-void merge_alike(Suspects& suspects) {
-  Suspects distinct;
-  for (Suspect& suspect : suspects) {
-    const auto alike = std::find_if(distinct.begin(), distinct.end(), [&](const Suspect& earlier) {
-      return earlier.cause.mechanism == suspect.cause.mechanism &&
-             std::any_of(
-                 suspect.moved.begin(), suspect.moved.end(),
-                 [&](const program::OutputPlace& place) { return earlier.moved.contains(place); });
-    });
-    if (alike == distinct.end()) {
-      distinct.push_back(std::move(suspect));
-      continue;
-    }
-    if (suspect.cause.confirmed && !alike->cause.confirmed) std::swap(suspect, *alike);
-    if (alike->lines.empty()) alike->cause.line_proof = suspect.cause.line_proof;
-    alike->moved.merge(suspect.moved);
-    // Effects that were measured in another pair of builds are not comparable.
-    for (BlamedLine line : suspect.cause.lines) {
-      line.effect.reset();
-      const auto is_it = [&](const BlamedLine& known) {
-        return known.file == line.file && known.line == line.line;
-      };
-      if (std::none_of(alike->cause.lines.begin(), alike->cause.lines.end(), is_it))
-        alike->cause.lines.push_back(line);
-    }
-    for (BlamedFunction function : suspect.cause.functions) {
-      function.effect.reset();
-      alike->cause.functions.push_back(function);
-    }
-    for (const std::string& file : suspect.cause.files) {
-      if (!contains(alike->cause.files, file)) alike->cause.files.push_back(file);
-    }
-    alike->cause.untried_lines += suspect.cause.untried_lines;
-    alike->lines.merge(suspect.lines);
-    alike->listed_under.merge(suspect.listed_under);
-  }
-  suspects = std::move(distinct);
 }
 
 BlamedLine blamed_line(const pin::Line& line, bool confirmed, const fs::path& folder) {

@@ -46,27 +46,21 @@ void weigh_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& 
 Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
                        const std::function<void(Suspect&)>& on_found);
 
-/// Returns whether the suspect's two builds agree once neither may use the mechanism.
-bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
-                      const std::string& mechanism);
+/// Returns B's differing outputs that none of the suspects moves.
+Places outputs_without_cause(ProgramExperiments& experiments, const Suspects& suspects);
+
+/// Returns B against B without one mechanism, if that gives these outputs A's values. A flag may
+/// act in B's compiler and do nothing in A's.
+std::optional<Suspect> suspect_within_b(ProgramExperiments& experiments, CodeView& code,
+                                        const Places& outputs);
+
 /// Returns whether the suspect's flags take optimisation away, so that a mechanism which needs no
 /// other flag acts in A.
 bool is_less_optimised(ProgramExperiments& experiments, const Suspect& suspect);
 
-/// Sets the mechanism from the evidence in the code, on the confirmed lines where there are some.
-/// Once the search for lines is over, evidence from elsewhere counts only with a reversal.
-void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& suspect,
-                    bool are_lines_final = false);
-
-/// Splits off the lines that show only another of a suspect's mechanisms, as a new suspect.
-void split_by_evidence(ProgramExperiments& experiments, CodeView& code, Suspects& suspects);
-
 /// Keeps only these lines of a ranked suspect. It clears the functions, whose effects are no longer
 /// valid.
 void keep_lines(Suspect& suspect, const pin::Lines& lines, const fs::path& folder);
-
-/// Merges each suspect into an earlier one with the same mechanism and some of the same outputs.
-void merge_alike(Suspects& suspects);
 
 /// Returns the line with its text, and with its path as it is shown to the user.
 BlamedLine blamed_line(const pin::Line& line, bool confirmed, const fs::path& folder);

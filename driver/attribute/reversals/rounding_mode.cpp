@@ -1,3 +1,4 @@
+#include "driver/attribute/program/naming.hpp"
 #include "driver/attribute/reversals/reversals.hpp"
 
 namespace fpmatrix::explain {

@@ -59,9 +59,16 @@ std::set<fs::path> FaultSearch::open_files() {
 const Diagnostics& FaultSearch::sanitizer_findings() {
   if (sanitizer_findings_) return *sanitizer_findings_;
   sanitizer_findings_.emplace();
+  // A flag such as -fwrapv turns a check off. If B lacks it, the fault is undefined there.
+  Recipe plain = experiments.whole_a();
+  const FlagRules& rules = experiments.rules(plain);
+  if (rules.defined.contains("overflow") &&
+      !contains(experiments.b().build.flags, rules.defined.at("overflow").front())) {
+    plain.build.flags = without_flags(plain.build.flags, rules.defined.at("overflow"), rules);
+  }
   for (const std::string& flags : experiments.rules(experiments.a()).sanitizers) {
     // Optimisation can remove the very operation that is undefined.
-    const Recipe checked = experiments.whole_a().with({"-O0"}).with(shell_split(flags));
+    const Recipe checked = plain.with({"-O0"}).with(shell_split(flags));
     if (!experiments.built(checked).ok()) continue;
     const program::Run run = experiments.run_slowly(checked);
     *sanitizer_findings_ = in_user_files(sanitizer_reports(run.errors));

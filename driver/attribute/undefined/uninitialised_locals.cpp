@@ -88,6 +88,12 @@ bool locate(FaultSearch& search, Suspect& suspect, Repair repair, const Cure& cu
     needed = fewest_to_repair(search, suspect, others, repair, cures);
   }
   if (!needed) return false;
+  // gfortran may warn at the end of the procedure.
+  const auto sources = repairable_sources(search);
+  for (Diagnostic& one : *needed) {
+    if (sources.contains(one.file))
+      one.line = sources.at(one.file).line_using(one.variable, one.line);
+  }
   if (repair == Repair::save)
     needed->front().message = fmt::format("'{}' is used as an earlier call left it, but lacks SAVE",
                                           needed->front().variable);

@@ -35,6 +35,9 @@ class ProgramBuilds {
   /// These return A and B. Edits to them apply to every source.
   [[nodiscard]] const Recipe& whole_a() const { return whole_a_; }
   [[nodiscard]] const Recipe& whole_b() const { return whole_b_; }
+  [[nodiscard]] bool has_two_compilers() const {
+    return a_.build.compiler.identity != b_.build.compiler.identity;
+  }
   /// Makes these the open sources, which are those that edits apply to. With nullopt, all sources
   /// are open.
   void narrow_to(const std::optional<Subset>& sources);

@@ -157,7 +157,7 @@ Command Runner::command_for(const fs::path& executable, const Limits& limits,
   append(command.words, options.launcher);
   if (in_shell) {
     const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
-    append(command.words, {"sh", "-c", program_.run_command + more, "sh"});
+    append(command.words, {"/bin/sh", "-c", program_.run_command + more, "sh"});
   } else {
     command.words.push_back(program);
   }

@@ -101,6 +101,19 @@ Strings RepairableSource::names_at(int line) const {
   return names;
 }
 
+int RepairableSource::line_using(const std::string& variable, int line) const {
+  const std::size_t end = index_at(line);
+  const auto uses = [&, name = lower_case(variable)](const Statement& one) {
+    return one.is_executable && std::any_of(one.tokens.begin(), one.tokens.end(),
+                                            [&](auto& token) { return token.lower == name; });
+  };
+  if (end == statements_.size() || uses(statements_[end])) return line;
+  for (std::size_t index = unit_start(line); index < end; ++index) {
+    if (uses(statements_[index])) return statements_[index].line.first;
+  }
+  return line;
+}
+
 LineEdits RepairableSource::saving(const std::string& variable, int line) const {
   if (statements_.empty()) return {};
   // SAVE may follow the declaration, but must precede any statement function.

@@ -24,6 +24,9 @@ class RepairableSource {
 
   /// Returns the names in the statement that holds this line.
   [[nodiscard]] Strings names_at(int line) const;
+  /// Returns `line` if its statement names the variable. Otherwise returns the line of the first
+  /// statement in its procedure that does, other than a declaration.
+  [[nodiscard]] int line_using(const std::string& variable, int line) const;
   /// These give a variable of the procedure that holds `line` the SAVE attribute, or the value zero
   /// on entry.
   [[nodiscard]] LineEdits saving(const std::string& variable, int line) const;
