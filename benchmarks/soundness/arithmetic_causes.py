@@ -217,5 +217,6 @@ res = sum(dble($w))"""
         {"x": setting.whole()},
         ("math-library", "summation-order"),
         setting.random.choice([OPTIMISED, Contrast(strict="-finline-matmul-limit=0")]),
+        incidental=("fma-contraction",),
         single=True,
     )

@@ -3,9 +3,8 @@
 #include <stdio.h>
 
 int main(void) {
-  double parts = 3;
   fesetround(FE_UPWARD);
-  volatile double upper_bound = 1 / parts;  // The difference starts here.
+  volatile double upper_bound = 1.0 / 3.0;  // The difference starts here.
   fesetround(FE_TONEAREST);
   printf("%.17g\n", upper_bound);
 }

@@ -32,12 +32,13 @@ class StridedDot : public OpenclLibrary {
   }
 
  private:
-  [[nodiscard]] Handle build(const std::string& type) const {
+  [[nodiscard]] Handle build(const std::string& type) {
     const char* text = source_.c_str();
-    Handle program = create("clCreateProgramWithSource", context_, 1U, &text, nullptr);
+    Handle program =
+        own(create("clCreateProgramWithSource", context_, 1U, &text, nullptr), "clReleaseProgram");
     opencl_.check("clBuildProgram", program, 1U, &device_, ("-DREAL=" + type + options_).c_str(),
                   nullptr, nullptr);
-    return create("clCreateKernel", program, "strided_dot");
+    return own(create("clCreateKernel", program, "strided_dot"), "clReleaseKernel");
   }
 
   std::string source_;

@@ -65,8 +65,15 @@ OpenclLibrary::OpenclLibrary(const std::string& platform) {
     if (device_ == nullptr && each.installation.name == platform) device_ = each.device;
   }
   if (device_ == nullptr) throw std::runtime_error("no OpenCL platform is called " + platform);
-  context_ = create("clCreateContext", nullptr, 1U, &device_, nullptr, nullptr);
-  queue_ = create("clCreateCommandQueue", context_, device_, std::uint64_t{0});
+  context_ =
+      own(create("clCreateContext", nullptr, 1U, &device_, nullptr, nullptr), "clReleaseContext");
+  queue_ = own(create("clCreateCommandQueue", context_, device_, std::uint64_t{0}),
+               "clReleaseCommandQueue");
+}
+
+Handle OpenclLibrary::own(Handle object, const char* releaser) {
+  owned_.emplace_back(object, [this, releaser](Handle done) { opencl_.call<int>(releaser, done); });
+  return object;
 }
 
 std::array<std::pair<const void*, std::size_t>, 3> OpenclLibrary::arrays() const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <vector>
 
 #include "../runners/shared_library.hpp"
 #include "library.hpp"
@@ -30,6 +32,9 @@ class OpenclLibrary : public Library {
     return object;
   }
 
+  /// Returns the object, and calls `releaser` on it when this library is destroyed.
+  Handle own(Handle object, const char* releaser);
+
   SharedLibrary opencl_{opencl_loader};
   Handle device_ = nullptr;
   Handle context_ = nullptr;
@@ -38,6 +43,8 @@ class OpenclLibrary : public Library {
 
  private:
   [[nodiscard]] std::array<std::pair<const void*, std::size_t>, 3> arrays() const;
+
+  std::vector<std::shared_ptr<void>> owned_;
 };
 
 }  // namespace fpmatrix::runner

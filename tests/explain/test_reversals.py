@@ -65,6 +65,44 @@ def test_a_rounding_mode_set_by_an_instruction_is_not_called_folding(write, expl
     assert "constant-folding" not in blame(explain("main.c", a="gcc -O0", b="gcc -O1"))
 
 
+def test_folding_in_fortran_beside_another_cause(write, explain):
+    source = """real(8), volatile :: zero = -0d0
+real(8) :: rate
+rate = 0.9454d0
+rate = tanh(rate)
+zero = zero + 0d0
+print *, rate
+print *, zero
+end
+"""
+    write(main_f90=source)
+    answer = explain("main.f90", a="gfortran -O2 -fno-signed-zeros", b="gfortran -O0")
+    assert blame(answer) == {"constant-folding": ["main.f90:4"], "signed-zero": ["main.f90:5"]}
+
+
+def test_reassociation_that_needs_unsigned_zeros_is_not_called_signed_zero(write, explain):
+    source = """real(8), volatile :: zero = 0, big = 1d9, small = 0.1d0
+real(8) :: x, y
+x = 0d0 - zero
+y = big
+y = y + small - y
+print *, x
+print *, y
+end
+"""
+    write(main_f90=source)
+    loose = "gfortran -O2 -fassociative-math -fno-signed-zeros -fno-trapping-math"
+    answer = explain("main.f90", a="gfortran -O2", b=loose)
+    assert blame(answer) == {"signed-zero": ["main.f90:3"], "reassociation": ["main.f90:5"]}
+
+
+def test_folding_is_not_given_the_line_of_another_cause(write, explain):
+    body = ["double angle = 0.9551, log10(double);", 'printf("%a\\n", log10(angle));']
+    write(main_c=program(*body, 'printf("%a\\n", x / 49);'))
+    answer = explain("main.c", a="gcc -O2 -freciprocal-math", b="gcc -O0")
+    assert blame(answer) == {"constant-folding": ["main.c:7"], "reciprocal": ["main.c:8"]}
+
+
 def test_a_flag_that_acts_in_one_compiler_alone_is_its_own_cause(write, explain):
     body = ['printf("%a\\n", x / 49);', 'printf("%g\\n", zero * minus + 0.0);']
     write(main_c=program(*body, top="volatile double zero = 0, minus = -3;"))

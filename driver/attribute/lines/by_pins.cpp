@@ -51,12 +51,15 @@ class PinSearch {
   /// Finds the suspect's lines in the two builds that differ in this suspect alone.
   void search_pair(const Open& open) {
     Suspect& suspect = *open.suspect;
-    auto lines =
-        edited_sources_.lines_to_pin(suspect.loose(), suspect.strict(), best_first(open.scores));
+    // A pin may disturb the outputs of another cause, so with several only its own are compared.
+    const auto pin_in = [&](const Recipe& side, const Recipe& model) {
+      return edited_sources_.lines_to_pin(side, model, best_first(open.scores), {},
+                                          is_alone_ ? nullptr : &suspect.moved);
+    };
+    auto lines = pin_in(suspect.loose(), suspect.strict());
     // Without a flag that permits the mechanism, the side in which it acts is only a guess.
     if (!lines && !is_alone_ && !suspect.has_switch() && !suspect.is_named) {
-      lines =
-          edited_sources_.lines_to_pin(suspect.strict(), suspect.loose(), best_first(open.scores));
+      lines = pin_in(suspect.strict(), suspect.loose());
       suspect.cause.in_b ^= lines.has_value();
     }
     if (!lines) return;

@@ -66,6 +66,10 @@ bool confirm_lines(ProgramExperiments& experiments, CodeView& code, EditedSource
         return contains(one.candidates, "finite-math") ||
                contains(one.candidates, "excess-precision");
       }));
+  for (const Suspect& suspect : suspects) {
+    if (suspect.cause.mechanism == "rounding-mode" && edited_sources.pinner() != nullptr)
+      edited_sources.pinner()->pin_literals();
+  }
   const LineSearch search{experiments, code, edited_sources, proved};
   bool restored = false;
   for (Intervention* intervention : interventions) {

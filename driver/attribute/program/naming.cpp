@@ -103,6 +103,42 @@ bool is_at_work_too(ProgramExperiments& experiments, const Suspect& suspect,
          !experiments.agree(undone, suspect.loose(), &suspect.moved);
 }
 
+/// Returns whether a flag forbids the mechanism and leaves the output as it was.
+bool is_ruled_out(ProgramExperiments& experiments, const Suspect& suspect,
+                  const MechanismEvidence& reading) {
+  const Recipe& side = reading.in_b ? suspect.with : suspect.without;
+  const Recipe undone =
+      experiments.edit(side, narrowest_undoing(experiments, side, reading.mechanism, {}));
+  return !contains(allowed_mechanisms(experiments, undone), reading.mechanism) &&
+         experiments.agree(undone, side, &suspect.moved);
+}
+
+/// Returns the reading whose reversal removes the difference. It may drop readings that it rules
+/// out.
+std::vector<MechanismEvidence>::iterator choose_by_experiment(
+    ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
+    std::vector<MechanismEvidence>& readings, bool on_lines) {
+  const auto vanishes = [&](const MechanismEvidence& reading) {
+    return vanishes_without(experiments, code, suspect, reading.mechanism);
+  };
+  const auto first = std::find_if(readings.begin(), readings.end(), vanishes);
+  if (!on_lines || suspect.has_switch()) return first;
+  if (first == readings.end()) {
+    // Some mechanisms have no flag that undoes them, such as folding in Fortran.
+    std::erase_if(readings, [&](auto& one) { return is_ruled_out(experiments, suspect, one); });
+    return readings.size() == 1 ? readings.begin() : readings.end();
+  }
+  // The flag that undid it may forbid another mechanism too, as -fsigned-zeros does reassociation.
+  Strings forbidden;
+  for (const Choice& undo : narrowest_undoing(experiments, suspect.loose(), first->mechanism, {})) {
+    if (undo.enables) append(forbidden, undo.mechanisms);
+  }
+  const auto finer = std::find_if(first + 1, readings.end(), [&](const MechanismEvidence& one) {
+    return contains(forbidden, one.mechanism) && vanishes(one);
+  });
+  return finer != readings.end() ? finer : first;
+}
+
 /// Decides between excess precision and double rounding. A line can round twice and also pass its
 /// result on unrounded. Only a difference that remains once every variable is stored is double
 /// rounding.
@@ -189,9 +225,7 @@ void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& su
   // Optimisation alone changes much that does not matter, and a flag may change more than it names.
   // Such evidence needs an experiment.
   if (suspect.has_switch() ? are_lines_final && !on_lines : !(on_lines && readings.size() == 1)) {
-    chosen = std::find_if(readings.begin(), readings.end(), [&](const MechanismEvidence& reading) {
-      return vanishes_without(experiments, code, suspect, reading.mechanism);
-    });
+    chosen = choose_by_experiment(experiments, code, suspect, readings, on_lines);
   } else if (suspect.has_switch()) {
     const auto other =
         std::find_if(readings.begin(), readings.end(), [&](const MechanismEvidence& reading) {
@@ -210,7 +244,7 @@ void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& su
     tell_estimate_from_reciprocal(experiments, code, suspect);
   } else if (suspect.has_switch()) {
     cause.mechanism = suspect.candidates.front();
-  } else if (readings.size() == 1 || on_lines) {
+  } else if (readings.size() == 1 || (on_lines && !readings.empty())) {
     cause.mechanism = readings.front().mechanism;
     cause.in_b = readings.front().in_b;
     cause.evidence = readings.front().evidence;

@@ -166,7 +166,8 @@ bool EditedSources::give_up_on(const std::string& log) {
 
 std::optional<pin::Lines> EditedSources::lines_to_pin(const Recipe& loose, const Recipe& strict,
                                                       const std::vector<pin::Line>& lines,
-                                                      const pin::Lines& fixed) {
+                                                      const pin::Lines& fixed,
+                                                      const Places* outputs) {
   const auto with_pins = [&](const std::vector<pin::Line>& more, const char* folder) {
     pin::Lines all = fixed;
     all.insert(more.begin(), more.end());
@@ -177,7 +178,7 @@ std::optional<pin::Lines> EditedSources::lines_to_pin(const Recipe& loose, const
       const Recipe recipe = with_pins(now, "pinned");
       const Recipe later = next != nullptr ? with_pins(*next, "pinned-next") : Recipe();
       const auto changes = experiments_.changes(recipe, next != nullptr ? &later : nullptr);
-      if (changes) return changes == experiments_.changes(strict);
+      if (changes) return experiments_.agree(recipe, strict, outputs);
       if (!give_up_on(experiments_.built(recipe).outcome.log)) return false;
     }
   };

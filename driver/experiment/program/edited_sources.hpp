@@ -24,10 +24,11 @@ class EditedSources {
 
   /// Bisects `lines` for the fewest that, pinned together with `fixed`, make `loose` print what
   /// `strict` prints. Earlier lines are preferred. Returns an empty set if `fixed` is enough, and
-  /// nothing if the search fails.
+  /// nothing if the search fails. If `outputs` is given, only those are compared.
   std::optional<pin::Lines> lines_to_pin(const Recipe& loose, const Recipe& strict,
                                          const std::vector<pin::Line>& lines,
-                                         const pin::Lines& fixed = {});
+                                         const pin::Lines& fixed = {},
+                                         const Places* outputs = nullptr);
   /// Returns `loose` with these lines pinned to compute as in `strict`. If `are_switched`, a line
   /// in `switches` is pinned only while its switch is off. Otherwise `switches` only limits the pin
   /// runtime to those lines. Build the recipe before asking for another in the same `folder`.

@@ -14,6 +14,7 @@ std::string summary_of(std::uintmax_t bytes, const StoredDigest& digest) {
 
 /// Returns the content, or only its size and digest if it is binary or too large.
 std::string comparable(std::string content) {
+  content.shrink_to_fit();
   if (content.size() <= output_limit && content.find('\0') == std::string::npos) return content;
   return summary_of(content.size(), StoredDigest().add(content));
 }

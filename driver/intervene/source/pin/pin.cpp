@@ -70,8 +70,8 @@ struct Pinner::State {
   std::vector<Pin> pins;
   std::mutex mutex;
   std::set<int> given_up;
-  /// Literals are pinned only if a flag changes them. Otherwise a literal's line could be blamed
-  /// for what is computed from it at compile time.
+  /// Literals are pinned only if a flag or the rounding mode changes them. Otherwise a literal's
+  /// line could be blamed for what is computed from it at compile time.
   bool with_literals = false;
 
   Pins usable() {
@@ -102,6 +102,11 @@ Pinner::Pinner(std::vector<Unit> units, const fs::path& folder, int jobs)
 }
 
 Pinner::~Pinner() = default;
+
+void Pinner::pin_literals() {
+  const std::scoped_lock lock(state_->mutex);
+  state_->with_literals = true;
+}
 
 std::vector<Site> Pinner::sites() const {
   std::map<std::tuple<Line, Span, Kind>, Site> found;
@@ -149,10 +154,7 @@ Strings Pinner::notes() const {
 
 std::vector<fs::path> Pinner::build_runtime(build::Builder& builder, const PinnedBuild& a,
                                             const PinnedBuild& b, const LineSwitches& switches) {
-  if (has_narrow_literals(a) != has_narrow_literals(b)) {
-    const std::scoped_lock lock(state_->mutex);
-    state_->with_literals = true;
-  }
+  if (has_narrow_literals(a) != has_narrow_literals(b)) pin_literals();
   for (;;) {
     Pins pins = state_->usable();
     std::erase_if(pins, [&](const Pin* pin) {

@@ -125,6 +125,9 @@ class Pinner {
   Pinner(std::vector<Unit> units, const fs::path& folder, int jobs = 2);
   ~Pinner();
 
+  /// Makes literals, and single operations on them, pinnable too.
+  void pin_literals();
+
   /// Returns the operations that can be pinned, sorted by file, line and column.
   [[nodiscard]] std::vector<Site> sites() const;
   /// Returns every line that can be pinned.
