@@ -17,7 +17,8 @@ pin::Patch replacing(const std::map<pin::Line, std::string>& texts, const std::s
     if (!files.contains(place.file)) files[place.file] = pin::lines_of(read_file(place.file));
     std::string& line = files[place.file].at(place.line - 1);
     const bool lacks_return = line.ends_with("\r\n") && !text.ends_with('\r');
-    line = text + (lacks_return ? "\r\n" : line.ends_with('\n') ? "\n" : "");
+    const char* ending = lacks_return ? "\r\n" : line.ends_with('\n') ? "\n" : "";
+    line.assign(text).append(ending);
   }
   return pin::patch_of_lines(files, summary, folder);
 }
