@@ -45,7 +45,7 @@ def test_a_command_is_given_only_its_own_options(page, options):
 @each_page
 def test_an_option_that_is_named_alone_exists(page, options):
     compilers = "".join(path.read_text() for path in ROOT.glob("variants/*.json"))
-    scripts = "".join(path.read_text() for path in ROOT.glob("benchmarks/*.py"))
+    scripts = "".join(path.read_text() for path in ROOT.glob("benchmarks/**/*.py"))
     known = set(re.findall(OPTION, compilers + scripts)).union(
         *options.values(), ["--version"], OF_OTHER_TOOLS
     )
