@@ -3,17 +3,18 @@ fpmatrix_library(toolchain toolchain USES support)
 fpmatrix_library(plan plan USES toolchain host_ref)
 fpmatrix_library(build build USES support)
 fpmatrix_library(code code code/x86 code/cuda USES support)
-fpmatrix_library(numerics numerics/arrays numerics/verdict numerics/compare numerics/order USES linear)
+fpmatrix_library(numerics numerics/arrays numerics/verdict numerics/compare numerics/order
+  numerics/inputs numerics/noise numerics/trace USES linear)
 fpmatrix_library(subject subject/kernel subject/backend subject/program subject/project
   USES build plan code)
-fpmatrix_library(intervene intervene/assembly intervene/source/fortran intervene/source/pin
-  USES build toolchain code)
+fpmatrix_library(intervene intervene/assembly intervene/source intervene/source/fortran
+  intervene/source/pin intervene/trace USES build toolchain code numerics)
 add_subdirectory(intervene/source/sites)
 fpmatrix_library(experiment experiment experiment/kernel experiment/program
   USES subject intervene numerics)
 fpmatrix_library(mechanisms attribute/mechanisms USES experiment)
 fpmatrix_library(attribute attribute attribute/flags attribute/lines attribute/fix attribute/program
-  attribute/reversals attribute/undefined USES experiment)
+  attribute/reversals attribute/significance attribute/undefined USES experiment)
 # Each mechanism registers itself, so nothing refers to its object.
 target_link_libraries(fpmatrix_attribute PUBLIC "$<LINK_LIBRARY:WHOLE_ARCHIVE,fpmatrix_mechanisms>")
 fpmatrix_library(report report report/results report/explanation USES attribute)
@@ -25,7 +26,7 @@ add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11 fpmatrix_check)
 target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
 add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner
-  fpmatrix-clock fpmatrix-files)
+  fpmatrix-clock fpmatrix-digits fpmatrix-files)
 if(TARGET fpmatrix-sites)
   add_dependencies(fpmatrix fpmatrix-sites)
 endif()

@@ -11,8 +11,9 @@ target_link_libraries(fpmatrix-library-runner PRIVATE fpmatrix_libraries)
 
 # These are preloaded into users' programs, which have no sanitizer's run-time library.
 add_library(fpmatrix-clock MODULE runners/scripted_clock.cpp)
+add_library(fpmatrix-digits MODULE runners/all_digits.cpp)
 add_library(fpmatrix-files MODULE runners/file_guard.cpp)
-foreach(library fpmatrix-clock fpmatrix-files)
+foreach(library fpmatrix-clock fpmatrix-digits fpmatrix-files)
   target_compile_options(${library} PRIVATE -O1 -fno-sanitize=all -fno-exceptions -U_FORTIFY_SOURCE)
   target_link_options(${library} PRIVATE -fno-sanitize=all LINKER:--as-needed)
   target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})

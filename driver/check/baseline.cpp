@@ -32,7 +32,8 @@ Record record_from(const Json& json) {
           .outputs = json.at("outputs"),
           .unnamed_outputs = json.contains("unnamed_outputs")
                                  ? std::optional(json.at("unnamed_outputs").get<Strings>())
-                                 : std::nullopt};
+                                 : std::nullopt,
+.tolerances = json.value("tolerances", RecordedOutputs())};
 }
 
 Json record_json(const Record& record) {
@@ -42,6 +43,7 @@ Json record_json(const Record& record) {
   if (!record.other_compilers.empty()) json["other_compilers"] = record.other_compilers;
   if (!record.source_flags.empty()) json["source_flags"] = record.source_flags;
   if (record.unnamed_outputs) json["unnamed_outputs"] = *record.unnamed_outputs;
+  if (!record.tolerances.empty()) json["tolerances"] = record.tolerances;
   return json;
 }
 
@@ -66,6 +68,9 @@ Baseline read_baseline(const fs::path& file) {
                       json.at("ignore"),
                       {},
                       {json.at("machine"), json.at("inputs"), json.at("sources")}};
+    if (json.contains("all_digits")) {
+      baseline.digits = json.at("all_digits") == "streams" ? program::Digits::in_streams : program::Digits::in_strings_too;
+    }
     for (const Json& build : json.at("builds")) {
       if (baseline.builds.emplace_back(record_from(build)).outputs.empty()) {
         throw Error("{} is damaged: a build has no outputs", file.string());
@@ -92,6 +97,8 @@ std::string baseline_text(const Baseline& baseline) {
                {"machine", baseline.dependencies.machine},
                {"inputs", baseline.dependencies.inputs},
                {"sources", baseline.dependencies.sources}};
+  if (baseline.digits != program::Digits::as_written)
+    json["all_digits"] = baseline.digits == program::Digits::in_streams ? "streams" : "strings";
   for (const Record& record : baseline.builds) json["builds"].push_back(record_json(record));
   return dump_json(json, 2) + "\n";
 }

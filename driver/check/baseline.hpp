@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/subject/program/program.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +31,7 @@ struct Record {
   /// Those of the outputs that the user did not name: stderr, and other files that the run wrote.
   /// A baseline from release 0.1.0 has no such list.
   std::optional<Strings> unnamed_outputs;
+  RecordedOutputs tolerances;  ///< See tolerances.hpp. It is empty if none were recorded.
 
   [[nodiscard]] std::string title() const { return name.empty() ? "the project's build" : name; }
   [[nodiscard]] bool is_unnamed(const std::string& output) const {
@@ -50,6 +52,7 @@ struct Baseline {
   Strings ignore;
   std::vector<Record> builds;
   Dependencies dependencies;
+  program::Digits digits = program::Digits::as_written;
 };
 
 /// Throws Error, with the reason, if the file is not a baseline that this release can read.

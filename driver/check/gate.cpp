@@ -79,7 +79,7 @@ Strings Gate::register_builds(Strings builds) {
 }
 
 Moves Gate::moves(const Record& before, const ObservedBuild& after) const {
-  Moves found = find_moves(before.outputs, comparable_outputs(before, after.record), budget_);
+  Moves found = find_moves(before.outputs, comparable_outputs(before, after.record), budget_, before.tolerances);
   if (after.failure.empty()) return found;
   found.first.insert(found.first.begin(), {"the run", 0, "exit status 0", after.failure});
   ++found.count;
@@ -89,20 +89,20 @@ Moves Gate::moves(const Record& before, const ObservedBuild& after) const {
 ResultPredicate Gate::same_as(const ObservedBuild& seen) const {
   return [this, &seen](const ObservedBuild& other) {
     return seen.failure == other.failure &&
-           find_moves(seen.record.outputs, comparable_outputs(seen.record, other.record), budget_)
+           find_moves(seen.record.outputs, comparable_outputs(seen.record, other.record), budget_, seen.record.tolerances)
                    .count == 0;
   };
 }
 
 std::optional<Move> Gate::first_unrepeatable_result(const ObservedBuild& seen) const {
   for (const RecordedOutputs& repeat : seen.repeats) {
-    const Moves found = find_moves(seen.record.outputs, repeat, budget_);
+    const Moves found = find_moves(seen.record.outputs, repeat, budget_, seen.record.tolerances);
     if (found.count > 0) return found.first.front();
   }
   return std::nullopt;
 }
 
-Baseline Gate::record(Strings builds, Strings& notes) {
+Baseline Gate::record(Strings builds, const std::optional<Deadline::Time>& tolerances_until, Strings& notes) {
   builds = register_builds(builds);
   if (builds.empty()) {
     if (!subject_.has_own_build()) {
@@ -112,8 +112,11 @@ Baseline Gate::record(Strings builds, Strings& notes) {
     builds.emplace_back();
   }
   Baseline baseline{subject_.kind()};
+  if (tolerances_until) baseline.digits = subject_.show_all_digits(builds.front());
   for (const std::string& build : builds) {
-    const ObservedBuild seen = subject_.observe(build, true);
+    ObservedBuild seen = subject_.observe(build, true);
+    if (tolerances_until && seen.failure.empty())
+      seen.record.tolerances = subject_.measure_tolerances(seen.record, *tolerances_until, notes);
     const Record& record = baseline.builds.emplace_back(seen.record);
     if (!seen.failure.empty()) {
       throw Error("nothing was recorded: with {}, the run failed ({})\n{}", record.title(),
@@ -186,6 +189,7 @@ CheckOutcome Gate::check_build(const Baseline& baseline, const Record& then,
     // Repeat the run to detect timings. A timer may have printed the same value in every recorded
     // run, and so not be masked in the baseline.
     now = subject_.observe(build, true);
+    now.record.tolerances = then.tolerances;
     noise = first_unrepeatable_result(now);
     const std::string first = outcome.moves.first.front().text();
     if (!noise) outcome.moves = moves(then, now);

@@ -4,28 +4,13 @@
 #include <array>
 
 #include "driver/check/printout.hpp"
-#include "driver/subject/program/fields.hpp"
+#include "driver/check/tolerances.hpp"
 
 namespace fpmatrix::check {
 namespace {
 
 constexpr std::size_t moves_in_full = 10;
 constexpr std::size_t longest_quote = 160;
-
-/// Splits a line as split_fields does, but treats each mask as a number.
-program::Fields masked_fields(std::string_view line) {
-  program::Fields fields;
-  for (;;) {
-    const std::size_t at = line.find(mask);
-    const program::Fields piece = program::split_fields(line.substr(0, at));
-    fields.shape += piece.shape;
-    append(fields.numbers, piece.numbers);
-    if (at == std::string_view::npos) return fields;
-    fields.shape += program::number_mark;
-    fields.numbers.emplace_back(mask);
-    line.remove_prefix(at + mask.size());
-  }
-}
 
 /// Shortens text for quoting, and replaces control characters so that a program's output cannot
 /// control the terminal.
@@ -40,10 +25,11 @@ class MoveTally {
  public:
   explicit MoveTally(const Budget& budget) : budget_(budget) {}
 
-  void output(const std::string& name, const Strings& before, const Strings& after) {
+  void output(const std::string& name, const Strings& before, const Strings& after, const Strings& tolerances) {
     const bool aligned = before.size() == after.size();
     if (!aligned) add({name, 0, counted(before.size(), "line"), counted(after.size(), "line")});
     for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
+      tolerances_ = split(i < tolerances.size() ? tolerances[i] : std::string_view(), ' ');
       // After an inserted or removed line, the remaining lines are misaligned, so stop comparing.
       if (!line(name, static_cast<int>(i + 1), before[i], after[i]) && !aligned) break;
     }
@@ -79,12 +65,12 @@ class MoveTally {
       ++moves_.compared;
       if (program::same_number(old.numbers[i], now.numbers[i], 0)) continue;
       check_against_budget(
-          {name, number, std::string(old.numbers[i]), std::string(now.numbers[i])});
+          {name, number, std::string(old.numbers[i]), std::string(now.numbers[i])}, i < tolerances_.size() ? tolerances_[i] : "");
     }
     return true;
   }
 
-  void check_against_budget(Move move) {
+  void check_against_budget(Move move, std::string_view tolerance) {
     const auto known = budget_.formats.find(move.output);
     move.distance = distance(move.before, move.after,
                              known == budget_.formats.end() ? budget_.format : known->second);
@@ -94,7 +80,7 @@ class MoveTally {
     }
     const bool within =
         (budget_.ulps > 0 && move.distance && move.distance->ulps <= budget_.ulps) ||
-        program::same_number(move.before, move.after, budget_.tolerance);
+        program::same_number(move.before, move.after, budget_.tolerance) || tolerates(tolerance, move.before, move.after);
     if (within) {
       ++moves_.tolerated;
     } else {
@@ -104,9 +90,24 @@ class MoveTally {
 
   const Budget& budget_;
   Moves moves_;
+  std::vector<std::string_view> tolerances_;  ///< Those of the current line.
 };
 
 }  // namespace
+
+program::Fields masked_fields(std::string_view line) {
+  program::Fields fields;
+  for (;;) {
+    const std::size_t at = line.find(mask);
+    const program::Fields piece = program::split_fields(line.substr(0, at));
+    fields.shape += piece.shape;
+    append(fields.numbers, piece.numbers);
+    if (at == std::string_view::npos) return fields;
+    fields.shape += program::number_mark;
+    fields.numbers.emplace_back(mask);
+    line.remove_prefix(at + mask.size());
+  }
+}
 
 std::string Move::place() const {
   return line > 0 ? fmt::format("{}:{}", output, line) : output;
@@ -120,11 +121,11 @@ std::string Move::text() const {
 }
 
 Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after,
-                 const Budget& budget) {
+                 const Budget& budget, const RecordedOutputs& tolerances) {
   MoveTally tally(budget);
   for (const auto& [name, lines] : after) {
     const auto old = before.find(name);
-    tally.output(name, old == before.end() ? Strings() : old->second, lines);
+    tally.output(name, old == before.end() ? Strings() : old->second, lines, tolerances.contains(name) ? tolerances.at(name) : Strings());
   }
   return tally.moves();
 }

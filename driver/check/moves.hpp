@@ -6,6 +6,7 @@
 
 #include "driver/check/baseline.hpp"
 #include "driver/check/distance.hpp"
+#include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
 
@@ -39,8 +40,12 @@ struct Moves {
   std::optional<Move> furthest;  ///< The largest move in ULPs, tolerated or not.
 };
 
+/// Splits a line as split_fields does, but treats each mask as a number.
+program::Fields masked_fields(std::string_view line);
+
 /// Compares numbers by value, and the rest as text without its padding. A mask on either side
-/// matches any number. Outputs that are missing from `after` are skipped.
-Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget);
+/// matches any number. Outputs that are missing from `after` are skipped. A number may also move
+/// within its own entry of `tolerances`.
+Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget, const RecordedOutputs& tolerances = {});
 
 }  // namespace fpmatrix::check

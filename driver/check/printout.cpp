@@ -6,6 +6,7 @@
 #include <climits>
 #include <regex>
 #include "driver/subject/program/fields.hpp"
+#include "support/minimise.hpp"
 #include "support/stored_digest.hpp"
 
 namespace fpmatrix::check {
@@ -149,12 +150,18 @@ RecordedOutputs outputs_of(const program::Comparison& run, const program::Places
   return outputs;
 }
 
-void drop_ignored(RecordedOutputs& outputs, const program::ComparisonOptions& comparison_options) {
-  for (auto& [name, lines] : outputs) {
+void drop_ignored(Record& record, const program::ComparisonOptions& comparison_options) {
+  for (auto& [name, lines] : record.outputs) {
     if (lines.empty()) continue;
-    const program::Comparison kept({.streams = {join(lines, "\n") + "\n"}}, {}, comparison_options);
+    const program::Comparison comparison({.streams = {join(lines, "\n") + "\n"}}, {}, comparison_options);
+    Subset kept;
+    for (const auto& line : comparison.lines().front()) kept.push_back(line.number - 1);
+    if (const auto found = record.tolerances.find(name); found != record.tolerances.end()) {
+      found->second.resize(std::max(lines.size(), kept.empty() ? 0 : kept.back() + 1));
+      found->second = select(found->second, kept);
+    }
     lines.clear();
-    for (const auto& line : kept.lines().front()) lines.emplace_back(line.text);
+    for (const auto& line : comparison.lines().front()) lines.emplace_back(line.text);
   }
 }
 

@@ -17,7 +17,7 @@ program::Run with_dates_masked_as(program::Run run, const program::Run& model);
 RecordedOutputs outputs_of(const program::Comparison& run, const program::Places& masked,
                            const InputScanner& scanner);
 
-/// Removes the lines that match an `--ignore` pattern.
-void drop_ignored(RecordedOutputs& outputs, const program::ComparisonOptions& comparison_options);
+/// Removes the lines that match an `--ignore` pattern, with their tolerances.
+void drop_ignored(Record& record, const program::ComparisonOptions& comparison_options);
 
 }  // namespace fpmatrix::check

@@ -3,12 +3,14 @@
 #include <chrono>
 #include <thread>
 
+#include "driver/attribute/significance/sampler.hpp"
 #include "driver/check/changes.hpp"
 #include "driver/check/edit_search.hpp"
 #include "driver/check/own_flags.hpp"
 #include "driver/check/printout.hpp"
 #include "driver/check/program_inputs.hpp"
 #include "driver/check/recorded_build.hpp"
+#include "driver/check/tolerances.hpp"
 #include "driver/subject/program/drivers.hpp"
 #include "support/error.hpp"
 
@@ -42,6 +44,33 @@ class ProgramSubject : public CheckedSubject {
       words.front() = typed;
     }
     return named_.insert_or_assign(shell_join(words), std::move(parsed)).first->first;
+  }
+
+  program::Digits show_all_digits(const std::string& name) override {
+    experiment::ProgramExperiments experiments(against_itself(name), scratch_);
+    request_.program.digits = experiment::AllDigits(experiments).digits();
+    runner_.emplace(request_.program, scratch_ / "check-runs");
+    return request_.program.digits;
+  }
+
+  RecordedOutputs measure_tolerances(const Record& now, Deadline::Time deadline, Strings& notes) override {
+    constexpr int samples = 24;
+    ToleranceMeter meter(now.outputs);
+    try {
+      experiment::ProgramExperiments experiments(against_itself(now.name), scratch_);
+      const experiment::AllDigits all_digits(experiments);
+      explain::RoundingSampler sampler(experiments, all_digits, false, deadline);
+      sampler.on_sample = [&](const Run& run) {
+        meter.add(run.succeeded ? outputs(without_todays_date(run), {}) : RecordedOutputs{{"stdout", {}}});
+      };
+      sampler.sample_up_to(samples);
+      if (meter.samples() < explain::RoundingSampler::fewest_samples)
+        throw Error("rounding alone changes more than numbers in almost every run; --ignore leaves out such lines");
+    } catch (const Error& error) {
+      throw Error("nothing was recorded: with {}, tolerances cannot be measured: {}", now.title(), error.what());
+    }
+    append(notes, meter.notes());
+    return meter.tolerances();
   }
 
   ObservedBuild observe(const std::string& name, bool repeat) override {
@@ -99,9 +128,7 @@ class ProgramSubject : public CheckedSubject {
 
   bool narrow_edits(const Record& now, const Facts& recorded_sources, const ResultPredicate& holds,
                     CheckOutcome& outcome) override {
-    const program::Recipe today{build_named(now.name)};
-    experiment::ProgramExperiments experiments(
-        {request_.program, today, today, request_.comparison_options, request_.jobs}, scratch_);
+    experiment::ProgramExperiments experiments(against_itself(now.name), scratch_);
     EditSearch search(experiments);
     const auto restores = [&](const Run& undone) {
       return holds(observation(without_todays_date(undone)));
@@ -120,6 +147,11 @@ class ProgramSubject : public CheckedSubject {
  private:
   [[nodiscard]] Build build_named(const std::string& name) const {
     return name.empty() ? program::own_build(request_.program) : named_.at(name);
+  }
+
+  [[nodiscard]] experiment::ProgramPair against_itself(const std::string& name) const {
+    const program::Recipe recipe{build_named(name)};
+    return {request_.program, recipe, recipe, request_.comparison_options, request_.jobs};
   }
 
   /// Builds in the folder that `explain` uses, so that it can reuse the objects. Throws Error if

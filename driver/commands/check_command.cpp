@@ -22,6 +22,8 @@ struct CheckOptions {
   Strings builds;
   std::string baseline = "fpmatrix-baseline.json";
   bool record = false;
+  bool within_rounding = false;
+  program::Digits digits = program::Digits::as_written;  ///< From the baseline.
   double ulps = 0;
   Strings precisions;
   Strings kernels;
@@ -87,7 +89,7 @@ void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
   const bool keeps_files = !options.record || program.output_files.empty();
   const auto place = [](const std::string& file) { return fs::absolute(file).lexically_normal(); };
   for (check::Record& record : baseline.builds) {
-    check::drop_ignored(record.outputs, program.comparison_options);
+    check::drop_ignored(record, program.comparison_options);
     for (const auto& [name, lines] : record.outputs) {
       Strings& files = program.output_files;
       const fs::path recorded = place(name);
@@ -97,6 +99,11 @@ void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
         files.push_back(name);
     }
   }
+  if (!options.record) options.digits = baseline.digits;
+  const bool has_tolerances = !baseline.builds.front().tolerances.empty();
+  if (options.within_rounding && !options.record && !has_tolerances)
+    throw Error("{} holds no tolerances; --record --within-rounding measures them", options.baseline);
+  options.within_rounding |= has_tolerances;
   if (!options.record || program.comparison_options.ignore.empty())
     append(program.comparison_options.ignore, baseline.ignore);
 }
@@ -129,11 +136,13 @@ std::unique_ptr<check::CheckedSubject> subject_of(const CheckOptions& options,
     if (!options.kernels.empty() || options.size != 0) {
       throw Error("--kernel and --size are for kernels, not for a program with its own main");
     }
-    return check::program_subject(
-        {options.program.program(options.inputs, context, scratch),
+    program::Program program = options.program.program(options.inputs, context, scratch);
+    program.digits = options.digits;
+    return check::program_subject({program,
          options.program.comparison_options, files_to_write(options), context.jobs},
         scratch, scanner);
   }
+  if (options.within_rounding) throw Error("--within-rounding is for programs; for kernels, give --ulp");
   ProgramOptions others = options.program;
   others.comparison_options.tolerance = 0;
   if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
@@ -182,7 +191,7 @@ void run_gate(CheckOptions options, const Context& context, check::Report& repor
   }
 
   Strings notes;
-  check::Baseline baseline = gate.record(options.builds, notes);
+  check::Baseline baseline = gate.record(options.builds, options.within_rounding ? std::optional(deadline) : std::nullopt, notes);
   baseline.ignore = options.program.comparison_options.ignore;
   write_file(fs::weakly_canonical(options.baseline), check::baseline_text(baseline));
   fmt::print("recorded {} in {}\n", counted(baseline.builds.size(), "build"), options.baseline);
@@ -232,6 +241,7 @@ Subcommand check_command() {
         "A build, such as 'gcc -O2', or a kernel's variant; by default the baseline's", "BUILD"},
        {"--baseline", &options->baseline, "The recorded results", "FILE"},
        {"--record", &options->record, "Write the baseline, and check nothing"},
+       {"--within-rounding", &options->within_rounding, "With --record, let each number move as far as rounding alone moves it"},
        {"--ulp", &options->ulps, "How far a number may move; 0 is bit for bit", "N"},
        {"--precision", &options->precisions,
         "The format of a program's ULPs (f64), or kernels' precisions (f32,f64)", "NAME"},

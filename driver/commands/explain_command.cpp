@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "driver/attribute/flags/strict_twin.hpp"
 #include "driver/attribute/program/explain.hpp"
 #include "driver/commands/commands.hpp"
 #include "driver/commands/program_options.hpp"
@@ -18,6 +19,7 @@ struct ExplainOptions {
   std::string a;
   std::string b;
   bool json = false;
+  bool all_digits = false;
   std::string output;
   std::string patch;
   double budget = 0;
@@ -73,6 +75,8 @@ int run_explain(const ExplainOptions& options, const Context& context) {
   const fs::path scratch = folder ? folder->work() : temporary.path();
   explain::ExplainRequest request = explain_request(options, context, scratch);
   request.deadline = deadline;
+  request.weighs = true;
+  request.shows_all_digits = options.all_digits;
   request.joins_patches = !options.patch.empty();
   if (folder) {
     request.saved_runs = scratch / "saved-runs";
@@ -94,6 +98,7 @@ int run_explain(const ExplainOptions& options, const Context& context) {
   std::fflush(stdout);
   if (folder) request.on_progress(explanation);
   check_interrupt();
+  if (folder) fmt::print(stderr, "{}\n", folder->write_page());
   return explanation.verdict == "identical" ? 0 : 1;
 }
 
@@ -110,10 +115,11 @@ Subcommand explain_command() {
        {"--b", &options->b, "The second build. One alone is compared with its strict self",
         "COMMAND"},
        {"--json", &options->json, "Print JSON"},
+       {"--all-digits", &options->all_digits, "Compare the values that are printed, and not their rounded text"},
        {"--patch", &options->patch, "Write the source fix here, for patch -p1", "FILE"},
        budget_option(options->budget),
        {"-o,--output", &options->output,
-        "Keep the answer and the work here; the same command then goes on from there", "DIR"}},
+        "Keep the answer, a page and the work here; the same command then goes on from there", "DIR"}},
       [options](const Context& context) { return run_explain(*options, context); }};
   append(command.options, options->program.options());
   return command;

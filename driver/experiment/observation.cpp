@@ -1,4 +1,6 @@
 #include "driver/experiment/observation.hpp"
+
+#include "support/text.hpp"
 #include <atomic>
 #include "driver/code/signature.hpp"
 

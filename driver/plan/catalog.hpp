@@ -64,6 +64,13 @@ struct AxisSet {
   [[nodiscard]] const Axis* find(const std::string& name) const;
 };
 
+/// How much of what a mechanism does is rounding.
+enum class RoundingShare {
+  none,
+  mostly,  ///< It usually acts like rounding, but can lose accuracy.
+  only,    ///< It computes the same operations, and rounds them differently.
+};
+
 struct Mechanism {
   std::string title;
   std::string summary;
@@ -74,6 +81,7 @@ struct Mechanism {
   int rank_without_flags = 0;
   bool is_circumstantial = false;    ///< Whether it shows only as rewritten arithmetic.
   bool moves_between_lines = false;  ///< Compilers may list its instructions under a nearby line.
+  RoundingShare rounding = RoundingShare::none;
 };
 
 struct Catalog {

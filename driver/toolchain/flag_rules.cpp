@@ -51,6 +51,7 @@ void add_experiments(FlagRules& rules, const Json& section) {
   append(rules.strict, section.value("strict", Strings()));
   append(rules.stores, section.value("stores", Strings()));
   append(rules.exact_lines, section.value("exact_lines", Strings()));
+  append(rules.wide_reals, section.value("wide_reals", Strings()));
   append(rules.switchable, section.value("switchable", Strings()));
   append(rules.separate_functions, section.value("separate_functions", Strings()));
   const Strings sanitizers = section.value("sanitizers", Strings());

@@ -11,6 +11,8 @@ struct ExplainRequest : experiment::ProgramPair {
   /// with strict flags.
   bool host_against_device = false;
   bool joins_patches = false;  ///< Whether to fill in Explanation::patch.
+  bool weighs = false;  ///< Whether to fill in Explanation::significance and Explanation::trace.
+  bool shows_all_digits = false;  ///< Whether to compare the values behind the printed digits.
   /// When to stop the search. A and B are built and compared however long that takes.
   Deadline::Time deadline = Deadline::Time::max();
   /// Called with the partial answer each time that more is proved.
@@ -21,11 +23,5 @@ struct ExplainRequest : experiment::ProgramPair {
 /// an earlier call left there are reused. Throws Error if A or B cannot be built or run. At the
 /// deadline or after Ctrl-C, it returns what has been proved.
 Explanation explain(const ExplainRequest& request, const fs::path& scratch);
-
-/// Sets A to B with strict flags (see strict_twin).
-void compare_with_strict_twin(ExplainRequest& request);
-
-/// Returns the build with the flags that make it compute exactly as the source is written.
-program::Build strict_twin(const program::Build& build, const program::Program& program);
 
 }  // namespace fpmatrix::explain

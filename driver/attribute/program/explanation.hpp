@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/attribute/significance/significance.hpp"
 #include "driver/code/diff.hpp"
 #include "driver/intervene/source/pin/pin.hpp"
 #include "driver/subject/program/comparison.hpp"
@@ -103,6 +104,12 @@ struct Agreement {
   Strings b;
 };
 
+struct SourceExcerpt {
+  std::string file;
+  int first_line = 1;
+  Strings lines;
+};
+
 struct Explanation {
   /// "identical", "explained", "undefined-behaviour", "nondeterministic" or "unexplained".
   std::string verdict;
@@ -115,6 +122,9 @@ struct Explanation {
   std::vector<Cause> causes;
   std::optional<WholeFix> fix;
   std::optional<Agreement> agreement;
+  std::optional<Significance> significance;
+  std::optional<Divergence> trace;
+  std::vector<SourceExcerpt> excerpts;  ///< The source around the lines that the answer names.
   std::string patch;     ///< The patches of all causes as one, if the request asks for it.
   bool complete = true;  ///< False if a budget or an interrupt ended the search.
   Strings notes;

@@ -32,9 +32,8 @@ std::optional<std::string> note_on_digits(ProgramExperiments& experiments, CodeV
     return std::nullopt;
   }
   return fmt::format(
-      "the program prints at most {}, too few to show a change in the last bits; that takes {} "
-      "(%.{}g) or hexadecimal (%a)",
-      counted(printed, "significant digit"), needed, needed);
+      "the program prints at most {}, too few to show the last bits; --all-digits compares them",
+      counted(printed, "significant digit"));
 }
 
 }  // namespace

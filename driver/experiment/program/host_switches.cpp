@@ -1,7 +1,7 @@
 // Builds a program whose x86 instructions have switches, and finds the line of each.
+#include "driver/experiment/program/site_lines.hpp"
 #include "driver/experiment/program/switched_builds.hpp"
 #include "driver/intervene/assembly/x86_switches.hpp"
-#include "support/process.hpp"
 
 namespace fpmatrix::experiment {
 namespace {
@@ -9,64 +9,19 @@ namespace {
 using assembly::SwitchKind;
 using assembly::SwitchState;
 
-struct Frame {
-  std::string function;
-  code::SourceLine place;
-};
-
-/// Adds to `frames` each site in the binary, with its line and the lines that it is inlined into.
-void add_frames(const fs::path& binary, const fs::path& scratch,
-                std::map<std::size_t, std::vector<Frame>>& frames) {
-  const std::string symbols = run_process({.words = {"nm", "--defined-only", binary}}).out;
-  std::vector<std::size_t> ids;
-  std::string addresses;
-  for (std::string_view line : split_lines(symbols)) {
-    const std::string_view address = code::take_word(line);
-    code::take_word(line);
-    if (!code::take_prefix(line, assembly::site_symbol)) continue;
-    ids.push_back(code::leading_number(line));
-    (addresses += address) += '\n';
-  }
-  if (ids.empty()) return;
-  // Strip the symbols, or addr2line would name an inlined function after the nearest one.
-  const fs::path bare = scratch / "without-symbols";
-  const fs::path list = write_by_content(scratch, addresses, ".addresses");
-  if (!run_process({.words = {"objcopy", "--wildcard", "--strip-symbol=*", binary, bare}}).ok())
-    return;
-  const std::string listing =
-      run_process({.words = {"addr2line", "--addresses", "--functions", "--inlines", "-e", bare},
-                   .input = list})
-          .out;
-  auto id = ids.begin();
-  std::vector<Frame>* chain = nullptr;
-  for (std::string_view rest = listing; !rest.empty();) {
-    const std::string_view line = code::take_until(rest, '\n');
-    if (line.starts_with("0x")) {
-      chain = &frames[*id++];
-      continue;
-    }
-    std::string_view place = code::take_until(rest, '\n');
-    place = place.substr(0, place.rfind(" (discriminator"));
-    const std::size_t colon = place.rfind(':');
-    chain->push_back({std::string(line),
-                      {std::string(place.substr(0, colon)),
-                       static_cast<int>(code::leading_number(place.substr(colon + 1)))}});
-  }
-}
-
-SwitchSite locate(const assembly::AssemblySite& site, std::vector<Frame> frames,
+SwitchSite locate(const assembly::AssemblySite& site, InlineFrames frames,
                   const program::Source& source, SourceLines& lines) {
   if (frames.empty() || frames.front().place.file == "??") frames = {{"", site.source}};
   frames.back().function = site.function;
-  const auto name = [&](const Frame& frame) {
+  const auto name = [&](const InlineFrame& frame) {
     return assembly::function_name(frame.function, source.language == program::Language::fortran);
   };
-  for (const Frame& frame : frames) {
+  for (const InlineFrame& frame : frames) {
     // clang gives line 0 to an instruction that it has merged from several lines.
     if (frame.place.line == 0) continue;
     if (const auto line = lines.user_line(frame.place, source.folder)) return {*line, name(frame)};
   }
-  const Frame& outermost = frames.back();
+  const InlineFrame& outermost = frames.back();
   return {{outermost.place.file, outermost.place.line}, name(outermost), false};
 }
 
@@ -87,16 +42,17 @@ bool is_asked_for(CodeView& code, const Recipe& strict, const pin::Line& line,
 }  // namespace
 
 SwitchedBuild switch_host_code(ProgramBuilds& builds, CodeView& code, const Recipe& loose,
-                               const Recipe& strict, const Subset& sources, SwitchKind mechanism) {
-  const Strings originals = switchable_assembly(builds, loose, sources, false);
+                               const Recipe& strict, const Subset& sources, SwitchKind mechanism, const AssemblyEdit& edit) {
+  Strings originals = switchable_assembly(builds, loose, sources, false);
   std::map<std::size_t, Strings> texts;
   std::vector<std::pair<assembly::AssemblySite, std::size_t>> sites;
   std::vector<assembly::AssemblySite> unswitched;
   for (std::size_t k = 0; k < sources.size(); ++k) {
+    if (edit.apply) originals[k] = edit.apply(sources[k], originals[k]);
     auto switched = assembly::with_instruction_switches(originals[k], mechanism, sites.size());
     append(unswitched, switched.unswitched);
     for (const assembly::AssemblySite& site : switched.sites) sites.emplace_back(site, sources[k]);
-    if (!switched.sites.empty()) texts[sources[k]] = {std::move(switched.text)};
+    if (!switched.sites.empty() || edit.apply) texts[sources[k]] = {std::move(switched.text)};
   }
   SwitchedBuild build;
   if (!unswitched.empty()) {
@@ -107,12 +63,11 @@ SwitchedBuild switch_host_code(ProgramBuilds& builds, CodeView& code, const Reci
   Recipe recipe = loose;
   // The process starts without flush-to-zero, and each switch sets it for one instruction.
   if (mechanism == SwitchKind::flush) recipe.link_flags = strict.linking();
-  recipe = with_assembly(builds, recipe, texts);
+  Strings runtimes{"switches.c"};
+  if (edit.apply) runtimes.push_back(edit.runtime);
+  recipe = with_assembly(builds, recipe, texts, runtimes);
 
-  std::map<std::size_t, std::vector<Frame>> frames;
-  for (const fs::path& binary : builds.built(recipe).binaries) {
-    add_frames(binary, builds.scratch() / "switches", frames);
-  }
+  auto frames = frames_of_symbols(builds.built(recipe), assembly::site_symbol, builds.scratch() / "switches");
   Subset ids;
   std::map<pin::Line, bool> asked_for;
   for (std::size_t id = 0; id < sites.size(); ++id) {

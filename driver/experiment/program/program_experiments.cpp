@@ -7,6 +7,7 @@
 #include "support/parallel.hpp"
 #include "support/process.hpp"
 #include "support/shortcuts.hpp"
+#include "support/terminal.hpp"
 
 namespace fpmatrix::experiment {
 namespace {

@@ -29,6 +29,23 @@ Strings switchable_assembly(ProgramBuilds& builds, const Recipe& recipe, const S
   return texts;
 }
 
+Strings host_assembly(ProgramBuilds& builds, const Recipe& recipe) {
+  const std::vector<program::Source>& sources = builds.program().sources;
+  std::array<Subset, 2> groups;  // CUDA's compiler takes other flags than the host's.
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const bool is_cuda = program::for_source(recipe.build, sources[i]).compiler.is_cuda();
+    if (!is_cuda && !takes_switches(builds, recipe, i))
+      throw Error("only 64-bit x86 code in AT&T syntax can be rewritten");
+    groups[is_cuda ? 1 : 0].push_back(i);
+  }
+  Strings texts(sources.size());
+  for (const Subset& group : groups) {
+    Strings made = group.empty() ? Strings() : switchable_assembly(builds, recipe, group, false);
+    for (std::size_t k = 0; k < group.size(); ++k) texts[group[k]] = std::move(made[k]);
+  }
+  return texts;
+}
+
 fs::path write_by_content(const fs::path& folder, const std::string& text, const char* extension) {
   fs::path file = folder / (Digest().add(text).hex() + extension);
   if (!fs::exists(file)) write_file(file, text);
@@ -36,19 +53,20 @@ fs::path write_by_content(const fs::path& folder, const std::string& text, const
 }
 
 Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
-                     const std::map<std::size_t, Strings>& texts) {
+                     const std::map<std::size_t, Strings>& texts, const Strings& runtimes) {
   const std::vector<program::Source>& sources = builds.program().sources;
   build::Builder builder = builds.step_builder();
   const auto compile = [&](std::size_t source, const fs::path& file, const Strings& flags) {
-    const toolchain::Compiler compiler =
-        program::for_source(recipe.build_of(source), sources[source]).compiler;
+    toolchain::Compiler compiler = program::for_source(recipe.build_of(source), sources[source]).compiler;
+    if (compiler.is_cuda()) compiler = toolchain::identify_compiler(toolchain::default_program(program::Language::c));
     const Build build = Build{compiler, flags}.with({"-c", file, "-o", build::output_word});
     return builder.add({"switches.o", build.words(), {file}, compiler.identity});
   };
-  std::vector<fs::path> objects{compile(texts.begin()->first,
-                                        resource_path("kernels/runners/switches.c"),
-                                        {"-O1", "-fPIC", "-x", "c"})};
-  recipe.overlay.link_inputs.push_back(objects.front());
+  std::vector<fs::path> objects;
+  for (const std::string& runtime : runtimes) {
+    objects.push_back(compile(texts.begin()->first, resource_path("kernels/runners") / runtime, {"-O1", "-fPIC", "-x", "c"}));
+    recipe.overlay.link_inputs.push_back(objects.back());
+  }
   recipe.overlay.sources.assign(sources.size(), {});
   Digest identity;
   for (const auto& [source, files] : texts) {

@@ -27,11 +27,17 @@ struct SwitchedBuild {
   Strings notes;
 };
 
+/// A change to each source's assembly, which is made before switches are added.
+struct AssemblyEdit {
+  std::function<std::string(std::size_t source, std::string_view assembly)> apply;
+  std::string runtime;  ///< The file in kernels/runners/ that the changed code calls.
+};
+
 /// These add switches to the mechanism's instructions in the given sources of `loose`, except for
 /// the instructions that `strict` has too.
 SwitchedBuild switch_host_code(ProgramBuilds& builds, CodeView& code, const Recipe& loose,
                                const Recipe& strict, const Subset& sources,
-                               assembly::SwitchKind mechanism);
+                               assembly::SwitchKind mechanism, const AssemblyEdit& edit = {});
 SwitchedBuild switch_device_code(ProgramBuilds& builds, CodeView& code, const Recipe& loose,
                                  const Recipe& strict, const Subset& sources,
                                  assembly::SwitchKind mechanism);
@@ -44,10 +50,14 @@ bool takes_switches(const ProgramBuilds& builds, const Recipe& recipe, std::size
 Strings switchable_assembly(ProgramBuilds& builds, const Recipe& recipe, const Subset& sources,
                             bool separates_functions);
 
-/// Returns the recipe with each of these sources replaced by assembly files, and linked with the
-/// code that sets the switches. Throws Error if it does not build.
-Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
-                     const std::map<std::size_t, Strings>& texts);
+/// Returns such assembly of every source, and for a CUDA source that of its host code. Throws Error
+/// if some source has none that can be edited.
+Strings host_assembly(ProgramBuilds& builds, const Recipe& recipe);
+
+/// Returns the recipe with each of these sources replaced by assembly files, and linked with these
+/// files of kernels/runners/. Throws Error if it does not build.
+Recipe with_assembly(ProgramBuilds& builds, Recipe recipe, const std::map<std::size_t, Strings>& texts,
+                     const Strings& runtimes = {"switches.c"});
 
 /// Writes the text to a file named by its digest, unless that exists, and returns the path.
 fs::path write_by_content(const fs::path& folder, const std::string& text, const char* extension);

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <set>
 
+#include "driver/code/x86/x86.hpp"
+
 namespace fpmatrix::assembly {
 namespace {
 
@@ -73,6 +75,20 @@ std::string without_types(std::string name) {
 
 }  // namespace
 
+code::Instruction Statement::classified() const {
+  code::Instruction read{.text = std::string(mnemonic) + " " + std::string(operands),
+                         .mnemonic = std::string(mnemonic)};
+  code::classify_x86(read);
+  return read;
+}
+
+std::string_view callee_of(const Statement& instruction) {
+  if (!code::starts_with_any(instruction.mnemonic, {"call", "jmp"})) return {};
+  std::string_view callee = instruction.operands;
+  code::take_prefix(callee, "*");
+  return callee.substr(0, callee.find('@'));
+}
+
 code::SourceLine AssemblyFile::source_of(const Statement& statement) const {
   const auto file = files.find(statement.file);
   return {file == files.end() ? "" : file->second, statement.line};
@@ -94,6 +110,7 @@ AssemblyFile parse_assembly(std::string_view text) {
     } else if (statement.mnemonic == ".loc") {
       context.file = static_cast<int>(code::leading_number(code::take_word(operands)));
       context.line = static_cast<int>(code::leading_number(code::take_word(operands)));
+      context.column = static_cast<int>(code::leading_number(code::take_word(operands)));
     } else if (statement.mnemonic == ".file" && !operands.starts_with('"')) {
       // A folder may precede the file name.
       const Strings parts = quoted_texts(operands);
@@ -104,6 +121,7 @@ AssemblyFile parse_assembly(std::string_view text) {
     statement.function = context.function;
     statement.file = context.file;
     statement.line = context.line;
+    statement.column = context.column;
     statement.is_inline_assembly = context.is_inline_assembly;
     assembly.statements.push_back(statement);
   }

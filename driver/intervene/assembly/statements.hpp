@@ -16,11 +16,14 @@ struct Statement {
   std::string_view mnemonic;  ///< Or the directive, with its dot.
   std::string_view operands;  ///< Without the comment.
   std::string_view function;  ///< The symbol of the function that it is in.
-  int file = 0;               ///< `file` and `line` come from the last .loc directive.
+  int file = 0;               ///< `file`, `line` and `column` come from the last .loc directive.
   int line = 0;
+  int column = 0;
   bool is_inline_assembly = false;
 
   [[nodiscard]] bool is_instruction() const { return !mnemonic.empty() && mnemonic[0] != '.'; }
+  /// Returns the instruction with its operation, lanes and format filled in.
+  [[nodiscard]] code::Instruction classified() const;
 };
 
 struct AssemblyFile {
@@ -31,6 +34,9 @@ struct AssemblyFile {
 };
 
 AssemblyFile parse_assembly(std::string_view text);
+
+/// Returns the target of a call or a jump, or an empty string for any other statement.
+std::string_view callee_of(const Statement& instruction);
 
 /// Returns the source-level name of a symbol, such as "Domain::resize" or a Fortran procedure name.
 std::string function_name(std::string_view symbol, bool is_fortran);

@@ -5,54 +5,20 @@
 #include <regex>
 
 #include "driver/code/reader.hpp"
-#include "driver/code/x86/x86.hpp"
+#include "driver/intervene/assembly/x86_frame.hpp"
 
 namespace fpmatrix::assembly {
 namespace {
 
-// The frame holds three vectors and two general registers, below the 128 bytes of the red zone.
-// Its size is a multiple of 64, so a call finds the stack aligned as before.
-constexpr int frame_bytes = 384;
+// The places in the frame of three vectors and two general registers.
 constexpr int scratch_at = 0;
 constexpr int result_at = 64;
 constexpr int other_result_at = 128;
 constexpr int general_at = 192;
 
-template <class... Args>
-std::string op(fmt::format_string<Args...> format, Args&&... args) {
-  return "\t" + fmt::format(format, std::forward<Args>(args)...) + "\n";
-}
-
-std::string in_frame(const std::string& code) {
-  return op("leaq -{}(%rsp), %rsp", frame_bytes) + code + op("leaq {}(%rsp), %rsp", frame_bytes);
-}
-
-/// Returns the operand, adjusted for the lower stack pointer inside the frame.
-std::string from_frame(std::string_view operand) {
-  const std::size_t base = operand.find("(%rsp");
-  if (base == std::string_view::npos) return std::string(operand);
-  return fmt::format("{}{}{}", frame_bytes, base == 0 ? "" : "+", operand);
-}
-
-std::string original_in_frame(const Statement& instruction) {
-  Strings operands;
-  for (const auto operand : code::split_operands(instruction.operands)) {
-    operands.push_back(from_frame(operand));
-  }
-  return op("{} {}", instruction.mnemonic, join(operands, ", "));
-}
-
 std::string keeping_general_registers(const std::string& code) {
   return op("movq %rax, {}(%rsp)", general_at) + op("movq %rcx, {}(%rsp)", general_at + 8) + code +
          op("movq {}(%rsp), %rax", general_at) + op("movq {}(%rsp), %rcx", general_at + 8);
-}
-
-int bytes_of(std::string_view vector_register) {
-  return vector_register[1] == 'z' ? 64 : vector_register[1] == 'y' ? 32 : 16;
-}
-
-std::string vector_register(int bytes, int number) {
-  return fmt::format("%{}mm{}", bytes == 64 ? 'z' : bytes == 32 ? 'y' : 'x', number);
 }
 
 /// An arithmetic instruction, such as `vfmadd231pd (%rax), %zmm1, %zmm2{%k1}{z}`.
@@ -194,13 +160,6 @@ std::string exact_quotient(std::string_view mnemonic, const VectorInstruction& p
                                          parts.target, parts.mask));
 }
 
-std::string_view callee_of(const Statement& instruction) {
-  if (!code::starts_with_any(instruction.mnemonic, {"call", "jmp"})) return {};
-  std::string_view callee = instruction.operands;
-  code::take_prefix(callee, "*");
-  return callee.substr(0, callee.find('@'));
-}
-
 /// Returns whether the instruction calls a vector maths routine, or loads its address for a later
 /// call.
 bool names_vector_routine(const Statement& instruction) {
@@ -264,9 +223,7 @@ bool can_flush(const Statement& instruction) {
   using code::Operation;
   const std::string_view callee = callee_of(instruction);
   if (code::is_math_routine(callee)) return !is_wide_routine(callee);
-  code::Instruction read{.text = fmt::format("{} {}", instruction.mnemonic, instruction.operands),
-                         .mnemonic = std::string(instruction.mnemonic)};
-  code::classify_x86(read);
+  const code::Instruction read = instruction.classified();
   return !read.x87 && read.operation >= Operation::add && read.operation <= Operation::convert &&
          read.operation != Operation::sign && !has_text(read.mnemonic, "si2");
 }

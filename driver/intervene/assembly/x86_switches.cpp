@@ -5,21 +5,10 @@
 #include <set>
 
 #include "driver/intervene/assembly/switch_table.hpp"
+#include "driver/intervene/assembly/x86_frame.hpp"
 
 namespace fpmatrix::assembly {
 namespace {
-
-std::map<std::string_view, int> widest_registers(const AssemblyFile& file) {
-  std::map<std::string_view, int> bytes;
-  for (const Statement& statement : file.statements) {
-    const std::string_view operands = statement.is_instruction() ? statement.operands : "";
-    int& widest = bytes[statement.function];
-    widest = std::max(widest, has_text(operands, "%zmm")   ? 64
-                              : has_text(operands, "%ymm") ? 32
-                                                           : 16);
-  }
-  return bytes;
-}
 
 /// Returns the assembly of one switched instruction. The off form is inline and the others are in a
 /// separate section, because most switches are off in most runs.

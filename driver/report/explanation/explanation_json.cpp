@@ -1,6 +1,7 @@
 #include "driver/report/explanation/explanation_json.hpp"
 
 #include "driver/code/diff_json.hpp"
+#include "driver/report/explanation/significance_json.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -35,15 +36,6 @@ Json whole_fix_json(const WholeFix& fix) {
                         {"clear", times->is_clear}};
   }
   return json;
-}
-
-Json difference_json(const program::OutputDifference& one) {
-  Json entry{{"stream", one.stream}};
-  if (one.place.line > 0) entry["line"] = one.place.line;
-  if (one.place.line > 0 && one.place.field >= 0) entry["number"] = one.place.field + 1;
-  entry["a"] = one.reference;
-  entry["b"] = one.other;
-  return entry;
 }
 
 /// Returns outputs_json(), with the largest differences added as `worst`.
@@ -94,6 +86,15 @@ Json cause_json(const Cause& cause) {
 
 }  // namespace
 
+Json difference_json(const program::OutputDifference& one) {
+  Json entry{{"stream", one.stream}};
+  if (one.place.line > 0) entry["line"] = one.place.line;
+  if (one.place.line > 0 && one.place.field >= 0) entry["number"] = one.place.field + 1;
+  entry["a"] = one.reference;
+  entry["b"] = one.other;
+  return entry;
+}
+
 Json outputs_json(const Outputs& outputs) {
   Json first = Json::array();
   for (const program::OutputDifference& one : outputs.first) first.push_back(difference_json(one));
@@ -115,6 +116,11 @@ Json explanation_json(const Explanation& explanation) {
             {"notes", explanation.notes}};
   for (const Cause& cause : explanation.causes) json["causes"].push_back(cause_json(cause));
   if (explanation.fix) json["fix"] = whole_fix_json(*explanation.fix);
+  if (explanation.significance) json["significance"] = significance_json(*explanation.significance);
+  if (explanation.trace) json["trace"] = trace_json(*explanation.trace);
+  for (const SourceExcerpt& excerpt : explanation.excerpts) {
+    json["excerpts"].push_back({{"file", excerpt.file}, {"first_line", excerpt.first_line}, {"lines", excerpt.lines}});
+  }
   if (!explanation.narrowed_to.empty()) json["narrowed_to"] = explanation.narrowed_to;
   if (const auto& agreement = explanation.agreement) {
     json["agreement"] = {{"a", agreement->a}, {"b", agreement->b}};

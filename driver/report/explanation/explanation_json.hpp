@@ -5,6 +5,8 @@
 
 namespace fpmatrix::explain {
 
+Json difference_json(const program::OutputDifference& one);
+
 Json outputs_json(const Outputs& outputs);
 
 /// Returns the JSON that schemas/explain.schema.json describes.

@@ -6,6 +6,7 @@
 #include "driver/code/syntax.hpp"
 #include "driver/plan/catalog.hpp"
 #include "driver/report/explanation/ranking_text.hpp"
+#include "driver/report/explanation/significance_text.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -70,6 +71,7 @@ class Page {
     }
     for (const Cause& one : explanation.causes) cause(one);
     if (explanation.fix) whole_fix(explanation);
+    significance(explanation);
     closing(explanation);
     return text_;
   }
@@ -256,6 +258,22 @@ class Page {
       item("part of the fix", fix_sentence(cause.fix));
     }
     patch(cause);
+  }
+
+  void paragraph(const Paragraph& shown, TextColour colour) {
+    line("{} {}", paint_(colour, shown.title + ":"), shown.text);
+    for (const auto& [label, text] : shown.items) item(label, text);
+  }
+
+  void significance(const Explanation& explanation) {
+    const auto& weighed = explanation.significance;
+    if (!weighed || (explanation.verdict == "identical" && weighed->hidden == 0)) return;
+    line("");
+    paragraph(significance_paragraph(explanation, is_folded_),
+              weighed->verdict == RoundingVerdict::within   ? TextColour::green
+              : weighed->verdict == RoundingVerdict::beyond ? TextColour::red
+                                                            : TextColour::yellow);
+    if (explanation.trace) paragraph(trace_paragraph(*explanation.trace), TextColour::cyan);
   }
 
   void closing(const Explanation& explanation) {

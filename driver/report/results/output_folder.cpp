@@ -12,12 +12,6 @@ namespace {
 /// An empty file that marks a work folder as fpmatrix's.
 constexpr const char* work_mark = "work/lock";
 
-bool begins_with_marks(const fs::path& file, const Strings& marks) {
-  std::string start(4096, ' ');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return std::all_of(marks.begin(), marks.end(), [&](auto& mark) { return has_text(start, mark); });
-}
-
 void refuse_unless(bool is_ours, const fs::path& path) {
   if (!fs::exists(path) || is_ours || fs::is_empty(path)) return;
   throw Error("{} is not fpmatrix's, and would be written over. Move it, or choose another -o",
@@ -36,6 +30,12 @@ const fs::path& checked_for_study(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool begins_with_marks(const fs::path& file, const Strings& marks) {
+  std::string start(4096, ' ');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return std::all_of(marks.begin(), marks.end(), [&](auto& mark) { return has_text(start, mark); });
+}
 
 void refuse_foreign_answer(const fs::path& folder, const char* name) {
   refuse_file_as_folder(folder);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 // Protects the user's files in an output folder. Some may have the names that fpmatrix writes.
 namespace fpmatrix::results {
@@ -10,6 +11,9 @@ class OutputLock : FolderLock {
  public:
   explicit OutputLock(const fs::path& folder) : FolderLock(folder / ".fpmatrix") {}
 };
+
+/// Returns whether the start of the file has all these texts, which show that fpmatrix wrote it.
+bool begins_with_marks(const fs::path& file, const Strings& marks);
 
 /// These throw Error if a study, or its reports, would overwrite a file that is not fpmatrix's.
 void refuse_foreign_results(const fs::path& folder);

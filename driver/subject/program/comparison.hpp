@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -103,6 +104,11 @@ class Comparison {
   /// far that are not ignored.
   Changes next_line_changes(std::string_view line, std::size_t& index) const;
   [[nodiscard]] std::vector<OutputDifference> describe(const Run& run, const Places& places) const;
+
+  /// Calls `visit` with each number of the reference, in order, and with the run's number at that
+  /// place. The run's is empty if it has none there.
+  void pair_numbers(const Run& run,
+      const std::function<void(const OutputPlace&, std::string_view, std::string_view)>& visit) const;
 
   /// Returns the reference's number at the place, or nothing if the place is not a number's.
   /// It is not thread-safe.

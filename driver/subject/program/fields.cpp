@@ -128,6 +128,24 @@ std::optional<double> relative_difference(std::string_view a, std::string_view b
   return larger == 0 ? 0 : static_cast<double>((*y - *x) / larger);
 }
 
+std::optional<long double> finite_value(std::string_view number) {
+  const auto value = number.empty() ? std::nullopt : value_of(number);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+double double_of(std::string_view number) {
+  return as_written(number).to_double();
+}
+
+double last_digit_of(std::string_view number) {
+  const WrittenNumber written = as_written(number);
+  // Hexadecimal loses nothing.
+  if (is_hex_float(number)) return DBL_TRUE_MIN;
+  if (!written.is_fractional()) return 0;
+  const bool is_whole_zero = written.digits().empty() && written.fraction.size() >= DBL_DIG;
+  return is_whole_zero ? DBL_TRUE_MIN : std::max(DBL_TRUE_MIN, std::pow(10.0, written.last_place()));
+}
+
 bool is_hex_float(std::string_view number) {
   return number.find_first_of("pP") != std::string_view::npos;
 }

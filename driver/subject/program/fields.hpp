@@ -31,6 +31,13 @@ bool same_number(std::string_view a, std::string_view b, double tolerance);
 /// unless both numbers are finite.
 std::optional<double> relative_difference(std::string_view a, std::string_view b);
 
+/// Returns the value, or nothing unless the text is a finite number.
+std::optional<long double> finite_value(std::string_view number);
+/// Returns the number's value, rounded to a double. Other text gives 0.
+double double_of(std::string_view number);
+/// Returns the worth of the last printed digit. It is 0 for an integer, which is taken as a count.
+double last_digit_of(std::string_view number);
+
 bool is_hex_float(std::string_view number);
 /// Returns whether the number is written with a point or an exponent.
 bool is_fractional(std::string_view number);

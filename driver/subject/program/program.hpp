@@ -49,6 +49,9 @@ struct Link {
   [[nodiscard]] Strings texts() const;
 };
 
+/// Which of a program's numbers are printed with all their digits, whatever its formats say.
+enum class Digits { as_written, in_streams, in_strings_too };
+
 /// A user's program, and how to run it. Paths are as typed: absolute, or relative to `folder`.
 struct Program {
   std::string name;
@@ -72,6 +75,7 @@ struct Program {
   /// or to an empty path for a folder.
   std::map<fs::path, fs::path> packed_data;
   double timeout_seconds = 0;  ///< If 0, the timeout is derived from the program's run time.
+  Digits digits = Digits::as_written;
 
   [[nodiscard]] bool has(Language language) const;
   [[nodiscard]] bool is_project() const { return sources.front().compiler.has_value(); }

@@ -4,6 +4,7 @@
 #include "driver/subject/program/drivers.hpp"
 #include "driver/subject/program/fortran.hpp"
 #include "driver/subject/program/linking.hpp"
+#include "driver/toolchain/command_line.hpp"
 #include "support/digest.hpp"
 #include "support/shortcuts.hpp"
 
@@ -166,7 +167,10 @@ fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& b
     append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
   }
   step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
-  append(step.command, {to_assembly ? "-S" : "-c", file, "-o", build::output_word});
+  // nvcc has no -S, but writes the host's assembly if its host compiler is told to.
+  if (to_assembly) step.command.push_back(own.compiler.is_cuda() ? toolchain::host_prefix + "-S" : "-S");
+  if (!to_assembly || own.compiler.is_cuda()) step.command.emplace_back("-c");
+  append(step.command, {file, "-o", build::output_word});
   if (is_plain) headers_.use(own, original, step);
   return builder.add(step);
 }

@@ -77,6 +77,7 @@ std::string Runner::inputs_digest() const {
   Digest digest;
   digest.add(program_.arguments).add(program_.run_command).add(program_.launcher);
   digest.add(program_.output_files).add(read_file(input_));
+  digest.add(std::to_string(static_cast<int>(program_.digits)));
   for (const auto& [path, original] : data_.paths) {
     // An unreadable file is skipped, because the program cannot read it either.
     if (original.empty() || access(original.c_str(), R_OK) != 0) continue;
@@ -154,6 +155,10 @@ Command Runner::command_for(const fs::path& executable, const Limits& limits,
     };
   }
   if (!options.preloaded.empty()) append(command.words, build::preloading(options.preloaded));
+  if (const Digits digits = options.digits.value_or(program_.digits); digits != Digits::as_written) {
+    command.environment["FPMATRIX_DIGITS"] = digits == Digits::in_streams ? "streams" : "strings";
+    append(command.words, build::preloading("fpmatrix-digits.so"));
+  }
   append(command.words, options.launcher);
   if (in_shell) {
     const std::string more = program_.arguments.empty() ? "" : " \"$@\"";

@@ -35,6 +35,7 @@ struct RunOptions {
   /// Is called for each line of stdout as it arrives. If it returns true, the run is stopped.
   std::function<bool(std::string_view)> stops_at_line;
   std::string preloaded;  ///< One of fpmatrix's libraries to load into the program, if any.
+  std::optional<Digits> digits;  ///< If set, it replaces Program::digits.
 };
 
 /// Runs executables of the program, each in a fresh copy of its data. A run that misses one of the

@@ -106,6 +106,10 @@ ClockEffects find_clock_effects(const Comparison& comparison, const Places& move
   return effects;
 }
 
+RunOptions with_equal_clocks() {
+  return {.environment = {{"FPMATRIX_CLOCK", "1000000000 1024 0 0"}}, .preloaded = "fpmatrix-clock.so"};
+}
+
 Limits scripted_limits(const Run& real) {
   Limits limits = limits_from(real, 20, 2);
   limits.seconds = 5 + 20 * real.seconds;

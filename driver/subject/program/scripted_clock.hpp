@@ -22,6 +22,9 @@ using RunSide = std::function<Run(int side, const RunOptions& options)>;
 ClockEffects find_clock_effects(const Comparison& comparison, const Places& moved,
                                 const Changes& of_b, const RunSide& run);
 
+/// Returns options with which every run reads the same times from the clock.
+RunOptions with_equal_clocks();
+
 /// Returns the limits for a run with the scripted clock, which a program may wait for in vain.
 Limits scripted_limits(const Run& real);
 
