@@ -33,7 +33,7 @@ Record record_from(const Json& json) {
           .unnamed_outputs = json.contains("unnamed_outputs")
                                  ? std::optional(json.at("unnamed_outputs").get<Strings>())
                                  : std::nullopt,
-.tolerances = json.value("tolerances", RecordedOutputs())};
+          .tolerances = json.value("tolerances", RecordedOutputs())};
 }
 
 Json record_json(const Record& record) {
@@ -69,7 +69,8 @@ Baseline read_baseline(const fs::path& file) {
                       {},
                       {json.at("machine"), json.at("inputs"), json.at("sources")}};
     if (json.contains("all_digits")) {
-      baseline.digits = json.at("all_digits") == "streams" ? program::Digits::in_streams : program::Digits::in_strings_too;
+      baseline.digits = json.at("all_digits") == "streams" ? program::Digits::in_streams
+                                                           : program::Digits::in_strings_too;
     }
     for (const Json& build : json.at("builds")) {
       if (baseline.builds.emplace_back(record_from(build)).outputs.empty()) {

@@ -79,7 +79,8 @@ Strings Gate::register_builds(Strings builds) {
 }
 
 Moves Gate::moves(const Record& before, const ObservedBuild& after) const {
-  Moves found = find_moves(before.outputs, comparable_outputs(before, after.record), budget_, before.tolerances);
+  Moves found = find_moves(before.outputs, comparable_outputs(before, after.record), budget_,
+                           before.tolerances);
   if (after.failure.empty()) return found;
   found.first.insert(found.first.begin(), {"the run", 0, "exit status 0", after.failure});
   ++found.count;
@@ -89,7 +90,8 @@ Moves Gate::moves(const Record& before, const ObservedBuild& after) const {
 ResultPredicate Gate::same_as(const ObservedBuild& seen) const {
   return [this, &seen](const ObservedBuild& other) {
     return seen.failure == other.failure &&
-           find_moves(seen.record.outputs, comparable_outputs(seen.record, other.record), budget_, seen.record.tolerances)
+           find_moves(seen.record.outputs, comparable_outputs(seen.record, other.record), budget_,
+                      seen.record.tolerances)
                    .count == 0;
   };
 }
@@ -102,7 +104,8 @@ std::optional<Move> Gate::first_unrepeatable_result(const ObservedBuild& seen) c
   return std::nullopt;
 }
 
-Baseline Gate::record(Strings builds, const std::optional<Deadline::Time>& tolerances_until, Strings& notes) {
+Baseline Gate::record(Strings builds, const std::optional<Deadline::Time>& tolerances_until,
+                      Strings& notes) {
   builds = register_builds(builds);
   if (builds.empty()) {
     if (!subject_.has_own_build()) {

@@ -14,7 +14,8 @@ class Gate {
   /// Returns a baseline of the builds, and adds warnings about it to `notes`. Throws Error if a run
   /// fails, prints nothing to check, or is not repeatable within the budget. With
   /// `tolerances_until`, it measures how far rounding moves each number, and records that too.
-  Baseline record(Strings builds, const std::optional<Deadline::Time>& tolerances_until, Strings& notes);
+  Baseline record(Strings builds, const std::optional<Deadline::Time>& tolerances_until,
+                  Strings& notes);
 
   /// Compares each build with its record. Each outcome is appended as soon as it is known, so an
   /// Error does not lose the earlier ones.

@@ -25,7 +25,8 @@ class MoveTally {
  public:
   explicit MoveTally(const Budget& budget) : budget_(budget) {}
 
-  void output(const std::string& name, const Strings& before, const Strings& after, const Strings& tolerances) {
+  void output(const std::string& name, const Strings& before, const Strings& after,
+              const Strings& tolerances) {
     const bool aligned = before.size() == after.size();
     if (!aligned) add({name, 0, counted(before.size(), "line"), counted(after.size(), "line")});
     for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
@@ -64,8 +65,8 @@ class MoveTally {
       if (old.numbers[i] == mask || now.numbers[i] == mask) continue;
       ++moves_.compared;
       if (program::same_number(old.numbers[i], now.numbers[i], 0)) continue;
-      check_against_budget(
-          {name, number, std::string(old.numbers[i]), std::string(now.numbers[i])}, i < tolerances_.size() ? tolerances_[i] : "");
+      check_against_budget({name, number, std::string(old.numbers[i]), std::string(now.numbers[i])},
+                           i < tolerances_.size() ? tolerances_[i] : "");
     }
     return true;
   }
@@ -80,7 +81,8 @@ class MoveTally {
     }
     const bool within =
         (budget_.ulps > 0 && move.distance && move.distance->ulps <= budget_.ulps) ||
-        program::same_number(move.before, move.after, budget_.tolerance) || tolerates(tolerance, move.before, move.after);
+        program::same_number(move.before, move.after, budget_.tolerance) ||
+        tolerates(tolerance, move.before, move.after);
     if (within) {
       ++moves_.tolerated;
     } else {
@@ -120,12 +122,13 @@ std::string Move::text() const {
                      distance->ulps, distance->format);
 }
 
-Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after,
-                 const Budget& budget, const RecordedOutputs& tolerances) {
+Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget,
+                 const RecordedOutputs& tolerances) {
   MoveTally tally(budget);
   for (const auto& [name, lines] : after) {
     const auto old = before.find(name);
-    tally.output(name, old == before.end() ? Strings() : old->second, lines, tolerances.contains(name) ? tolerances.at(name) : Strings());
+    tally.output(name, old == before.end() ? Strings() : old->second, lines,
+                 tolerances.contains(name) ? tolerances.at(name) : Strings());
   }
   return tally.moves();
 }

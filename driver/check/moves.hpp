@@ -46,6 +46,7 @@ program::Fields masked_fields(std::string_view line);
 /// Compares numbers by value, and the rest as text without its padding. A mask on either side
 /// matches any number. Outputs that are missing from `after` are skipped. A number may also move
 /// within its own entry of `tolerances`.
-Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget, const RecordedOutputs& tolerances = {});
+Moves find_moves(const RecordedOutputs& before, const RecordedOutputs& after, const Budget& budget,
+                 const RecordedOutputs& tolerances = {});
 
 }  // namespace fpmatrix::check

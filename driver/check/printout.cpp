@@ -153,7 +153,8 @@ RecordedOutputs outputs_of(const program::Comparison& run, const program::Places
 void drop_ignored(Record& record, const program::ComparisonOptions& comparison_options) {
   for (auto& [name, lines] : record.outputs) {
     if (lines.empty()) continue;
-    const program::Comparison comparison({.streams = {join(lines, "\n") + "\n"}}, {}, comparison_options);
+    const program::Comparison comparison({.streams = {join(lines, "\n") + "\n"}}, {},
+                                         comparison_options);
     Subset kept;
     for (const auto& line : comparison.lines().front()) kept.push_back(line.number - 1);
     if (const auto found = record.tolerances.find(name); found != record.tolerances.end()) {

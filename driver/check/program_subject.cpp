@@ -53,7 +53,8 @@ class ProgramSubject : public CheckedSubject {
     return request_.program.digits;
   }
 
-  RecordedOutputs measure_tolerances(const Record& now, Deadline::Time deadline, Strings& notes) override {
+  RecordedOutputs measure_tolerances(const Record& now, Deadline::Time deadline,
+                                     Strings& notes) override {
     constexpr int samples = 24;
     ToleranceMeter meter(now.outputs);
     try {
@@ -61,13 +62,17 @@ class ProgramSubject : public CheckedSubject {
       const experiment::AllDigits all_digits(experiments);
       explain::RoundingSampler sampler(experiments, all_digits, false, deadline);
       sampler.on_sample = [&](const Run& run) {
-        meter.add(run.succeeded ? outputs(without_todays_date(run), {}) : RecordedOutputs{{"stdout", {}}});
+        meter.add(run.succeeded ? outputs(without_todays_date(run), {})
+                                : RecordedOutputs{{"stdout", {}}});
       };
       sampler.sample_up_to(samples);
       if (meter.samples() < explain::RoundingSampler::fewest_samples)
-        throw Error("rounding alone changes more than numbers in almost every run; --ignore leaves out such lines");
+        throw Error(
+            "rounding alone changes more than numbers in almost every run; --ignore leaves out "
+            "such lines");
     } catch (const Error& error) {
-      throw Error("nothing was recorded: with {}, tolerances cannot be measured: {}", now.title(), error.what());
+      throw Error("nothing was recorded: with {}, tolerances cannot be measured: {}", now.title(),
+                  error.what());
     }
     append(notes, meter.notes());
     return meter.tolerances();

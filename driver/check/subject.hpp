@@ -35,10 +35,15 @@ class CheckedSubject {
   [[nodiscard]] virtual std::map<std::string, host_ref::Format> formats() const { return {}; }
 
   /// Makes later runs print all digits, as far as this build allows. Returns the setting.
-  virtual program::Digits show_all_digits(const std::string& /*build*/) { return program::Digits::as_written; }
+  virtual program::Digits show_all_digits(const std::string& /*build*/) {
+    return program::Digits::as_written;
+  }
   /// Returns Record::tolerances for a build that was just observed. Throws Error if they cannot be
   /// measured.
-  virtual RecordedOutputs measure_tolerances(const Record& /*now*/, Deadline::Time /*deadline*/, Strings& /*notes*/) { return {}; }
+  virtual RecordedOutputs measure_tolerances(const Record& /*now*/, Deadline::Time /*deadline*/,
+                                             Strings& /*notes*/) {
+    return {};
+  }
 
   /// Builds and runs the subject. With `repeat`, it runs several times and timings are masked.
   /// Throws Error if the build fails.

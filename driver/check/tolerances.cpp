@@ -52,7 +52,9 @@ RecordedOutputs ToleranceMeter::tolerances() const {
       Strings words;
       for (const noise::NoiseFloor& floor : line) {
         const auto [amount, is_relative] = floor.tolerance();
-        words.push_back(amount < DBL_MIN ? "exact" : fmt::format("{}={:.1e}", is_relative ? "rel" : "abs", amount));
+        words.push_back(amount < DBL_MIN
+                            ? "exact"
+                            : fmt::format("{}={:.1e}", is_relative ? "rel" : "abs", amount));
       }
       all[name].push_back(join(words, " "));
     }
@@ -61,18 +63,25 @@ RecordedOutputs ToleranceMeter::tolerances() const {
 }
 
 Strings ToleranceMeter::notes() const {
-  Strings notes{fmt::format("each number may move {} times as far as it did in {} with random rounding",
-                            noise::within_spreads, counted(samples_, "run"))};
+  Strings notes{
+      fmt::format("each number may move {} times as far as it did in {} with random rounding",
+                  noise::within_spreads, counted(samples_, "run"))};
   std::size_t mostly_noise = 0;
   for (const auto& [name, lines] : floors_) {
     for (const auto& line : lines)
-      mostly_noise += std::count_if(line.begin(), line.end(), [](auto& floor) { return floor.trusted_digits() < 2; });
+      mostly_noise += std::count_if(line.begin(), line.end(),
+                                    [](auto& floor) { return floor.trusted_digits() < 2; });
   }
   if (mostly_noise > 0) {
-    notes.push_back(fmt::format("rounding leaves fewer than two digits of {}, in which only a gross bug will show", counted(mostly_noise, "number")));
+    notes.push_back(fmt::format(
+        "rounding leaves fewer than two digits of {}, in which only a gross bug will show",
+        counted(mostly_noise, "number")));
   }
   if (runs_with_other_text_ > 0) {
-    notes.push_back(fmt::format("rounding alone changed more than numbers in {}, so a correct build may fail; --ignore leaves out such lines", counted(runs_with_other_text_, "other run")));
+    notes.push_back(
+        fmt::format("rounding alone changed more than numbers in {}, so a correct build may fail; "
+                    "--ignore leaves out such lines",
+                    counted(runs_with_other_text_, "other run")));
   }
   return notes;
 }

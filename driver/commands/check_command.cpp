@@ -102,7 +102,8 @@ void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
   if (!options.record) options.digits = baseline.digits;
   const bool has_tolerances = !baseline.builds.front().tolerances.empty();
   if (options.within_rounding && !options.record && !has_tolerances)
-    throw Error("{} holds no tolerances; --record --within-rounding measures them", options.baseline);
+    throw Error("{} holds no tolerances; --record --within-rounding measures them",
+                options.baseline);
   options.within_rounding |= has_tolerances;
   if (!options.record || program.comparison_options.ignore.empty())
     append(program.comparison_options.ignore, baseline.ignore);
@@ -138,11 +139,12 @@ std::unique_ptr<check::CheckedSubject> subject_of(const CheckOptions& options,
     }
     program::Program program = options.program.program(options.inputs, context, scratch);
     program.digits = options.digits;
-    return check::program_subject({program,
-         options.program.comparison_options, files_to_write(options), context.jobs},
+    return check::program_subject(
+        {program, options.program.comparison_options, files_to_write(options), context.jobs},
         scratch, scanner);
   }
-  if (options.within_rounding) throw Error("--within-rounding is for programs; for kernels, give --ulp");
+  if (options.within_rounding)
+    throw Error("--within-rounding is for programs; for kernels, give --ulp");
   ProgramOptions others = options.program;
   others.comparison_options.tolerance = 0;
   if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
@@ -191,7 +193,8 @@ void run_gate(CheckOptions options, const Context& context, check::Report& repor
   }
 
   Strings notes;
-  check::Baseline baseline = gate.record(options.builds, options.within_rounding ? std::optional(deadline) : std::nullopt, notes);
+  check::Baseline baseline = gate.record(
+      options.builds, options.within_rounding ? std::optional(deadline) : std::nullopt, notes);
   baseline.ignore = options.program.comparison_options.ignore;
   write_file(fs::weakly_canonical(options.baseline), check::baseline_text(baseline));
   fmt::print("recorded {} in {}\n", counted(baseline.builds.size(), "build"), options.baseline);
@@ -241,7 +244,8 @@ Subcommand check_command() {
         "A build, such as 'gcc -O2', or a kernel's variant; by default the baseline's", "BUILD"},
        {"--baseline", &options->baseline, "The recorded results", "FILE"},
        {"--record", &options->record, "Write the baseline, and check nothing"},
-       {"--within-rounding", &options->within_rounding, "With --record, let each number move as far as rounding alone moves it"},
+       {"--within-rounding", &options->within_rounding,
+        "With --record, let each number move as far as rounding alone moves it"},
        {"--ulp", &options->ulps, "How far a number may move; 0 is bit for bit", "N"},
        {"--precision", &options->precisions,
         "The format of a program's ULPs (f64), or kernels' precisions (f32,f64)", "NAME"},

@@ -18,8 +18,8 @@ Subcommand doctor_command();
 
 inline std::vector<Subcommand> subcommands() {
   return {
-      study_command(),   explain_command(), diff_command(),  report_command(),
-      compare_command(), order_command(), find_input_command(), check_command(), doctor_command(),
+      study_command(), explain_command(),    diff_command(),  report_command(), compare_command(),
+      order_command(), find_input_command(), check_command(), doctor_command(),
   };
 }
 

@@ -115,11 +115,13 @@ Subcommand explain_command() {
        {"--b", &options->b, "The second build. One alone is compared with its strict self",
         "COMMAND"},
        {"--json", &options->json, "Print JSON"},
-       {"--all-digits", &options->all_digits, "Compare the values that are printed, and not their rounded text"},
+       {"--all-digits", &options->all_digits,
+        "Compare the values that are printed, and not their rounded text"},
        {"--patch", &options->patch, "Write the source fix here, for patch -p1", "FILE"},
        budget_option(options->budget),
        {"-o,--output", &options->output,
-        "Keep the answer, a page and the work here; the same command then goes on from there", "DIR"}},
+        "Keep the answer, a page and the work here; the same command then goes on from there",
+        "DIR"}},
       [options](const Context& context) { return run_explain(*options, context); }};
   append(command.options, options->program.options());
   return command;

@@ -54,7 +54,10 @@ Json input_json(const study::VariantPair& pair, const study::InputAnswer& answer
         study::shortest_text(witness.values[k], pair.space().format);
   }
   if (const auto& made = answer.reproducer) {
-    json["program"] = {{"file", made->file}, {"text", made->text}, {"commands", made->commands}, {"printed", made->printed}};
+    json["program"] = {{"file", made->file},
+                       {"text", made->text},
+                       {"commands", made->commands},
+                       {"printed", made->printed}};
   } else {
     json["why_no_program"] = answer.why_no_reproducer;
   }
@@ -62,10 +65,14 @@ Json input_json(const study::VariantPair& pair, const study::InputAnswer& answer
 }
 
 std::string distance_sentence(const Json& distance) {
-  const auto text = [&](const char* key) { return explain::printable(distance.at(key).get<std::string>()); };
+  const auto text = [&](const char* key) {
+    return explain::printable(distance.at(key).get<std::string>());
+  };
   return fmt::format("{} is {} in A and {} in B{}", text("output"), text("a"), text("b"),
-                     distance.contains("ulps") ? fmt::format(", {:.3g} ULP apart", distance.at("ulps").get<double>())
-                     : distance.at("kind") == "decision" ? ", a flipped decision" : "");
+                     distance.contains("ulps")
+                         ? fmt::format(", {:.3g} ULP apart", distance.at("ulps").get<double>())
+                     : distance.at("kind") == "decision" ? ", a flipped decision"
+                                                         : "");
 }
 
 void print_input(const Json& json, const Painter& paint) {
@@ -75,28 +82,37 @@ void print_input(const Json& json, const Painter& paint) {
   row("A:", json.at("a").get<std::string>());
   row("B:", json.at("b").get<std::string>() + "\n");
   if (!json.contains("largest")) {
-    return fmt::print("No difference was found in {} runs. That is no proof that there is none.\n", json.at("runs").get<long>());
+    return fmt::print("No difference was found in {} runs. That is no proof that there is none.\n",
+                      json.at("runs").get<long>());
   }
   row("largest:", distance_sentence(json.at("largest")));
-  row(json.at("complete") ? "shrunk: " : "shrunk, until the budget ended:", distance_sentence(json.at("shrunk")));
+  row(json.at("complete") ? "shrunk: " : "shrunk, until the budget ended:",
+      distance_sentence(json.at("shrunk")));
   if (!json.contains("program")) {
     for (const auto& input : json.at("inputs").items())
       fmt::print("  {} = {}\n", explain::printable(input.key()), input.value().get<std::string>());
-    return fmt::print("\nAll other inputs are 0. No program is offered: {}\n", json.at("why_no_program").get<std::string>());
+    return fmt::print("\nAll other inputs are 0. No program is offered: {}\n",
+                      json.at("why_no_program").get<std::string>());
   }
   const Json& program = json.at("program");
-  fmt::print("\n// {}. Both commands were run, and printed what is shown.\n", program.at("file").get<std::string>());
+  fmt::print("\n// {}. Both commands were run, and printed what is shown.\n",
+             program.at("file").get<std::string>());
   for (const int side : {0, 1}) {
-    fmt::print("//   {}  # {}\n", program.at("commands")[side].get<std::string>(), program.at("printed")[side].get<std::string>());
+    fmt::print("//   {}  # {}\n", program.at("commands")[side].get<std::string>(),
+               program.at("printed")[side].get<std::string>());
   }
   fmt::print("{}", program.at("text").get<std::string>());
 }
 
 int run_find_input(const FindInputOptions& options, const Context& context) {
   if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
-  if (options.size > kernel::max_size) throw Error("--size {} is past the limit of {}", options.size, kernel::max_size);
+  if (options.size > kernel::max_size)
+    throw Error("--size {} is past the limit of {}", options.size, kernel::max_size);
   const Deadline::Time deadline = Deadline::after(options.budget);
-  study::StudyRequest request{.variants = {options.a, options.b}, .precisions = {options.precision}, .size = options.size, .jobs = context.jobs};
+  study::StudyRequest request{.variants = {options.a, options.b},
+                              .precisions = {options.precision},
+                              .size = options.size,
+                              .jobs = context.jobs};
   const bool is_file = fs::path(options.kernel).has_extension() || has_text(options.kernel, "/");
   (is_file ? request.inputs : request.kernels) = {options.kernel};
   study::VariantPair pair(request);
@@ -109,17 +125,28 @@ int run_find_input(const FindInputOptions& options, const Context& context) {
 
 Subcommand find_input_command() {
   auto options = std::make_shared<FindInputOptions>();
-  return {"find-input",
-          "Find the input on which two variants of a kernel differ most, and a program that shows it",
-          {{"kernel", &options->kernel, "A kernel file, or a built-in kernel", "NAME|FILE", {}, true},
-           {"--a", &options->a, "The first variant, such as gcc,opt=O2", "ID", {}, true},
-           {"--b", &options->b, "The second variant", "ID", {}, true},
-           {"--precision", &options->precision, "Of the data", "NAME", {"f32", "f64", "f80", "f32-acc64"}},
-           {"--size", &options->size, "Scales the kernel's data; by default 256", "N", {}, false, 1},
-           {"--seed", &options->seed, "For the random choices", "N"},
-           {"--budget", &options->budget, "Stop shrinking after this long; by default 60", "SECONDS", {}, false, 0.001},
-           {"--json", &options->json, "Print JSON"}},
-          [options](const Context& context) { return run_find_input(*options, context); }};
+  return {
+      "find-input",
+      "Find the input on which two variants of a kernel differ most, and a program that shows it",
+      {{"kernel", &options->kernel, "A kernel file, or a built-in kernel", "NAME|FILE", {}, true},
+       {"--a", &options->a, "The first variant, such as gcc,opt=O2", "ID", {}, true},
+       {"--b", &options->b, "The second variant", "ID", {}, true},
+       {"--precision",
+        &options->precision,
+        "Of the data",
+        "NAME",
+        {"f32", "f64", "f80", "f32-acc64"}},
+       {"--size", &options->size, "Scales the kernel's data; by default 256", "N", {}, false, 1},
+       {"--seed", &options->seed, "For the random choices", "N"},
+       {"--budget",
+        &options->budget,
+        "Stop shrinking after this long; by default 60",
+        "SECONDS",
+        {},
+        false,
+        0.001},
+       {"--json", &options->json, "Print JSON"}},
+      [options](const Context& context) { return run_find_input(*options, context); }};
 }
 
 }  // namespace fpmatrix::commands

@@ -1,8 +1,8 @@
 #include "driver/experiment/observation.hpp"
 
-#include "support/text.hpp"
 #include <atomic>
 #include "driver/code/signature.hpp"
+#include "support/text.hpp"
 
 namespace fpmatrix::experiment {
 

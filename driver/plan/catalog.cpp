@@ -175,7 +175,9 @@ Catalog load_catalog(const fs::path& folder) {
                                         json.value("rank_without_flags", 0),
                                         json.value("circumstantial", false),
                                         json.value("moves_between_lines", false),
- !json.contains("rounding") ? RoundingShare::none : json.at("rounding") == "only" ? RoundingShare::only : RoundingShare::mostly};
+                                        !json.contains("rounding")      ? RoundingShare::none
+                                        : json.at("rounding") == "only" ? RoundingShare::only
+                                                                        : RoundingShare::mostly};
     }
     for (const auto& entry : backends.items()) {
       place = "axes.json: " + entry.key();

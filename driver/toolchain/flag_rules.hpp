@@ -66,7 +66,7 @@ struct FlagRules {
   Strings sanitizers;
   Strings switchable;          ///< Flags that give assembly in which switches can be inserted.
   Strings exact_lines;         ///< Flags that keep each instruction under its own source line.
-  Strings wide_reals;  ///< Flags that widen every real number to the x87 format.
+  Strings wide_reals;          ///< Flags that widen every real number to the x87 format.
   Strings separate_functions;  ///< Flags that keep each function independent of its callers.
 };
 

@@ -144,24 +144,24 @@ size_t widen_format(const char* format, char* wide) {
 }  // namespace
 
 // The names come from asm labels, because the C library's headers declare some of them.
-#define FPMATRIX_REPLACE(name, variadic_name, last, call, ...)             \
-  int with_list_##name(__VA_ARGS__, va_list arguments) asm(#name);         \
-  int with_list_##name(__VA_ARGS__, va_list arguments) {                   \
-    return call;                                                           \
-  }                                                                        \
-  int with_dots_##name(__VA_ARGS__, ...) asm(#variadic_name);              \
-  int with_dots_##name(__VA_ARGS__, ...) {                                 \
-    va_list arguments;                                                     \
-    va_start(arguments, last);                                             \
-    const int length = call;                                               \
-    va_end(arguments);                                                     \
-    return length;                                                         \
+#define FPMATRIX_REPLACE(name, variadic_name, last, call, ...)     \
+  int with_list_##name(__VA_ARGS__, va_list arguments) asm(#name); \
+  int with_list_##name(__VA_ARGS__, va_list arguments) {           \
+    return call;                                                   \
+  }                                                                \
+  int with_dots_##name(__VA_ARGS__, ...) asm(#variadic_name);      \
+  int with_dots_##name(__VA_ARGS__, ...) {                         \
+    va_list arguments;                                             \
+    va_start(arguments, last);                                     \
+    const int length = call;                                       \
+    va_end(arguments);                                             \
+    return length;                                                 \
   }
 FPMATRIX_REPLACE(vsnprintf, snprintf, format, format_bounded(text, size, format, arguments),
                  char* text, size_t size, const char* format)
 FPMATRIX_REPLACE(__vsnprintf_chk, __snprintf_chk, format,
-                 format_bounded(text, size, format, arguments), char* text, size_t size, int, size_t,
-                 const char* format)
+                 format_bounded(text, size, format, arguments), char* text, size_t size, int,
+                 size_t, const char* format)
 FPMATRIX_REPLACE(vsprintf, sprintf, format, format_unbounded(text, format, arguments), char* text,
                  const char* format)
 FPMATRIX_REPLACE(__vsprintf_chk, __sprintf_chk, format, format_unbounded(text, format, arguments),

@@ -7,8 +7,9 @@
 
 enum { unchanged, nearest, down, up, other_way, table_count };
 
-/* What to add to the second byte of MXCSR, or of the x87 control word, for each table and each value
- * of that byte. While these are zero, as before the constructor has run, the mode stays as it is. */
+/* What to add to the second byte of MXCSR, or of the x87 control word, for each table and each
+ * value of that byte. While these are zero, as before the constructor has run, the mode stays as it
+ * is. */
 PRIVATE unsigned char fpm_sse_changes[table_count][256];
 PRIVATE unsigned char fpm_x87_changes[table_count][256];
 PRIVATE unsigned char fpm_tables[256]; /* The table to use for each random byte. */
@@ -18,7 +19,8 @@ PRIVATE unsigned char fpm_lane_offsets[256 + 16]; /* 0 or 64: which result a lan
 PRIVATE unsigned fpm_key;
 PRIVATE __thread unsigned fpm_state __attribute__((tls_model("initial-exec")));
 
-/* The routines keep every register and flag, so they draw random bytes with crc32 and use tables. */
+/* The routines keep every register and flag, so they draw random bytes with crc32 and use tables.
+ */
 __asm__(
     ".macro fpm_begin name\n"
     "  .text; .globl \\name; .hidden \\name; .p2align 4; \\name: pushq %rax; pushq %rcx\n"

@@ -1,5 +1,5 @@
-/* Linked into each binary of a traced program. It writes the entries of the first thread to the pipe
- * that FPMATRIX_TRACE names. driver/numerics/trace/records.hpp describes the entries. */
+/* Linked into each binary of a traced program. It writes the entries of the first thread to the
+ * pipe that FPMATRIX_TRACE names. driver/numerics/trace/records.hpp describes the entries. */
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
@@ -16,12 +16,12 @@ struct buffer {
 };
 
 /* The executable and its shared libraries use one buffer, because this symbol is exported. */
-__attribute__((weak, visibility("default"), tls_model("initial-exec"))) __thread struct buffer
-    fpm_trace_buffer;
+__attribute__((weak, visibility("default"),
+               tls_model("initial-exec"))) __thread struct buffer fpm_trace_buffer;
 
 /* fpm_trace appends the entry at its caller's rsp, and keeps every register and flag. fpm_flush
- * therefore makes its system calls itself. It drops what a forked process has recorded, and ends the
- * program if the reader has gone. */
+ * therefore makes its system calls itself. It drops what a forked process has recorded, and ends
+ * the program if the reader has gone. */
 __asm__(
     ".text; .globl fpm_trace; .hidden fpm_trace; .p2align 4\n"
     "fpm_trace:\n"

@@ -16,8 +16,7 @@ void compare_with_strict_twin(ProgramPair& pair) {
   }
   pair.a.build = strict_twin(pair.b.build, pair.program);
   drop_flags_of_one_side(
-      pair.program,
-      Build{pair.b.build.compiler, without_flags(pair.b.build.flags, lasting, rules)},
+      pair.program, Build{pair.b.build.compiler, without_flags(pair.b.build.flags, lasting, rules)},
       pair.b.build);
 }
 

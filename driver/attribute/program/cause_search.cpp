@@ -354,8 +354,9 @@ void offer_quick_fix(ProgramExperiments& experiments, CodeView& code, PartialAns
   if (const auto fix = quick_fix(experiments, code)) proved.set_fix(*fix);
 }
 
-std::optional<Explanation> search_for_causes(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
-                                       PartialAnswer& proved, bool host_against_device) {
+std::optional<Explanation> search_for_causes(ProgramExperiments& experiments, CodeView& code,
+                                             EditedSources& edited_sources, PartialAnswer& proved,
+                                             bool host_against_device) {
   ExplainSearch stages(experiments, code, edited_sources, proved);
   Explanation result = stages.run(host_against_device);
   if (experiments.is_narrowed() && stages.was_too_narrow()) return std::nullopt;

@@ -7,9 +7,10 @@ namespace fpmatrix::explain {
 /// Tries the broadest likely fix, unless one is known, so that the user has one early.
 void offer_quick_fix(ProgramExperiments& experiments, CodeView& code, PartialAnswer& proved);
 
-/// Runs the stages of the search once: flags, faults, lines and the fix. Returns nothing if the open
-/// sources are too few to explain the difference.
-std::optional<Explanation> search_for_causes(ProgramExperiments& experiments, CodeView& code, EditedSources& edited_sources,
-                                       PartialAnswer& proved, bool host_against_device);
+/// Runs the stages of the search once: flags, faults, lines and the fix. Returns nothing if the
+/// open sources are too few to explain the difference.
+std::optional<Explanation> search_for_causes(ProgramExperiments& experiments, CodeView& code,
+                                             EditedSources& edited_sources, PartialAnswer& proved,
+                                             bool host_against_device);
 
 }  // namespace fpmatrix::explain

@@ -17,12 +17,14 @@ constexpr int most_rounds = 3;
 
 /// Runs the search, and repeats it if more noise shows up. Returns nothing if the open sources are
 /// too few to explain the difference.
-std::optional<Explanation> search_open_sources(const ExplainRequest& request, ProgramExperiments& experiments,
-                                               CodeView& code, PartialAnswer& proved) {
+std::optional<Explanation> search_open_sources(const ExplainRequest& request,
+                                               ProgramExperiments& experiments, CodeView& code,
+                                               PartialAnswer& proved) {
   EditedSources edited_sources(experiments);
   std::optional<Explanation> result;
   for (int round = 1; round <= most_rounds; ++round) {
-    result = search_for_causes(experiments, code, edited_sources, proved, request.host_against_device);
+    result =
+        search_for_causes(experiments, code, edited_sources, proved, request.host_against_device);
     if (!result) return std::nullopt;
     experiments.progress().begin_stage("running A and B again");
     if (result->differences.count == 0 || !experiments.find_more_noise()) break;
@@ -36,7 +38,8 @@ Explanation search(const ExplainRequest& request, ProgramExperiments& experiment
                    PartialAnswer& proved) {
   // A faster program with one cause gets its narrowest fix soon enough without a quick fix.
   constexpr double shortest_round_for_quick_fix = 1;
-  if (experiments.round_seconds() > shortest_round_for_quick_fix) offer_quick_fix(experiments, code, proved);
+  if (experiments.round_seconds() > shortest_round_for_quick_fix)
+    offer_quick_fix(experiments, code, proved);
   const std::optional<Subset> sources = narrow_to_sources(experiments);
   experiments.narrow_to(sources);
   Strings files = shown_paths(experiments, sources.value_or(Subset()));
@@ -66,7 +69,8 @@ Explanation search_and_weigh(const ExplainRequest& request, ProgramExperiments& 
     if (answer) answer->complete = answer->verdict == "identical";
     if (!answer) answer = proved.explanation();
     if (answer->verdict == "identical") require_sound_agreement(experiments);
-    if (request.weighs && !answer->significance) answer->significance = {.reason = "the search was ended early"};
+    if (request.weighs && !answer->significance)
+      answer->significance = {.reason = "the search was ended early"};
   }
   return *answer;
 }

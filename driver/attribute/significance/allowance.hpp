@@ -6,8 +6,8 @@
 
 namespace fpmatrix::explain {
 
-/// Returns the seconds that a stage may take. That is `usual`, unless the user set a budget: then it
-/// is up to ten times as much, and at most half of the time that is left.
+/// Returns the seconds that a stage may take. That is `usual`, unless the user set a budget: then
+/// it is up to ten times as much, and at most half of the time that is left.
 inline double allowance(double usual, Deadline::Time deadline) {
   if (deadline == Deadline::Time::max()) return usual;
   const std::chrono::duration<double> left = deadline - std::chrono::steady_clock::now();

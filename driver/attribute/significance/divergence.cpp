@@ -14,7 +14,8 @@ using trace::Kind;
 using trace::Pattern;
 
 std::string number_text(double value, const trace::Field& field) {
-  return field.lane_bytes == 4 && !field.is_integer ? fmt::to_string(static_cast<float>(value)) : fmt::to_string(value);
+  return field.lane_bytes == 4 && !field.is_integer ? fmt::to_string(static_cast<float>(value))
+                                                    : fmt::to_string(value);
 }
 
 /// Returns the result, or for a decision a phrase such as "0 < 0 is false" or "floor(2.5) is 2".
@@ -24,10 +25,13 @@ std::string record_text(const trace::Record& record, const TracedBuild& build) {
   if (!site.is_decision()) return result;
   const std::string x = number_text(record.operands[0], site.operands[0]);
   const std::string y = number_text(record.operands[1], site.operands[1]);
-  if (site.kind == Kind::to_integer) return fmt::format("{}({}) is {}", build.places[record.site].name, x, result);
+  if (site.kind == Kind::to_integer)
+    return fmt::format("{}({}) is {}", build.places[record.site].name, x, result);
   if (std::isnan(record.result)) return fmt::format("{} and {} are unordered", x, y);
-  if (site.kind == Kind::order) return fmt::format("{} {} {}", x, record.result > 0 ? "<" : record.result < 0 ? ">" : "==", y);
-  return fmt::format("{} {} {} is {}", x, site.kind == Kind::less ? "<" : "==", y, record.result != 0);
+  if (site.kind == Kind::order)
+    return fmt::format("{} {} {}", x, record.result > 0 ? "<" : record.result < 0 ? ">" : "==", y);
+  return fmt::format("{} {} {} is {}", x, site.kind == Kind::less ? "<" : "==", y,
+                     record.result != 0);
 }
 
 TracePoint point_at(const TracedPlace& place, const fs::path& folder) {
@@ -49,7 +53,8 @@ std::string summary_of(Pattern pattern, const std::optional<trace::Gap>& gap) {
   switch (pattern) {
     case Pattern::drift:
       return gap->steps == 1 ? "one rounding differs, and nothing amplifies it"
-                             : fmt::format("steady drift: small differences add up over {}", counted(gap->steps, "operation"));
+                             : fmt::format("steady drift: small differences add up over {}",
+                                           counted(gap->steps, "operation"));
     case Pattern::cancellation:
       return "cancellation: subtracting nearly equal numbers magnifies a small difference";
     case Pattern::amplification:
@@ -65,9 +70,11 @@ std::string summary_of(Pattern pattern, const std::optional<trace::Gap>& gap) {
 void add_pattern(const trace::PairedTraces& traces, const TracedBuild& a, bool has_sizeless_change,
                  const fs::path& folder, Divergence& result) {
   const std::optional<trace::Gap>& gap = traces.watched_gap;
-  std::optional<Pattern> pattern = gap ? trace::pattern_of(*gap, a.sites) : std::nullopt;
+  std::optional<Pattern> pattern;
+  if (gap) pattern = trace::pattern_of(*gap, a.sites);
   // After chaos, decisions flip as a matter of course.
-  if (traces.first_decision && pattern != Pattern::chaos && (has_sizeless_change || (!gap && traces.one_side_went_on)))
+  if (traces.first_decision && pattern != Pattern::chaos &&
+      (has_sizeless_change || (!gap && traces.one_side_went_on)))
     pattern = Pattern::decision;
   if (!pattern) return;
   static const Strings names{"drift", "cancellation", "amplification", "chaos", "decision"};
@@ -76,8 +83,10 @@ void add_pattern(const trace::PairedTraces& traces, const TracedBuild& a, bool h
   if (pattern == Pattern::decision) return;
   const bool is_one_step = pattern == Pattern::cancellation;
   const auto& [last, other] = gap->by_line;
-  const trace::Gap::Growth growth = is_one_step ? gap->largest_step : last.bits > other.bits ? last : other;
-  if (growth.bits < 2) return;
+  const trace::Gap::Growth growth = is_one_step              ? gap->largest_step
+                                    : last.bits > other.bits ? last
+                                                             : other;
+  if (growth.bits < 2 || (pattern == Pattern::drift && gap->steps == 1)) return;
   result.growth = point_at(a.places[growth.site], folder);
   result.growth_factor = std::exp2(growth.bits);
 }
@@ -87,7 +96,9 @@ bool has_sizeless_change(const AllDigits& outputs) {
   const Changes changes = outputs.changes(outputs.of_b());
   return std::any_of(changes.begin(), changes.end(), [&](const program::Change& change) {
     const std::string_view number = outputs.of_a().number_at(change.place);
-    return change.place.stream <= 0 && (number.empty() || (program::last_digit_of(number) == 0 && outputs.digits() != program::Digits::as_written));
+    return change.place.stream <= 0 &&
+           (number.empty() || (program::last_digit_of(number) == 0 &&
+                               outputs.digits() != program::Digits::as_written));
   });
 }
 
@@ -100,18 +111,24 @@ std::string obstacle(const ProgramExperiments& experiments, const Explanation& a
 
 }  // namespace
 
-Divergence find_divergence(ProgramExperiments& experiments, CodeView& code, const AllDigits& outputs,
-                           const Explanation& answer, Deadline::Time deadline) {
+Divergence find_divergence(ProgramExperiments& experiments, CodeView& code,
+                           const AllDigits& outputs, const Explanation& answer,
+                           Deadline::Time deadline) {
   Divergence result{.left_out = obstacle(experiments, answer)};
   if (!result.left_out.empty()) return result;
   const double seconds = allowance(std::max(0.5, experiments.round_seconds() / 20), deadline);
   const auto has_cause = [&](const char* mechanism) {
-    return std::any_of(answer.causes.begin(), answer.causes.end(), [&](const Cause& cause) { return cause.mechanism == mechanism; });
+    return std::any_of(answer.causes.begin(), answer.causes.end(),
+                       [&](const Cause& cause) { return cause.mechanism == mechanism; });
   };
-  trace::PairingOptions options{.expects_large_gaps = answer.significance->verdict == RoundingVerdict::beyond && !has_cause("reassociation")};
+  trace::PairingOptions options{.expects_large_gaps =
+                                    answer.significance->verdict == RoundingVerdict::beyond &&
+                                    !has_cause("reassociation")};
   if (const auto widest = widest_difference(outputs)) {
-    options.watched = {program::double_of(widest->reference), program::double_of(widest->other),
-                       std::max(program::last_digit_of(widest->reference), program::last_digit_of(widest->other)) / 2};
+    options.watched = {
+        program::double_of(widest->reference), program::double_of(widest->other),
+        std::max(program::last_digit_of(widest->reference), program::last_digit_of(widest->other)) /
+            2};
   }
   TracedPair builds;
   const auto run = [&] {
@@ -123,12 +140,14 @@ Divergence find_divergence(ProgramExperiments& experiments, CodeView& code, cons
     return run_traced(experiments, builds, options, seconds);
   };
   std::optional<trace::PairedTraces> traces;
-  options.is_one_executable = answer.verdict == "explained" && answer.causes.size() == 1 && has_cause("fma-contraction");
+  options.is_one_executable =
+      answer.verdict == "explained" && answer.causes.size() == 1 && has_cause("fma-contraction");
   // If switches cannot stand for one build, the two builds are traced separately.
   for (; !traces; options.is_one_executable = false) {
     try {
-      builds = options.is_one_executable ? traced_with_switches(experiments, code, answer.causes.front().in_b)
-                                         : traced_separately(experiments, code);
+      builds = options.is_one_executable
+                   ? traced_with_switches(experiments, code, answer.causes.front().in_b)
+                   : traced_separately(experiments, code);
       traces = run();
       if (!traces) throw Error("the traced programs do not print what the builds print");
       result.is_exact = options.is_one_executable;
@@ -137,7 +156,8 @@ Divergence find_divergence(ProgramExperiments& experiments, CodeView& code, cons
     }
   }
   const fs::path& folder = experiments.program().folder;
-  const auto point_of = [&](const std::optional<trace::Parting>& parting) -> std::optional<TracePoint> {
+  const auto point_of =
+      [&](const std::optional<trace::Parting>& parting) -> std::optional<TracePoint> {
     if (!parting) return std::nullopt;
     TracePoint point = point_at(builds[0].places[parting->a.site], folder);
     point.execution = parting->execution;
@@ -148,9 +168,12 @@ Divergence find_divergence(ProgramExperiments& experiments, CodeView& code, cons
   result.first_value = point_of(traces->first_value);
   result.first_decision = point_of(traces->first_decision);
   result.operations = traces->operations;
-  if (traces->is_whole) add_pattern(*traces, builds[0], has_sizeless_change(outputs), folder, result);
+  if (traces->is_whole)
+    add_pattern(*traces, builds[0], has_sizeless_change(outputs), folder, result);
   if (!traces->is_whole) {
-    result.left_out = fmt::format("the trace ended after {:.2g} operations; a --budget allows more time", static_cast<double>(traces->operations));
+    result.left_out =
+        fmt::format("the trace ended after {:.2g} operations; a --budget allows more time",
+                    static_cast<double>(traces->operations));
   } else if (experiments.uses_threads()) {
     result.left_out = "only the first thread was traced";
   }

@@ -30,7 +30,9 @@ class OutputNoise {
   /// These are for a change that has no size, such as one of text or to a NaN. The first returns
   /// whether some run made or undid that very change, and the second whether any changed the place.
   [[nodiscard]] bool has_crossed(const program::Change& change) const;
-  [[nodiscard]] bool has_moved(const program::OutputPlace& place) const { return moved_.contains(place); }
+  [[nodiscard]] bool has_moved(const program::OutputPlace& place) const {
+    return moved_.contains(place);
+  }
 
   /// Returns sentences on the runs that failed, or that printed other text.
   [[nodiscard]] Strings findings() const;

@@ -10,7 +10,8 @@ namespace {
 using experiment::PerturbedBuild;
 
 double usual_allowance(const experiment::ProgramExperiments& experiments) {
-  return std::max({3.0, experiments.round_seconds() / 2, 20 * experiments.slowest_run().cpu_seconds});
+  return std::max(
+      {3.0, experiments.round_seconds() / 2, 20 * experiments.slowest_run().cpu_seconds});
 }
 
 /// Returns whether a direction for each operation would leave too little time for enough runs.
@@ -24,7 +25,8 @@ bool needs_coarse_grain(const experiment::ProgramExperiments& experiments, doubl
 }  // namespace
 
 RoundingSampler::RoundingSampler(experiment::ProgramExperiments& experiments,
-                                 const experiment::AllDigits& outputs, bool is_b, Deadline::Time deadline)
+                                 const experiment::AllDigits& outputs, bool is_b,
+                                 Deadline::Time deadline)
     : experiments_(experiments),
       digits_(outputs.digits()),
       seconds_left_(allowance(usual_allowance(experiments), deadline)),
@@ -35,7 +37,8 @@ RoundingSampler::RoundingSampler(experiment::ProgramExperiments& experiments,
   program::Limits limits = program::limits_from(experiments.slowest_run(), 100, 2);
   limits.cpu_seconds = seconds_left_ / fewest_samples;
   const program::Run check = build_.run({PerturbedBuild::unperturbed}, limits, digits_).front();
-  if (check.timed_out) throw Error("perturbed runs take too long; a --budget allows them more time");
+  if (check.timed_out)
+    throw Error("perturbed runs take too long; a --budget allows them more time");
   if (outputs.changes(check) != (is_b ? outputs.changes(outputs.of_b()) : program::Changes()))
     throw Error("the rewritten program does not print what the build prints");
   limits_ = program::limits_from(check, 5, 0.5);

@@ -33,11 +33,11 @@ struct Nearer {
 struct Significance {
   RoundingVerdict verdict = RoundingVerdict::unknown;
   std::string reason;
-  int samples = 0;             ///< The perturbed runs that finished.
-  bool is_of_b = false;        ///< True if B was perturbed, because A could not be.
-  bool is_coarse = false;      ///< True if neighbouring operations shared a rounding direction.
-  std::size_t compared = 0;    ///< The number of outputs that were weighed.
-  std::size_t hidden = 0;      ///< How many of them differ only behind their printed digits.
+  int samples = 0;           ///< The perturbed runs that finished.
+  bool is_of_b = false;      ///< True if B was perturbed, because A could not be.
+  bool is_coarse = false;    ///< True if neighbouring operations shared a rounding direction.
+  std::size_t compared = 0;  ///< The number of outputs that were weighed.
+  std::size_t hidden = 0;    ///< How many of them differ only behind their printed digits.
   std::optional<WeighedOutput> worst;  ///< The output that decides the verdict.
   std::vector<WeighedOutput> outputs;  ///< In order. Of very many, the worst of each stretch.
   Strings findings;                    ///< What else the perturbed runs did, such as crash.

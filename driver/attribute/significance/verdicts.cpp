@@ -18,7 +18,9 @@ struct Judged {
   RoundingVerdict verdict = RoundingVerdict::within;
   bool is_from_other = false;  ///< True if only B's own rounding explains it.
 
-  [[nodiscard]] double spreads() const { return number != nullptr ? number->floor.spreads_in(difference) : 0; }
+  [[nodiscard]] double spreads() const {
+    return number != nullptr ? number->floor.spreads_in(difference) : 0;
+  }
   bool operator<(const Judged& other) const {
     return std::pair(verdict, spreads()) < std::pair(other.verdict, other.spreads());
   }
@@ -34,7 +36,8 @@ bool can_reach(const OutputNoise::Number* number, double difference) {
 RoundingVerdict verdict_if_unmoved(const NoiseEvidence& evidence) {
   // One rounding that decides the output is missed by so many runs once in 65,536 times.
   constexpr int fewest_samples = 16;
-  return evidence.own.samples() >= fewest_samples && !evidence.is_coarse ? RoundingVerdict::beyond : RoundingVerdict::unknown;
+  return evidence.own.samples() >= fewest_samples && !evidence.is_coarse ? RoundingVerdict::beyond
+                                                                         : RoundingVerdict::unknown;
 }
 
 void judge_number(Judged& output, const NoiseEvidence& evidence) {
@@ -43,9 +46,11 @@ void judge_number(Judged& output, const NoiseEvidence& evidence) {
   if (floor.spread() == 0) output.verdict = std::min(output.verdict, verdict_if_unmoved(evidence));
   if (output.verdict == RoundingVerdict::within || evidence.causes == RoundingShare::none) return;
   // B's rounding excuses a loss of accuracy only if B does the same operations, or A has no error.
-  const bool asks_other = evidence.other != nullptr && (evidence.causes == RoundingShare::only || floor.spread() == 0);
+  const bool asks_other =
+      evidence.other != nullptr && (evidence.causes == RoundingShare::only || floor.spread() == 0);
   const bool is_reached = can_reach(output.number, output.difference);
-  output.is_from_other = !is_reached && asks_other && can_reach(evidence.other->number_at(output.place), output.difference);
+  output.is_from_other = !is_reached && asks_other &&
+                         can_reach(evidence.other->number_at(output.place), output.difference);
   if (is_reached || output.is_from_other) output.verdict = RoundingVerdict::within;
 }
 
@@ -53,35 +58,42 @@ void judge_change(Judged& output, const program::Change& change, const NoiseEvid
   if (evidence.own.has_crossed(change)) return;
   output.is_from_other = evidence.other != nullptr && evidence.other->has_crossed(change);
   if (output.is_from_other) return;
-  output.verdict = evidence.own.has_moved(change.place) ? RoundingVerdict::unknown : verdict_if_unmoved(evidence);
+  output.verdict = evidence.own.has_moved(change.place) ? RoundingVerdict::unknown
+                                                        : verdict_if_unmoved(evidence);
 }
 
 /// Returns every number of the output, and every other change, in order.
-std::vector<Judged> judge_each(const experiment::AllDigits& outputs, const NoiseEvidence& evidence) {
+std::vector<Judged> judge_each(const experiment::AllDigits& outputs,
+                               const NoiseEvidence& evidence) {
   std::vector<Judged> judged;
   program::Changes changes = outputs.changes(outputs.of_b());
   const program::Places changed = program::places_of(changes);
-  outputs.of_a().pair_numbers(outputs.of_b(), [&](const OutputPlace& place, std::string_view a, std::string_view b) {
-    Judged output{place, evidence.own.number_at(place)};
-    if (output.number == nullptr) return;
-    if (changed.contains(place)) {
-      const auto of_a = program::finite_value(a);
-      const auto of_b = program::finite_value(b);
-      if (!of_a || !of_b) return;
-      output.difference = static_cast<double>(std::fabs(*of_a - *of_b));
-    }
-    judge_number(output, evidence);
-    if (output.difference > 0 || output.number->floor.largest_harmless() > 0) judged.push_back(output);
-  });
+  outputs.of_a().pair_numbers(
+      outputs.of_b(), [&](const OutputPlace& place, std::string_view a, std::string_view b) {
+        Judged output{place, evidence.own.number_at(place)};
+        if (output.number == nullptr) return;
+        if (changed.contains(place)) {
+          const auto of_a = program::finite_value(a);
+          const auto of_b = program::finite_value(b);
+          if (!of_a || !of_b) return;
+          output.difference = static_cast<double>(std::fabs(*of_a - *of_b));
+        }
+        judge_number(output, evidence);
+        if (output.difference > 0 || output.number->floor.largest_harmless() > 0)
+          judged.push_back(output);
+      });
   for (const program::Change& change : changes) {
-    if (change.relative == program::Change::not_comparable || evidence.own.number_at(change.place) == nullptr)
+    if (change.relative == program::Change::not_comparable ||
+        evidence.own.number_at(change.place) == nullptr)
       judge_change(judged.emplace_back(Judged{change.place}), change, evidence);
   }
   for (Judged& output : judged) {
     // The runs can miss a rare case, and these causes are known to be rounding.
-    if (evidence.causes == RoundingShare::only) output.verdict = std::min(output.verdict, RoundingVerdict::unknown);
+    if (evidence.causes == RoundingShare::only)
+      output.verdict = std::min(output.verdict, RoundingVerdict::unknown);
   }
-  std::stable_sort(judged.begin(), judged.end(), [](auto& one, auto& other) { return one.place < other.place; });
+  std::stable_sort(judged.begin(), judged.end(),
+                   [](auto& one, auto& other) { return one.place < other.place; });
   return judged;
 }
 
@@ -97,19 +109,23 @@ WeighedOutput weighed(const Judged& judged, const program::OutputDifference& out
   return result;
 }
 
-std::string reason_for(const WeighedOutput& worst, bool is_from_other, const NoiseEvidence& evidence) {
+std::string reason_for(const WeighedOutput& worst, bool is_from_other,
+                       const NoiseEvidence& evidence) {
   if (worst.verdict == RoundingVerdict::within) {
     return is_from_other ? "B moves as much when only its roundings change, though A does not"
                          : "the result moves as much when only the roundings change";
   }
   const std::string place = where(worst.output);
   if (!worst.is_number && evidence.own.has_moved(worst.output.place))
-    return fmt::format("rounding changes {} too, but the size of that change cannot be seen", place);
+    return fmt::format("rounding changes {} too, but the size of that change cannot be seen",
+                       place);
   if (worst.spread == 0)
-    return fmt::format("{} differs, and rounding did not move it in {}", place, counted(evidence.own.samples(), "run"));
+    return fmt::format("{} differs, and rounding did not move it in {}", place,
+                       counted(evidence.own.samples(), "run"));
   if (worst.spreads <= noise::within_spreads)
     return fmt::format("rounding moves {} either far more than this, or far less", place);
-  return fmt::format("{} differs {:.{}g} times more than rounding moves it", place, worst.spreads, worst.spreads < 1000 ? 3 : 2);
+  return fmt::format("{} differs {:.{}g} times more than rounding moves it", place, worst.spreads,
+                     worst.spreads < 1000 ? 3 : 2);
 }
 
 }  // namespace
@@ -140,7 +156,8 @@ Significance judge_outputs(const experiment::AllDigits& outputs, const NoiseEvid
   }
   if (worst == nullptr) return result;
   result.verdict = std::max_element(judged.begin(), judged.end())->verdict;
-  const bool needs_other = std::any_of(judged.begin(), judged.end(), std::mem_fn(&Judged::is_from_other));
+  const bool needs_other =
+      std::any_of(judged.begin(), judged.end(), std::mem_fn(&Judged::is_from_other));
   result.reason = reason_for(*result.worst, needs_other, evidence);
   return result;
 }

@@ -21,7 +21,8 @@ constexpr int most_samples = 24;
 RoundingShare share_of_rounding(const Explanation& answer) {
   if (answer.verdict != "explained") return RoundingShare::none;
   RoundingShare least = RoundingShare::only;
-  for (const Cause& cause : answer.causes) least = std::min(least, plan::catalog().mechanism(cause.mechanism).rounding);
+  for (const Cause& cause : answer.causes)
+    least = std::min(least, plan::catalog().mechanism(cause.mechanism).rounding);
   return least;
 }
 
@@ -42,7 +43,8 @@ class Weighing {
     if (is_settled()) return finished();
     if (causes != RoundingShare::none) own_->sample_directed();
     own_->sample_up_to(most_samples);
-    if (is_settled() || causes == RoundingShare::none || is_of_b_ || !start(other_, true)) return finished();
+    if (is_settled() || causes == RoundingShare::none || is_of_b_ || !start(other_, true))
+      return finished();
     evidence.other = &other_->noise();
     other_->sample_directed();
     for (const int runs : {usual_samples, most_samples}) {
@@ -53,7 +55,9 @@ class Weighing {
   }
 
   /// Returns A's noise, or null if it was not measured.
-  [[nodiscard]] const OutputNoise* noise_of_a() const { return own_ && !is_of_b_ ? &own_->noise() : nullptr; }
+  [[nodiscard]] const OutputNoise* noise_of_a() const {
+    return own_ && !is_of_b_ ? &own_->noise() : nullptr;
+  }
 
  private:
   bool start(std::optional<RoundingSampler>& sampler, bool is_b) {
@@ -70,10 +74,13 @@ class Weighing {
     result_.is_of_b = is_of_b_;
     if (result_.samples >= RoundingSampler::fewest_samples) return result_;
     // If B fails as the perturbed runs do, that is known without any number.
-    const bool is_only_ending = program::places_of(outputs_.changes(outputs_.of_b())).contains({}) &&
-                                result_.verdict == RoundingVerdict::within;
+    const bool is_only_ending =
+        program::places_of(outputs_.changes(outputs_.of_b())).contains({}) &&
+        result_.verdict == RoundingVerdict::within;
     if (is_only_ending) return result_;
-    return {.reason = "too few perturbed runs came to their end", .samples = result_.samples, .findings = result_.findings};
+    return {.reason = "too few perturbed runs came to their end",
+            .samples = result_.samples,
+            .findings = result_.findings};
   }
 
   ProgramExperiments& experiments_;
@@ -87,7 +94,9 @@ class Weighing {
 };
 
 std::size_t count_hidden(ProgramExperiments& experiments, const program::Changes& in_full) {
-  return program::except_at(in_full, program::places_of(*experiments.changes(experiments.whole_b()))).size();
+  return program::except_at(in_full,
+                            program::places_of(*experiments.changes(experiments.whole_b())))
+      .size();
 }
 
 }  // namespace
@@ -105,14 +114,19 @@ void add_significance(ProgramExperiments& experiments, experiment::CodeView& cod
   const program::Changes in_full = outputs.changes(outputs.of_b());
   if (in_full.empty()) {
     // The host and the device may disagree within each build.
-    significance = answer.verdict == "identical"
-                       ? Significance{RoundingVerdict::within, "no output differs"}
-                       : Significance{.reason = "A and B agree, so there is no difference between them to weigh"};
+    significance =
+        answer.verdict == "identical"
+            ? Significance{RoundingVerdict::within, "no output differs"}
+            : Significance{.reason =
+                               "A and B agree, so there is no difference between them to weigh"};
     return;
   }
   Weighing weighing(experiments, outputs, deadline);
   significance = weighing.run(share_of_rounding(answer));
   significance.hidden = count_hidden(experiments, in_full);
+  // A count of hidden differences says more than the note that there may be some.
+  if (significance.hidden > 0)
+    std::erase_if(answer.notes, [](auto& note) { return has_text(note, "--all-digits"); });
   if (answer.verdict == "nondeterministic" && significance.verdict == RoundingVerdict::within) {
     significance.verdict = RoundingVerdict::unknown;
     significance.reason = "the steady outputs are within rounding, but others move between runs";

@@ -20,8 +20,7 @@ bool only_adds_digits(const Comparison& plain, const Run& wide, const Places& no
     const auto after = program::finite_value(full);
     // %g prints a whole number without a point, and so does %.0f.
     const double last_digit = program::is_fractional(printed) ? program::last_digit_of(printed) : 1;
-    if (before && after && std::fabs(*before - *after) <= last_digit)
-      changed.erase(place);
+    if (before && after && std::fabs(*before - *after) <= last_digit) changed.erase(place);
   });
   return changed.empty();
 }
@@ -34,7 +33,8 @@ AllDigits::AllDigits(ProgramExperiments& experiments)
       of_b_(experiments.run_of(experiments.whole_b())),
       noise_(experiments.noise().incidental) {
   noise_.insert(experiments.noise().results.begin(), experiments.noise().results.end());
-  if (digits_ == Digits::as_written && of_a_.reference().finished && !try_digits(experiments, Digits::in_strings_too))
+  if (digits_ == Digits::as_written && of_a_.reference().finished &&
+      !try_digits(experiments, Digits::in_strings_too))
     try_digits(experiments, Digits::in_streams);
 }
 
@@ -42,15 +42,20 @@ bool AllDigits::try_digits(ProgramExperiments& experiments, Digits digits) {
   const std::array executables{experiments.built(experiments.whole_a()).executable,
                                experiments.built(experiments.whole_b()).executable};
   const auto run = [&](std::size_t side) {
-    return experiments.run(executables.at(side), program::limits_from(experiments.slowest_run(), 20, 2), {.digits = digits});
+    return experiments.run(executables.at(side),
+                           program::limits_from(experiments.slowest_run(), 20, 2),
+                           {.digits = digits});
   };
   const auto compared = [&](const Run& reference) {
-    return Comparison(reference, experiments.program().output_files, experiments.comparison_options());
+    return Comparison(reference, experiments.program().output_files,
+                      experiments.comparison_options());
   };
   std::array<Run, 2> wide{Run(), of_b_};
-  parallel_for(of_b_.finished ? 2 : 1, experiments.parallel_runs(), [&](std::size_t side) { wide.at(side) = run(side); });
+  parallel_for(of_b_.finished ? 2 : 1, experiments.parallel_runs(),
+               [&](std::size_t side) { wide.at(side) = run(side); });
   // B's outputs that move by themselves are in the same places only if it prints as many lines.
-  const bool has_same_layout = !program::places_of(of_a_.changes(of_b_)).contains({0, 0, program::OutputPlace::line_count});
+  const bool has_same_layout =
+      !program::places_of(of_a_.changes(of_b_)).contains({0, 0, program::OutputPlace::line_count});
   if (!only_adds_digits(of_a_, wide[0], noise_) ||
       (has_same_layout && !only_adds_digits(compared(of_b_), wide[1], noise_)))
     return false;
@@ -75,7 +80,8 @@ Digits digits_that_can_be_shown(ProgramPair pair, const fs::path& scratch) {
   pair.saved_runs.clear();
   ProgramExperiments experiments(pair, scratch);
   const Digits digits = AllDigits(experiments).digits();
-  const int printed = program::most_digits(experiments.comparison(), experiments.noise().incidental);
+  const int printed =
+      program::most_digits(experiments.comparison(), experiments.noise().incidental);
   if (digits == Digits::as_written && printed > 0 && printed < enough_digits) {
     throw Error(
         "the digits behind this program's output cannot be shown. That needs a dynamically linked "

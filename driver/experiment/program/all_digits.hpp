@@ -17,7 +17,9 @@ class AllDigits {
 
   /// Returns how a run with digits() differs from A's, leaving out what moves by itself.
   [[nodiscard]] Changes changes(const program::Run& run) const;
-  [[nodiscard]] bool is_noise(const program::OutputPlace& place) const { return noise_.contains(place); }
+  [[nodiscard]] bool is_noise(const program::OutputPlace& place) const {
+    return noise_.contains(place);
+  }
 
  private:
   bool try_digits(ProgramExperiments& experiments, program::Digits digits);

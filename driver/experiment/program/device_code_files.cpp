@@ -25,7 +25,8 @@ Strings ptx_of(ProgramBuilds& builds, const Recipe& recipe, const Subset& source
   build::Builder builder = builds.step_builder();
   std::vector<fs::path> files;
   for (const std::size_t source : sources) {
-    files.push_back(builder.add(program::ptx_step(builds.known_as(recipe).build, builds.program().sources[source], builds.gpu())));
+    files.push_back(builder.add(program::ptx_step(builds.known_as(recipe).build,
+                                                  builds.program().sources[source], builds.gpu())));
   }
   builder.build("");
   Strings modules;
@@ -36,8 +37,7 @@ Strings ptx_of(ProgramBuilds& builds, const Recipe& recipe, const Subset& source
   return modules;
 }
 
-Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe,
-                           const Subset& sources) {
+Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe, const Subset& sources) {
   const program::Built built = builds.built(recipe);
   const fs::path loader = resource_path("kernels/runners/device_switches.c");
   build::Builder builder = builds.step_builder();
@@ -73,7 +73,8 @@ Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe,
   return recipe;
 }
 
-std::vector<Environment> device_code_variables(ProgramBuilds& builds, const Recipe& recipe, const std::vector<DeviceCode>& versions) {
+std::vector<Environment> device_code_variables(ProgramBuilds& builds, const Recipe& recipe,
+                                               const std::vector<DeviceCode>& versions) {
   build::Builder builder = builds.step_builder();
   std::vector<Environment> environments(versions.size());
   for (std::size_t i = 0; i < versions.size(); ++i) {

@@ -42,7 +42,8 @@ bool is_asked_for(CodeView& code, const Recipe& strict, const pin::Line& line,
 }  // namespace
 
 SwitchedBuild switch_host_code(ProgramBuilds& builds, CodeView& code, const Recipe& loose,
-                               const Recipe& strict, const Subset& sources, SwitchKind mechanism, const AssemblyEdit& edit) {
+                               const Recipe& strict, const Subset& sources, SwitchKind mechanism,
+                               const AssemblyEdit& edit) {
   Strings originals = switchable_assembly(builds, loose, sources, false);
   std::map<std::size_t, Strings> texts;
   std::vector<std::pair<assembly::AssemblySite, std::size_t>> sites;
@@ -67,7 +68,8 @@ SwitchedBuild switch_host_code(ProgramBuilds& builds, CodeView& code, const Reci
   if (edit.apply) runtimes.push_back(edit.runtime);
   recipe = with_assembly(builds, recipe, texts, runtimes);
 
-  auto frames = frames_of_symbols(builds.built(recipe), assembly::site_symbol, builds.scratch() / "switches");
+  auto frames =
+      frames_of_symbols(builds.built(recipe), assembly::site_symbol, builds.scratch() / "switches");
   Subset ids;
   std::map<pin::Line, bool> asked_for;
   for (std::size_t id = 0; id < sites.size(); ++id) {

@@ -8,7 +8,8 @@
 
 namespace fpmatrix::experiment {
 
-PerturbedBuild::PerturbedBuild(ProgramExperiments& experiments, const Recipe& recipe, assembly::Grain grain)
+PerturbedBuild::PerturbedBuild(ProgramExperiments& experiments, const Recipe& recipe,
+                               assembly::Grain grain)
     : experiments_(experiments) {
   const Strings originals = host_assembly(experiments, recipe);
   Strings rewritten(originals.size());
@@ -19,7 +20,8 @@ PerturbedBuild::PerturbedBuild(ProgramExperiments& experiments, const Recipe& re
   Subset on_device;
   for (std::size_t i = 0; i < originals.size(); ++i) {
     texts[i] = {std::move(rewritten[i])};
-    if (experiments.gpu() != 0 && experiments.program().sources[i].language == program::Language::cuda)
+    if (experiments.gpu() != 0 &&
+        experiments.program().sources[i].language == program::Language::cuda)
       on_device.push_back(i);
   }
   recipe_ = with_assembly(experiments, recipe, texts, {"random_rounding.c"});
@@ -29,21 +31,25 @@ PerturbedBuild::PerturbedBuild(ProgramExperiments& experiments, const Recipe& re
   recipe_ = loading_device_code(experiments, recipe_, on_device);
 }
 
-std::vector<program::Run> PerturbedBuild::run(const Strings& seeds, const program::Limits& limits, program::Digits digits) {
+std::vector<program::Run> PerturbedBuild::run(const Strings& seeds, const program::Limits& limits,
+                                              program::Digits digits) {
   std::vector<DeviceCode> device_code(seeds.size());
   for (std::size_t i = 0; i < seeds.size(); ++i) {
     for (const auto& [source, ptx] : ptx_) {
       const auto seed = std::hash<std::string>()(fmt::format("{} {}", seeds[i], source));
-      device_code[i][source] = seeds[i] == unperturbed ? ptx : assembly::ptx_with_random_rounding(ptx, seed);
+      device_code[i][source] =
+          seeds[i] == unperturbed ? ptx : assembly::ptx_with_random_rounding(ptx, seed);
     }
   }
   // With more registers than this, a block of 1,024 threads could not be launched.
-  auto environments = device_code_variables(experiments_, recipe_.with({"-maxrregcount=64"}), device_code);
+  auto environments =
+      device_code_variables(experiments_, recipe_.with({"-maxrregcount=64"}), device_code);
   const fs::path executable = experiments_.built(recipe_).executable;
   std::vector<program::Run> runs(seeds.size());
   parallel_for(seeds.size(), experiments_.parallel_runs(), [&](std::size_t i) {
     environments[i][assembly::rounding_variable] = seeds[i];
-    runs[i] = experiments_.run(executable, limits, {.environment = environments[i], .digits = digits});
+    runs[i] =
+        experiments_.run(executable, limits, {.environment = environments[i], .digits = digits});
   });
   return runs;
 }

@@ -15,7 +15,8 @@ class PerturbedBuild {
   PerturbedBuild(ProgramExperiments& experiments, const Recipe& recipe, assembly::Grain grain);
 
   /// Runs the program once for each seed, in parallel. A seed is a number, "up" or "down".
-  std::vector<program::Run> run(const Strings& seeds, const program::Limits& limits, program::Digits digits);
+  std::vector<program::Run> run(const Strings& seeds, const program::Limits& limits,
+                                program::Digits digits);
 
  private:
   ProgramExperiments& experiments_;

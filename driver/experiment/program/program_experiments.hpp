@@ -60,7 +60,9 @@ class ProgramExperiments : public ProgramBuilds {
   /// Returns nothing if it does not build. `next` is built too if a core is idle.
   std::optional<Changes> changes(const Recipe& recipe, const Recipe* next = nullptr);
   /// Works like changes(), for a run that was made with run().
-  [[nodiscard]] Changes changes_of(const program::Run& run) const { return without_noise(comparison_->changes(run)); }
+  [[nodiscard]] Changes changes_of(const program::Run& run) const {
+    return without_noise(comparison_->changes(run));
+  }
   /// Returns whether both recipes build and print the same, everywhere or only at `places`.
   bool agree(const Recipe& one, const Recipe& other, const Places* places = nullptr);
   /// Returns whether the recipe builds and prints what A prints. A long run is stopped at its first
@@ -83,7 +85,9 @@ class ProgramExperiments : public ProgramBuilds {
   }
   /// Returns the slower of the runs of A and B that finished.
   [[nodiscard]] const program::Run& slowest_run() const { return slowest_run_; }
-  [[nodiscard]] const program::ComparisonOptions& comparison_options() const { return comparison_options_; }
+  [[nodiscard]] const program::ComparisonOptions& comparison_options() const {
+    return comparison_options_;
+  }
 
   /// Runs the recipe again, one or more times, and returns the outputs that move between runs.
   Places moving_outputs(const Recipe& recipe);

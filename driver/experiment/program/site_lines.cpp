@@ -48,7 +48,9 @@ void add_frames(const fs::path& binary, const std::string& prefix, const fs::pat
 
 }  // namespace
 
-std::map<std::size_t, InlineFrames> frames_of_symbols(const program::Built& built, const std::string& prefix, const fs::path& scratch) {
+std::map<std::size_t, InlineFrames> frames_of_symbols(const program::Built& built,
+                                                      const std::string& prefix,
+                                                      const fs::path& scratch) {
   std::map<std::size_t, InlineFrames> frames;
   for (const fs::path& binary : built.binaries) add_frames(binary, prefix, scratch, frames);
   return frames;

@@ -13,7 +13,8 @@ struct InlineFrame {
 using InlineFrames = std::vector<InlineFrame>;
 
 /// Returns the frames of each symbol in the build that is `prefix` and a number, by that number.
-std::map<std::size_t, InlineFrames> frames_of_symbols(const program::Built& built, const std::string& prefix,
+std::map<std::size_t, InlineFrames> frames_of_symbols(const program::Built& built,
+                                                      const std::string& prefix,
                                                       const fs::path& scratch);
 
 }  // namespace fpmatrix::experiment

@@ -57,14 +57,17 @@ Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
   const std::vector<program::Source>& sources = builds.program().sources;
   build::Builder builder = builds.step_builder();
   const auto compile = [&](std::size_t source, const fs::path& file, const Strings& flags) {
-    toolchain::Compiler compiler = program::for_source(recipe.build_of(source), sources[source]).compiler;
-    if (compiler.is_cuda()) compiler = toolchain::identify_compiler(toolchain::default_program(program::Language::c));
+    toolchain::Compiler compiler =
+        program::for_source(recipe.build_of(source), sources[source]).compiler;
+    if (compiler.is_cuda())
+      compiler = toolchain::identify_compiler(toolchain::default_program(program::Language::c));
     const Build build = Build{compiler, flags}.with({"-c", file, "-o", build::output_word});
     return builder.add({"switches.o", build.words(), {file}, compiler.identity});
   };
   std::vector<fs::path> objects;
   for (const std::string& runtime : runtimes) {
-    objects.push_back(compile(texts.begin()->first, resource_path("kernels/runners") / runtime, {"-O1", "-fPIC", "-x", "c"}));
+    objects.push_back(compile(texts.begin()->first, resource_path("kernels/runners") / runtime,
+                              {"-O1", "-fPIC", "-x", "c"}));
     recipe.overlay.link_inputs.push_back(objects.back());
   }
   recipe.overlay.sources.assign(sources.size(), {});

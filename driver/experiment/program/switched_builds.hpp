@@ -56,7 +56,8 @@ Strings host_assembly(ProgramBuilds& builds, const Recipe& recipe);
 
 /// Returns the recipe with each of these sources replaced by assembly files, and linked with these
 /// files of kernels/runners/. Throws Error if it does not build.
-Recipe with_assembly(ProgramBuilds& builds, Recipe recipe, const std::map<std::size_t, Strings>& texts,
+Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
+                     const std::map<std::size_t, Strings>& texts,
                      const Strings& runtimes = {"switches.c"});
 
 /// Writes the text to a file named by its digest, unless that exists, and returns the path.

@@ -12,7 +12,9 @@ namespace {
 template <class Key>
 class Numbering {
  public:
-  std::uint32_t operator()(const Key& key) { return numbers_.try_emplace(key, numbers_.size()).first->second; }
+  std::uint32_t operator()(const Key& key) {
+    return numbers_.try_emplace(key, numbers_.size()).first->second;
+  }
 
  private:
   std::map<Key, std::uint32_t> numbers_;
@@ -32,22 +34,26 @@ class TracedCode {
     TracedBuild build{trial};
     std::optional<std::map<std::size_t, InlineFrames>> frames;
     Numbering<pin::Line> line_numbers;
+    std::map<std::tuple<std::size_t, std::uint32_t, trace::Kind>, std::size_t> in_block;
     Numbering<std::tuple<code::SourceLine, int, trace::Kind, pin::Line, std::size_t>> counters;
     for (std::size_t id = 0; id < instructions_.size(); ++id) {
       const assembly::TracedInstruction& instruction = instructions_[id];
       const program::Source& source = builds.program().sources[sources_[id]];
       std::optional<pin::Line> line = lines.user_line(instruction.source, source.folder);
       if (!line && !frames)
-        frames = frames_of_symbols(builds.built(trial.recipe), assembly::trace_symbol, builds.scratch() / "switches");
+        frames = frames_of_symbols(builds.built(trial.recipe), assembly::trace_symbol,
+                                   builds.scratch() / "switches");
       for (const InlineFrame& frame : line ? InlineFrames() : (*frames)[id]) {
         if (!line) line = lines.user_line(frame.place, source.folder);
       }
       if (!line) line = {instruction.source.file, instruction.source.line};
       trace::Site& site = build.sites.emplace_back(instruction.site);
       site.line = line_numbers(*line);
-      // gfortran gives all operations of a statement one column, so its copies cannot be told.
-      site.counter = counters({instruction.source, instruction.column, site.kind, *line,
-                               source.language == program::Language::fortran ? id : 0});
+      // gfortran gives all operations of a statement one column, so they are told apart by order.
+      const bool has_columns = source.language != program::Language::fortran;
+      const std::size_t order =
+          has_columns ? 0 : in_block[{instruction.block, site.line, site.kind}]++;
+      site.counter = counters({instruction.source, instruction.column, site.kind, *line, order});
       build.places.push_back({*line, instruction.name});
     }
     return build;
@@ -74,9 +80,10 @@ TracedPair traced_with_switches(ProgramExperiments& experiments, CodeView& code,
   };
   TracedCode traced;
   const std::vector<Trial> trials =
-      switched({[&](std::size_t source, std::string_view text) { return traced.add(source, text); }, "trace.c"});
+      switched({[&](std::size_t source, std::string_view text) { return traced.add(source, text); },
+                "trace.c"});
   TracedBuild build = traced.located(experiments, code.source_lines(), trials[0]);
-  for (std::uint32_t id = 0; trace::Site& site : build.sites) site.key = id++;
+  for (std::uint32_t id = 0; trace::Site & site : build.sites) site.key = id++;
   TracedPair pair{build, build};
   for (const int side : {0, 1}) {
     pair[side].trial = trials[side];
@@ -98,12 +105,15 @@ TracedPair traced_separately(ProgramExperiments& experiments, CodeView& code) {
       texts[source] = {traced.add(source, text)};
       ++source;
     }
-    TracedBuild& build = pair[side] = traced.located(experiments, code.source_lines(),
-                                {with_assembly(experiments, recipe, texts, {"trace.c"})});
-    build.untraced = [&experiments, recipe, plain] { return Trial{with_assembly(experiments, recipe, plain, {})}; };
+    TracedBuild& build = pair[side] = traced.located(
+        experiments, code.source_lines(), {with_assembly(experiments, recipe, texts, {"trace.c"})});
+    build.untraced = [&experiments, recipe, plain] {
+      return Trial{with_assembly(experiments, recipe, plain, {})};
+    };
     for (std::size_t id = 0; id < build.sites.size(); ++id) {
       trace::Site& site = build.sites[id];
-      site.key = keys({build.places[id].line, site.kind == trace::Kind::fused ? trace::Kind::add : site.kind,
+      site.key = keys({build.places[id].line,
+                       site.kind == trace::Kind::fused ? trace::Kind::add : site.kind,
                        build.places[id].name});
     }
   }

@@ -19,14 +19,15 @@ struct CloseFile {
 };
 using OpenFile = std::unique_ptr<FILE, CloseFile>;
 
-/// A named pipe with both ends open. Reading from it waits until `writing_end` is closed, whether or
-/// not the program ever opens the pipe.
+/// A named pipe with both ends open. Reading from it waits until `writing_end` is closed, whether
+/// or not the program ever opens the pipe.
 struct NamedPipe {
   explicit NamedPipe(const fs::path& file) : path(fs::absolute(file)) {
     fs::remove(path);
     if (mkfifo(path.c_str(), 0600) == 0) writing_end.reset(std::fopen(path.c_str(), "r+e"));
     if (writing_end) reading_end.reset(std::fopen(path.c_str(), "re"));
-    if (!reading_end) throw Error("cannot make the pipe {}: {}", path.string(), std::strerror(errno));
+    if (!reading_end)
+      throw Error("cannot make the pipe {}: {}", path.string(), std::strerror(errno));
   }
 
   fs::path path;
@@ -36,28 +37,32 @@ struct NamedPipe {
 
 }  // namespace
 
-std::optional<trace::PairedTraces> run_traced(ProgramExperiments& experiments, const TracedPair& builds,
-                                              const trace::PairingOptions& options, double seconds) {
+std::optional<trace::PairedTraces> run_traced(ProgramExperiments& experiments,
+                                              const TracedPair& builds,
+                                              const trace::PairingOptions& options,
+                                              double seconds) {
   const ScratchFolder folder;
   std::array pipes{NamedPipe(folder.path() / "a"), NamedPipe(folder.path() / "b")};
   const std::array executables{experiments.built(builds[0].trial.recipe).executable,
                                experiments.built(builds[1].trial.recipe).executable};
   std::array<program::Run, 2> runs;
   trace::PairedTraces found;
-  
+
   const auto run = [&](std::size_t side) {
     const OpenFile closed_afterwards = std::move(pipes[side].writing_end);
     program::RunOptions run_options = program::with_equal_clocks();
-    run_options.environment.insert(builds[side].trial.environment.begin(), builds[side].trial.environment.end());
+    run_options.environment.insert(builds[side].trial.environment.begin(),
+                                   builds[side].trial.environment.end());
     run_options.environment[assembly::trace_variable] = pipes[side].path;
-    
+
     runs[side] = experiments.run(executables[side], {.seconds = 10 + 4 * seconds}, run_options);
   };
   const auto compare = [&] {
     // A program ends at its next write once nobody reads its trace.
     const std::array ends{std::move(pipes[0].reading_end), std::move(pipes[1].reading_end)};
     const auto side = [&](std::size_t k) {
-      return trace::TracedSide{builds[k].sites, [file = ends[k].get()](char* bytes, std::size_t size) {
+      return trace::TracedSide{builds[k].sites,
+                               [file = ends[k].get()](char* bytes, std::size_t size) {
                                  return std::fread(bytes, 1, size, file);
                                }};
     };

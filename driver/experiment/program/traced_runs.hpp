@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/experiment/program/program_experiments.hpp"
 #include "driver/experiment/program/code_view.hpp"
+#include "driver/experiment/program/program_experiments.hpp"
 #include "driver/numerics/trace/pairing.hpp"
 
 namespace fpmatrix::experiment {
@@ -27,9 +27,10 @@ using TracedPair = std::array<TracedBuild, 2>;  ///< A and B.
 TracedPair traced_with_switches(ProgramExperiments& experiments, CodeView& code, bool fuses_in_b);
 TracedPair traced_separately(ProgramExperiments& experiments, CodeView& code);
 
-/// Runs both builds at once, and compares their traces. Returns nothing unless the builds print what
-/// A and B print.
-std::optional<trace::PairedTraces> run_traced(ProgramExperiments& experiments, const TracedPair& builds,
+/// Runs both builds at once, and compares their traces. Returns nothing unless the builds print
+/// what A and B print.
+std::optional<trace::PairedTraces> run_traced(ProgramExperiments& experiments,
+                                              const TracedPair& builds,
                                               const trace::PairingOptions& options, double seconds);
 
 }  // namespace fpmatrix::experiment

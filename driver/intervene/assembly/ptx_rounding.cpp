@@ -15,7 +15,8 @@ bool rounds_to_nearest(const code::Instruction& instruction) {
   const std::string& mnemonic = instruction.mnemonic;
   const std::string_view opcode = code::opcode_of(mnemonic);
   if (instruction.internal) return false;
-  if (opcode == "cvt") return code::starts_with_any(mnemonic, {"cvt.rn.f32", "cvt.rn.f64", "cvt.rn.ftz.f32"});
+  if (opcode == "cvt")
+    return code::starts_with_any(mnemonic, {"cvt.rn.f32", "cvt.rn.f64", "cvt.rn.ftz.f32"});
   return code::is_one_of(opcode, {"add", "sub", "mul", "fma", "div", "sqrt", "rcp"}) &&
          (mnemonic.ends_with(".f32") || mnemonic.ends_with(".f64")) &&
          (instruction.may_fuse || code::has_modifier(mnemonic, "rn"));

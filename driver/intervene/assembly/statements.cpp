@@ -94,6 +94,16 @@ code::SourceLine AssemblyFile::source_of(const Statement& statement) const {
   return {file == files.end() ? "" : file->second, statement.line};
 }
 
+std::set<std::string_view> AssemblyFile::jump_targets() const {
+  std::set<std::string_view> targets;
+  for (const Statement& statement : statements) {
+    if (statement.mnemonic.starts_with('j')) targets.insert(statement.operands);
+    if (!statement.label.empty() && statement.label == statement.function)
+      targets.insert(statement.label);
+  }
+  return targets;
+}
+
 AssemblyFile parse_assembly(std::string_view text) {
   AssemblyFile assembly;
   std::set<std::string_view> functions;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ struct AssemblyFile {
   std::map<int, std::string> files;   ///< The names of the sources, by their .file number.
 
   [[nodiscard]] code::SourceLine source_of(const Statement& statement) const;
+  /// Returns the labels that a direct jump or a call can lead to.
+  [[nodiscard]] std::set<std::string_view> jump_targets() const;
 };
 
 AssemblyFile parse_assembly(std::string_view text);

@@ -77,10 +77,7 @@ class RoundingInserter {
  public:
   RoundingInserter(std::string_view assembly, Grain grain)
       : file_(parse_assembly(assembly)), grain_(grain), register_bytes_(widest_registers(file_)) {
-    for (const Statement& statement : file_.statements) {
-      labels_.insert(statement.label);
-      if (statement.mnemonic.starts_with('j')) jump_targets_.insert(statement.operands);
-    }
+    for (const Statement& statement : file_.statements) labels_.insert(statement.label);
   }
 
   std::string text() {
@@ -94,8 +91,7 @@ class RoundingInserter {
   std::string rewritten(const Statement& statement) {
     constexpr int longest_stretch = 8;
     std::string original = std::string(statement.text) + '\n';
-    if (jump_targets_.contains(statement.label) || (!statement.label.empty() && statement.label == statement.function))
-      operations_left_ = 0;
+    if (jump_targets_.contains(statement.label)) operations_left_ = 0;
     if (!statement.is_instruction() || statement.is_inline_assembly) return original;
     if (const auto callee = callee_of(statement); !callee.empty()) {
       operations_left_ = 0;
@@ -113,7 +109,8 @@ class RoundingInserter {
       if (operations_left_-- > 0) return original;
       operations_left_ = longest_stretch - 1;
     } else if (read.lanes > 1 && read.format_bits >= 32) {
-      return rounding_lanes(statement, read.format_bits / 8, register_bytes_.at(statement.function));
+      return rounding_lanes(statement, read.format_bits / 8,
+                            register_bytes_.at(statement.function));
     }
     return setting_mode("round_randomly") + original;
   }
@@ -136,7 +133,7 @@ class RoundingInserter {
   Grain grain_;
   std::map<std::string_view, int> register_bytes_;
   std::set<std::string_view> labels_;
-  std::set<std::string_view> jump_targets_;
+  std::set<std::string_view> jump_targets_ = file_.jump_targets();
   std::set<std::string> routines_;
   int operations_left_ = 0;  ///< How many more may use the direction that was last drawn.
 };

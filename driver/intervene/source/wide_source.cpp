@@ -23,7 +23,8 @@ std::size_t token_length(std::string_view text) {
   const bool is_number = std::isdigit(static_cast<unsigned char>(text[digit])) != 0;
   const auto continues_number = [&] {
     return text[end] == '.' || text[end] == '\'' ||
-           (contains(std::string_view("+-"), text[end]) && contains(std::string_view("eEpP"), text[end - 1]));
+           (contains(std::string_view("+-"), text[end]) &&
+            contains(std::string_view("eEpP"), text[end - 1]));
   };
   while ((is_number || is_in_name(text[0])) && end < text.size() &&
          (is_in_name(text[end]) || (is_number && continues_number())))
@@ -34,14 +35,16 @@ std::size_t token_length(std::string_view text) {
 /// Returns the long double version of a maths function, or an empty string for any other name.
 std::string wide_function(std::string_view name) {
   const auto has_wide_form = [](std::string_view stem) {
-    return !stem.starts_with('_') && code::is_math_routine(stem) && code::is_math_routine(std::string(stem) + "l");
+    return !stem.starts_with('_') && code::is_math_routine(stem) &&
+           code::is_math_routine(std::string(stem) + "l");
   };
   if (!has_wide_form(name) && !(code::take_suffix(name, "f") && has_wide_form(name))) return "";
   return "__builtin_" + std::string(name) + "l";
 }
 
 std::string widened_line(std::string_view line) {
-  static const std::regex real(R"((\d*\.\d*([eE][-+]?\d+)?|\d+[eE][-+]?\d+|0[xX].*[pP][-+]?\d+)[fF]?)");
+  static const std::regex real(
+      R"((\d*\.\d*([eE][-+]?\d+)?|\d+[eE][-+]?\d+|0[xX].*[pP][-+]?\d+)[fF]?)");
   static const std::regex conversion(R"((%%)|(%[-+ #0-9.*]*)l?([aAeEfFgG]))");
   std::string wide;
   std::string_view before;
@@ -49,12 +52,14 @@ std::string widened_line(std::string_view line) {
     const std::string token(line.substr(0, token_length(line)));
     const std::string_view original = line.substr(0, token.size());
     line.remove_prefix(token.size());
-    const bool is_call = trim(line).starts_with('(') && !code::is_one_of(before, {".", ">", ":", "double", "float"});
+    const bool is_call =
+        trim(line).starts_with('(') && !code::is_one_of(before, {".", ">", ":", "double", "float"});
     if (token == "float" || token == "double") {
       wide += before == "long" ? "double" : "long double";
     } else if (token[0] == '"') {
       auto rest = token.cbegin();
-      for (std::sregex_iterator found(token.begin(), token.end(), conversion), end; found != end; ++found) {
+      for (std::sregex_iterator found(token.begin(), token.end(), conversion), end; found != end;
+           ++found) {
         if ((*found)[1].matched) continue;
         wide.append(rest, (*found)[2].second) += "L";
         rest = (*found)[3].first;
@@ -62,7 +67,8 @@ std::string widened_line(std::string_view line) {
       wide.append(rest, token.cend());
     } else if (token != "." && token.size() < 100 && std::regex_match(token, real)) {
       wide += "((long double)" + token + ")";
-    } else if (const std::string function = is_call ? wide_function(token) : ""; !function.empty()) {
+    } else if (const std::string function = is_call ? wide_function(token) : "";
+               !function.empty()) {
       wide += function;
     } else {
       wide += token;

@@ -18,7 +18,8 @@ std::optional<Question> question_of(std::string_view condition) {
   condition = condition.substr(0, condition.find('_'));
   if (is_one_of(condition, {"b", "c", "nae", "ae", "nb", "nc", "lt", "nlt", "ge", "nge"}))
     return Question::x_less;
-  if (is_one_of(condition, {"a", "nbe", "be", "na", "le", "nle", "gt", "ngt"})) return Question::y_less;
+  if (is_one_of(condition, {"a", "nbe", "be", "na", "le", "nle", "gt", "ngt"}))
+    return Question::y_less;
   if (is_one_of(condition, {"e", "z", "ne", "nz", "eq", "neq"})) return Question::equal;
   return std::nullopt;
 }
@@ -47,7 +48,8 @@ std::set<Question> questions_after(std::span<const Statement> statements) {
 }
 
 std::set<Question> questions_of_mask(std::string_view stem, std::string_view immediate) {
-  static const code::Words conditions = split("eq lt le - neq nlt nle - eq nge ngt - neq ge gt -", ' ');
+  static const code::Words conditions =
+      split("eq lt le - neq nlt nle - eq nge ngt - neq ge gt -", ' ');
   code::take_prefix(stem, "cmp");
   if (stem.empty()) stem = conditions[code::leading_number(immediate.substr(1)) & 15];
   const auto question = question_of(stem);
@@ -69,14 +71,17 @@ std::optional<TracedOperands> traced_call(const Statement& call) {
   registers.resize(routine->arguments);
   const bool decides = routine->kind == MathRoutine::Kind::to_integer;
   TracedOperands traced{{decides ? Kind::to_integer : Kind::function, routine->lanes},
-                        registers, registers[0], routine->name};
+                        registers,
+                        registers[0],
+                        routine->name};
   traced.site.result = real_field(8 * routine->lane_bytes);
   std::fill_n(traced.site.operands.begin(), routine->arguments, traced.site.result);
   return traced;
 }
 
 /// Fills in a conversion. Returns false for one from an integer or to or from half precision.
-bool describe_conversion(std::string_view name, const code::Words& operands, TracedOperands& traced) {
+bool describe_conversion(std::string_view name, const code::Words& operands,
+                         TracedOperands& traced) {
   traced.operands = {operands.front()};
   traced.name = "integer";
   traced.site.kind = Kind::to_integer;
@@ -91,7 +96,8 @@ bool describe_conversion(std::string_view name, const code::Words& operands, Tra
     traced.name = to[1] == 's' ? "float" : "double";
     return true;
   }
-  const bool is_long = to == "si" && traced.result.starts_with("%r") && !traced.result.ends_with('d');
+  const bool is_long =
+      to == "si" && traced.result.starts_with("%r") && !traced.result.ends_with('d');
   traced.site.result = {static_cast<std::uint8_t>(is_long ? 8 : 4), true};
   return is_one_of(to, {"si", "dq"});
 }
@@ -99,7 +105,9 @@ bool describe_conversion(std::string_view name, const code::Words& operands, Tra
 bool describe_comparison(const std::set<Question>& questions, TracedOperands& traced) {
   if (questions.empty()) return false;
   const Question question = *questions.begin();
-  traced.site.kind = questions.size() > 1 ? Kind::order : question == Question::equal ? Kind::equal : Kind::less;
+  traced.site.kind = questions.size() > 1          ? Kind::order
+                     : question == Question::equal ? Kind::equal
+                                                   : Kind::less;
   if (traced.site.kind == Kind::less && question == Question::y_less)
     std::swap(traced.operands[0], traced.operands[1]);
   traced.site.result = {};
@@ -114,8 +122,9 @@ std::optional<TracedOperands> traced_operands(std::span<const Statement> stateme
   if (!callee_of(instruction).empty()) return traced_call(instruction);
   const code::Instruction read = instruction.classified();
   const std::string_view stem = code::vector_form(read.mnemonic).stem;
-  if (read.x87 || read.format_bits < 32 || has_text(read.text, "{%k") || has_text(read.text, "sae}") ||
-      read.operation < Operation::add || is_one_of(stem, {"hadd", "hsub", "dp", "fpclass"}))
+  if (read.x87 || read.format_bits < 32 || has_text(read.text, "{%k") ||
+      has_text(read.text, "sae}") || read.operation < Operation::add ||
+      is_one_of(stem, {"hadd", "hsub", "dp", "fpclass"}))
     return std::nullopt;
   code::Words operands = code::split_operands(instruction.operands);
   const std::string_view immediate = operands.front();
@@ -134,15 +143,17 @@ std::optional<TracedOperands> traced_operands(std::span<const Statement> stateme
   } else if (read.operation == Operation::fused) {
     site.kind = Kind::fused;
     is_traced = operands.size() == 3;
-    traced.operands = stem.ends_with("132")   ? code::Words{operands.back(), operands[0], operands[1]}
-                      : stem.ends_with("213") ? code::Words{operands[1], operands.back(), operands[0]}
-                                              : code::Words{operands[1], operands[0], operands.back()};
+    traced.operands = stem.ends_with("132") ? code::Words{operands.back(), operands[0], operands[1]}
+                      : stem.ends_with("213")
+                          ? code::Words{operands[1], operands.back(), operands[0]}
+                          : code::Words{operands[1], operands[0], operands.back()};
   } else if (read.operation == Operation::compare) {
     is_traced = describe_comparison(stem.ends_with("comi") ? questions_after(statements.subspan(1))
                                                            : questions_of_mask(stem, immediate),
                                     traced);
   } else if (read.operation == Operation::convert) {
-    is_traced = describe_conversion(instruction.mnemonic.substr(read.mnemonic[0] == 'v' ? 1 : 0), operands, traced);
+    is_traced = describe_conversion(instruction.mnemonic.substr(read.mnemonic[0] == 'v' ? 1 : 0),
+                                    operands, traced);
   } else {
     is_traced = read.operation == Operation::add;
   }

@@ -61,9 +61,13 @@ std::string tracing(const Statement& instruction, const TracedOperands& traced, 
 std::string with_tracing(std::string_view assembly, std::vector<TracedInstruction>& traced) {
   const AssemblyFile file = parse_assembly(assembly);
   const auto register_bytes = widest_registers(file);
+  const std::set<std::string_view> targets = file.jump_targets();
+  std::size_t block = traced.size();
   std::string text;
   for (std::size_t i = 0; i < file.statements.size(); ++i) {
     const Statement& statement = file.statements[i];
+    if (statement.mnemonic.starts_with('j') || targets.contains(statement.label))
+      block = traced.size();
     const auto operands = statement.is_instruction() && !statement.is_inline_assembly
                               ? traced_operands(std::span(file.statements).subspan(i))
                               : std::nullopt;
@@ -72,7 +76,8 @@ std::string with_tracing(std::string_view assembly, std::vector<TracedInstructio
       continue;
     }
     text += tracing(statement, *operands, traced.size(), register_bytes.at(statement.function));
-    traced.push_back({operands->site, file.source_of(statement), statement.column, operands->name});
+    traced.push_back(
+        {operands->site, file.source_of(statement), statement.column, block, operands->name});
   }
   return text;
 }

@@ -14,7 +14,8 @@ struct TracedInstruction {
   trace::Site site;
   code::SourceLine source;  ///< The innermost line, which may be in a library's header.
   int column = 0;
-  std::string name;  ///< For a function or a conversion, its name.
+  std::size_t block = 0;  ///< It is equal for instructions that have no jump between them.
+  std::string name;       ///< For a function or a conversion, its name.
 };
 
 /// Makes each floating-point instruction record its operands and its result. It appends the

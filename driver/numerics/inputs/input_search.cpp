@@ -38,7 +38,8 @@ Value InputSearch::draw(long offset) {
   const std::size_t array = space_.array_of(offset);
   std::vector<Value>& values = drawn_[array];
   if (values.empty())
-    values = space_.format.decode_all(host_ref::make_input(space_.format, space_.arrays[array].values, batch, random_()));
+    values = space_.format.decode_all(
+        host_ref::make_input(space_.format, space_.arrays[array].values, batch, random_()));
   const Value value = values.back();
   values.pop_back();
   return value;
@@ -49,7 +50,8 @@ Witness InputSearch::best_of_random(long items) {
   Witness best;
   while (items > 0) {
     std::vector<Edits> runs;
-    for (; items > 0 && std::ssize(runs) * space_.size() < most_elements_at_once; items -= space_.items)
+    for (; items > 0 && std::ssize(runs) * space_.size() < most_elements_at_once;
+         items -= space_.items)
       runs.push_back(edits_for(space_.draw(random_())));
     const BothOutputs outputs = run_(runs);
     for (std::size_t run = 0; run < runs.size(); ++run) {
@@ -105,20 +107,24 @@ Witness InputSearch::mutated(Witness witness, const std::vector<std::size_t>& fr
     const Value old = witness.values[k];
     const Value sign = random_() % 2 == 0 ? 1 : -1;
     const int bits = static_cast<int>(random_() % space_.format.significand_bits);
-    const std::array<Value, 5> choices{draw(witness.offsets[k]), sign * witness.values[pick()],
-                                       old + sign * std::ldexp(old, -bits),
-                                       old + sign * std::ldexp(old, bits % 4 + 1 - space_.format.significand_bits),
-                                       std::ldexp(old, static_cast<int>(sign) * bits)};
+    const std::array<Value, 5> choices{
+        draw(witness.offsets[k]), sign * witness.values[pick()],
+        old + sign * std::ldexp(old, -bits),
+        old + sign * std::ldexp(old, bits % 4 + 1 - space_.format.significand_bits),
+        std::ldexp(old, static_cast<int>(sign) * bits)};
     const Value value = space_.format.round(choices[random_() % choices.size()]);
     witness.values[k] = space_.admits(witness.offsets[k], value) ? value : choices[0];
   }
   return witness;
 }
 
-std::vector<InputSearch::Bracket> InputSearch::brackets_among(const std::vector<Witness>& witnesses, std::size_t most) {
+std::vector<InputSearch::Bracket> InputSearch::brackets_among(const std::vector<Witness>& witnesses,
+                                                              std::size_t most) {
   std::vector<Bracket> brackets;
-  for (std::size_t attempt = 0; attempt < 2 * witnesses.size() && brackets.size() < most; ++attempt) {
-    const Bracket bracket{witnesses[random_() % witnesses.size()], witnesses[random_() % witnesses.size()],
+  for (std::size_t attempt = 0; attempt < 2 * witnesses.size() && brackets.size() < most;
+       ++attempt) {
+    const Bracket bracket{witnesses[random_() % witnesses.size()],
+                          witnesses[random_() % witnesses.size()],
                           random_() % space_.decisions.size()};
     if (is_positive(bracket.low, bracket.output) != is_positive(bracket.high, bracket.output))
       brackets.push_back(bracket);
@@ -129,7 +135,8 @@ std::vector<InputSearch::Bracket> InputSearch::brackets_among(const std::vector<
 Witness InputSearch::between(const Bracket& bracket, Value share) const {
   Witness point = bracket.low;
   for (std::size_t k = 0; k < point.values.size(); ++k) {
-    const Value value = space_.format.round(point.values[k] + share * (bracket.high.values[k] - point.values[k]));
+    const Value value =
+        space_.format.round(point.values[k] + share * (bracket.high.values[k] - point.values[k]));
     if (std::isfinite(value) && space_.admits(point.offsets[k], value)) point.values[k] = value;
   }
   return point;
@@ -146,17 +153,19 @@ Witness InputSearch::improve(const Witness& start, const std::vector<std::size_t
   for (int generation = 0;; ++generation) {
     std::stable_sort(best.begin(), best.end(), is_further);
     best.resize(parents);
-    if (generation == generations || best[0].distance.kind == Distance::Kind::decision) return best[0];
+    if (generation == generations || best[0].distance.kind == Distance::Kind::decision)
+      return best[0];
     std::vector<Witness> next;
     for (const Bracket& bracket : brackets) {
       for (int k = 1; k < sections; ++k) next.push_back(between(bracket, Value(k) / sections));
     }
     for (std::size_t k = 0; k < mutations; ++k) {
       const bool is_near_bracket = k % 4 == 0 && !brackets.empty();
-      next.push_back(mutated(is_near_bracket ? brackets[k / 4 % brackets.size()].low : best[k % parents], free));
+      next.push_back(mutated(
+          is_near_bracket ? brackets[k / 4 % brackets.size()].low : best[k % parents], free));
     }
     evaluate(space_, run_, next);
-    for (auto point = next.begin(); Bracket& bracket : brackets) {
+    for (auto point = next.begin(); Bracket & bracket : brackets) {
       const auto end = point + (sections - 1);
       const auto crossed = std::find_if(point, end, [&](const Witness& witness) {
         return is_positive(witness, bracket.output) != is_positive(bracket.low, bracket.output);

@@ -30,7 +30,8 @@ bool InputSpace::admits(long offset, Value value) const {
     case Distribution::wide:
       return has_exponent(-range.low * format.min_exponent(), range.high * format.max_exponent());
     case Distribution::cancelling:
-      return value == 0 || has_exponent(-format.significand_bits / 6.0, format.significand_bits / 6.0);
+      return value == 0 ||
+             has_exponent(-format.significand_bits / 6.0, format.significand_bits / 6.0);
     case Distribution::tiny:
       return value == 0 || std::ilogb(value) <= format.min_exponent() + 2;
     case Distribution::special:
@@ -43,11 +44,13 @@ std::vector<Value> InputSpace::draw(std::uint64_t seed) const {
   std::vector<Value> values;
   seed *= max_arrays;
   for (const Array& array : arrays)
-    append(values, format.decode_all(host_ref::make_input(format, array.values, array.count, seed++)));
+    append(values,
+           format.decode_all(host_ref::make_input(format, array.values, array.count, seed++)));
   return values;
 }
 
-Distance distance_in(const InputSpace& space, const BothOutputs& outputs, std::size_t run, int item) {
+Distance distance_in(const InputSpace& space, const BothOutputs& outputs, std::size_t run,
+                     int item) {
   using Kind = Distance::Kind;
   const std::size_t width = space.decisions.size();
   Distance largest;
@@ -63,7 +66,8 @@ Distance distance_in(const InputSpace& space, const BothOutputs& outputs, std::s
     } else {
       const long unit = space.format.ulp_exponent(std::ilogb(std::max(std::fabs(a), std::fabs(b))));
       distance.kind = Kind::ulps;
-      distance.ulps = static_cast<double>(std::fabs(std::scalbln(a, -unit) - std::scalbln(b, -unit)));
+      distance.ulps =
+          static_cast<double>(std::fabs(std::scalbln(a, -unit) - std::scalbln(b, -unit)));
     }
     largest = std::max(largest, distance);
   }
@@ -75,11 +79,12 @@ void evaluate(const InputSpace& space, const RunVariants& run, std::vector<Witne
   std::vector<Edits> runs;
   for (const Witness& witness : witnesses) {
     Edits& edits = runs.emplace_back();
-    for (std::size_t k = 0; k < witness.offsets.size(); ++k) edits.emplace_back(witness.offsets[k], witness.values[k]);
+    for (std::size_t k = 0; k < witness.offsets.size(); ++k)
+      edits.emplace_back(witness.offsets[k], witness.values[k]);
   }
   const BothOutputs outputs = run(runs);
   const auto width = std::ssize(space.decisions);
-  for (long i = 0; Witness& witness : witnesses) {
+  for (long i = 0; Witness & witness : witnesses) {
     witness.distance = distance_in(space, outputs, i, witness.item);
     const auto first = outputs[0].begin() + (i++ * space.items + witness.item) * width;
     witness.outputs.assign(first, first + width);

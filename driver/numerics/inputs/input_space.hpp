@@ -50,11 +50,14 @@ struct Distance {
   Value a = 0;
   Value b = 0;
 
-  bool operator<(const Distance& other) const { return std::pair(kind, ulps) < std::pair(other.kind, other.ulps); }
+  bool operator<(const Distance& other) const {
+    return std::pair(kind, ulps) < std::pair(other.kind, other.ulps);
+  }
 };
 
 /// Returns the largest distance among the outputs of one item in one run.
-Distance distance_in(const InputSpace& space, const BothOutputs& outputs, std::size_t run, int item);
+Distance distance_in(const InputSpace& space, const BothOutputs& outputs, std::size_t run,
+                     int item);
 
 /// Values for the input elements that one item depends on.
 struct Witness {

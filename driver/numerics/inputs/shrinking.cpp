@@ -15,8 +15,8 @@ class Shrinker {
     for (std::size_t k = 0; k < witness.values.size(); ++k) free_.push_back(k);
   }
 
-  /// Searches again with only the first few values of each array free, and the rest at their simplest.
-  /// Changing one value alone would undo a cancellation.
+  /// Searches again with only the first few values of each array free, and the rest at their
+  /// simplest. Changing one value alone would undo a cancellation.
   void use_fewer_values() {
     for (std::size_t each = 1;; each *= 2) {
       Witness start = witness_;
@@ -49,17 +49,21 @@ class Shrinker {
         }
       }
       evaluate(space_, run_, candidates);
-      if (std::any_of(candidates.begin(), candidates.end(), [&](const Witness& one) { return accept(one); })) return;
+      if (std::any_of(candidates.begin(), candidates.end(),
+                      [&](const Witness& one) { return accept(one); }))
+        return;
     }
   }
 
-  /// Tries simpler values one by one, and applies as many as work together. Returns false if none does.
+  /// Tries simpler values one by one, and applies as many as work together. Returns false if none
+  /// does.
   bool simplify_values() {
     std::vector<Witness> candidates;
     std::vector<std::size_t> changed;
     for (const std::size_t k : free_) {
       for (const Value value : simpler_values(k)) {
-        if (value == witness_.values[k] || candidates.size() * witness_.values.size() > 1'000'000) break;
+        if (value == witness_.values[k] || candidates.size() * witness_.values.size() > 1'000'000)
+          break;
         candidates.emplace_back(witness_).values[k] = value;
         changed.push_back(k);
       }
@@ -75,7 +79,8 @@ class Shrinker {
       together.push_back(next);
     }
     evaluate(space_, run_, together);
-    return std::any_of(together.rbegin(), together.rend(), [&](const Witness& one) { return accept(one); });
+    return std::any_of(together.rbegin(), together.rend(),
+                       [&](const Witness& one) { return accept(one); });
   }
 
  private:
@@ -86,14 +91,16 @@ class Shrinker {
   }
 
   [[nodiscard]] Value rounded(Value value, int digits) const {
-    return space_.format.round(std::strtold(fmt::format("{:.{}g}", value, digits).c_str(), nullptr));
+    return space_.format.round(
+        std::strtold(fmt::format("{:.{}g}", value, digits).c_str(), nullptr));
   }
 
   /// Returns the values that could replace one, from the simplest to the value itself.
   [[nodiscard]] std::vector<Value> simpler_values(std::size_t k) const {
     const Value own = witness_.values[k];
     std::vector<Value> values{0, 1};
-    for (int digits = 1; std::isfinite(own) && values.back() != own; ++digits) values.push_back(rounded(own, digits));
+    for (int digits = 1; std::isfinite(own) && values.back() != own; ++digits)
+      values.push_back(rounded(own, digits));
     std::erase_if(values, [&](Value value) { return !space_.admits(witness_.offsets[k], value); });
     if (values.empty()) values.push_back(own);
     return values;
@@ -109,7 +116,8 @@ class Shrinker {
 
 }  // namespace
 
-void shrink(const InputSpace& space, const RunVariants& run, InputSearch& search, Witness& witness) {
+void shrink(const InputSpace& space, const RunVariants& run, InputSearch& search,
+            Witness& witness) {
   constexpr int most_rounds = 12;
   Shrinker shrinker(space, run, search, witness);
   shrinker.use_fewer_values();

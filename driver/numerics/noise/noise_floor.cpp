@@ -68,7 +68,8 @@ RoundingVerdict NoiseFloor::judge(double difference) const {
   constexpr double far = 1000;
   NoiseFloor near = *this;
   std::erase_if(near.distances_, [&](double distance) { return distance > far * difference; });
-  const bool is_hidden = near.distances_.size() >= 2 && near.spreads_in(difference) > beyond_spreads;
+  const bool is_hidden =
+      near.distances_.size() >= 2 && near.spreads_in(difference) > beyond_spreads;
   return is_hidden ? RoundingVerdict::unknown : RoundingVerdict::within;
 }
 

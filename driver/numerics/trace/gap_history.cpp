@@ -21,8 +21,11 @@ bool has_magnitude(const Values& values, double magnitude) {
 
 const Gap* GapHistory::find(double of_b, const Record& a) const {
   const Gap& gap = slots_[hash_of(of_b) % slots_.size()].gap;
-  if (gap.steps == 0 || gap.b != std::fabs(of_b) || (has_magnitude(a.operands, gap.b) && !has_magnitude(a.operands, gap.a))) return nullptr;
-  return has_magnitude(a.operands, gap.a) || has_magnitude(unpaired_operands_, gap.a) ? &gap : nullptr;
+  if (gap.steps == 0 || gap.b != std::fabs(of_b) ||
+      (has_magnitude(a.operands, gap.b) && !has_magnitude(a.operands, gap.a)))
+    return nullptr;
+  return has_magnitude(a.operands, gap.a) || has_magnitude(unpaired_operands_, gap.a) ? &gap
+                                                                                      : nullptr;
 }
 
 void GapHistory::add_unpaired(const Record& a) {
@@ -58,14 +61,17 @@ void GapHistory::credit(Gap& gap, std::uint32_t site, float bits) const {
   }
   if (bits > gap.largest_step.bits) gap.largest_step = {site, bits};
   if (sites_[last.site].line != sites_[site].line) {
-    if (sites_[other.site].line == sites_[site].line || last.bits > other.bits) std::swap(last, other);
+    if (sites_[other.site].line == sites_[site].line || last.bits > other.bits)
+      std::swap(last, other);
     if (sites_[last.site].line != sites_[site].line) last = {site, 0};
   }
   last = {site, last.bits + bits};
 }
 
-const Gap* GapHistory::add(const Record& a, const Record& b, const Site& site_of_b, bool is_after_flip) {
-  const double relative = std::fabs(a.result - b.result) / std::max(std::fabs(a.result), std::fabs(b.result));
+const Gap* GapHistory::add(const Record& a, const Record& b, const Site& site_of_b,
+                           bool is_after_flip) {
+  const double relative =
+      std::fabs(a.result - b.result) / std::max(std::fabs(a.result), std::fabs(b.result));
   if (!std::isfinite(relative) || relative == 0) return nullptr;
   const float one_rounding = site_of_b.is_single() ? -24 : -53;
   const Gap* cause = largest_cause(a, b, site_of_b.kind);
@@ -94,7 +100,7 @@ const Gap* GapHistory::add(const Record& a, const Record& b, const Site& site_of
 }
 
 std::optional<Pattern> pattern_of(const Gap& gap, const std::vector<Site>& sites_of_a) {
-  constexpr float least_growth = 7;
+  constexpr float least_growth = 4;
   const float total = gap.total();
   if (total < least_growth) return Pattern::drift;
   if (gap.inherited > total / 2)
@@ -105,7 +111,7 @@ std::optional<Pattern> pattern_of(const Gap& gap, const std::vector<Site>& sites
   }
   // Roundings that add up grow no faster than a small power of the number of steps.
   constexpr std::uint32_t fewest_steps_of_chaos = 20;
-  if (total <= 2 * std::log2(gap.steps) + 2) return Pattern::drift;
+  if (total <= 2 * std::log2(gap.steps)) return Pattern::drift;
   return gap.steps >= fewest_steps_of_chaos ? Pattern::chaos : Pattern::amplification;
 }
 

@@ -49,7 +49,8 @@ class Pairing {
     // B cannot end while its trace is unread.
     std::uint64_t count = 0;
     for (Record b; found_.is_whole && of_b_.next(b);) {
-      if (++count % operations_between_clock_readings == 0) found_.is_whole = !options_.is_out_of_time();
+      if (++count % operations_between_clock_readings == 0)
+        found_.is_whole = !options_.is_out_of_time();
     }
     return found_;
   }
@@ -95,7 +96,8 @@ class Pairing {
     drop_old(queue);
     Likeness best = Likeness::none;
     std::size_t chosen = 0;
-    for (std::size_t k = 0; k < std::min(queue.size(), most_candidates) && best != Likeness::same_operands; ++k) {
+    for (std::size_t k = 0;
+         k < std::min(queue.size(), most_candidates) && best != Likeness::same_operands; ++k) {
       const Likeness likeness = likeness_of(a, window_[queue[k].position % window_.size()], k == 0);
       if (likeness > best) std::tie(best, chosen) = std::pair(likeness, k);
     }
@@ -136,20 +138,27 @@ class Pairing {
     if (ours.kind == Kind::fused) scale = std::max(scale, std::fabs(a.operands[2]));
     const bool is_single = ours.is_single() || theirs.is_single();
     const double gap = std::fabs(std::fabs(a.result) - std::fabs(b.result));
-    const bool is_near = gap <= std::max<double>(scale * (is_single ? 1e-5 : 1e-12), is_single ? FLT_MIN : DBL_MIN);
-    const bool is_far_but_next = options_.expects_large_gaps && is_next && is_same_kind && shared > 0;
+    // Adding to zero starts a partial sum, which can meet an unrelated one by chance.
+    const bool starts_sum =
+        theirs.kind == Kind::add && b.operands[0] * b.operands[1] == 0 && known == 0;
+    const bool is_near = !starts_sum && gap <= std::max<double>(scale * (is_single ? 1e-5 : 1e-12),
+                                                                is_single ? FLT_MIN : DBL_MIN);
+    const bool is_far_but_next =
+        options_.expects_large_gaps && is_next && is_same_kind && shared > 0;
     return is_near || known > 0 || is_far_but_next ? Likeness::likely : Likeness::none;
   }
 
   /// Two decisions are paired only if each operand is the same, or is known to have parted.
-  [[nodiscard]] Likeness likeness_of_decisions(const Record& a, const Record& b, std::size_t count) const {
+  [[nodiscard]] Likeness likeness_of_decisions(const Record& a, const Record& b,
+                                               std::size_t count) const {
     const auto corresponds = [&](std::size_t ours, std::size_t theirs) {
       const Gap* gap = history_.find(b.operands[theirs], a);
       return are_same(a.operands[ours], b.operands[theirs]) ||
              (gap != nullptr && gap->a == std::fabs(a.operands[ours]));
     };
-    const bool is_paired = (corresponds(0, 0) && (count == 1 || corresponds(1, 1))) ||
-                           (sites_of_a_[a.site].kind == Kind::equal && corresponds(0, 1) && corresponds(1, 0));
+    const bool is_paired =
+        (corresponds(0, 0) && (count == 1 || corresponds(1, 1))) ||
+        (sites_of_a_[a.site].kind == Kind::equal && corresponds(0, 1) && corresponds(1, 0));
     return is_paired ? Likeness::same_operands : Likeness::none;
   }
 
@@ -157,7 +166,9 @@ class Pairing {
     ++found_.paired;
     const Site& site = sites_of_a_[a.site];
     // A compiler may compute a value with the other sign, and make up for that later.
-    if (!options_.is_one_executable && !site.is_decision() && std::fabs(a.result) == std::fabs(b.result)) b.result = a.result;
+    if (!options_.is_one_executable && !site.is_decision() &&
+        std::fabs(a.result) == std::fabs(b.result))
+      b.result = a.result;
     const Gap* gap = nullptr;
     if (!are_same(a.result, b.result)) {
       auto& first = site.is_decision() ? found_.first_decision : found_.first_value;

@@ -19,7 +19,8 @@ struct WatchedOutput {
 };
 
 struct PairingOptions {
-  /// True if both runs are of one executable, so that they run the same sites until a decision flips.
+  /// True if both runs are of one executable, so that they run the same sites until a decision
+  /// flips.
   bool is_one_executable = false;
   /// True if operations that share an operand are paired however far apart their results are.
   bool expects_large_gaps = false;

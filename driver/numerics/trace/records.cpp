@@ -17,7 +17,8 @@ double value_of(const Field& field, const char* bytes, int lane) {
   if (field.lane_bytes == 0) return 0;
   if (!field.is_broadcast) bytes += lane * field.lane_bytes;
   if (!field.is_integer) return field.lane_bytes == 4 ? load<float>(bytes) : load<double>(bytes);
-  return field.lane_bytes == 4 ? load<std::int32_t>(bytes) : static_cast<double>(load<std::int64_t>(bytes));
+  return field.lane_bytes == 4 ? load<std::int32_t>(bytes)
+                               : static_cast<double>(load<std::int64_t>(bytes));
 }
 
 double outcome_of(Kind kind, double x, double y) {
@@ -55,8 +56,9 @@ bool RecordReader::next(Record& record) {
     record.operands[k] = value_of(site.operands[k], bytes, lane_);
     bytes += site.operands[k].stored_bytes(site.lanes);
   }
-  record.result = site.kind >= Kind::less ? outcome_of(site.kind, record.operands[0], record.operands[1])
-                                          : value_of(site.result, bytes, lane_);
+  record.result = site.kind >= Kind::less
+                      ? outcome_of(site.kind, record.operands[0], record.operands[1])
+                      : value_of(site.result, bytes, lane_);
   if (++lane_ == site.lanes) {
     lane_ = 0;
     begin_ += length;

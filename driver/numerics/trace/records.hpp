@@ -43,7 +43,9 @@ struct Site {
   std::uint32_t counter = 0;  ///< The same for all copies of one operation in the source.
 
   [[nodiscard]] bool is_decision() const { return kind >= Kind::to_integer; }
-  [[nodiscard]] bool is_single() const { return result.lane_bytes == 4 || operands[0].lane_bytes == 4; }
+  [[nodiscard]] bool is_single() const {
+    return result.lane_bytes == 4 || operands[0].lane_bytes == 4;
+  }
 };
 
 /// One lane of one execution of a site.

@@ -119,7 +119,8 @@ Json explanation_json(const Explanation& explanation) {
   if (explanation.significance) json["significance"] = significance_json(*explanation.significance);
   if (explanation.trace) json["trace"] = trace_json(*explanation.trace);
   for (const SourceExcerpt& excerpt : explanation.excerpts) {
-    json["excerpts"].push_back({{"file", excerpt.file}, {"first_line", excerpt.first_line}, {"lines", excerpt.lines}});
+    json["excerpts"].push_back(
+        {{"file", excerpt.file}, {"first_line", excerpt.first_line}, {"lines", excerpt.lines}});
   }
   if (!explanation.narrowed_to.empty()) json["narrowed_to"] = explanation.narrowed_to;
   if (const auto& agreement = explanation.agreement) {

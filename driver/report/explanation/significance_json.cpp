@@ -12,18 +12,21 @@ Json weighed_json(const WeighedOutput& weighed) {
   json["verdict"] = noise::verdict_name(weighed.verdict);
   const double value = program::double_of(weighed.output.reference);
   // A long double may be too large for JSON.
-  if (!weighed.is_number || !std::isfinite(value + weighed.difference + weighed.tolerance.amount)) return json;
+  if (!weighed.is_number || !std::isfinite(value + weighed.difference + weighed.tolerance.amount))
+    return json;
   json["value"] = value;
   json["difference"] = weighed.difference;
   json["spread"] = weighed.spread;
   json["digits"] = weighed.trusted_digits;
-  json["tolerance"] = {{weighed.tolerance.is_relative ? "relative" : "absolute", weighed.tolerance.amount}};
+  json["tolerance"] = {
+      {weighed.tolerance.is_relative ? "relative" : "absolute", weighed.tolerance.amount}};
   return json;
 }
 
 Json point_json(const TracePoint& point) {
   Json json{{"file", point.file}, {"line", point.line}, {"text", point.text}};
-  if (point.execution > 0) json.update({{"execution", point.execution}, {"a", point.a}, {"b", point.b}});
+  if (point.execution > 0)
+    json.update({{"execution", point.execution}, {"a", point.a}, {"b", point.b}});
   return json;
 }
 
@@ -39,10 +42,14 @@ Json significance_json(const Significance& significance) {
     json["rule"] = rule_sentence(significance);
     json["compared"] = significance.compared;
     json["worst"] = weighed_json(*significance.worst);
-    for (const WeighedOutput& output : significance.outputs) json["outputs"].push_back(weighed_json(output));
+    for (const WeighedOutput& output : significance.outputs)
+      json["outputs"].push_back(weighed_json(output));
   }
   if (const auto& nearer = significance.nearer) {
-    json["nearer"] = {{"a", nearer->a}, {"b", nearer->b}, {"undecided", nearer->undecided}, {"summary", nearer_sentence(*nearer)}};
+    json["nearer"] = {{"a", nearer->a},
+                      {"b", nearer->b},
+                      {"undecided", nearer->undecided},
+                      {"summary", nearer_sentence(*nearer)}};
   }
   return json;
 }

@@ -43,7 +43,8 @@ std::string ExplainFolder::write_page() const {
   } catch (const Error& error) {
     return fmt::format("no page was written: {}", error.what());
   }
-  return fmt::format("the page is {}, with explain.md beside it", (name_ / "explain.html").string());
+  return fmt::format("the page is {}, with explain.md beside it",
+                     (name_ / "explain.html").string());
 }
 
 }  // namespace fpmatrix::results

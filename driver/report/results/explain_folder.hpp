@@ -14,8 +14,8 @@ class ExplainFolder {
   /// Returns the folder that caches builds and runs between commands.
   [[nodiscard]] fs::path work() const { return folder_ / ".fpmatrix" / "explain"; }
   void write_answer(const Json& answer) const;
-  /// Renders the answer that was last written as a page. Returns a note that says where the page is,
-  /// or why there is none.
+  /// Renders the answer that was last written as a page. Returns a note that says where the page
+  /// is, or why there is none.
   [[nodiscard]] std::string write_page() const;
 
  private:

@@ -29,6 +29,7 @@ std::string standalone_kernel(std::string source, bool uses_gpu) {
       {R"(fpmatrix::(abs|sqrt|fma|copysign|exp|log|sin|cos|tanh|pow)\b)", "std::$1"},
       {"fpmatrix::", ""},
       {"using namespace fpmatrix;", "using namespace std;"},
+      {R"(,\n {12,})", ", "},
       {R"(\n\s*\n)", "\n"}};
   for (const auto& [pattern, replacement] : replacements)
     source = std::regex_replace(source, std::regex(pattern), replacement);
@@ -46,7 +47,8 @@ std::string helpers_for(const std::string& source, bool uses_gpu) {
   const auto quotient = widen(x) / widen(y);
   return {{__real__ quotient, __imag__ quotient}};
 }}
-)", prefix);
+)",
+                        prefix);
   }
   if (has_text(source, "team_sum")) {
     text += fmt::format(R"(template <class Sum, class T> {}Sum team_sum(const T* terms, int n) {{
@@ -54,7 +56,8 @@ std::string helpers_for(const std::string& source, bool uses_gpu) {
   for (int k = 0; k < n; ++k) sum += terms[k];
   return sum;
 }}
-)", prefix);
+)",
+                        prefix);
   }
   return text;
 }
@@ -68,12 +71,14 @@ std::string literal(inputs::Value value, const host_ref::Format& format) {
 }
 
 /// Returns the statements that set the inputs, packed into lines.
-std::string assignments(const kernel::Shape& shape, const inputs::Witness& witness, const host_ref::Format& format) {
+std::string assignments(const kernel::Shape& shape, const inputs::Witness& witness,
+                        const host_ref::Format& format) {
   constexpr std::size_t width = 100;
   Strings lines;
   for (std::size_t k = 0; k < witness.values.size(); ++k) {
     if (witness.values[k] == 0 && !std::signbit(witness.values[k])) continue;
-    const std::string statement = fmt::format(" {} = {};", element_name(shape, witness.offsets[k]), literal(witness.values[k], format));
+    const std::string statement = fmt::format(" {} = {};", element_name(shape, witness.offsets[k]),
+                                              literal(witness.values[k], format));
     if (lines.empty() || lines.back().size() + statement.size() > width) lines.emplace_back(" ");
     lines.back() += statement;
   }
@@ -83,9 +88,11 @@ std::string assignments(const kernel::Shape& shape, const inputs::Witness& witne
 /// Returns the shape with an identifier as the name of each input.
 kernel::Shape with_identifiers(kernel::Shape shape) {
   static const std::regex identifier("[a-z][a-z0-9_]*");
-  Strings taken{"out", "n", "items", "i", "int", "long", "short", "float", "double", "main", "new", "std", "run"};
-  for (std::size_t k = 0; kernel::InputArray& input : shape.inputs) {
-    if (!std::regex_match(input.name, identifier) || contains(taken, input.name)) input.name = fmt::format("input_{}", k);
+  Strings taken{"out",   "n",      "items", "i",   "int", "long", "short",
+                "float", "double", "main",  "new", "std", "run"};
+  for (std::size_t k = 0; kernel::InputArray & input : shape.inputs) {
+    if (!std::regex_match(input.name, identifier) || contains(taken, input.name))
+      input.name = fmt::format("input_{}", k);
     taken.push_back(input.name);
     ++k;
   }
@@ -107,27 +114,37 @@ std::string program_text(const VariantPair& pair, const inputs::Witness& witness
   std::string text = "#include <cmath>\n#include <cstdio>\n";
   if (has_text(instance.kernel->source, "fpmatrix::divide")) text += "#include <complex>\n";
   if (uses_gpu) {
-    text += "#ifndef __CUDACC__\n#define __device__\n#define __managed__\n#define __global__ [[gnu::noinline]]\n#endif\n";
+    text +=
+        "#ifndef __CUDACC__\n#define __device__\n#define __managed__\n#define __global__ "
+        "[[gnu::noinline]]\n#endif\n";
   }
-  text += helpers_for(instance.kernel->source, uses_gpu) + standalone_kernel(instance.kernel->source, uses_gpu);
-  const std::string call = fmt::format("({}, {}, {}out);\n", shape.items, shape.n, arguments);
-  // The counts are volatile, or the compiler would specialise the loops for them.
+  text += helpers_for(instance.kernel->source, uses_gpu) +
+          standalone_kernel(instance.kernel->source, uses_gpu);
+  const std::string call = fmt::format("(items, n, {}out);\n", arguments);
   text += fmt::format(R"(using T = {0};
-{1} void run(volatile int items, volatile int n, {2}T* out) {{
-  for (int i = 0, count = items, length = n; i < count; ++i) Kernel::run<T{3}>(i, length, {4}out);
+{1} void run(int items, int n, {2}T* out) {{
+  for (int i = 0; i < items; ++i) Kernel::run<T{3}>(i, n, {4}out);
 }}
 int main() {{
   static {5}T {6}, out[{7}];
+  volatile int items = {12}, n = {13};
 {8}{9}  std::printf("%.{10}g\n", out[{11}]);
 }}
 )",
-      precision.type, uses_gpu ? "__global__" : "[[gnu::noinline]]", parameters,
-      !shape.accumulates ? "" : precision.is_mixed() ? ", " + precision.accumulator : ", T", arguments,
-      uses_gpu ? "__managed__ " : "", join(arrays, ", "), shape.output_count(),
-      assignments(shape, witness, precision.data),
-      uses_gpu ? "#ifdef __CUDACC__\n  run<<<1, 1>>>" + call + "  cudaDeviceSynchronize();\n#else\n  run" + call + "#endif\n" : "  run" + call,
-      precision.data.bytes == 4 ? "9" : precision.data.bytes == 8 ? "17" : "21L",
-      witness.item * shape.output_names.size() + witness.distance.output);
+                      precision.type, uses_gpu ? "__global__" : "[[gnu::noinline]]", parameters,
+                      !shape.accumulates     ? ""
+                      : precision.is_mixed() ? ", " + precision.accumulator
+                                             : ", T",
+                      arguments, uses_gpu ? "__managed__ " : "", join(arrays, ", "),
+                      shape.output_count(), assignments(shape, witness, precision.data),
+                      uses_gpu ? "#ifdef __CUDACC__\n  run<<<1, 1>>>" + call +
+                                     "  cudaDeviceSynchronize();\n#else\n  run" + call + "#endif\n"
+                               : "  run" + call,
+                      precision.data.bytes == 4   ? "9"
+                      : precision.data.bytes == 8 ? "17"
+                                                  : "21L",
+                      witness.item * shape.output_names.size() + witness.distance.output,
+                      shape.items, shape.n);
   return text;
 }
 
@@ -167,12 +184,18 @@ Reproducer verified_reproducer(const VariantPair& pair, const inputs::Witness& w
   write_file(folder.path() / made.file, made.text);
   for (const int side : {0, 1}) {
     made.commands[side] = command_for(pair, side, made.file);
-    const Finished run = run_process({.words = {"sh", "-c", made.commands[side]}, .folder = folder.path(), .timeout_seconds = 120});
-    if (!run.ok()) throw Error("it fails when it stands alone: {}", explain::first_error(run.err.empty() ? run.describe() : run.err));
+    const Finished run = run_process({.words = {"sh", "-c", made.commands[side]},
+                                      .folder = folder.path(),
+                                      .timeout_seconds = 120});
+    if (!run.ok())
+      throw Error("it fails when it stands alone: {}",
+                  explain::first_error(run.err.empty() ? run.describe() : run.err));
     made.printed[side] = trim(run.out);
     const inputs::Value printed = pair.space().format.round(std::strtold(run.out.c_str(), nullptr));
     const inputs::Value expected = side == 0 ? witness.distance.a : witness.distance.b;
-    if (std::isnan(expected) ? !std::isnan(printed) : printed != expected || std::signbit(printed) != std::signbit(expected))
+    if (std::isnan(expected)
+            ? !std::isnan(printed)
+            : printed != expected || std::signbit(printed) != std::signbit(expected))
       throw Error("standing alone, {} gives {} instead", "AB"[side], made.printed[side]);
   }
   return made;

@@ -17,7 +17,8 @@ std::string shortest_text(inputs::Value value, const host_ref::Format& format);
 /// Returns the name of an input element, such as "x[3]".
 std::string element_name(const kernel::Shape& shape, long offset);
 
-/// Writes the program, and runs both commands. Throws Error unless they print the witness's results.
+/// Writes the program, and runs both commands. Throws Error unless they print the witness's
+/// results.
 Reproducer verified_reproducer(const VariantPair& pair, const inputs::Witness& witness);
 
 }  // namespace fpmatrix::study

@@ -24,18 +24,22 @@ VariantPair::VariantPair(const StudyRequest& request)
   backend::FlagProber prober(setup_.backends, builder_);
   for (const std::string& id : request.variants) {
     const plan::Configuration named = plan::parse_variant(id, setup_.compilers, plan::catalog());
-    if (!contains(Strings{"host", "cuda"}, named.axis_set().backend) || !setup_.backends.of(named).has(precision))
-      throw Error("{} does not compile a kernel's source for this machine in {}", id, precision.name);
+    if (!contains(Strings{"host", "cuda"}, named.axis_set().backend) ||
+        !setup_.backends.of(named).has(precision))
+      throw Error("{} does not compile a kernel's source for this machine in {}", id,
+                  precision.name);
     prober.probe({named});
     variants_.push_back(prober.supported(named));
   }
-  kernel::CaseFactory factory(kernels_, setup_.plan.front().compiler(), builder_, {.timeout_seconds = request.timeout_seconds});
+  kernel::CaseFactory factory(kernels_, setup_.plan.front().compiler(), builder_,
+                              {.timeout_seconds = request.timeout_seconds});
   const kernel::Shape shape = factory.shape(kernels_[0], request.size);
   space_ = {precision.data, {}, std::min(shape.items, most_items_run), shape.decisions};
-  for (const kernel::InputArray& array : shape.inputs) space_.arrays.push_back({array.count, array.values});
+  for (const kernel::InputArray& array : shape.inputs)
+    space_.arrays.push_back({array.count, array.values});
   if (space_.size() > max_searched_elements) {
-    throw Error("{} has {} input elements at --size {}, and the limit of a search is {}", kernels_[0].name,
-                space_.size(), request.size, max_searched_elements);
+    throw Error("{} has {} input elements at --size {}, and the limit of a search is {}",
+                kernels_[0].name, space_.size(), request.size, max_searched_elements);
   }
   instance_ = *factory.make({{kernels_.data(), &precision, request.size}}).front();
   instance_.shape.items = space_.items;
@@ -43,7 +47,8 @@ VariantPair::VariantPair(const StudyRequest& request)
   experiments.observe({{variants_[0], {&instance_}}, {variants_[1], {&instance_}}}, "variants");
   for (const plan::Configuration& variant : variants_) {
     const kernel::JobResult& seen = experiments.variant(variant).observations.at(&instance_);
-    if (seen.status != kernel::Status::ran) throw Error("{} cannot run: {}", variant.id(), seen.reason);
+    if (seen.status != kernel::Status::ran)
+      throw Error("{} cannot run: {}", variant.id(), seen.reason);
     jobs_.push_back(experiments.job(experiments.variant(variant), instance_));
   }
   instance_.input_file = builder_.folder() / "zeros.in";
@@ -69,7 +74,8 @@ inputs::BothOutputs VariantPair::run(const std::vector<inputs::Edits>& runs) {
   for (const int side : {0, 1}) {
     const kernel::JobResult& seen = jobs_[side].observation;
     if (seen.status != kernel::Status::ran)
-      throw Error("{} fails on inputs within the ranges that the kernel declares: {}", variant(side).id(), seen.reason);
+      throw Error("{} fails on inputs within the ranges that the kernel declares: {}",
+                  variant(side).id(), seen.reason);
     outputs[side] = runner_.output(instance_, seen.result);
   }
   return outputs;

@@ -20,7 +20,9 @@ class VariantPair {
   [[nodiscard]] const kernel::Case& instance() const { return instance_; }
   [[nodiscard]] const inputs::InputSpace& space() const { return space_; }
   [[nodiscard]] const plan::Configuration& variant(int side) const { return variants_.at(side); }
-  [[nodiscard]] plan::Flags flags(int side) const { return setup_.backends.of(variant(side)).flags(variant(side)); }
+  [[nodiscard]] plan::Flags flags(int side) const {
+    return setup_.backends.of(variant(side)).flags(variant(side));
+  }
 
   /// See inputs::RunVariants. Throws Error if a variant crashes or hangs.
   inputs::BothOutputs run(const std::vector<inputs::Edits>& runs);

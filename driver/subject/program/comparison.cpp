@@ -273,7 +273,8 @@ Changes Comparison::changes(const Run& run) const {
 }
 
 void Comparison::pair_numbers(const Run& run,
-      const std::function<void(const OutputPlace&, std::string_view, std::string_view)>& visit) const {
+                              const std::function<void(const OutputPlace&, std::string_view,
+                                                       std::string_view)>& visit) const {
   const std::string file_names = names_of_files(run);
   const std::vector<std::string_view> texts = streams_of(run, file_names);
   for (std::size_t stream = 0; stream < lines_.size(); ++stream) {
@@ -281,7 +282,9 @@ void Comparison::pair_numbers(const Run& run,
     for (std::size_t i = 0; i < lines_[stream].size(); ++i) {
       const Line& line = lines_[stream][i];
       const auto ours = split_fields(line.text).numbers;
-      const auto theirs = alignment.partners[i] == line.text ? ours : split_fields(alignment.partners[i].value_or("")).numbers;
+      const auto theirs = alignment.partners[i] == line.text
+                              ? ours
+                              : split_fields(alignment.partners[i].value_or("")).numbers;
       for (std::size_t k = 0; k < ours.size(); ++k) {
         visit({static_cast<int>(stream), line.number, static_cast<int>(k)}, ours[k],
               theirs.size() == ours.size() ? theirs[k] : "");

@@ -107,8 +107,8 @@ class Comparison {
 
   /// Calls `visit` with each number of the reference, in order, and with the run's number at that
   /// place. The run's is empty if it has none there.
-  void pair_numbers(const Run& run,
-      const std::function<void(const OutputPlace&, std::string_view, std::string_view)>& visit) const;
+  void pair_numbers(const Run& run, const std::function<void(const OutputPlace&, std::string_view,
+                                                             std::string_view)>& visit) const;
 
   /// Returns the reference's number at the place, or nothing if the place is not a number's.
   /// It is not thread-safe.

@@ -143,7 +143,8 @@ double last_digit_of(std::string_view number) {
   if (is_hex_float(number)) return DBL_TRUE_MIN;
   if (!written.is_fractional()) return 0;
   const bool is_whole_zero = written.digits().empty() && written.fraction.size() >= DBL_DIG;
-  return is_whole_zero ? DBL_TRUE_MIN : std::max(DBL_TRUE_MIN, std::pow(10.0, written.last_place()));
+  return is_whole_zero ? DBL_TRUE_MIN
+                       : std::max(DBL_TRUE_MIN, std::pow(10.0, written.last_place()));
 }
 
 bool is_hex_float(std::string_view number) {

@@ -168,7 +168,8 @@ fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& b
   }
   step.command.insert(step.command.begin() + 1, first_flags.begin(), first_flags.end());
   // nvcc has no -S, but writes the host's assembly if its host compiler is told to.
-  if (to_assembly) step.command.push_back(own.compiler.is_cuda() ? toolchain::host_prefix + "-S" : "-S");
+  if (to_assembly)
+    step.command.push_back(own.compiler.is_cuda() ? toolchain::host_prefix + "-S" : "-S");
   if (!to_assembly || own.compiler.is_cuda()) step.command.emplace_back("-c");
   append(step.command, {file, "-o", build::output_word});
   if (is_plain) headers_.use(own, original, step);

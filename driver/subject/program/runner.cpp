@@ -155,7 +155,8 @@ Command Runner::command_for(const fs::path& executable, const Limits& limits,
     };
   }
   if (!options.preloaded.empty()) append(command.words, build::preloading(options.preloaded));
-  if (const Digits digits = options.digits.value_or(program_.digits); digits != Digits::as_written) {
+  if (const Digits digits = options.digits.value_or(program_.digits);
+      digits != Digits::as_written) {
     command.environment["FPMATRIX_DIGITS"] = digits == Digits::in_streams ? "streams" : "strings";
     append(command.words, build::preloading("fpmatrix-digits.so"));
   }

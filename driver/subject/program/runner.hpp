@@ -34,7 +34,7 @@ struct RunOptions {
   std::map<std::string, std::string> environment;  ///< Variables to add to our environment.
   /// Is called for each line of stdout as it arrives. If it returns true, the run is stopped.
   std::function<bool(std::string_view)> stops_at_line;
-  std::string preloaded;  ///< One of fpmatrix's libraries to load into the program, if any.
+  std::string preloaded;         ///< One of fpmatrix's libraries to load into the program, if any.
   std::optional<Digits> digits;  ///< If set, it replaces Program::digits.
 };
 

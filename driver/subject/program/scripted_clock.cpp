@@ -107,7 +107,8 @@ ClockEffects find_clock_effects(const Comparison& comparison, const Places& move
 }
 
 RunOptions with_equal_clocks() {
-  return {.environment = {{"FPMATRIX_CLOCK", "1000000000 1024 0 0"}}, .preloaded = "fpmatrix-clock.so"};
+  return {.environment = {{"FPMATRIX_CLOCK", "1000000000 1024 0 0"}},
+          .preloaded = "fpmatrix-clock.so"};
 }
 
 Limits scripted_limits(const Run& real) {

@@ -15,7 +15,9 @@ def main() -> None:
     parser.add_argument("answer", type=Path)
     path = parser.parse_args().answer
     answer = json.loads(path.read_bytes())
-    write_files(path.parent, {"explain.html": html_page(answer), "explain.md": markdown_page(answer)})
+    write_files(
+        path.parent, {"explain.html": html_page(answer), "explain.md": markdown_page(answer)}
+    )
 
 
 if __name__ == "__main__":

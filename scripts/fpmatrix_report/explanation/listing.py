@@ -7,7 +7,11 @@ from pathlib import PurePath
 
 from .summary import Json
 
-_TRACE_MARKS = {"first_value": "first value", "first_decision": "first decision", "growth": "most growth"}
+_TRACE_MARKS = {
+    "first_value": "first value",
+    "first_decision": "first decision",
+    "growth": "most growth",
+}
 _SIGNS = {"removed": "-", "added": "+"}
 
 
@@ -35,8 +39,15 @@ class Excerpt:
 
 
 def _changed_instructions(hunk: Json) -> list[str]:
-    cells = [(_SIGNS[row["change"]], row.get("a") or row["b"]) for row in hunk["rows"] if row["change"] in _SIGNS]
-    return [f"{sign} {cell['text']}" + (f"  (x{cell['count']})" if cell["count"] > 1 else "") for sign, cell in cells]
+    cells = [
+        (_SIGNS[row["change"]], row.get("a") or row["b"])
+        for row in hunk["rows"]
+        if row["change"] in _SIGNS
+    ]
+    return [
+        f"{sign} {cell['text']}" + (f"  (x{cell['count']})" if cell["count"] > 1 else "")
+        for sign, cell in cells
+    ]
 
 
 def _shade(effect: float | None, effects: list[float]) -> float:
@@ -53,7 +64,9 @@ def _shade(effect: float | None, effects: list[float]) -> float:
 def excerpts(answer: Json) -> list[Excerpt]:
     """Returns the excerpts, with those of the trace and of the largest effects first."""
     found = [
-        Excerpt(x["file"], [SourceLine(x["first_line"] + k, text) for k, text in enumerate(x["lines"])])
+        Excerpt(
+            x["file"], [SourceLine(x["first_line"] + k, text) for k, text in enumerate(x["lines"])]
+        )
         for x in answer.get("excerpts", ())
     ]
     lines = {(excerpt.file, line.number): line for excerpt in found for line in excerpt.lines}

@@ -22,13 +22,18 @@ def markdown_page(answer: Json) -> str:
     rest = excerpts[EXCERPTS_UNFOLDED:]
     rule = answer.get("significance", {}).get("rule")
     patches = [
-        markdown.blocks(markdown.inline(fix["patch_summary"]), markdown.fenced(fix["patch"].splitlines(), "diff"))
+        markdown.blocks(
+            markdown.inline(fix["patch_summary"]),
+            markdown.fenced(fix["patch"].splitlines(), "diff"),
+        )
         for fix in (cause["fix"] for cause in answer["causes"])
         if "patch" in fix
     ]
     text = markdown.blocks(
         f"# fpmatrix explain: {markdown.inline(summary.headline(answer))}",
-        markdown.bullets([Strong(f"{label}:"), " ", *words] for label, words in summary.short_answers(answer)),
+        markdown.bullets(
+            [Strong(f"{label}:"), " ", *words] for label, words in summary.short_answers(answer)
+        ),
         markdown.section(
             "Outputs",
             markdown.inline(f"The rule: {rule}." if rule else ""),
@@ -37,7 +42,10 @@ def markdown_page(answer: Json) -> str:
         markdown.section(
             "Source",
             "Below a marked line are its instructions: `-` only in A, and `+` only in B.",
-            markdown.blocks(*excerpts[:EXCERPTS_UNFOLDED], markdown.folded(counted(len(rest), "more excerpt"), markdown.blocks(*rest))),
+            markdown.blocks(
+                *excerpts[:EXCERPTS_UNFOLDED],
+                markdown.folded(counted(len(rest), "more excerpt"), markdown.blocks(*rest)),
+            ),
         ),
         markdown.section("Patch", markdown.blocks(*patches)),
         markdown.section("Notes", markdown.bullets(summary.notes(answer))),

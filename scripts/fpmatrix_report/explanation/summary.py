@@ -52,7 +52,11 @@ def _fix(answer: Json) -> list[str]:
     words = listed([[a, Code(shlex.join(flags)), b] for a, flags, b in steps if flags])
     if not words:
         return []
-    scope = [" For this input, it is enough on ", *listed(map(Code, fix["files"]), 4), "."] if "files" in fix else []
+    scope = (
+        [" For this input, it is enough on ", *listed(map(Code, fix["files"]), 4), "."]
+        if "files" in fix
+        else []
+    )
     return [words[0].capitalize(), *words[1:], " (verified).", *scope]
 
 
@@ -79,7 +83,9 @@ def _growth(trace: Json) -> list[str]:
 def short_answers(answer: Json) -> list[tuple[str, Phrase]]:
     """Returns each question with its answer. A question that has none is left out."""
     weighed, trace = answer.get("significance", {}), answer.get("trace", {})
-    rows: list[tuple[str, Phrase]] = [(side.upper(), [Code(answer[side]["command"])]) for side in "ab"]
+    rows: list[tuple[str, Phrase]] = [
+        (side.upper(), [Code(answer[side]["command"])]) for side in "ab"
+    ]
     rows += [("Rounding or bug", _significance(weighed) if weighed else [])]
     rows += [("Cause", _cause(cause)) for cause in answer["causes"]]
     if answer["verdict"] == "unexplained" and not answer["causes"]:
@@ -89,7 +95,9 @@ def short_answers(answer: Json) -> list[tuple[str, Phrase]]:
         rows += [(key.replace("_", " ").capitalize(), _parting(trace[key]))] if key in trace else []
     rows += [("From there", _growth(trace) if trace else [])]
     if nearer := weighed.get("nearer"):
-        rows.append(("Nearer the truth", [nearer["summary"][0].upper() + nearer["summary"][1:] + "."]))
+        rows.append(
+            ("Nearer the truth", [nearer["summary"][0].upper() + nearer["summary"][1:] + "."])
+        )
     return [row for row in rows if row[1]]
 
 
@@ -98,7 +106,9 @@ def notes(answer: Json) -> list[str]:
     if untried := sum(cause.get("untried_lines", 0) for cause in answer["causes"]):
         all_notes.append(f"{counted(untried, 'more line')} may take part, and were not tried")
     if hidden := answer.get("significance", {}).get("hidden"):
-        all_notes.append(f"{counted(hidden, 'output differs', 'outputs differ')} only behind the printed digits")
+        all_notes.append(
+            f"{counted(hidden, 'output differs', 'outputs differ')} only behind the printed digits"
+        )
     if not answer["complete"]:
         all_notes.append("the search was ended early")
     return all_notes + answer["notes"]
@@ -114,7 +124,9 @@ def output_rows(answer: Json, most: int = 12) -> list[list[str]]:
         ratio = output.get("difference", 0) / (output.get("spread") or 5e-324)
         return output["verdict"] == "beyond-rounding", output["verdict"] == "unknown", ratio
 
-    outputs = answer.get("significance", {}).get("outputs") or answer["differences"].get("worst", [])
+    outputs = answer.get("significance", {}).get("outputs") or answer["differences"].get(
+        "worst", []
+    )
     if outputs and "verdict" in outputs[0]:
         outputs = sorted(outputs, key=severity, reverse=True)
     rows = []
@@ -122,7 +134,9 @@ def output_rows(answer: Json, most: int = 12) -> list[list[str]]:
         figures = [""] * 4
         if "spread" in output:
             [(kind, amount)] = output["tolerance"].items()
-            figures = [f"{output[key]:.1e}" if output[key] else "0" for key in ("difference", "spread")]
+            figures = [
+                f"{output[key]:.1e}" if output[key] else "0" for key in ("difference", "spread")
+            ]
             figures += [str(output["digits"]), f"{amount:.1e} {kind}" if amount else "0"]
         values = [Code(output[side][:60] or "(nothing)") for side in "ab"]
         rows.append([place(output), *values, *figures, VERDICTS.get(output.get("verdict"), "")])

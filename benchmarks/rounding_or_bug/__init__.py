@@ -1,0 +1,1 @@
+"""Holds the verdict on rounding to generated programs whose truth is known."""
