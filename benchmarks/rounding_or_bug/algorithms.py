@@ -11,8 +11,7 @@ ALGORITHMS = {
     "series": "for i {n}; x = x + K / (i * s + {c}); y = y + x * {d}; end",
     "equal-terms": "u = s * {c}; for i {n}; x = x + u * K; y = y + u / 3; end",
     "dot": FILL + "for i {n}; x = x + a(i) * b(i) * K; y = y + a(i) * a(i); end",
-    "variance": FILL
-    + "for i {n}; z = a(i) * K + 30; u = u + z; v = v + z * z; end; "
+    "variance": FILL + "for i {n}; z = a(i) * K + 30; u = u + z; v = v + z * z; end; "
     "x = u / {n}; y = v / {n} - x * x",
     "heat": FILL
     + "for j 20; for i {n}; b(i) = a(i) + {d} * K / 2 * (a(i - 1) - 2 * a(i) + a(i + 1)); end; "

@@ -29,14 +29,14 @@ class ExplainSearch {
         proved_(proved),
         undefined_(experiments, code, edited_sources) {}
 
-  Explanation run(bool host_against_device) {
+  Explanation run(const SearchOptions& options) {
     proved_.begin_search();
     of_b_ = program::places_of(*experiments_.changes(experiments_.b()));
     result_.verdict = "identical";
     result_.differences = experiments_.describe(experiments_.b(), of_b_);
-    if (!of_b_.empty()) explain_differences();
+    if (!of_b_.empty()) explain_differences(options);
     if (!experiments_.noise().results.empty()) weigh_unstable_results();
-    if (host_against_device) add_causes_beyond_flags();
+    if (options.host_against_device) add_causes_beyond_flags();
     append(result_.notes, undefined_.notes(result_.causes));
     return result_;
   }
@@ -47,9 +47,10 @@ class ExplainSearch {
   }
 
  private:
-  void explain_differences() {
+  void explain_differences(const SearchOptions& options) {
     find_causes();
     if (too_narrow_) return;
+    options.before_lines();
     const bool pins_restore =
         !rounding_.empty() &&
         confirm_lines(experiments_, code_, edited_sources_, rounding_, proved_);
@@ -356,9 +357,9 @@ void offer_quick_fix(ProgramExperiments& experiments, CodeView& code, PartialAns
 
 std::optional<Explanation> search_for_causes(ProgramExperiments& experiments, CodeView& code,
                                              EditedSources& edited_sources, PartialAnswer& proved,
-                                             bool host_against_device) {
+                                             const SearchOptions& options) {
   ExplainSearch stages(experiments, code, edited_sources, proved);
-  Explanation result = stages.run(host_against_device);
+  Explanation result = stages.run(options);
   if (experiments.is_narrowed() && stages.was_too_narrow()) return std::nullopt;
   return result;
 }

@@ -15,65 +15,85 @@ namespace {
 /// The search is repeated if more noise shows up after it. Builds are cached, so that is cheap.
 constexpr int most_rounds = 3;
 
-/// Runs the search, and repeats it if more noise shows up. Returns nothing if the open sources are
-/// too few to explain the difference.
-std::optional<Explanation> search_open_sources(const ExplainRequest& request,
-                                               ProgramExperiments& experiments, CodeView& code,
-                                               PartialAnswer& proved) {
-  EditedSources edited_sources(experiments);
-  std::optional<Explanation> result;
-  for (int round = 1; round <= most_rounds; ++round) {
-    result =
-        search_for_causes(experiments, code, edited_sources, proved, request.host_against_device);
-    if (!result) return std::nullopt;
-    experiments.progress().begin_stage("running A and B again");
-    if (result->differences.count == 0 || !experiments.find_more_noise()) break;
-  }
-  if (request.joins_patches) join_patches(experiments, edited_sources, *result);
-  append(result->notes, notes_on_runs(experiments, code));
-  return result;
-}
+/// A program with a shorter round than this gets its whole answer soon, and needs no early parts.
+constexpr double shortest_slow_round = 1;
 
-Explanation search(const ExplainRequest& request, ProgramExperiments& experiments, CodeView& code,
-                   PartialAnswer& proved) {
-  // A faster program with one cause gets its narrowest fix soon enough without a quick fix.
-  constexpr double shortest_round_for_quick_fix = 1;
-  if (experiments.round_seconds() > shortest_round_for_quick_fix)
-    offer_quick_fix(experiments, code, proved);
-  const std::optional<Subset> sources = narrow_to_sources(experiments);
-  experiments.narrow_to(sources);
-  Strings files = shown_paths(experiments, sources.value_or(Subset()));
-  proved.set_files(files);
-  std::optional<Explanation> found = search_open_sources(request, experiments, code, proved);
-  if (!found) {
-    experiments.narrow_to(std::nullopt);
-    proved.set_files(files = {});
-    found = search_open_sources(request, experiments, code, proved);
-  }
-  found->narrowed_to = files;
-  add_common_fields(experiments, *found);
-  return *found;
-}
+/// Puts the parts of one answer together.
+class Explainer {
+ public:
+  Explainer(const ExplainRequest& request, ProgramExperiments& experiments)
+      : request_(request),
+        experiments_(experiments),
+        code_(experiments),
+        proved_(request, experiments),
+        weighing_(experiments, request.deadline) {}
 
-Explanation search_and_weigh(const ExplainRequest& request, ProgramExperiments& experiments) {
-  PartialAnswer proved(request, experiments);
-  CodeView code(experiments);
-  std::optional<Explanation> answer;
-  try {
-    const Deadline deadline(request.deadline);
-    answer = search(request, experiments, code, proved);
-    if (answer->verdict == "identical") require_sound_agreement(experiments);
-    experiments.narrow_to(std::nullopt);
-    if (request.weighs) add_significance(experiments, code, request.deadline, *answer);
-  } catch (const Interrupted&) {
-    if (answer) answer->complete = answer->verdict == "identical";
-    if (!answer) answer = proved.explanation();
-    if (answer->verdict == "identical") require_sound_agreement(experiments);
-    if (request.weighs && !answer->significance)
-      answer->significance = {.reason = "the search was ended early"};
+  Explanation run() {
+    std::optional<Explanation> answer;
+    try {
+      const Deadline deadline(request_.deadline);
+      answer = search();
+      if (answer->verdict == "identical") require_sound_agreement(experiments_);
+      if (request_.weighs) weighing_.complete(code_, *answer);
+    } catch (const Interrupted&) {
+      const Explanation partial = proved_.explanation();
+      if (answer) answer->complete = answer->verdict == "identical";
+      if (!answer) answer = partial;
+      if (answer->verdict == "identical") require_sound_agreement(experiments_);
+      if (request_.weighs && !answer->significance)
+        answer->significance =
+            partial.significance.value_or(Significance{.reason = "the search was ended early"});
+    }
+    return *answer;
   }
-  return *answer;
-}
+
+ private:
+  Explanation search() {
+    if (is_slow()) offer_quick_fix(experiments_, code_, proved_);
+    const std::optional<Subset> sources = narrow_to_sources(experiments_);
+    experiments_.narrow_to(sources);
+    Strings files = shown_paths(experiments_, sources.value_or(Subset()));
+    proved_.set_files(files);
+    std::optional<Explanation> found = search_open_sources();
+    if (!found) {
+      experiments_.narrow_to(std::nullopt);
+      proved_.set_files(files = {});
+      found = search_open_sources();
+    }
+    found->narrowed_to = files;
+    add_common_fields(experiments_, *found);
+    return *found;
+  }
+
+  /// Runs the search, and repeats it if more noise shows up. Returns nothing if the open sources
+  /// are too few to explain the difference.
+  std::optional<Explanation> search_open_sources() {
+    const auto weigh_early = [&] {
+      if (request_.weighs && is_slow())
+        proved_.set_significance(weighing_.weigh_early(proved_.explanation()));
+    };
+    EditedSources edited_sources(experiments_);
+    std::optional<Explanation> result;
+    for (int round = 1; round <= most_rounds; ++round) {
+      result = search_for_causes(experiments_, code_, edited_sources, proved_,
+                                 {request_.host_against_device, weigh_early});
+      if (!result) return std::nullopt;
+      experiments_.progress().begin_stage("running A and B again");
+      if (result->differences.count == 0 || !experiments_.find_more_noise()) break;
+    }
+    if (request_.joins_patches) join_patches(experiments_, edited_sources, *result);
+    append(result->notes, notes_on_runs(experiments_, code_));
+    return result;
+  }
+
+  [[nodiscard]] bool is_slow() const { return experiments_.round_seconds() > shortest_slow_round; }
+
+  const ExplainRequest& request_;
+  ProgramExperiments& experiments_;
+  CodeView code_;
+  PartialAnswer proved_;
+  Weighing weighing_;
+};
 
 }  // namespace
 
@@ -85,7 +105,7 @@ Explanation explain(const ExplainRequest& request, const fs::path& scratch) {
     return explain(widened, scratch);
   }
   ProgramExperiments experiments(request, scratch);
-  Explanation answer = search_and_weigh(request, experiments);
+  Explanation answer = Explainer(request, experiments).run();
   if (request.weighs) answer.excerpts = excerpts_for(answer, request.program.folder);
   if (experiments.runs_reused() > 0) {
     answer.notes.push_back(fmt::format(

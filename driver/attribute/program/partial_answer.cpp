@@ -33,6 +33,11 @@ void PartialAnswer::set_fix(const WholeFix& fix) {
   announce(fmt::format("fix: {} (verified)", fix_sentence(fix)));
 }
 
+void PartialAnswer::set_significance(const Significance& significance) {
+  known_.significance = significance;
+  announce(fmt::format("{}: {}", noise::verdict_name(significance.verdict), significance.reason));
+}
+
 void PartialAnswer::set_files(const Strings& files) {
   known_.narrowed_to = files;
   if (!files.empty()) announce("the difference lies within " + first_of(files, 4));

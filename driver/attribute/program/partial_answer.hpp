@@ -16,6 +16,7 @@ class PartialAnswer {
   [[nodiscard]] bool has_fix() const { return known_.fix.has_value(); }
   void set_fix(const WholeFix& fix);
   void set_files(const Strings& files);
+  void set_significance(const Significance& significance);
   /// Records a suspect whose flags are known, and perhaps its mechanism.
   void add_cause(const Suspect& suspect);
   /// Records the complete list of causes. `are_restored` says that some fix restores A's output.

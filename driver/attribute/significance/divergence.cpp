@@ -117,6 +117,10 @@ Divergence find_divergence(ProgramExperiments& experiments, CodeView& code,
   Divergence result{.left_out = obstacle(experiments, answer)};
   if (!result.left_out.empty()) return result;
   const double seconds = allowance(std::max(0.5, experiments.round_seconds() / 20), deadline);
+  // The search has already compiled the open sources for switches.
+  constexpr double seconds_for_other_sources = 2;
+  if (experiments.round_seconds() <= allowance(seconds_for_other_sources, deadline))
+    experiments.narrow_to(std::nullopt);
   const auto has_cause = [&](const char* mechanism) {
     return std::any_of(answer.causes.begin(), answer.causes.end(),
                        [&](const Cause& cause) { return cause.mechanism == mechanism; });
@@ -176,6 +180,9 @@ Divergence find_divergence(ProgramExperiments& experiments, CodeView& code,
                     static_cast<double>(traces->operations));
   } else if (experiments.uses_threads()) {
     result.left_out = "only the first thread was traced";
+  } else if (result.is_exact && experiments.is_narrowed()) {
+    result.left_out =
+        fmt::format("the trace covers only {}", as_many_as_fit(answer.narrowed_to, 50));
   }
   return result;
 }

@@ -37,8 +37,7 @@ RoundingSampler::RoundingSampler(experiment::ProgramExperiments& experiments,
   program::Limits limits = program::limits_from(experiments.slowest_run(), 100, 2);
   limits.cpu_seconds = seconds_left_ / fewest_samples;
   const program::Run check = build_.run({PerturbedBuild::unperturbed}, limits, digits_).front();
-  if (check.timed_out)
-    throw Error("perturbed runs take too long; a --budget allows them more time");
+  if (check.timed_out) throw Error("{}", too_slow);
   if (outputs.changes(check) != (is_b ? outputs.changes(outputs.of_b()) : program::Changes()))
     throw Error("the rewritten program does not print what the build prints");
   limits_ = program::limits_from(check, 5, 0.5);
@@ -69,7 +68,8 @@ void RoundingSampler::sample_up_to(int runs) {
 }
 
 void RoundingSampler::sample_directed() {
-  if (2 * seconds_per_run_ <= seconds_left_) sample({"up", "down"}, true);
+  if (2 * seconds_per_run_ <= seconds_left_ && !std::exchange(has_directed_runs_, true))
+    sample({"up", "down"}, true);
 }
 
 }  // namespace fpmatrix::explain

@@ -24,6 +24,8 @@ class RoundingSampler {
 
   /// Fewer runs than this give no verdict.
   static constexpr int fewest_samples = 3;
+  static inline const std::string too_slow =
+      "perturbed runs take too long; a --budget allows them more time";
 
   /// If set, it is called with each run that has random rounding.
   std::function<void(const program::Run&)> on_sample;
@@ -40,6 +42,7 @@ class RoundingSampler {
   program::Limits limits_;
   double seconds_per_run_ = 0;
   int runs_ = 0;
+  bool has_directed_runs_ = false;
 };
 
 }  // namespace fpmatrix::explain

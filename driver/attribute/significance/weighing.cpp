@@ -3,15 +3,13 @@
 #include "driver/attribute/program/wording.hpp"
 #include "driver/attribute/significance/divergence.hpp"
 #include "driver/attribute/significance/nearer.hpp"
-#include "driver/attribute/significance/sampler.hpp"
+
 #include "driver/attribute/significance/verdicts.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::explain {
 namespace {
 
-using experiment::AllDigits;
-using experiment::ProgramExperiments;
 using plan::RoundingShare;
 
 constexpr int usual_samples = 6;
@@ -26,117 +24,111 @@ RoundingShare share_of_rounding(const Explanation& answer) {
   return least;
 }
 
-class Weighing {
- public:
-  Weighing(ProgramExperiments& experiments, const AllDigits& outputs, Deadline::Time deadline)
-      : experiments_(experiments), outputs_(outputs), deadline_(deadline) {}
-
-  Significance run(RoundingShare causes) {
-    if (!outputs_.of_a().reference().finished) return {.reason = "A does not finish"};
-    if (!start(own_, false) && !start(own_, is_of_b_ = true)) return {.reason = trouble_};
-    NoiseEvidence evidence{own_->noise(), nullptr, own_->is_coarse(), causes};
-    const auto is_settled = [&] {
-      result_ = judge_outputs(outputs_, evidence);
-      return result_.verdict == RoundingVerdict::within;
-    };
-    own_->sample_up_to(usual_samples);
-    if (is_settled()) return finished();
-    if (causes != RoundingShare::none) own_->sample_directed();
-    own_->sample_up_to(most_samples);
-    if (is_settled() || causes == RoundingShare::none || is_of_b_ || !start(other_, true))
-      return finished();
-    evidence.other = &other_->noise();
-    other_->sample_directed();
-    for (const int runs : {usual_samples, most_samples}) {
-      other_->sample_up_to(runs);
-      if (is_settled()) break;
-    }
-    return finished();
-  }
-
-  /// Returns A's noise, or null if it was not measured.
-  [[nodiscard]] const OutputNoise* noise_of_a() const {
-    return own_ && !is_of_b_ ? &own_->noise() : nullptr;
-  }
-
- private:
-  bool start(std::optional<RoundingSampler>& sampler, bool is_b) {
-    if (is_b && (!outputs_.of_b().finished || has_text(trouble_, "--budget"))) return false;
-    try {
-      sampler.emplace(experiments_, outputs_, is_b, deadline_);
-    } catch (const Error& error) {
-      if (trouble_.empty()) trouble_ = first_error(error.what());
-    }
-    return sampler.has_value();
-  }
-
-  Significance finished() {
-    result_.is_of_b = is_of_b_;
-    if (result_.samples >= RoundingSampler::fewest_samples) return result_;
-    // If B fails as the perturbed runs do, that is known without any number.
-    const bool is_only_ending =
-        program::places_of(outputs_.changes(outputs_.of_b())).contains({}) &&
-        result_.verdict == RoundingVerdict::within;
-    if (is_only_ending) return result_;
-    return {.reason = "too few perturbed runs came to their end",
-            .samples = result_.samples,
-            .findings = result_.findings};
-  }
-
-  ProgramExperiments& experiments_;
-  const AllDigits& outputs_;
-  Deadline::Time deadline_;
-  std::optional<RoundingSampler> own_;
-  std::optional<RoundingSampler> other_;
-  bool is_of_b_ = false;
-  std::string trouble_;
-  Significance result_;
-};
-
-std::size_t count_hidden(ProgramExperiments& experiments, const program::Changes& in_full) {
-  return program::except_at(in_full,
-                            program::places_of(*experiments.changes(experiments.whole_b())))
-      .size();
-}
-
 }  // namespace
 
-void add_significance(ProgramExperiments& experiments, experiment::CodeView& code,
-                      Deadline::Time deadline, Explanation& answer) {
-  Significance& significance = answer.significance.emplace();
-  if (answer.verdict == "nondeterministic" && answer.differences.count == 0) {
-    significance.reason = "the results move between runs, which hides what rounding does";
-    return;
+bool Weighing::start(std::optional<RoundingSampler>& sampler, bool is_b) {
+  std::string& trouble = troubles_.at(is_b ? 1 : 0);
+  if (sampler || !trouble.empty()) return sampler.has_value();
+  if (is_b && (!outputs_->of_b().finished || troubles_[0] == RoundingSampler::too_slow))
+    return false;
+  try {
+    sampler.emplace(experiments_, *outputs_, is_b, deadline_);
+  } catch (const Error& error) {
+    trouble = first_error(error.what());
   }
-  significance.reason = "the search was ended early";
-  experiments.progress().begin_stage("measuring the rounding noise");
-  const AllDigits outputs(experiments);
-  const program::Changes in_full = outputs.changes(outputs.of_b());
+  return sampler.has_value();
+}
+
+Significance Weighing::sample_and_judge(const Explanation& answer) {
+  const RoundingShare causes = share_of_rounding(answer);
+  NoiseEvidence evidence{own_->noise(), nullptr, own_->is_coarse(), causes};
+  Significance result;
+  const auto is_settled = [&] {
+    result = judge_outputs(*outputs_, evidence);
+    return result.verdict == RoundingVerdict::within;
+  };
+  own_->sample_up_to(usual_samples);
+  if (is_settled()) return result;
+  if (causes != RoundingShare::none) own_->sample_directed();
+  own_->sample_up_to(most_samples);
+  if (is_settled() || causes == RoundingShare::none || is_of_b_ || !start(other_, true))
+    return result;
+  evidence.other = &other_->noise();
+  other_->sample_directed();
+  for (const int runs : {usual_samples, most_samples}) {
+    other_->sample_up_to(runs);
+    if (is_settled()) break;
+  }
+  return result;
+}
+
+Significance Weighing::weigh(const Explanation& answer) {
+  if (answer.verdict == "nondeterministic" && answer.differences.count == 0)
+    return {.reason = "the results move between runs, which hides what rounding does"};
+  experiments_.progress().begin_stage("measuring the rounding noise");
+  const std::size_t noisy =
+      experiments_.noise().incidental.size() + experiments_.noise().results.size();
+  if (!outputs_ || noisy != noisy_outputs_) {
+    noisy_outputs_ = noisy;
+    own_.reset();
+    other_.reset();
+    troubles_ = {};
+    is_of_b_ = false;
+    outputs_.emplace(experiments_);
+  }
+  const program::Changes in_full = outputs_->changes(outputs_->of_b());
   if (in_full.empty()) {
-    // The host and the device may disagree within each build.
-    significance =
-        answer.verdict == "identical"
-            ? Significance{RoundingVerdict::within, "no output differs"}
-            : Significance{.reason =
-                               "A and B agree, so there is no difference between them to weigh"};
-    return;
+    if (answer.verdict == "identical") return {RoundingVerdict::within, "no output differs"};
+    return {.reason = "A and B agree, so there is no difference between them to weigh"};
   }
-  Weighing weighing(experiments, outputs, deadline);
-  significance = weighing.run(share_of_rounding(answer));
-  significance.hidden = count_hidden(experiments, in_full);
+  if (!outputs_->of_a().reference().finished) return {.reason = "A does not finish"};
+  Significance result;
+  if (start(own_, false) || (is_of_b_ = start(own_, true))) {
+    result = sample_and_judge(answer);
+    result.is_of_b = is_of_b_;
+  } else {
+    result.reason = troubles_[0];
+  }
+  // If B fails as the perturbed runs do, that is known without any number.
+  const bool fails_alike =
+      in_full.front().place == program::OutputPlace{} && result.verdict == RoundingVerdict::within;
+  if (own_ && result.samples < RoundingSampler::fewest_samples && !fails_alike)
+    result = {.reason = "too few perturbed runs came to their end",
+              .samples = result.samples,
+              .findings = result.findings};
+  if (answer.verdict == "nondeterministic" && result.verdict == RoundingVerdict::within) {
+    result.verdict = RoundingVerdict::unknown;
+    result.reason = "the steady outputs are within rounding, but others move between runs";
+  }
+  const program::Changes printed =
+      experiments_.comparison().changes(experiments_.run_of(experiments_.whole_b()));
+  result.hidden = program::except_at(in_full, program::places_of(printed)).size();
+  return result;
+}
+
+Significance Weighing::weigh_early(const Explanation& partial) {
+  // A cause that is found later can excuse a smaller excess, through B's own rounding.
+  constexpr double least_spreads = 1e4;
+  Significance result = weigh(partial);
+  if (result.verdict == RoundingVerdict::beyond && partial.verdict != "explained" &&
+      (result.worst->spread == 0 || result.worst->spreads < least_spreads)) {
+    result.verdict = RoundingVerdict::unknown;
+    result.reason += ", but the cause is not known yet";
+  }
+  return result;
+}
+
+void Weighing::complete(experiment::CodeView& code, Explanation& answer) {
+  Significance& significance = answer.significance.emplace(weigh(answer));
   // A count of hidden differences says more than the note that there may be some.
   if (significance.hidden > 0)
     std::erase_if(answer.notes, [](auto& note) { return has_text(note, "--all-digits"); });
-  if (answer.verdict == "nondeterministic" && significance.verdict == RoundingVerdict::within) {
-    significance.verdict = RoundingVerdict::unknown;
-    significance.reason = "the steady outputs are within rounding, but others move between runs";
-  }
   if (answer.differences.count == 0) return;
-  experiments.progress().begin_stage("tracing where the runs part");
-  answer.trace = find_divergence(experiments, code, outputs, answer, deadline);
-  if (weighing.noise_of_a() == nullptr || share_of_rounding(answer) == RoundingShare::none) return;
-  experiments.progress().begin_stage("running in higher precision");
-  significance.nearer = find_nearer(experiments, outputs, *weighing.noise_of_a(), deadline);
+  experiments_.progress().begin_stage("tracing where the runs part");
+  answer.trace = find_divergence(experiments_, code, *outputs_, answer, deadline_);
+  if (!own_ || is_of_b_ || share_of_rounding(answer) == RoundingShare::none) return;
+  experiments_.progress().begin_stage("running in higher precision");
+  significance.nearer = find_nearer(experiments_, *outputs_, own_->noise(), deadline_);
 }
 
 }  // namespace fpmatrix::explain

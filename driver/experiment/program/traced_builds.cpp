@@ -33,6 +33,9 @@ class TracedCode {
   TracedBuild located(ProgramBuilds& builds, SourceLines& lines, const Trial& trial) const {
     TracedBuild build{trial};
     std::optional<std::map<std::size_t, InlineFrames>> frames;
+    std::map<std::pair<code::SourceLine, int>, std::set<bool>> kinds_at;
+    for (const assembly::TracedInstruction& one : instructions_)
+      kinds_at[{one.source, one.column}].insert(one.site.kind <= trace::Kind::fused);
     Numbering<pin::Line> line_numbers;
     std::map<std::tuple<std::size_t, std::uint32_t, trace::Kind>, std::size_t> in_block;
     Numbering<std::tuple<code::SourceLine, int, trace::Kind, pin::Line, std::size_t>> counters;
@@ -49,8 +52,10 @@ class TracedCode {
       if (!line) line = {instruction.source.file, instruction.source.line};
       trace::Site& site = build.sites.emplace_back(instruction.site);
       site.line = line_numbers(*line);
-      // gfortran gives all operations of a statement one column, so they are told apart by order.
-      const bool has_columns = source.language != program::Language::fortran;
+      // The operations of a macro, or of a Fortran statement, share one column. They are told apart
+      // by their order.
+      const bool has_columns = source.language != program::Language::fortran &&
+                               kinds_at[{instruction.source, instruction.column}].size() == 1;
       const std::size_t order =
           has_columns ? 0 : in_block[{instruction.block, site.line, site.kind}]++;
       site.counter = counters({instruction.source, instruction.column, site.kind, *line, order});
@@ -68,11 +73,11 @@ class TracedCode {
 
 TracedPair traced_with_switches(ProgramExperiments& experiments, CodeView& code, bool fuses_in_b) {
   const auto switched = [&experiments, &code, fuses_in_b](const AssemblyEdit& edit) {
-    const Recipe& loose = fuses_in_b ? experiments.whole_b() : experiments.whole_a();
-    const Recipe& strict = fuses_in_b ? experiments.whole_a() : experiments.whole_b();
-    const SwitchedBuild build = switch_host_code(experiments, code, loose, strict,
-                                                 all_parts(experiments.program().sources.size()),
-                                                 assembly::SwitchKind::fusion, edit);
+    const Recipe& loose = fuses_in_b ? experiments.b() : experiments.a();
+    const Recipe& strict = fuses_in_b ? experiments.a() : experiments.b();
+    const SwitchedBuild build =
+        switch_host_code(experiments, code, loose, strict, experiments.open_sources(),
+                         assembly::SwitchKind::fusion, edit);
     if (!build.mixtures) throw Error("no instruction can be switched");
     std::vector<Trial> trials = build.mixtures({{}, all_parts(build.sites.size())});
     if (!fuses_in_b) std::swap(trials[0], trials[1]);

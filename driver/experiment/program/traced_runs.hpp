@@ -23,7 +23,8 @@ struct TracedBuild {
 using TracedPair = std::array<TracedBuild, 2>;  ///< A and B.
 
 /// These throw Error if the builds cannot be made. The first makes one executable of the build that
-/// fuses, in which switches stand for the other build. The second traces A and B as they are.
+/// fuses, in which switches stand for the other build. It traces the open sources. The second
+/// traces all of A and B as they are.
 TracedPair traced_with_switches(ProgramExperiments& experiments, CodeView& code, bool fuses_in_b);
 TracedPair traced_separately(ProgramExperiments& experiments, CodeView& code);
 

@@ -60,6 +60,7 @@ class Pairing {
   static constexpr std::uint64_t reach = 4096;
   /// It covers several vector instructions of one line.
   static constexpr std::size_t most_candidates = 48;
+  static constexpr std::size_t most_lookups = 8;
 
   struct Waiting {
     std::uint64_t position;
@@ -98,7 +99,7 @@ class Pairing {
     std::size_t chosen = 0;
     for (std::size_t k = 0;
          k < std::min(queue.size(), most_candidates) && best != Likeness::same_operands; ++k) {
-      const Likeness likeness = likeness_of(a, window_[queue[k].position % window_.size()], k == 0);
+      const Likeness likeness = likeness_of(a, window_[queue[k].position % window_.size()], k);
       if (likeness > best) std::tie(best, chosen) = std::pair(likeness, k);
     }
     if (best == Likeness::none) {
@@ -112,7 +113,10 @@ class Pairing {
     compare(a, window_[anchor_ % window_.size()]);
   }
 
-  [[nodiscard]] Likeness likeness_of(const Record& a, const Record& b, bool is_next) const {
+  [[nodiscard]] Likeness likeness_of(const Record& a, const Record& b, std::size_t place) const {
+    // Looking up the history of every candidate would take most of the time.
+    const bool looks_up = found_.first_value && place < most_lookups;
+    const bool is_next = place == 0;
     const Site& ours = sites_of_a_[a.site];
     const Site& theirs = sites_of_b_[b.site];
     std::size_t shared = 0;
@@ -122,7 +126,7 @@ class Pairing {
       const double operand = b.operands[count];
       if (has_operand(a, operand)) {
         ++shared;
-      } else if (found_.first_value && history_.find(operand, a) != nullptr) {
+      } else if (looks_up && history_.find(operand, a) != nullptr) {
         ++known;
       }
     }
