@@ -54,7 +54,7 @@ typedef {C_TYPES[real_bytes]} real;
 typedef {C_TYPES[self.real_bytes]} stored;
 real a[{self.count + 2}], b[{self.count + 2}];
 int main(int argc, char **argv) {{
-real s = 1 + (real)argc / 1024, x = 0, y = 0, z = 0, u = 0, v = 0;
+real s = 1 + (real)argc / 65536, x = 0, y = 0, z = 0, u = 0, v = 0;
 {body}
 printf("x = {form}\\ny = {form}\\n", x, y);
 }}
@@ -77,7 +77,7 @@ integer, parameter :: wp = {real_bytes}
 real(wp), parameter :: factor = real(K, {self.real_bytes})
 real(wp) :: a(0:{self.count + 1}) = 0, b(0:{self.count + 1}) = 0, s, x, y, z, u, v
 integer :: i, j
-s = 1 + real(command_argument_count() + 1, wp) / 1024
+s = 1 + real(command_argument_count() + 1, wp) / 65536
 x = 0; y = 0; z = 0; u = 0; v = 0
 {body}
 write(*, '(a,es30.{digits - 1})') 'x =', x, 'y =', y

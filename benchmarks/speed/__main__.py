@@ -20,9 +20,9 @@ def cases(fpmatrix: Path, _: Path) -> list[Row]:
     answers = [explain(fpmatrix, subject) for subject in subjects]
     seconds = statistics.median(answer.seconds for answer in answers)
     builds = statistics.median(answer.document["builds"] for answer in answers)
-    figure, met = f"{seconds:.1f} s, {builds:g} builds", seconds <= 5 and builds <= 25
+    figure, met = f"{seconds:.1f} s, {builds:g} builds", seconds <= 3 and builds <= 25
     return [
-        Row(f"`explain`, median of {len(answers)} cases", "", "", figure, "5 s, 25 builds", met)
+        Row(f"`explain`, median of {len(answers)} cases", "", "", figure, "3 s, 25 builds", met)
     ]
 
 

@@ -20,6 +20,7 @@ struct ExplainOptions {
   std::string b;
   bool json = false;
   bool all_digits = false;
+  bool causes_only = false;
   std::string output;
   std::string patch;
   double budget = 0;
@@ -75,7 +76,7 @@ int run_explain(const ExplainOptions& options, const Context& context) {
   const fs::path scratch = folder ? folder->work() : temporary.path();
   explain::ExplainRequest request = explain_request(options, context, scratch);
   request.deadline = deadline;
-  request.weighs = true;
+  request.weighs = !options.causes_only;
   request.shows_all_digits = options.all_digits;
   request.joins_patches = !options.patch.empty();
   if (folder) {
@@ -117,6 +118,8 @@ Subcommand explain_command() {
        {"--json", &options->json, "Print JSON"},
        {"--all-digits", &options->all_digits,
         "Compare the values that are printed, and not their rounded text"},
+       {"--causes-only", &options->causes_only,
+        "Leave out whether it is rounding, and where the runs part"},
        {"--patch", &options->patch, "Write the source fix here, for patch -p1", "FILE"},
        budget_option(options->budget),
        {"-o,--output", &options->output,

@@ -35,9 +35,12 @@ def explain(fpmatrix, check_schema, tmp_path):
     def snapshot():
         return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
 
-    def run(*arguments, a="gcc -O2", b="gcc -O2 -freciprocal-math", cwd=tmp_path, **options):
+    def run(
+        *arguments, a="gcc -O2", b="gcc -O2 -freciprocal-math", cwd=tmp_path, weighs=True, **options
+    ):
         before = snapshot()
         sides = [*(["--a", a] if a else []), *(["--b", b] if b else [])]
+        sides += [] if weighs else ["--causes-only"]
         result = fpmatrix("explain", "--json", *sides, *arguments, status=None, cwd=cwd, **options)
         assert result.returncode in (0, 1), result.stderr
         print(result.stdout)

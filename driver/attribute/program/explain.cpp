@@ -106,7 +106,7 @@ Explanation explain(const ExplainRequest& request, const fs::path& scratch) {
   }
   ProgramExperiments experiments(request, scratch);
   Explanation answer = Explainer(request, experiments).run();
-  if (request.weighs) answer.excerpts = excerpts_for(answer, request.program.folder);
+  answer.excerpts = excerpts_for(answer, request.program.folder);
   if (experiments.runs_reused() > 0) {
     answer.notes.push_back(fmt::format(
         "{} not repeated but read from the output folder, as A and B still print the same",

@@ -113,6 +113,23 @@ bool is_ruled_out(ProgramExperiments& experiments, const Suspect& suspect,
          experiments.agree(undone, side, &suspect.moved);
 }
 
+/// A macro changes the source, and with it the code: a factor of 1 needs no multiplication, and a
+/// divisor of 2 no division. If macros alone start the difference, a mechanism of rounding is kept
+/// only if undoing it removes the difference.
+void drop_effects_of_macros(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
+                            std::vector<MechanismEvidence>& readings) {
+  const auto is_macro = [](const Choice& choice) {
+    return choice.flag.starts_with("-D") || choice.flag.starts_with("-U");
+  };
+  if (suspect.trigger.empty() ||
+      !std::all_of(suspect.trigger.begin(), suspect.trigger.end(), is_macro))
+    return;
+  std::erase_if(readings, [&](const MechanismEvidence& reading) {
+    return plan::catalog().mechanism(reading.mechanism).rounding != plan::RoundingShare::none &&
+           !vanishes_without(experiments, code, suspect, reading.mechanism);
+  });
+}
+
 /// Returns the reading whose reversal removes the difference. It may drop readings that it rules
 /// out.
 std::vector<MechanismEvidence>::iterator choose_by_experiment(
@@ -216,10 +233,12 @@ void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& su
     });
   };
   drop_folding_without_constant(!suspect.lines.empty());
+  drop_effects_of_macros(experiments, code, suspect, readings);
   const bool on_lines = !readings.empty() && !suspect.lines.empty();
   if (readings.empty()) {
     readings = readings_of(code, suspect, {});
     drop_folding_without_constant(false);
+    drop_effects_of_macros(experiments, code, suspect, readings);
   }
   auto chosen = readings.begin();
   // Optimisation alone changes much that does not matter, and a flag may change more than it names.

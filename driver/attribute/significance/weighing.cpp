@@ -48,7 +48,9 @@ Significance Weighing::sample_and_judge(const Explanation& answer) {
     return result.verdict == RoundingVerdict::within;
   };
   own_->sample_up_to(usual_samples);
-  if (is_settled()) return result;
+  // A few runs can make the spread look too wide, so a close call gets more.
+  if (is_settled() && (!result.worst || result.worst->spreads <= noise::within_spreads / 2))
+    return result;
   if (causes != RoundingShare::none) own_->sample_directed();
   own_->sample_up_to(most_samples);
   if (is_settled() || causes == RoundingShare::none || is_of_b_ || !start(other_, true))

@@ -10,9 +10,9 @@ enum class RoundingVerdict { within, unknown, beyond };
 const char* verdict_name(RoundingVerdict verdict);
 
 /// A difference of at most this many spreads is within rounding.
-inline constexpr double within_spreads = 8;
+inline constexpr double within_spreads = 5;
 /// A difference of more than this many spreads is beyond rounding.
-inline constexpr double beyond_spreads = 32;
+inline constexpr double beyond_spreads = 25;
 
 struct Tolerance {
   double amount = 0;

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .summary import Json, place
 
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 1100, 300, 56, 12, 28
-WITHIN_SPREADS = 8
+WITHIN_SPREADS = 5
 # An output with no difference, or with no spread, is drawn on a row of its own below the scale.
 ZERO_ROW = 22
 
