@@ -23,17 +23,17 @@ def first_fused_difference(values, factor, term):
     [
         ("gcc -O2", "gcc -O3 -mfma", True),
         ("clang -O2 -mfma", "gcc -O0", True),
-        ("clang -O1", "gcc -Ofast -mfma", False),
+        ("clang -O1", "gcc -O3 -mfma -freciprocal-math", False),
     ],
 )
 def test_the_first_value_and_the_first_decision(write, weigh, a, b, is_exact):
     body = [
-        "static double v[40]; double s = 0; volatile double t = 4.9 / x, u = 49 / x, w = 0.7;",
+        "static double v[40]; double s = 0; volatile double t = 4.9 / x, u = 49 / x;",
         "for (int i = 0; i < 40; i++) v[i] = (i + 1) * u;",
         "for (int i = 0; i < 40; i++) v[i] = v[i] * t + 0.3;",
         "double left = t * 10 - 1;",
         'if (left > 0) s = 25, puts("over");',
-        'printf("%.17g %.17g\\n", s + v[39], w / 3);',
+        'printf("%.17g %.17g\\n", s + v[39], x / 49);',
     ]
     write(main_c=program(*body))
     trace = weigh("main.c", a=a, b=b)["trace"]

@@ -12,7 +12,8 @@ SUM = ["double s = 0;", "for (int i = 1; i < 300; i++) s += K / (i + x) * 0.3;"]
 
 def test_products_that_round_alike_in_one_vector_are_rounded_apart(write, weigh):
     top = """typedef double pair __attribute__((vector_size(16)));
-    __attribute__((noinline)) double cross(pair u, pair v) { pair p = u * v; return p[0] - p[1]; }"""
+    __attribute__((noinline)) double cross(pair u, pair v) {
+      pair p = u * v; return p[0] - p[1]; }"""
     body = [
         "double a = 0.1 * x, b = 0.7 / x;",
         'printf("%a\\n", cross((pair){a, b}, (pair){b, a}) + E);',
@@ -69,9 +70,9 @@ def test_a_deleted_compensation_is_beyond_rounding(write, weigh):
 
 def test_perturbed_runs_that_crash_or_hang_are_findings(write, weigh):
     body = [
-        "volatile double t = 4.9 / x, u = 14.7 / x, v = t * 3, w = u * 7;",
-        "if (t * 3 > v) abort();",
-        "while (u * 7 < w - 1e-30 && u * 7 < w && argc) for (;;) v = 0;",
+        "volatile double t = x / 490, v = t * 7, w = t * 7, y = t * 7, z = t * 7;",
+        "if (v < w) abort();",
+        "while (y < z) {}",
         'printf("%a\\n", t * 10 - 1 + E);',
     ]
     write(main_c=program(*body))
@@ -102,7 +103,8 @@ def test_wide_masked_and_converting_instructions_keep_their_meaning(write, weigh
         "static double a[99]; static float b[99]; double s = 0; int n = 50 + x;",
         "for (int i = 0; i < n; i++) a[i] = i / x, b[i] = a[i] * 0.3;",
         "for (int i = 0; i < n; i++) if (b[i] > 0.2f) a[i] = a[i] * 1.1 + b[i];",
-        'for (int i = 0; i < n; i++) printf("%a %d\\n", a[i] + s, (int)(b[i] * 7.77f));',
+        "for (int i = 0; i < n; i++) s = a[i] * a[i] - s * 0.3;",
+        'for (int i = 0; i < n; i++) printf("%a %d\\n", a[i] * a[i] - 0.7 + s, (int)(b[i] * 7));',
     ]
     write(main_c=program(*body))
     build = f"{compiler} -O3 -march=skylake-avx512 -mprefer-vector-width=512 -ffp-contract="
@@ -122,7 +124,7 @@ def test_equal_builds_and_unsteady_ones_get_a_verdict_too(write, weigh):
     assert (answer["verdict"], answer["significance"]["verdict"]) == ("nondeterministic", "unknown")
 
 
-@pytest.mark.parametrize(("seed", "has_bug"), [(5, False), (7, False), (9, True)])
+@pytest.mark.parametrize(("seed", "has_bug"), [(5, False), (12, False), (9, True)])
 def test_generated_programs(fpmatrix_path, seed, has_bug):
     verdict = try_seed(fpmatrix_path, seed, has_bug).verdict
     assert verdict == ("beyond-rounding" if has_bug else "within-rounding")

@@ -44,10 +44,13 @@ void judge_number(Judged& output, const NoiseEvidence& evidence) {
   const noise::NoiseFloor& floor = output.number->floor;
   output.verdict = floor.judge(output.difference);
   if (floor.spread() == 0) output.verdict = std::min(output.verdict, verdict_if_unmoved(evidence));
-  if (output.verdict == RoundingVerdict::within || evidence.causes == RoundingShare::none) return;
+  if (output.verdict == RoundingVerdict::within ||
+      evidence.share_at(output.place) == RoundingShare::none)
+    return;
   // B's rounding excuses a loss of accuracy only if B does the same operations, or A has no error.
   const bool asks_other =
-      evidence.other != nullptr && (evidence.causes == RoundingShare::only || floor.spread() == 0);
+      evidence.other != nullptr &&
+      (evidence.share_at(output.place) == RoundingShare::only || floor.spread() == 0);
   const bool is_reached = can_reach(output.number, output.difference);
   output.is_from_other = !is_reached && asks_other &&
                          can_reach(evidence.other->number_at(output.place), output.difference);
@@ -89,7 +92,7 @@ std::vector<Judged> judge_each(const experiment::AllDigits& outputs,
   }
   for (Judged& output : judged) {
     // The runs can miss a rare case, and these causes are known to be rounding.
-    if (evidence.causes == RoundingShare::only)
+    if (evidence.share_at(output.place) == RoundingShare::only)
       output.verdict = std::min(output.verdict, RoundingVerdict::unknown);
   }
   std::stable_sort(judged.begin(), judged.end(),

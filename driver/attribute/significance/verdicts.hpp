@@ -12,6 +12,12 @@ struct NoiseEvidence {
   const OutputNoise* other = nullptr;  ///< That of B, if it was measured as well.
   bool is_coarse = false;
   plan::RoundingShare causes = plan::RoundingShare::none;  ///< The least share among the causes.
+  /// The outputs that the causes do not account for. They were found from the printed digits alone.
+  program::Places unexplained;
+
+  [[nodiscard]] plan::RoundingShare share_at(const program::OutputPlace& place) const {
+    return unexplained.contains(place) ? plan::RoundingShare::none : causes;
+  }
 };
 
 /// Judges each output that differs, and fills in the verdict, its reason and the outputs. It runs

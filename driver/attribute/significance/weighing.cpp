@@ -1,5 +1,6 @@
 #include "driver/attribute/significance/weighing.hpp"
 
+#include "driver/attribute/fix/whole_fix.hpp"
 #include "driver/attribute/program/wording.hpp"
 #include "driver/attribute/significance/divergence.hpp"
 #include "driver/attribute/significance/nearer.hpp"
@@ -39,9 +40,28 @@ bool Weighing::start(std::optional<RoundingSampler>& sampler, bool is_b) {
   return sampler.has_value();
 }
 
+program::Places Weighing::outputs_left_by_fix(const Explanation& answer) {
+  if (outputs_->digits() == experiments_.program().digits ||
+      share_of_rounding(answer) == RoundingShare::none)
+    return {};
+  if (!answer.fix) return hidden_outputs();
+  const program::Built fixed =
+      experiments_.built(with_fix(experiments_, experiments_.whole_b(), *answer.fix));
+  return program::places_of(outputs_->changes(
+      experiments_.run(fixed.executable, program::limits_from(experiments_.slowest_run(), 20, 2),
+                       {.digits = outputs_->digits()})));
+}
+
+program::Places Weighing::hidden_outputs() {
+  const program::Changes printed =
+      experiments_.comparison().changes(experiments_.run_of(experiments_.whole_b()));
+  return program::places_of(
+      program::except_at(outputs_->changes(outputs_->of_b()), program::places_of(printed)));
+}
+
 Significance Weighing::sample_and_judge(const Explanation& answer) {
   const RoundingShare causes = share_of_rounding(answer);
-  NoiseEvidence evidence{own_->noise(), nullptr, own_->is_coarse(), causes};
+  NoiseEvidence evidence{own_->noise(), nullptr, own_->is_coarse()};
   Significance result;
   const auto is_settled = [&] {
     result = judge_outputs(*outputs_, evidence);
@@ -51,6 +71,8 @@ Significance Weighing::sample_and_judge(const Explanation& answer) {
   // A few runs can make the spread look too wide, so a close call gets more.
   if (is_settled() && (!result.worst || result.worst->spreads <= noise::within_spreads / 2))
     return result;
+  evidence.causes = causes;
+  evidence.unexplained = outputs_left_by_fix(answer);
   if (causes != RoundingShare::none) own_->sample_directed();
   own_->sample_up_to(most_samples);
   if (is_settled() || causes == RoundingShare::none || is_of_b_ || !start(other_, true))
@@ -102,9 +124,7 @@ Significance Weighing::weigh(const Explanation& answer) {
     result.verdict = RoundingVerdict::unknown;
     result.reason = "the steady outputs are within rounding, but others move between runs";
   }
-  const program::Changes printed =
-      experiments_.comparison().changes(experiments_.run_of(experiments_.whole_b()));
-  result.hidden = program::except_at(in_full, program::places_of(printed)).size();
+  result.hidden = hidden_outputs().size();
   return result;
 }
 

@@ -22,6 +22,10 @@ class Weighing {
  private:
   Significance weigh(const Explanation& answer);
   Significance sample_and_judge(const Explanation& answer);
+  /// Returns the outputs that differ only behind their printed digits.
+  program::Places hidden_outputs();
+  /// Returns the outputs whose values the fix does not restore, though it restores their text.
+  program::Places outputs_left_by_fix(const Explanation& answer);
   bool start(std::optional<RoundingSampler>& sampler, bool is_b);
 
   experiment::ProgramExperiments& experiments_;

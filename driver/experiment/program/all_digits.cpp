@@ -25,6 +25,15 @@ bool only_adds_digits(const Comparison& plain, const Run& wide, const Places& no
   return changed.empty();
 }
 
+bool has_wider_number(const Comparison& plain, const Run& wide) {
+  constexpr int all_digits = 17;
+  bool has_one = false;
+  plain.pair_numbers(wide, [&](const auto&, std::string_view printed, std::string_view full) {
+    has_one = has_one || (full.size() > all_digits && printed.size() <= all_digits);
+  });
+  return has_one;
+}
+
 }  // namespace
 
 AllDigits::AllDigits(ProgramExperiments& experiments)
@@ -33,15 +42,13 @@ AllDigits::AllDigits(ProgramExperiments& experiments)
       of_b_(experiments.run_of(experiments.whole_b())),
       noise_(experiments.noise().incidental) {
   noise_.insert(experiments.noise().results.begin(), experiments.noise().results.end());
-  if (digits_ == Digits::as_written && of_a_.reference().finished &&
-      !try_digits(experiments, Digits::in_strings_too))
-    try_digits(experiments, Digits::in_streams);
+  if (digits_ == Digits::as_written && of_a_.reference().finished) widen(experiments);
 }
 
-bool AllDigits::try_digits(ProgramExperiments& experiments, Digits digits) {
+void AllDigits::widen(ProgramExperiments& experiments) {
   const std::array executables{experiments.built(experiments.whole_a()).executable,
                                experiments.built(experiments.whole_b()).executable};
-  const auto run = [&](std::size_t side) {
+  const auto run = [&](std::size_t side, Digits digits) {
     return experiments.run(executables.at(side),
                            program::limits_from(experiments.slowest_run(), 20, 2),
                            {.digits = digits});
@@ -50,25 +57,29 @@ bool AllDigits::try_digits(ProgramExperiments& experiments, Digits digits) {
     return Comparison(reference, experiments.program().output_files,
                       experiments.comparison_options());
   };
-  std::array<Run, 2> wide{Run(), of_b_};
-  parallel_for(of_b_.finished ? 2 : 1, experiments.parallel_runs(),
-               [&](std::size_t side) { wide.at(side) = run(side); });
+  const std::array settings{Digits::in_streams, Digits::in_strings_too};
+  std::array<Run, 2> of_a;
+  parallel_for(2, experiments.parallel_runs(),
+               [&](std::size_t k) { of_a.at(k) = run(0, settings.at(k)); });
+  if (!only_adds_digits(of_a_, of_a[0], noise_)) return;
+  // A program may read a string back, and compute with the digits that it finds there.
+  const Comparison in_streams = compared(of_a[0]);
+  const std::size_t chosen = only_adds_digits(in_streams, of_a[1], noise_) ? 1 : 0;
+  // Nothing is added if all digits were there, or if the executable is static or 32-bit.
+  if (!has_wider_number(of_a_, of_a[chosen])) return;
+  Run of_b = of_b_.finished ? run(1, settings[chosen]) : of_b_;
   // B's outputs that move by themselves are in the same places only if it prints as many lines.
   const bool has_same_layout =
       !program::places_of(of_a_.changes(of_b_)).contains({0, 0, program::OutputPlace::line_count});
-  if (!only_adds_digits(of_a_, wide[0], noise_) ||
-      (has_same_layout && !only_adds_digits(compared(of_b_), wide[1], noise_)))
-    return false;
-  // A static or 32-bit executable does not load the library that widens the numbers.
-  if (wide[0].output_bytes() == of_a_.reference().output_bytes() ||
-      (of_b_.succeeded && wide[1].output_bytes() == of_b_.output_bytes()))
-    return true;
-  digits_ = digits;
-  of_a_ = compared(wide[0]);
-  of_b_ = std::move(wide[1]);
+  if ((has_same_layout && !only_adds_digits(compared(of_b_), of_b, noise_)) ||
+      (of_b_.succeeded && !has_wider_number(compared(of_b_), of_b)))
+    return;
+  digits_ = settings[chosen];
+  of_a_ = compared(of_a[chosen]);
+  of_b_ = std::move(of_b);
   // The hidden digits may move between runs where the printed ones do not.
-  if (!changes(of_b_).empty()) noise_.merge(program::places_of(of_a_.changes(run(0))));
-  return true;
+  if (!changes(of_b_).empty() && !changes(of_a[1 - chosen]).empty())
+    noise_.merge(program::places_of(of_a_.changes(run(0, digits_))));
 }
 
 Changes AllDigits::changes(const Run& run) const {

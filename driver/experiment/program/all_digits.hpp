@@ -22,7 +22,7 @@ class AllDigits {
   }
 
  private:
-  bool try_digits(ProgramExperiments& experiments, program::Digits digits);
+  void widen(ProgramExperiments& experiments);
 
   program::Digits digits_;
   program::Comparison of_a_;

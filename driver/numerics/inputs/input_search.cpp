@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <numeric>
-#include <set>
+
 #include <span>
 
 #include "host_ref/inputs.hpp"
@@ -69,7 +69,10 @@ Witness InputSearch::best_of_random(long items) {
   return best;
 }
 
-Witness InputSearch::without_unused(const Witness& witness) {
+std::set<long> InputSearch::elements_used(const Witness& witness) {
+  const host_ref::ItemReads& reads = space_.reads[witness.item];
+  if (reads.count <= std::ssize(reads.first))
+    return {reads.first.begin(), reads.first.begin() + reads.count};
   // A decision, or a value that is absorbed, may change for only some new values.
   const long tries = std::clamp(1000 / space_.size(), 2L, 16L);
   std::vector<Edits> runs{edits_for(witness.values)};
@@ -90,6 +93,11 @@ Witness InputSearch::without_unused(const Witness& witness) {
       }
     }
   }
+  return std::ssize(used) >= reads.count ? used : std::set<long>();
+}
+
+Witness InputSearch::without_unused(const Witness& witness) {
+  const std::set<long> used = elements_used(witness);
   std::vector<Witness> kept{{witness.item, {used.begin(), used.end()}}};
   for (const long offset : used) kept[0].values.push_back(witness.values[offset]);
   if (used.empty()) kept[0] = witness;

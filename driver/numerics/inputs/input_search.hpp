@@ -1,6 +1,7 @@
 #pragma once
 
 #include <random>
+#include <set>
 
 #include "driver/numerics/inputs/input_space.hpp"
 
@@ -33,6 +34,8 @@ class InputSearch {
     std::size_t output;
   };
 
+  /// Returns the elements that the item reads, or none if they could not all be found.
+  std::set<long> elements_used(const Witness& witness);
   Witness mutated(Witness witness, const std::vector<std::size_t>& free);
   std::vector<Bracket> brackets_among(const std::vector<Witness>& witnesses, std::size_t most);
   [[nodiscard]] Witness between(const Bracket& bracket, Value share) const;

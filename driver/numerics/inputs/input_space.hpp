@@ -22,6 +22,7 @@ struct InputSpace {
   std::vector<Array> arrays;
   int items = 1;
   host_ref::DecisionMask decisions;
+  std::vector<host_ref::ItemReads> reads;  ///< For each item, from its exact evaluation.
 
   [[nodiscard]] long size() const;
   [[nodiscard]] std::size_t array_of(long offset) const;

@@ -42,6 +42,7 @@ VariantPair::VariantPair(const StudyRequest& request)
                 kernels_[0].name, space_.size(), request.size, max_searched_elements);
   }
   instance_ = *factory.make({{kernels_.data(), &precision, request.size}}).front();
+  for (int item = 0; item < space_.items; ++item) space_.reads.push_back(instance_.reads(item));
   instance_.shape.items = space_.items;
   experiment::KernelExperiments experiments(setup_.backends, prober, builder_, runner_);
   experiments.observe({{variants_[0], {&instance_}}, {variants_[1], {&instance_}}}, "variants");
