@@ -93,8 +93,9 @@ def output_of(subject: Subject, command: str, extra: Sequence[str] = ()) -> str:
     return "\n".join([*kept, f"status {ran.returncode}"]).replace("-nan", "nan")
 
 
-def explain(tool: Path, subject: Subject) -> Answer:
+def explain(tool: Path, subject: Subject, *options: str) -> Answer:
     words = [str(tool), "explain", *subject.inputs, "--a", subject.a, "--b", subject.b, "--json"]
+    words += options
     if subject.arguments:
         words += ["--", *subject.arguments]
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()

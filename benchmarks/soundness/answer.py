@@ -3,7 +3,6 @@
 import json
 import subprocess
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -44,16 +43,10 @@ def explain_arguments(program: Program, *options: str) -> list[str]:
     return words + (["--", *program.arguments] if program.arguments else [])
 
 
-@cache
-def writes_patches(tool: Path) -> bool:
-    usage = subprocess.run([tool, "explain", "--help"], capture_output=True, text=True, check=True)
-    return "--patch" in usage.stdout
-
-
 def explain(tool: Path, program: Program, scratch: Path) -> Answer:
     folder, patch = scratch / "sources", scratch / "fix.patch"
     write_files(program.files, folder)
-    options = ["--json", "-j", "1", *(["--patch", str(patch)] if writes_patches(tool) else [])]
+    options = ["--json", "--causes-only", "-j", "1", "--patch", str(patch)]
     words = [str(tool), *explain_arguments(program, *options)]
     try:
         ran = subprocess.run(

@@ -76,5 +76,5 @@ def test_the_label_holds(name):
 @pytest.mark.parametrize("name", COVERING)
 def test_explain_agrees_with_the_label_and_with_a_rebuild(fpmatrix_path, name):
     case = runnable(name)
-    answer = explain(fpmatrix_path, case.subject)
+    answer = explain(fpmatrix_path, case.subject, "--causes-only")
     assert label_faults(case, answer) + claim_faults(case.subject, answer) == []

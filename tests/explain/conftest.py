@@ -36,7 +36,12 @@ def explain(fpmatrix, check_schema, tmp_path):
         return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
 
     def run(
-        *arguments, a="gcc -O2", b="gcc -O2 -freciprocal-math", cwd=tmp_path, weighs=True, **options
+        *arguments,
+        a="gcc -O2",
+        b="gcc -O2 -freciprocal-math",
+        cwd=tmp_path,
+        weighs=False,
+        **options,
     ):
         before = snapshot()
         sides = [*(["--a", a] if a else []), *(["--b", b] if b else [])]

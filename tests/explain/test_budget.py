@@ -8,7 +8,7 @@ import subprocess
 from explain.answers import blame, needs_fma, program
 
 pytestmark = needs_fma
-COMMAND = ["explain", "main.c", "--json", "--a", "gcc -O2", "--b", "gcc -O2 -mfma"]
+COMMAND = ["explain", "main.c", "--json", "--causes-only", "--a", "gcc -O2", "--b", "gcc -O2 -mfma"]
 FUSED = ["volatile double t = 4.9 / x;", 'printf("%a\\n", t * 10 - 1);']
 POSIX = "int access(const char *, int), usleep(unsigned);"
 

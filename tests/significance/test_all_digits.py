@@ -47,7 +47,7 @@ def test_hidden_differences_are_counted_without_the_option(write, fpmatrix, tmp_
     text = fpmatrix(
         "explain", "main.c", "--a", "gcc -O2", "--b", "gcc -O2 -mfma", cwd=tmp_path
     ).stdout
-    assert "3 outputs differ only behind the printed digits; --all-digits" in text
+    assert "the difference in 3 outputs; --all-digits" in text
 
 
 def test_text_that_the_program_reads_back_or_cannot_hold_keeps_its_digits(write, explain):

@@ -143,8 +143,12 @@ Significance Weighing::weigh_early(const Explanation& partial) {
 void Weighing::complete(experiment::CodeView& code, Explanation& answer) {
   Significance& significance = answer.significance.emplace(weigh(answer));
   // A count of hidden differences says more than the note that there may be some.
-  if (significance.hidden > 0)
+  if (significance.hidden > 0) {
     std::erase_if(answer.notes, [](auto& note) { return has_text(note, "--all-digits"); });
+    answer.notes.push_back(fmt::format(
+        "too few digits are printed to show the difference in {}; --all-digits compares them",
+        counted(significance.hidden, answer.differences.count > 0 ? "more output" : "output")));
+  }
   if (answer.differences.count == 0) return;
   experiments_.progress().begin_stage("tracing where the runs part");
   answer.trace = find_divergence(experiments_, code, *outputs_, answer, deadline_);

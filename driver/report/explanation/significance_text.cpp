@@ -81,11 +81,6 @@ Paragraph significance_paragraph(const Explanation& answer, bool is_brief) {
   if (const auto& nearer = significance.nearer;
       nearer && (!is_brief || nearer->why_not_known.empty()))
     add("truth", nearer_sentence(*nearer));
-  if (significance.hidden > 0) {
-    add("hidden", fmt::format("{} only behind the printed digits; --all-digits compares those",
-                              counted(significance.hidden, "output") +
-                                  (significance.hidden == 1 ? " differs" : " differ")));
-  }
   return paragraph;
 }
 

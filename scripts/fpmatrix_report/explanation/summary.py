@@ -105,10 +105,6 @@ def notes(answer: Json) -> list[str]:
     all_notes = [note for cause in answer["causes"] for note in cause.get("notes", ())]
     if untried := sum(cause.get("untried_lines", 0) for cause in answer["causes"]):
         all_notes.append(f"{counted(untried, 'more line')} may take part, and were not tried")
-    if hidden := answer.get("significance", {}).get("hidden"):
-        all_notes.append(
-            f"{counted(hidden, 'output differs', 'outputs differ')} only behind the printed digits"
-        )
     if not answer["complete"]:
         all_notes.append("the search was ended early")
     return all_notes + answer["notes"]

@@ -1,5 +1,6 @@
 #include "driver/intervene/assembly/ptx_switches.hpp"
 
+#include "driver/intervene/assembly/ptx_rounding.hpp"
 #include "support/resources.hpp"
 #include "tests/unit/intervene/assembly/switched_program.hpp"
 
@@ -156,6 +157,27 @@ TEST(PtxSwitches, TheStrictFormsAssemble) {
     const Finished assembled = run_process({{*ptxas, "-arch=sm_90", "off.ptx"}, folder.path()});
     EXPECT_TRUE(assembled.ok()) << assembled.err;
   }
+}
+
+TEST(PtxRounding, RoundsBothWaysWhatWasRoundedToNearest) {
+  const std::string original = ptx_module(R"(  add.ftz.f32 %f4, %f1, %f2;
+  @%p1 div.rn.f32 %f9, %f4, %f3;
+  add.rz.f32 %f9, %f9, %f1;
+  div.approx.f32 %f9, %f9, %f1;
+  fma.rn.f64 %fd9, %fd1, %fd9, 0d3FF0000000000000;
+  sqrt.rn.f64 %fd9, %fd9;
+  cvt.rn.f32.f64 %f9, %fd9;)");
+  const std::string text = ptx_with_random_rounding(original, 1);
+  for (const char* form : {"add.rp.ftz.f32", "div.rm.f32", "@%p1 selp.f32 %f9", "add.rz.f32 %f9",
+                           "div.approx.f32 %f9", "fma.rm.f64", "sqrt.rp.f64", "cvt.rm.f32.f64"})
+    EXPECT_THAT(text, HasSubstr(form));
+  EXPECT_NE(text, ptx_with_random_rounding(original, 2));
+  const auto ptxas = find_tool("ptxas");
+  if (!ptxas) GTEST_SKIP() << "ptxas is not installed.";
+  const ScratchFolder folder;
+  write_file(folder.path() / "random.ptx", text);
+  const Finished assembled = run_process({{*ptxas, "-arch=sm_90", "random.ptx"}, folder.path()});
+  EXPECT_TRUE(assembled.ok()) << assembled.err;
 }
 
 }  // namespace
