@@ -8,13 +8,14 @@ fpmatrix_library(numerics numerics/arrays numerics/verdict numerics/compare nume
 fpmatrix_library(subject subject/kernel subject/backend subject/program subject/project
   USES build plan code)
 fpmatrix_library(intervene intervene/assembly intervene/source intervene/source/fortran
-  intervene/source/pin intervene/trace USES build toolchain code numerics)
+  intervene/source/pin intervene/sums intervene/trace USES build toolchain code numerics)
 add_subdirectory(intervene/source/sites)
-fpmatrix_library(experiment experiment experiment/kernel experiment/program
+fpmatrix_library(experiment experiment experiment/kernel experiment/program experiment/runs
   USES subject intervene numerics)
 fpmatrix_library(mechanisms attribute/mechanisms USES experiment)
 fpmatrix_library(attribute attribute attribute/flags attribute/lines attribute/fix attribute/program
-  attribute/reversals attribute/significance attribute/undefined USES experiment)
+  attribute/device attribute/reversals attribute/runs attribute/significance attribute/undefined
+  USES experiment)
 # Each mechanism registers itself, so nothing refers to its object.
 target_link_libraries(fpmatrix_attribute PUBLIC "$<LINK_LIBRARY:WHOLE_ARCHIVE,fpmatrix_mechanisms>")
 fpmatrix_library(report report report/results report/explanation USES attribute)
@@ -26,7 +27,7 @@ add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11 fpmatrix_check)
 target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
 add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner
-  fpmatrix-clock fpmatrix-digits fpmatrix-files)
+  fpmatrix-rounded fpmatrix_preloaded)
 if(TARGET fpmatrix-sites)
   add_dependencies(fpmatrix fpmatrix-sites)
 endif()

@@ -17,3 +17,7 @@ target_link_libraries(fpmatrix-reference PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,fpmatrix_reference>" ${CMAKE_DL_LIBS})
 target_precompile_headers(fpmatrix-reference REUSE_FROM fpmatrix_precompiled)
 set_target_properties(fpmatrix-reference PROPERTIES ENABLE_EXPORTS ON)
+
+fpmatrix_helper(fpmatrix-rounded program/rounded.cpp)
+target_include_directories(fpmatrix-rounded PRIVATE "${MPFR_INCLUDE_DIR}")
+target_link_libraries(fpmatrix-rounded PRIVATE "${MPFR_LIBRARY}")

@@ -69,7 +69,8 @@ Strings preloading(const std::string& library) {
   const std::string script = R"(LD_LIBRARY_PATH="$0${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" )"
                              R"(LD_PRELOAD="$1 $LD_PRELOAD"; export LD_LIBRARY_PATH LD_PRELOAD; )"
                              R"(shift; exec "$@")";
-  return {"/bin/sh", "-c", script, helper_folder(), library};
+  const fs::path file = helper_folder() / library;
+  return {"/bin/sh", "-c", script, file.parent_path(), file.filename()};
 }
 
 bool is_preload_error(std::string_view line) {

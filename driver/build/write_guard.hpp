@@ -23,7 +23,7 @@ struct WriteGuard {
 };
 
 /// Returns the words that start a command with one of fpmatrix's libraries loaded, such as
-/// "fpmatrix-clock.so". A launcher that goes before them does not load it.
+/// "fpmatrix-clock.so", or one at an absolute path. A launcher before them does not load it.
 Strings preloading(const std::string& library);
 
 /// Returns whether this line is the loader's complaint that a 32-bit program cannot load one of

@@ -1,14 +1,11 @@
 #include <memory>
 
-#include "driver/attribute/flags/strict_twin.hpp"
 #include "driver/attribute/program/explain.hpp"
 #include "driver/commands/commands.hpp"
-#include "driver/commands/program_options.hpp"
-#include "driver/experiment/program/own_flags.hpp"
+#include "driver/commands/explain_sides.hpp"
 #include "driver/report/explanation/explanation_json.hpp"
 #include "driver/report/explanation/render.hpp"
 #include "driver/report/results/explain_folder.hpp"
-#include "driver/subject/program/drivers.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::commands {
@@ -16,8 +13,7 @@ namespace {
 
 struct ExplainOptions {
   Strings inputs;
-  std::string a;
-  std::string b;
+  SideOptions sides;
   bool json = false;
   bool all_digits = false;
   bool causes_only = false;
@@ -26,33 +22,6 @@ struct ExplainOptions {
   double budget = 0;
   ProgramOptions program;
 };
-
-explain::ExplainRequest explain_request(const ExplainOptions& options, const Context& context,
-                                        const fs::path& scratch) {
-  explain::ExplainRequest request{
-      {.comparison_options = options.program.comparison_options, .jobs = context.jobs}};
-  // Parse the builds first, so that a typo is reported before a project is read.
-  if (!options.a.empty()) request.a.build = program::parse_build(options.a);
-  if (!options.b.empty()) request.b.build = program::parse_build(options.b);
-  request.program = options.program.program(options.inputs, context, scratch, options.output);
-  const bool cuda = request.program.has(program::Language::cuda);
-  if (!options.a.empty() && !options.b.empty()) {
-    experiment::drop_flags_of_one_side(request.program, request.a.build, request.b.build);
-    return request;
-  }
-  if (!options.a.empty()) {
-    request.b = request.a;
-  } else if (options.b.empty() && request.program.is_project()) {
-    request.b.build = program::own_build(request.program);
-  } else if (options.b.empty() && cuda) {
-    request.b.build = program::parse_build(toolchain::default_program(program::Language::cuda));
-  } else if (options.b.empty()) {
-    throw Error("name the builds to compare, as in --a 'gcc -O2' --b 'gcc -O3 -ffast-math'");
-  }
-  explain::compare_with_strict_twin(request);
-  request.host_against_device = cuda;
-  return request;
-}
 
 /// Throws Error if the file exists and is not a patch, since it may be one of the user's sources.
 void require_place_for_patch(const fs::path& file) {
@@ -74,7 +43,8 @@ int run_explain(const ExplainOptions& options, const Context& context) {
     folder.emplace(options.output);
   }
   const fs::path scratch = folder ? folder->work() : temporary.path();
-  explain::ExplainRequest request = explain_request(options, context, scratch);
+  explain::ExplainRequest request =
+      request_for(options.sides, options.program, options.inputs, context, scratch, options.output);
   request.deadline = deadline;
   request.weighs = !options.causes_only;
   request.shows_all_digits = options.all_digits;
@@ -112,8 +82,16 @@ Subcommand explain_command() {
       "Find the flag, the line and the fix behind two builds' different numbers",
       {{"inputs", &options->inputs,
         "Sources, a CMake folder or a compile_commands.json; arguments follow --", "INPUT"},
-       {"--a", &options->a, "The first build, such as 'gcc -O2'", "COMMAND"},
-       {"--b", &options->b, "The second build. One alone is compared with its strict self",
+       {"--a", &options->sides.builds.front(),
+        "The first build, such as 'gcc -O2' or 'OMP_NUM_THREADS=1 gcc -fopenmp'", "COMMAND"},
+       {"--b", &options->sides.builds.back(),
+        "The second build. One alone is compared with its strict self", "COMMAND"},
+       {"--run-a", &options->sides.commands.front(),
+        "The first of two commands to compare, with nothing to build", "COMMAND"},
+       {"--run-b", &options->sides.commands.back(), "The second", "COMMAND"},
+       {"--launcher-a", &options->sides.launchers.front(),
+        "Put this before each run of A, as in 'mpirun -n 2'", "COMMAND"},
+       {"--launcher-b", &options->sides.launchers.back(), "Put this before each run of B",
         "COMMAND"},
        {"--json", &options->json, "Print JSON"},
        {"--all-digits", &options->all_digits,

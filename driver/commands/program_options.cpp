@@ -15,6 +15,11 @@ Strings spelled(const std::string& option, const std::string& value) {
   return looks_like_option ? Strings{option + "=" + value} : Strings{option, value};
 }
 
+Strings each_after(const std::string& flag, Strings values) {
+  for (std::string& value : values) value.insert(0, flag);
+  return values;
+}
+
 void set_dialect(program::Program& program, const std::string& dialect) {
   const std::string flag = "-std=" + dialect;
   bool is_used = false;
@@ -95,8 +100,20 @@ bool ProgramOptions::names_project(const Strings& inputs) const {
   return project::names_project(request);
 }
 
-program::Program ProgramOptions::program(const Strings& inputs, const Context& context,
-                                         const fs::path& scratch, const fs::path& results) const {
+Strings ProgramOptions::compile_flags() const {
+  Strings flags = each_after("-I", include_folders);
+  append(flags, each_after("-D", defines));
+  return flags;
+}
+
+Strings ProgramOptions::link_flags() const {
+  Strings flags = each_after("-L", library_folders);
+  append(flags, each_after("-l", libraries));
+  return flags;
+}
+
+program::Program ProgramOptions::program_without_sources(const Context& context,
+                                                         const fs::path& results) const {
   program::ignore_patterns(comparison_options);
   program::Program result{
       .folder = fs::current_path(),
@@ -108,28 +125,26 @@ program::Program ProgramOptions::program(const Strings& inputs, const Context& c
       .not_data = results.empty() ? results : fs::weakly_canonical(fs::absolute(results)),
       .output_files = output_files,
       .timeout_seconds = timeout};
-  const auto add = [](Strings& flags, const std::string& flag, const Strings& values) {
-    for (const std::string& value : values) flags.push_back(flag + value);
-  };
-  Strings compile_flags;
-  Strings link_flags;
-  add(compile_flags, "-I", include_folders);
-  add(compile_flags, "-D", defines);
-  add(link_flags, "-L", library_folders);
-  add(link_flags, "-l", libraries);
   program::require_data(result);
+  return result;
+}
+
+program::Program ProgramOptions::program(const Strings& inputs, const Context& context,
+                                         const fs::path& scratch, const fs::path& results) const {
+  program::Program result = program_without_sources(context, results);
   if (!names_project(inputs)) {
-    program::add_loose_files(result, inputs, compile_flags, link_flags);
+    program::add_loose_files(result, inputs, compile_flags(), link_flags());
     for (const std::string& dialect : dialects) set_dialect(result, dialect);
     return result;
   }
-  append(compile_flags, link_flags);
-  add(compile_flags, "--std ", dialects);
-  if (!compile_flags.empty()) {
+  Strings flags = compile_flags();
+  append(flags, link_flags());
+  append(flags, each_after("--std ", dialects));
+  if (!flags.empty()) {
     throw Error(
         "{} is for loose source files: a project brings its own flags, and --cmake-option sets a "
         "CMake variable",
-        compile_flags.front());
+        flags.front());
   }
   project::ProjectRequest request = project;
   request.inputs = inputs;

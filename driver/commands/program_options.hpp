@@ -33,6 +33,11 @@ struct ProgramOptions {
   /// Returns whether the inputs and options name a project. Throws Error if they conflict.
   [[nodiscard]] bool names_project(const Strings& inputs) const;
 
+  [[nodiscard]] Strings compile_flags() const;
+  [[nodiscard]] Strings link_flags() const;
+  /// Returns how the program is run, with nothing to build.
+  [[nodiscard]] program::Program program_without_sources(const Context& context,
+                                                         const fs::path& results) const;
   /// Reads the program that `inputs` name. A project's generated files go under `scratch`. The
   /// folder `results` is never copied for a run. Throws Error for invalid inputs or options.
   [[nodiscard]] program::Program program(const Strings& inputs, const Context& context,

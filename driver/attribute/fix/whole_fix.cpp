@@ -15,7 +15,19 @@ bool calls_vector_routines(const program::Built& built) {
 
 }  // namespace
 
+Recipe with_settings(Recipe recipe, const RunSettings& settings) {
+  program::Variables variables = recipe.launch.variables;
+  for (const auto& [name, value] : settings.variables) {
+    variables.erase(name);
+    if (value) variables[name] = *value;
+  }
+  recipe.launch.launcher = settings.launcher.value_or(recipe.launch.launcher);
+  return recipe.with_variables(variables);
+}
+
 Recipe with_fix(const ProgramExperiments& experiments, Recipe recipe, const Fix& fix) {
+  recipe = with_settings(recipe, fix.settings);
+  if (!experiments.has_sources()) return recipe;
   const auto fixed = [&](const Strings& flags) {
     Strings kept = without_flags(flags, fix.drop, experiments.rules(recipe));
     append(kept, fix.flags);

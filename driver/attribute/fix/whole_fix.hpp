@@ -4,6 +4,7 @@
 
 namespace fpmatrix::explain {
 
+Recipe with_settings(Recipe recipe, const RunSettings& settings);
 /// Returns the recipe with the fix's flags added and removed, as a user would do it.
 Recipe with_fix(const ProgramExperiments& experiments, Recipe recipe, const Fix& fix);
 

@@ -41,7 +41,11 @@ ResolvedCommand configuration_of(const Recipe& recipe, bool flushes,
                                       [&](const auto& entry) { return entry.first == flag; });
     if (!flushing && !contains(words, flag)) words.push_back(flag);
   }
-  Strings linking = program.links.back().texts();
+  // A plugin's start-up code runs in the same process as the executable's.
+  Strings linking;
+  for (const program::Link& link : program.links) {
+    if (&link == &program.links.back() || !link.opened_at.empty()) append(linking, link.texts());
+  }
   append(linking, recipe.linking());
   ResolvedCommand configuration{linking, resolve(words, rules), {}, {}, flushes};
   if (build.compiler.is_cuda()) return configuration;

@@ -1,17 +1,18 @@
 #include "driver/attribute/program/cause_search.hpp"
 
+#include "driver/attribute/device/host_device.hpp"
 #include "driver/attribute/fix/fix_search.hpp"
 #include "driver/attribute/fix/whole_fix.hpp"
 #include "driver/attribute/flags/flag_choices.hpp"
 #include "driver/attribute/flags/usual_causes.hpp"
 #include "driver/attribute/lines/line_search.hpp"
 #include "driver/attribute/lines/narrowing.hpp"
-#include "driver/attribute/program/host_device.hpp"
 #include "driver/attribute/program/naming.hpp"
 #include "driver/attribute/program/reductions.hpp"
 #include "driver/attribute/program/splitting.hpp"
 #include "driver/attribute/program/wording.hpp"
 #include "driver/attribute/reversals/reversals.hpp"
+#include "driver/attribute/runs/parallel_causes.hpp"
 #include "driver/attribute/undefined/undefined.hpp"
 #include "driver/experiment/program/own_flags.hpp"
 #include "support/error.hpp"
@@ -36,7 +37,9 @@ class ExplainSearch {
     result_.differences = experiments_.describe(experiments_.b(), of_b_);
     if (!of_b_.empty()) explain_differences(options);
     if (!experiments_.noise().results.empty()) weigh_unstable_results();
-    if (options.host_against_device) add_causes_beyond_flags();
+    if (experiments_.gpu() != 0 &&
+        (options.host_against_device || result_.verdict == "nondeterministic"))
+      add_causes_beyond_flags();
     append(result_.notes, undefined_.notes(result_.causes));
     return result_;
   }
@@ -311,11 +314,16 @@ class ExplainSearch {
   }
 
   void add_causes_beyond_flags() {
-    if (result_.verdict == "nondeterministic") return;
-    const std::vector<Cause> causes = causes_beyond_flags(experiments_, code_, edited_sources_);
+    const std::vector<Cause> causes =
+        causes_beyond_flags(experiments_, code_, edited_sources_, result_.notes);
     append(result_.causes, causes);
-    if (causes.empty() || result_.verdict != "identical") return;
-    result_.verdict = causes.front().confirmed ? "explained" : unexplained;
+    if (causes.empty()) return;
+    const auto is_fault = [](const Cause& one) {
+      return one.confirmed && one.mechanism == undefined_behaviour;
+    };
+    if (std::any_of(causes.begin(), causes.end(), is_fault)) result_.verdict = undefined_behaviour;
+    if (result_.verdict == "identical")
+      result_.verdict = causes.front().confirmed ? "explained" : unexplained;
   }
 
   void weigh_unstable_results() {
@@ -327,9 +335,35 @@ class ExplainSearch {
       result_.causes.clear();
       result_.agreement.reset();
       result_.fix.reset();
-      result_.notes = notes_on_reductions(experiments_, code_);
+      result_.notes.clear();
       result_.verdict = "nondeterministic";
+      explain_unstable_results();
     }
+  }
+
+  void explain_unstable_results() {
+    if (experiments_.gpu() != 0 || !experiments_.uses_threads()) return;
+    // The sums may be in any source.
+    if (experiments_.is_narrowed()) too_narrow_ = true;
+    if (too_narrow_) return;
+    const Places& unstable = experiments_.noise().results;
+    // Where the builds differ as well, each is held only to itself.
+    for (const Recipe* side : {&experiments_.b(), &experiments_.a()}) {
+      if (experiments_.moving_outputs(*side).empty()) continue;
+      auto cause = find_order_or_race(
+          {experiments_, code_, edited_sources_, {*side}, unstable, true}, result_.notes);
+      if (cause) add_cause_of_unstable_results(*cause);
+      if (cause && cause->confirmed) return;
+      break;
+    }
+    append(result_.notes, notes_on_reductions(experiments_, code_));
+  }
+
+  void add_cause_of_unstable_results(Cause cause) {
+    cause.outputs = result_.unstable;
+    if (cause.confirmed && cause.mechanism == undefined_behaviour)
+      result_.verdict = undefined_behaviour;
+    result_.causes.push_back(cause);
   }
 
   ProgramExperiments& experiments_;

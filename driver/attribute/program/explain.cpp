@@ -5,6 +5,8 @@
 #include "driver/attribute/program/cause_search.hpp"
 #include "driver/attribute/program/excerpts.hpp"
 #include "driver/attribute/program/notes.hpp"
+#include "driver/attribute/runs/run_causes.hpp"
+#include "driver/attribute/runs/run_search.hpp"
 #include "driver/attribute/significance/weighing.hpp"
 #include "driver/experiment/program/all_digits.hpp"
 #include "support/error.hpp"
@@ -32,7 +34,10 @@ class Explainer {
     std::optional<Explanation> answer;
     try {
       const Deadline deadline(request_.deadline);
-      answer = search();
+      answer = experiments_.a().launch == experiments_.b().launch && experiments_.has_sources()
+                   ? search()
+                   : search_two_runs();
+      if (!answer->complete) throw Interrupted();
       if (answer->verdict == "identical") require_sound_agreement(experiments_);
       if (request_.weighs) weighing_.complete(code_, *answer);
     } catch (const Interrupted&) {
@@ -61,8 +66,34 @@ class Explainer {
       found = search_open_sources();
     }
     found->narrowed_to = files;
+    add_run_time_evidence(experiments_, found->causes);
     add_common_fields(experiments_, *found);
     return *found;
+  }
+
+  Explanation search_two_runs() {
+    const BuildSearch search_builds = [&](const Recipe& a, const Recipe& b) {
+      ExplainRequest part = request_;
+      part.a = a;
+      part.b = b;
+      part.weighs = part.joins_patches = false;
+      part.on_progress = nullptr;
+      if (!part.saved_runs.empty()) part.saved_runs += "-" + a.key() + b.key();
+      return explain(part, experiments_.scratch());
+    };
+    Explanation found;
+    for (int round = 1; round <= most_rounds; ++round) {
+      found = search_runs(experiments_, code_, proved_, search_builds);
+      experiments_.progress().begin_stage("running A and B again");
+      if (found.differences.count == 0 || !found.complete || !experiments_.find_more_noise()) break;
+    }
+    EditedSources edited_sources(experiments_);
+    if (request_.joins_patches) join_patches(experiments_, edited_sources, found);
+    for (const std::string& note : notes_on_runs(experiments_, code_)) {
+      if (!contains(found.notes, note)) found.notes.push_back(note);
+    }
+    add_common_fields(experiments_, found);
+    return found;
   }
 
   /// Runs the search, and repeats it if more noise shows up. Returns nothing if the open sources

@@ -37,12 +37,33 @@ struct BlamedFunction {
   std::optional<double> effect;  ///< See BlamedLine::effect.
 };
 
+/// A change to how a side is run.
+struct RunSettings {
+  /// A variable with no value is taken off the side.
+  std::map<std::string, std::optional<std::string>> variables;
+  std::optional<Strings> launcher;
+
+  [[nodiscard]] bool empty() const { return variables.empty() && !launcher; }
+};
+
+/// One call of a maths function, for which two libraries give different results.
+struct LibraryCall {
+  std::string function;  ///< As it is named in C.
+  std::string file;      ///< Empty if its line is not known.
+  int line = 0;
+  Strings arguments;
+  std::array<std::string, 2> sides{"a", "b"};  ///< Or "host" and "device".
+  std::array<std::string, 2> results;
+  std::string correctly_rounded;  ///< Empty if it is not known.
+};
+
 /// Flags or a patch that undo a difference. Each has been verified by a build and a run.
 struct Fix {
-  Strings flags;       ///< To append to B.
-  Strings drop;        ///< To remove from B.
-  Strings link_flags;  ///< To append to B's link step alone.
-  std::string patch;   ///< A unified diff.
+  Strings flags;         ///< To append to B.
+  Strings drop;          ///< To remove from B.
+  Strings link_flags;    ///< To append to B's link step alone.
+  RunSettings settings;  ///< To apply to B.
+  std::string patch;     ///< A unified diff.
   std::string patch_summary;
   Strings patch_flags;  ///< Other causes' flags, if the patch works only together with them.
   /// The patched program has no instruction of the mechanism left, so other inputs are safe too.
@@ -54,7 +75,9 @@ struct Fix {
     patch_summary = made.summary;
     patch_lines = made.lines;
   }
-  [[nodiscard]] bool only_appends() const { return drop.empty() && link_flags.empty(); }
+  [[nodiscard]] bool only_appends() const {
+    return drop.empty() && link_flags.empty() && settings.empty();
+  }
   [[nodiscard]] bool has_flags() const { return !flags.empty() || !only_appends(); }
 };
 
@@ -77,9 +100,13 @@ struct Cause {
   std::string mechanism = unexplained;
   bool in_b = true;  ///< True if the mechanism acts in B, and false if in A.
   bool confirmed = false;
-  Strings flags;  ///< Appending these to A starts the difference.
-  Strings drop;   ///< Removing these from A starts it, together with `flags`.
+  Strings flags;         ///< Appending these to A starts the difference.
+  Strings drop;          ///< Removing these from A starts it, together with `flags`.
+  RunSettings settings;  ///< Applying these to A starts it.
   std::string evidence;
+  std::vector<LibraryCall> calls;
+  Strings binaries;    ///< The executables and libraries that are confirmed to hold it.
+  std::string nearer;  ///< A sentence on which of the host and the device is nearer the exact sum.
   Outputs outputs;
   Strings files;
   std::vector<BlamedLine> lines;          ///< The largest effect first.
@@ -115,6 +142,7 @@ struct Explanation {
   std::string verdict;
   program::Build a;
   program::Build b;
+  std::array<program::Launch, 2> launches;
   Outputs differences;
   Outputs masked;       ///< Timings and the like.
   Outputs unstable;     ///< Results that move between runs; `other` is from another run.

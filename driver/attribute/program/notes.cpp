@@ -20,7 +20,7 @@ bool asks_for_all_digits(const program::Program& program, int needed) {
 std::optional<std::string> note_on_digits(ProgramExperiments& experiments, CodeView& code) {
   using code::Operation;
   int bits = 0;
-  for (const code::Instruction& instruction : code.side(experiments.a()).instructions) {
+  for (const code::Instruction& instruction : code.whole(experiments.a()).instructions) {
     if (instruction.operation >= Operation::add && instruction.operation <= Operation::elementary) {
       bits = std::max(bits, instruction.format_bits);
     }
@@ -41,8 +41,8 @@ std::optional<std::string> note_on_digits(ProgramExperiments& experiments, CodeV
 void require_sound_agreement(ProgramExperiments& experiments) {
   const program::Run& a = experiments.run_of(experiments.a());
   if (!a.succeeded) {
-    throw Error("both builds fail alike ({}), so equal output shows nothing:\n{}", a.ending,
-                a.last_words());
+    throw Error("both {} fail alike ({}), so equal output shows nothing:\n{}",
+                experiments.has_sources() ? "builds" : "commands", a.ending, a.last_words());
   }
   if (a.left_process || experiments.run_of(experiments.b()).left_process) {
     throw Error(

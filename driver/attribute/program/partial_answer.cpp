@@ -7,8 +7,9 @@ namespace fpmatrix::explain {
 void add_common_fields(ProgramExperiments& experiments, Explanation& explanation) {
   explanation.a = experiments.whole_a().build;
   explanation.b = experiments.whole_b().build;
+  explanation.launches = {experiments.a().launch, experiments.b().launch};
   explanation.masked = experiments.describe_noise(experiments.noise().incidental);
-  explanation.builds = experiments.build_count();
+  explanation.builds = experiments.has_sources() ? experiments.build_count() : 0;
   explanation.compilations = experiments.compilation_count();
 }
 
@@ -36,6 +37,11 @@ void PartialAnswer::set_fix(const WholeFix& fix) {
 void PartialAnswer::set_significance(const Significance& significance) {
   known_.significance = significance;
   announce(fmt::format("{}: {}", noise::verdict_name(significance.verdict), significance.reason));
+}
+
+void PartialAnswer::add_finished_cause(const Cause& cause) {
+  causes_[causes_.size()] = cause;
+  if (cause.confirmed) announce(fmt::format("{}: {}", cause.mechanism, cause.evidence));
 }
 
 void PartialAnswer::set_files(const Strings& files) {

@@ -15,6 +15,8 @@ class PartialAnswer {
   void begin_search();
   [[nodiscard]] bool has_fix() const { return known_.fix.has_value(); }
   void set_fix(const WholeFix& fix);
+  /// Records a cause that needs no more search.
+  void add_finished_cause(const Cause& cause);
   void set_files(const Strings& files);
   void set_significance(const Significance& significance);
   /// Records a suspect whose flags are known, and perhaps its mechanism.

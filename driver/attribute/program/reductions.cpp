@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "driver/attribute/lines/line_edits.hpp"
+#include "driver/attribute/runs/parallel_causes.hpp"
 #include "driver/experiment/program/own_flags.hpp"
 #include "support/minimise.hpp"
 
@@ -79,8 +80,14 @@ void try_serial_reductions(ProgramExperiments& experiments, CodeView& code,
                              edited_sources.patched(suspect.without, patch), &suspect.moved);
   });
   if (!needed) return;
-  for (const Reduction& reduction : *needed) suspect.lines.insert(reduction.place);
   const bool in_threads = needed->front().in_threads;
+  // One thread also hides a race, and terms that depend on the thread that computes them.
+  if (in_threads &&
+      find_order_of_sums(
+          {experiments, code, edited_sources, {suspect.without, suspect.with}, suspect.moved})
+          .is_refuted)
+    return;
+  for (const Reduction& reduction : *needed) suspect.lines.insert(reduction.place);
   Cause& cause = suspect.cause;
   cause.mechanism = in_threads ? "summation-order" : "reassociation";
   cause.in_b = in_b;

@@ -205,7 +205,8 @@ void keep_lines(Suspect& suspect, const pin::Lines& lines, const fs::path& folde
 }
 
 BlamedLine blamed_line(const pin::Line& line, bool confirmed, const fs::path& folder) {
-  const std::string source = read_file(line.file);
+  // A binary may name a source that is not here.
+  const std::string source = fs::is_regular_file(line.file) ? read_file(line.file) : "";
   const auto lines = split_lines(source);
   const bool exists = line.line >= 1 && static_cast<std::size_t>(line.line) <= lines.size();
   std::string_view text = exists ? lines[line.line - 1] : "";

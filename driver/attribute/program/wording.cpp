@@ -55,6 +55,50 @@ std::string edit_sentence(char side, const Strings& added, const Strings& droppe
   return join(parts, " and ");
 }
 
+std::string assignment_text(const std::string& name, const std::string& value) {
+  return name + "=" + shell_join({value});
+}
+
+std::string settings_sentence(char side, const RunSettings& settings) {
+  Strings set;
+  Strings unset;
+  for (const auto& [name, value] : settings.variables)
+    value ? set.push_back(assignment_text(name, *value)) : unset.push_back(name);
+  Strings parts;
+  if (!set.empty()) parts.push_back(fmt::format("give {} {}", side, join(set, " ")));
+  if (!unset.empty()) parts.push_back(edit_sentence(side, {}, unset));
+  if (const auto& launcher = settings.launcher) {
+    parts.push_back(fmt::format(
+        "run {} {}", side,
+        launcher->empty() ? "without its own launcher" : "behind " + shell_join(*launcher)));
+  }
+  return printable(join(parts, " and "), SIZE_MAX);
+}
+
+std::string side_text(const program::Build& build, const program::Launch& launch) {
+  Strings words;
+  for (const auto& [name, value] : launch.variables) words.push_back(assignment_text(name, value));
+  words.push_back(launch.command.empty() ? build.text() : launch.command);
+  return join(words, " ");
+}
+
+std::string call_sentence(const LibraryCall& call) {
+  const auto name_of = [&](std::size_t side) {
+    return call.sides[0] == "a" ? std::string(1, "AB"[side]) : "the " + call.sides[side];
+  };
+  const char* in = call.sides[0] == "a" ? "in" : "on";
+  std::string text =
+      fmt::format("{}({}) is {} {} {} and {} {} {}", call.function, join(call.arguments, ", "),
+                  call.results[0], in, name_of(0), call.results[1], in, name_of(1));
+  for (const std::size_t side : {0, 1}) {
+    if (call.results[side] == call.correctly_rounded)
+      return text + fmt::format("; {}'s is correctly rounded", name_of(side));
+  }
+  return call.correctly_rounded.empty()
+             ? text
+             : text + "; correctly rounded, it is " + call.correctly_rounded;
+}
+
 std::string fix_sentence(const Fix& fix) {
   Strings steps;
   if (!fix.flags.empty() || !fix.drop.empty())
@@ -62,6 +106,7 @@ std::string fix_sentence(const Fix& fix) {
   if (!fix.link_flags.empty()) {
     steps.push_back(fmt::format("add {} to B when linking", shell_join(fix.link_flags)));
   }
+  if (!fix.settings.empty()) steps.push_back(settings_sentence('B', fix.settings));
   return join(steps, " and ");
 }
 

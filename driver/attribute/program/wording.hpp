@@ -22,6 +22,14 @@ std::string first_error(std::string_view log);
 std::string differences_sentence(const Outputs& differences);
 /// Returns a phrase such as "add X to B and take Y off B".
 std::string edit_sentence(char side, const Strings& added, const Strings& dropped);
+/// Returns words such as NAME='a value', as a shell takes them.
+std::string assignment_text(const std::string& name, const std::string& value);
+/// Returns a phrase such as "give B OMP_NUM_THREADS=1".
+std::string settings_sentence(char side, const RunSettings& settings);
+/// Returns a side as the user named it: its variables, and its build or its command.
+std::string side_text(const program::Build& build, const program::Launch& launch);
+/// Returns a sentence such as "exp(0.5) is 1.64 in A and 1.65 in B; A's is correctly rounded".
+std::string call_sentence(const LibraryCall& call);
 std::string fix_sentence(const Fix& fix);
 
 }  // namespace fpmatrix::explain

@@ -104,7 +104,11 @@ bool has_sizeless_change(const AllDigits& outputs) {
 
 std::string obstacle(const ProgramExperiments& experiments, const Explanation& answer) {
   if (experiments.program().has(program::Language::cuda)) return "CUDA programs are not traced";
-  if (!experiments.program().launcher.empty()) return "runs behind a launcher are not traced";
+  if (!experiments.has_sources()) return "a program is traced only if its sources are given";
+  if (experiments.has_launcher()) return "runs behind a launcher are not traced";
+  if (experiments.uses_threads() && experiments.a().launch != experiments.b().launch)
+    return "threads are not traced under two environments, as they may share out the work "
+           "otherwise";
   if (answer.verdict == "nondeterministic") return "runs that do not repeat are not traced";
   return "";
 }

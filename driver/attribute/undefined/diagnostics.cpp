@@ -81,6 +81,42 @@ std::string read_too_early(const std::string& variable) {
   return fmt::format("'{}' is read before it has a value", variable);
 }
 
+std::vector<Diagnostics> race_reports(std::string_view log) {
+  static const std::regex access(R"(^  (Previous )?(atomic )?(read|write) of size)",
+                                 std::regex::icase);
+  static const std::regex frame(R"(^ +#\d+ .* ([^ :]+):(\d{1,9})(:\d+)? \()");
+  std::vector<Diagnostics> accesses;
+  bool is_in_access = false;
+  for (const std::string& line : short_lines(log)) {
+    if (std::smatch match; is_in_access && std::regex_search(line, match, frame)) {
+      accesses.back().push_back(
+          {match.str(1), std::stoi(match[2]), "ThreadSanitizer reports a data race"});
+    } else if (!has_text(line, "#")) {
+      is_in_access = std::regex_search(line, access);
+      if (is_in_access) accesses.emplace_back();
+    }
+  }
+  return accesses;
+}
+
+Diagnostics device_sanitizer_reports(std::string_view log) {
+  static const std::regex heading(
+      R"(^=+ (?:\w+: )?(Race) reported|^=+ ((?:Invalid|Uninitialized) \w+ (?:memory )?(?:read|write|atomic)))");
+  static const std::regex place(R"(^=.* at .* in (.+):(\d{1,9})( \[.*)?$)");
+  Diagnostics found;
+  std::string message;
+  for (const std::string& line : short_lines(log)) {
+    std::smatch match;
+    if (std::regex_search(line, match, heading))
+      message = "compute-sanitizer reports " +
+                (match[1].matched ? "a race on shared memory" : "an " + lower_case(match.str(2)));
+    if (!message.empty() && std::regex_search(line, match, place))
+      add_once(found, {match.str(1), std::stoi(match[2]), message});
+    if (has_text(line, "host backtrace") || has_text(line, "Host Frame")) message.clear();
+  }
+  return found;
+}
+
 Diagnostics fortran_backtrace(std::string_view log) {
   static const std::regex heading("(Backtrace) for this error");
   static const std::regex frame(R"(^\s+at (.+):(\d{1,9})$)");

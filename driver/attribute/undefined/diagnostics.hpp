@@ -28,6 +28,10 @@ Diagnostics punned_pointers(std::string_view log);
 /// Returns UBSan's and Fortran's reports, and each frame of ASan's first stack trace, innermost
 /// first.
 Diagnostics sanitizer_reports(std::string_view log);
+/// Returns the frames of each access in ThreadSanitizer's reports of races, innermost first.
+std::vector<Diagnostics> race_reports(std::string_view log);
+/// Returns the places in compute-sanitizer's reports of races and of bad accesses to memory.
+Diagnostics device_sanitizer_reports(std::string_view log);
 /// Returns the frames of the backtrace that a Fortran program prints at a signal.
 Diagnostics fortran_backtrace(std::string_view log);
 /// Returns the frames of the allocations that Valgrind traces uninitialised values to.

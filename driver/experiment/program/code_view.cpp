@@ -107,11 +107,11 @@ std::optional<pin::Line> CodeView::user_line(const code::Instruction& instructio
   return std::nullopt;
 }
 
-const CodeView::ListedBuild& CodeView::code_of(const Recipe& named) {
-  const Recipe recipe = builds_.known_as(named);
+const CodeView::ListedBuild& CodeView::code_of(const Recipe& asked) {
+  const Recipe recipe = builds_.known_as(asked);
   const auto [entry, fresh] = code_.try_emplace(recipe.key());
   ListedBuild& code = entry->second;
-  if (!fresh || !builds_.built(recipe).ok()) return code;
+  if (!fresh || !builds_.has_sources() || !builds_.built(recipe).ok()) return code;
   code.whole.control = control_words(recipe);
   code.whole.math_library = math_library_of(builds_.built(recipe));
   code::Instructions& all = code.whole.instructions;
@@ -120,6 +120,11 @@ const CodeView::ListedBuild& CodeView::code_of(const Recipe& named) {
     const auto sass = leaves_fusion_open(listing) ? sass_of(recipe, file) : std::nullopt;
     code.whole.sass_known = code.whole.sass_known || sass.has_value();
     for (const auto& [symbol, instructions] : listing.functions) {
+      for (std::size_t i = 0; i < instructions.size() && view == code::View::x86; ++i) {
+        const code::Instruction& one = instructions[i];
+        const std::string& named = one.callee.empty() ? one.data : one.callee;
+        if (!named.empty()) code.references.emplace(named, std::pair(symbol, all.size() + i));
+      }
       append(all, instructions);
       if (!sass || !sass->functions.contains(symbol)) continue;
       append(all, code::late_fusions(instructions, sass->functions.at(symbol)));
@@ -173,6 +178,25 @@ pin::Lines CodeView::lines_with_library_code(const Recipe& recipe) {
     if (line && (calls || (computes(instruction) &&
                            !lines_.user_line({instruction.lines.front().file, 1})))) {
       lines.insert(*line);
+    }
+  }
+  return lines;
+}
+
+pin::Lines CodeView::lines_calling(const Recipe& recipe, const std::string& symbol) {
+  const ListedBuild& code = code_of(recipe);
+  pin::Lines lines;
+  Strings reached{symbol};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    for (auto [at, end] = code.references.equal_range(reached[next]); at != end; ++at) {
+      const auto& [function, index] = at->second;
+      // nvcc's own function registers every kernel, under the last line of the source.
+      if (has_text(function, "cudaRegister") || has_text(function, "cudaEntityRegister")) continue;
+      if (const auto line = user_line(code.whole.instructions[index])) {
+        lines.insert(*line);
+      } else if (!contains(reached, function)) {
+        reached.push_back(function);
+      }
     }
   }
   return lines;

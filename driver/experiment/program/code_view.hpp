@@ -26,6 +26,8 @@ class CodeView {
   /// Returns the user's lines that call a function, or that contain floating-point code inlined
   /// from a system header.
   pin::Lines lines_with_library_code(const Recipe& recipe);
+  /// Returns the user's lines that call the function, directly or through a library's functions.
+  pin::Lines lines_calling(const Recipe& recipe, const std::string& symbol);
   /// Returns whether the program computes with vector intrinsics, as Eigen does.
   bool uses_intrinsics(const Recipe& recipe);
   /// Returns whether the line's floating-point operations differ between the two builds.
@@ -50,6 +52,8 @@ class CodeView {
   struct ListedBuild {
     ExecutedCode whole;
     std::map<pin::Line, code::Instructions> by_line;
+    /// For each symbol, the host's functions that name it, with the index of the instruction.
+    std::multimap<std::string, std::pair<std::string, std::size_t>> references;
   };
 
   const ListedBuild& code_of(const Recipe& recipe);

@@ -25,8 +25,14 @@ Strings ptx_of(ProgramBuilds& builds, const Recipe& recipe, const Subset& source
   build::Builder builder = builds.step_builder();
   std::vector<fs::path> files;
   for (const std::size_t source : sources) {
-    files.push_back(builder.add(program::ptx_step(builds.known_as(recipe).build,
-                                                  builds.program().sources[source], builds.gpu())));
+    program::Source compiled = builds.program().sources[source];
+    if (!recipe.overlay.sources.empty() && !recipe.overlay.sources[source].file.empty()) {
+      const program::Overlay::Source& edited = recipe.overlay.sources[source];
+      compiled.file = edited.file;
+      compiled.flags.insert(compiled.flags.begin(), edited.flags.begin(), edited.flags.end());
+    }
+    files.push_back(
+        builder.add(program::ptx_step(builds.known_as(recipe).build, compiled, builds.gpu())));
   }
   builder.build("");
   Strings modules;

@@ -67,7 +67,7 @@ void ProgramExperiments::find_clock_effects() {
   constexpr double longest_run_always_tried = 0.2;
   const bool may_read_clock = slowest_run_.seconds < longest_run_always_tried ||
                               traits_.reads_clock || !moved_.empty() ||
-                              !program().run_command.empty();
+                              !program().run_command.empty() || !has_sources();
   if (one_hangs_ || !may_read_clock) return;
   const std::array executables{built(a()).executable, built(b()).executable};
   clock_ = program::find_clock_effects(

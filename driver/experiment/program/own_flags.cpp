@@ -1,8 +1,9 @@
 #include "driver/experiment/program/own_flags.hpp"
 
 #include <regex>
-#include "driver/experiment/program/program_builds.hpp"
+#include "driver/experiment/program/program_experiments.hpp"
 #include "driver/subject/program/drivers.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::experiment {
 namespace {
@@ -68,6 +69,45 @@ void drop_flags_of_one_side(program::Program& program, const Build& a, const Bui
   if (taken.empty()) return;
   program.notes.push_back(fmt::format(
       "only one side names {}, so it was taken out of the project's own flags", shell_join(taken)));
+}
+
+void give_sides_their_flags(const program::Program& as_a, ProgramPair& pair) {
+  // The two readings lie in different scratch folders, so flags that hold a path are not compared.
+  const auto only_in = [](Strings flags, const Strings& others) {
+    std::erase_if(flags, [&](auto& flag) { return contains(others, flag) || has_text(flag, "/"); });
+    return flags;
+  };
+  const auto count_paths = [](const Strings& words) {
+    return std::count_if(words.begin(), words.end(),
+                         [](auto& word) { return has_text(word, "/"); });
+  };
+  const program::Program& as_b = pair.program;
+  bool is_alike =
+      as_a.sources.size() == as_b.sources.size() && as_a.links.size() == as_b.links.size();
+  std::set<std::array<Strings, 2>> own_flags;
+  for (std::size_t i = 0; is_alike && i < as_a.sources.size(); ++i) {
+    const auto& [a, b] = std::tie(as_a.sources[i], as_b.sources[i]);
+    is_alike = a.file.filename() == b.file.filename() && a.compiler->path == b.compiler->path &&
+               count_paths(a.flags) == count_paths(b.flags);
+    own_flags.insert({only_in(a.flags, b.flags), only_in(b.flags, a.flags)});
+  }
+  for (std::size_t i = 0; is_alike && i < as_a.links.size(); ++i) {
+    const Strings a = as_a.links[i].texts();
+    const Strings b = as_b.links[i].texts();
+    is_alike = only_in(only_in(a, b), own_flags.begin()->at(0)).empty() &&
+               only_in(only_in(b, a), own_flags.begin()->at(1)).empty() &&
+               count_paths(a) == count_paths(b);
+  }
+  if (!is_alike || own_flags.size() != 1) {
+    throw Error(
+        "the variables of A and B make the project's build differ in more than the flags of all "
+        "its "
+        "sources; build it both ways yourself, and compare the two with --run-a and --run-b");
+  }
+  const auto& [of_a, of_b] = *own_flags.begin();
+  take_out(pair.program, [&of_b = of_b](const std::string& flag) { return contains(of_b, flag); });
+  pair.a.build.flags.insert(pair.a.build.flags.begin(), of_a.begin(), of_a.end());
+  pair.b.build.flags.insert(pair.b.build.flags.begin(), of_b.begin(), of_b.end());
 }
 
 void drop_flags_of_matrix(program::Program& program) {

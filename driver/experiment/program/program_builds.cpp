@@ -12,14 +12,16 @@ using program::Language;
 /// Returns the GPU's architecture, or 0 if the program uses none. Throws Error if it needs a GPU
 /// and there is none: every CUDA call would fail, and most programs would then print the same wrong
 /// numbers in both builds.
-int require_gpu_if_used(const program::Built& built, const program::Program& program) {
+int require_gpu_if_used(const program::Built& built, const program::Program& program,
+                        const Strings& launcher) {
   const auto uses_gpu = [](const fs::path& object) {
     const std::string bytes = read_file(object);
     return has_text(bytes, "cudaLaunchKernel") || has_text(bytes, "cudaMalloc");
   };
   if (!program.has(Language::cuda)) return 0;
   if (std::none_of(built.objects.begin(), built.objects.end(), uses_gpu)) return 0;
-  const toolchain::Machine machine = toolchain::probe_machine(program.launcher);
+  const toolchain::Machine machine =
+      toolchain::probe_machine(launcher.empty() ? program.launcher : launcher);
   if (!machine.gpu) {
     throw Error("the program builds, but it needs a GPU to run: {}", machine.why_no_gpu);
   }
@@ -62,7 +64,7 @@ std::array<program::Built, 2> ProgramBuilds::build_sides() {
     throw Error("build {} ({}) failed:\n{}", "AB"[side], (side == 0 ? a_ : b_).build.text(),
                 sides[side].failure());
   }
-  gpu_ = require_gpu_if_used(sides[0], program_);
+  gpu_ = require_gpu_if_used(sides[0], program_, a_.launch.launcher);
   return {sides[0], sides[1]};
 }
 

@@ -35,6 +35,10 @@ class ProgramBuilds {
   /// These return A and B. Edits to them apply to every source.
   [[nodiscard]] const Recipe& whole_a() const { return whole_a_; }
   [[nodiscard]] const Recipe& whole_b() const { return whole_b_; }
+  [[nodiscard]] bool has_launcher() const {
+    return !(program_.launcher.empty() && a_.launch.launcher.empty() && b_.launch.launcher.empty());
+  }
+  [[nodiscard]] bool has_sources() const { return !program_.sources.empty(); }
   [[nodiscard]] bool has_two_compilers() const {
     return a_.build.compiler.identity != b_.build.compiler.identity;
   }

@@ -37,9 +37,17 @@ void refuse_if_nothing_to_compare(const Run& a, const Run& b, const program::Pro
   });
   if (!a.succeeded && a.has_same_output(b) && silent) {
     throw Error(
-        "both builds fail alike ({}) and print no number. Arguments go after --, and input "
+        "both {} fail alike ({}) and print no number. Arguments go after --, and input "
         "comes from --stdin.\n{}",
-        a.ending, trim((a.streams[0] + a.errors).substr(0, 2000)));
+        program.sources.empty() ? "commands" : "builds", a.ending,
+        trim((a.streams[0] + a.errors).substr(0, 2000)));
+  }
+  for (const Run* side : {&a, &b}) {
+    const bool did_not_start =
+        contains(Strings{"exit status 126", "exit status 127"}, side->ending);
+    if (program.sources.empty() && did_not_start)
+      throw Error("the command of {} does not start: {}", side == &a ? 'A' : 'B',
+                  side->last_words());
   }
   for (std::size_t i = 0; i < program.output_files.size(); ++i) {
     if (a.streams[i + 1] == program::unwritten_file && b.streams[i + 1] == a.streams[i + 1]) {
@@ -64,6 +72,10 @@ ProgramExperiments::ProgramExperiments(const ProgramPair& pair, const fs::path& 
     for (const fs::path& binary : side.binaries) binaries += read_file(binary);
   }
   traits_ = program::traits_of(binaries);
+  // A command or a launcher may do anything.
+  const bool has_ranks = has_text(binaries, "MPI_Init") || has_text(binaries, "mpi_init");
+  traits_.uses_threads |= !has_sources() || has_ranks;
+  traits_.reads_clock |= !has_sources();
   round_seconds_ = (cpu_seconds_used() - cpu_before) / 2;
   progress_.begin_stage("running A and B");
   auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});

@@ -22,31 +22,37 @@ void add_frames(const fs::path& binary, const std::string& prefix, const fs::pat
   if (ids.empty()) return;
   // Strip the symbols, or addr2line would name an inlined function after the nearest one.
   const fs::path bare = scratch / "without-symbols";
-  const fs::path list = write_by_content(scratch, addresses, ".addresses");
   if (!run_process({.words = {"objcopy", "--wildcard", "--strip-symbol=*", binary, bare}}).ok())
     return;
-  const std::string listing =
-      run_process({.words = {"addr2line", "--addresses", "--functions", "--inlines", "-e", bare},
-                   .input = list})
-          .out;
   auto id = ids.begin();
-  InlineFrames* chain = nullptr;
+  for (InlineFrames& chain : frames_of_addresses(bare, addresses, scratch))
+    frames[*id++] = std::move(chain);
+}
+
+}  // namespace
+
+std::vector<InlineFrames> frames_of_addresses(const fs::path& binary, const std::string& addresses,
+                                              const fs::path& scratch) {
+  const std::string listing =
+      run_process({.words = {"addr2line", "--addresses", "--functions", "--inlines", "-e", binary},
+                   .input = write_by_content(scratch, addresses, ".addresses")})
+          .out;
+  std::vector<InlineFrames> frames;
   for (std::string_view rest = listing; !rest.empty();) {
     const std::string_view line = code::take_until(rest, '\n');
     if (line.starts_with("0x")) {
-      chain = &frames[*id++];
+      frames.emplace_back();
       continue;
     }
     std::string_view place = code::take_until(rest, '\n');
     place = place.substr(0, place.rfind(" (discriminator"));
     const std::size_t colon = place.rfind(':');
-    chain->push_back({std::string(line),
-                      {std::string(place.substr(0, colon)),
-                       static_cast<int>(code::leading_number(place.substr(colon + 1)))}});
+    frames.back().push_back({std::string(line),
+                             {std::string(place.substr(0, colon)),
+                              static_cast<int>(code::leading_number(place.substr(colon + 1)))}});
   }
+  return frames;
 }
-
-}  // namespace
 
 std::map<std::size_t, InlineFrames> frames_of_symbols(const program::Built& built,
                                                       const std::string& prefix,

@@ -31,6 +31,7 @@ Strings switchable_assembly(ProgramBuilds& builds, const Recipe& recipe, const S
 
 Strings host_assembly(ProgramBuilds& builds, const Recipe& recipe) {
   const std::vector<program::Source>& sources = builds.program().sources;
+  if (sources.empty()) throw Error("roundings can be changed only if the sources are given");
   std::array<Subset, 2> groups;  // CUDA's compiler takes other flags than the host's.
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const bool is_cuda = program::for_source(recipe.build, sources[i]).compiler.is_cuda();

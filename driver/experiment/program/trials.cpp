@@ -24,7 +24,7 @@ constexpr double shortest_run_to_stop = 0.25;
 bool ProgramExperiments::try_line_buffering() {
   constexpr std::size_t most_lines_unbuffered = 10'000;
   if (!takes_shortcuts || one_hangs_ || slowest_run_.seconds < shortest_run_to_stop ||
-      comparison_->lines()[0].size() > most_lines_unbuffered || !program().launcher.empty() ||
+      comparison_->lines()[0].size() > most_lines_unbuffered || has_launcher() ||
       !find_program("stdbuf") || built(a()).executable == built(b()).executable) {
     return false;
   }

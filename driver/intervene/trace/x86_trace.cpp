@@ -1,47 +1,11 @@
 #include "driver/intervene/trace/x86_trace.hpp"
 
-#include "driver/code/x86/x86.hpp"
 #include "driver/intervene/assembly/x86_frame.hpp"
+#include "driver/intervene/trace/entry_writer.hpp"
 #include "driver/intervene/trace/x86_operands.hpp"
 
 namespace fpmatrix::assembly {
 namespace {
-
-/// The entry is built at the start of the frame, and a borrowed register is saved after it.
-constexpr int borrowed_register_at = 320;
-
-/// Generates the code that copies values into an entry.
-class EntryWriter {
- public:
-  EntryWriter(bool is_avx, int register_bytes)
-      : prefix_(is_avx ? "v" : ""), register_bytes_(is_avx ? register_bytes : 16) {}
-
-  std::string copy(std::string_view from, const trace::Field& field, int lanes) {
-    const int at = length_;
-    length_ += field.stored_bytes(lanes);
-    const int bytes = field.lane_bytes * (field.is_broadcast ? 1 : lanes);
-    if (bytes == 0) return "";
-    const bool is_in_memory = code::is_memory(from);
-    if (!is_in_memory && !has_text(from, "mm")) return op("mov {}, {}(%rsp)", from, at);
-    const char* move = bytes == 4 ? "movss" : bytes == 8 ? "movsd" : "movups";
-    if (!is_in_memory) return op("{}{} {}, {}(%rsp)", prefix_, move, from, at);
-    const std::string whole = vector_register(std::max(register_bytes_, bytes), 15);
-    const std::string part = vector_register(bytes, 15);
-    return op("{}movups {}, {}(%rsp)", prefix_, whole, borrowed_register_at) +
-           op("{}{} {}, {}", prefix_, move, from_frame(from.substr(0, from.find('{'))), part) +
-           op("{}{} {}, {}(%rsp)", prefix_, move, part, at) +
-           op("{}movups {}(%rsp), {}", prefix_, borrowed_register_at, whole);
-  }
-
-  [[nodiscard]] std::string finish(std::size_t id) const {
-    return op("movl ${}, (%rsp)", id) + op("movl ${}, 4(%rsp)", length_) + op("call fpm_trace");
-  }
-
- private:
-  std::string prefix_;
-  int register_bytes_;
-  int length_ = 8;
-};
 
 std::string tracing(const Statement& instruction, const TracedOperands& traced, std::size_t id,
                     int register_bytes) {
@@ -53,7 +17,8 @@ std::string tracing(const Statement& instruction, const TracedOperands& traced, 
     code += entry.copy(traced.operands[k], site.operands[k], site.lanes);
   code += original_in_frame(instruction);
   code += entry.copy(traced.result, site.result, site.lanes);
-  return in_frame(code + entry.finish(id));
+  return in_frame(code + op("movl ${}, (%rsp)", id) + op("movl ${}, 4(%rsp)", entry.length()) +
+                  op("call fpm_trace"));
 }
 
 }  // namespace

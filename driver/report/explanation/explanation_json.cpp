@@ -1,22 +1,44 @@
 #include "driver/report/explanation/explanation_json.hpp"
 
+#include "driver/attribute/program/wording.hpp"
 #include "driver/code/diff_json.hpp"
 #include "driver/report/explanation/significance_json.hpp"
 
 namespace fpmatrix::explain {
 namespace {
 
-Json build_json(const program::Build& build) {
-  return {{"command", build.text()},
-          {"compiler", build.compiler.family},
-          {"version", build.compiler.version},
-          {"flags", build.flags}};
+Json build_json(const program::Build& build, const program::Launch& launch) {
+  Json json{{"command", side_text(build, launch)},
+            {"compiler", build.compiler.family},
+            {"version", build.compiler.version},
+            {"flags", build.flags}};
+  if (!launch.variables.empty()) json["environment"] = launch.variables;
+  if (!launch.launcher.empty()) json["launcher"] = launch.launcher;
+  return json;
+}
+
+void add_settings(const RunSettings& settings, Json& json) {
+  for (const auto& [name, value] : settings.variables)
+    json["environment"][name] = value ? Json(*value) : Json();
+  if (settings.launcher) json["launcher"] = *settings.launcher;
+}
+
+Json call_json(const LibraryCall& call) {
+  Json json{{"function", call.function},
+            {"arguments", call.arguments},
+            {call.sides[0], call.results[0]},
+            {call.sides[1], call.results[1]},
+            {"summary", call_sentence(call)}};
+  if (!call.correctly_rounded.empty()) json["correctly_rounded"] = call.correctly_rounded;
+  if (call.line > 0) json.update({{"file", call.file}, {"line", call.line}});
+  return json;
 }
 
 Json fix_json(const Fix& fix) {
   Json json{{"flags", fix.flags}};
   if (!fix.drop.empty()) json["drop"] = fix.drop;
   if (!fix.link_flags.empty()) json["link_flags"] = fix.link_flags;
+  add_settings(fix.settings, json);
   if (!fix.patch.empty()) {
     json["patch"] = fix.patch;
     json["patch_summary"] = fix.patch_summary;
@@ -73,6 +95,10 @@ Json cause_json(const Cause& cause) {
               {"hunks", code::diff_to_json(cause.instructions)}}},
             {"fix", fix_json(cause.fix)}};
   if (!cause.drop.empty()) json["drop"] = cause.drop;
+  add_settings(cause.settings, json);
+  for (const LibraryCall& call : cause.calls) json["calls"].push_back(call_json(call));
+  if (!cause.binaries.empty()) json["binaries"] = cause.binaries;
+  if (!cause.nearer.empty()) json["nearer"] = cause.nearer;
   for (const BlamedFunction& function : cause.functions) {
     Json& entry =
         json["functions"].emplace_back(Json{{"name", function.name}, {"file", function.file}});
@@ -105,8 +131,8 @@ Json explanation_json(const Explanation& explanation) {
   Json json{{"schema", 1},
             {"verdict", explanation.verdict},
             {"complete", explanation.complete},
-            {"a", build_json(explanation.a)},
-            {"b", build_json(explanation.b)},
+            {"a", build_json(explanation.a, explanation.launches[0])},
+            {"b", build_json(explanation.b, explanation.launches[1])},
             {"builds", explanation.builds},
             {"compilations", explanation.compilations},
             {"differences", ranked_outputs_json(explanation.differences)},

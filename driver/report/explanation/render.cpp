@@ -51,16 +51,17 @@ class Page {
   Page(const Painter& paint, bool can_resume) : paint_(paint), can_resume_(can_resume) {}
 
   std::string render(const Explanation& explanation) {
-    line("{} {}", paint_(TextColour::bold, "A:"), explanation.a.text());
-    line("{} {}", paint_(TextColour::bold, "B:"), explanation.b.text());
+    side("A:", explanation.a, explanation.launches[0]);
+    side("B:", explanation.b, explanation.launches[1]);
+    has_builds_ = explanation.launches[0].command.empty();
     std::size_t lines = 0;
     for (const Cause& one : explanation.causes)
       lines += std::max(one.lines.size(), one.functions.size());
     is_folded_ = lines > most_lines_in_full;
     is_complete_ = explanation.complete;
     has_several_causes_ = explanation.causes.size() > 1;
-    shows_differences_ = explanation.differences.count > 0;
-    if (shows_differences_) {
+    shows_outputs_ = explanation.differences.count + explanation.unstable.count > 0;
+    if (explanation.differences.count > 0) {
       line("\n{}", differences_sentence(explanation.differences));
       whole_lines(explanation.differences, "A", "B");
     }
@@ -80,6 +81,13 @@ class Page {
   template <class... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
     text_ += fmt::format(format, std::forward<Args>(args)...) + "\n";
+  }
+
+  void side(const char* name, const program::Build& build, const program::Launch& launch) {
+    const std::string behind =
+        launch.launcher.empty() ? "" : ", run behind " + shell_join(launch.launcher);
+    line("{} {}", paint_(TextColour::bold, name),
+         printable(side_text(build, launch) + behind, SIZE_MAX));
   }
 
   void item(std::string_view label, std::string_view text) {
@@ -138,6 +146,7 @@ class Page {
            blamed.confirmed ? ""
            : reported       ? " (reported by a checker)"
                             : " (suspected)");
+      if (blamed.text.empty()) continue;
       line("{} {}", paint_(TextColour::blue, fmt::format("{:>5} |", blamed.line)),
            printable(blamed.text));
     }
@@ -149,7 +158,8 @@ class Page {
       }
     }
     if (!without_lines.empty()) {
-      item("functions", join(without_lines, ", ") + " (confirmed, but no line there is)");
+      item("functions", printable(join(without_lines, ", "), SIZE_MAX) +
+                            (cause.binaries.empty() ? " (confirmed, but no line there is)" : ""));
     }
     const bool lines_say_it = !cause.lines.empty() && (cause.lines.front().confirmed ||
                                                        cause.mechanism == undefined_behaviour);
@@ -241,13 +251,21 @@ class Page {
     if (!cause.flags.empty() || !cause.drop.empty()) {
       item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
     }
+    if (!cause.settings.empty())
+      item("settings", settings_sentence('A', cause.settings) + ", and the difference starts");
     // If there is only one cause, its outputs are already listed at the top of the page.
-    if (!is_folded_ && (has_several_causes_ || !shows_differences_)) moves(cause.outputs);
+    if (!is_folded_ && (has_several_causes_ || !shows_outputs_)) moves(cause.outputs);
     if (!cause.evidence.empty())
       item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);
+    for (const LibraryCall& call : cause.calls) {
+      const std::string sentence = call_sentence(call);
+      item("call", replace_all(sentence, "; ", ";\n              "));
+    }
     if (is_folded_) ranking(cause);
-    if (!cause.line_proof.empty() && !cause.lines.empty() && !(is_folded_ && has_several_causes_))
+    if (!cause.line_proof.empty() && !(cause.lines.empty() && cause.binaries.empty()) &&
+        !(is_folded_ && has_several_causes_))
       item("proof", cause.line_proof);
+    if (!cause.nearer.empty()) item("nearer", cause.nearer);
     if (cause.instructions.changed() && !is_folded_) {
       item("instructions", cause.instructions_isolated ? "- A, + A with those flags" : "- A, + B");
       block(code::render_diff(cause.instructions, {.paint = paint_, .changed_only = true}),
@@ -302,7 +320,8 @@ class Page {
            counted(explanation.unstable.count, "output"),
            explanation.unstable.count == 1 ? "moves" : "move", where(first),
            printable(code::single_spaced(first.reference_line), 20));
-    } else if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour) {
+    } else if (explanation.unstable.count > 0 && explanation.verdict != undefined_behaviour &&
+               (explanation.verdict != "nondeterministic" || explanation.causes.empty())) {
       line("{} --ignore leaves out lines that are no results", note);
     }
     for (const std::string& text : explanation.notes) line("{} {}", note, text);
@@ -314,17 +333,21 @@ class Page {
                                           [](const Cause& one) { return one.untried_lines > 0; })) {
       line("{} with -o DIR, each run of the same command tries more of the lines", note);
     }
-    line("{} ({}{})", paint_(good ? TextColour::green : TextColour::yellow, explanation.verdict),
-         explanation.complete ? "" : "incomplete, ", counted(explanation.builds, "build"));
+    Strings extent;
+    if (!explanation.complete) extent.emplace_back("incomplete");
+    if (has_builds_) extent.push_back(counted(explanation.builds, "build"));
+    line("{}{}", paint_(good ? TextColour::green : TextColour::yellow, explanation.verdict),
+         extent.empty() ? "" : " (" + join(extent, ", ") + ")");
   }
 
   const Painter& paint_;
   std::string text_;
   bool can_resume_;
+  bool has_builds_ = true;
   bool is_complete_ = true;
   bool is_folded_ = false;
   bool has_several_causes_ = false;
-  bool shows_differences_ = false;
+  bool shows_outputs_ = false;
 };
 
 }  // namespace

@@ -153,6 +153,7 @@ Json pack_build(const program::Built& built, const fs::path& work) {
   for (const fs::path& binary : built.binaries) {
     share_file(binary, work / binaries.emplace_back(binary.filename()));
   }
+  if (built.ok()) share_file(built.executable, work / built.executable.filename());
   return {{"ok", built.ok()},
           {"log", fmt::format("{:.4000}", built.outcome.log)},
           {"commands", built.commands},

@@ -77,6 +77,7 @@ Strings names_in_arguments(const Program& program) {
   Strings arguments =
       shell_split(std::regex_replace(program.run_command, std::regex("[<>|;&()]"), " "));
   append(arguments, program.arguments);
+  append(arguments, program.named_by_sides);
   Strings names;
   for (const std::string& argument : arguments) {
     append(names, {argument, argument.substr(argument.find('=') + 1)});

@@ -42,7 +42,7 @@ build::Step ptx_step(const Build& build, const Source& source, int gpu) {
                    .folder = source.folder};
   append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
   append(step.command, {"-lineinfo", "-ptx", source.file, "-o", build::output_word});
-  return step;
+  return with_variables(step, build.variables);
 }
 
 build::Step assembling_ptx_step(const Build& build, const fs::path& ptx, const std::string& format,

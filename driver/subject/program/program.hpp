@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/subject/program/launch.hpp"
 #include "driver/toolchain/compiler.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -45,6 +46,7 @@ struct Link {
   std::vector<Word> words;  ///< The command without the tool and the output. Paths are absolute.
   Language language = Language::cxx;  ///< The language whose runtime library the tool adds.
   std::optional<toolchain::Compiler> compiler;  ///< The compiler that the project links with.
+  std::vector<fs::path> opened_at;  ///< For a plugin, the paths at which the program may open it.
 
   [[nodiscard]] Strings texts() const;
 };
@@ -55,15 +57,16 @@ enum class Digits { as_written, in_streams, in_strings_too };
 /// A user's program, and how to run it. Paths are as typed: absolute, or relative to `folder`.
 struct Program {
   std::string name;
-  fs::path folder;           ///< The user's working directory. It is never written to.
-  fs::path original_folder;  ///< If `folder` is a scratch copy, the folder that it is a copy of.
-  std::vector<Source> sources;
-  std::vector<Link> links;  ///< Each link follows those that it uses. The executable is last.
-  Strings notes;            ///< Notes for the user on how fpmatrix builds the project.
+  fs::path folder;              ///< The user's working directory. It is never written to.
+  fs::path original_folder;     ///< If `folder` is a scratch copy, the folder that it is a copy of.
+  std::vector<Source> sources;  ///< There are none if two commands are compared.
+  std::vector<Link> links;      ///< Each link follows those that it uses. An executable is last.
+  Strings notes;                ///< Notes for the user on how fpmatrix builds the project.
   /// Stops other runs from replacing the generated files.
   std::shared_ptr<FolderLock> generated_files;
   std::string run_command;  ///< A shell command to run instead of the bare executable.
   fs::path run_as;          ///< The absolute path at which `run_command` finds the executable.
+  Strings named_by_sides;   ///< The words of either side's Launch that could be paths.
   Strings arguments;
   Strings launcher;           ///< The command prefix for each run.
   Strings compiler_launcher;  ///< The command prefix for each compilation.
@@ -78,7 +81,7 @@ struct Program {
   Digits digits = Digits::as_written;
 
   [[nodiscard]] bool has(Language language) const;
-  [[nodiscard]] bool is_project() const { return sources.front().compiler.has_value(); }
+  [[nodiscard]] bool is_project() const { return !sources.empty() && sources.front().compiler; }
 };
 
 /// Returns whether a linker would treat the file as an object or a library.
@@ -99,6 +102,7 @@ void keep_standard_input(Program& program, const fs::path& file);
 struct Build {
   toolchain::Compiler compiler;
   Strings flags;
+  Variables variables;  ///< They are set while it compiles and links.
 
   [[nodiscard]] Build with(const Strings& more) const;
   /// Returns the compiler's path, followed by the flags.

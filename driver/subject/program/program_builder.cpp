@@ -23,6 +23,7 @@ std::string compilation_key(const Recipe& recipe, std::size_t source) {
   return Digest()
       .add(std::to_string(source))
       .add(recipe.build_of(source).words())
+      .add(assignments_of(recipe.build_of(source).variables))
       .add(is_overlaid(recipe, source) ? recipe.overlay.id : "")
       .hex();
 }
@@ -93,6 +94,13 @@ Recipe Recipe::with(const Strings& more) const {
   return longer;
 }
 
+Recipe Recipe::with_variables(const Variables& variables) const {
+  Recipe changed = *this;
+  changed.launch.variables = variables;
+  if (launch.command.empty()) changed.build.variables = read_by_builds(variables);
+  return changed;
+}
+
 std::string Recipe::key() const {
   Digest digest;
   digest.add(build.compiler.path.string())
@@ -100,8 +108,10 @@ std::string Recipe::key() const {
       .add(linking())
       .add(overlay.id)
       .add(overlay.link_inputs);
+  digest.add(assignments_of(launch.variables)).add(launch.launcher).add(launch.command);
   for (const auto& [source, other] : other_builds) {
     digest.add(std::to_string(source)).add(other.compiler.path.string()).add(other.flags);
+    digest.add(assignments_of(other.variables));
   }
   return digest.hex();
 }
@@ -154,7 +164,8 @@ fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& b
       fs::create_directories(folder);
       return folder.string();
     };
-    const std::string modules = modules_of(Digest().add(build.words()));
+    const std::string modules =
+        modules_of(Digest().add(build.words()).add(assignments_of(build.variables)));
     // A changed source must not replace the modules that the other sources read.
     append(first_flags,
            {"-I", modules, "-J",
@@ -172,8 +183,8 @@ fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& b
     step.command.push_back(own.compiler.is_cuda() ? toolchain::host_prefix + "-S" : "-S");
   if (!to_assembly || own.compiler.is_cuda()) step.command.emplace_back("-c");
   append(step.command, {file, "-o", build::output_word});
-  if (is_plain) headers_.use(own, original, step);
-  return builder.add(step);
+  if (is_plain && build.variables.empty()) headers_.use(own, original, step);
+  return builder.add(with_variables(step, build.variables));
 }
 
 std::vector<build::Outcome> ProgramBuilder::assembly(const Recipe& recipe,
@@ -201,11 +212,12 @@ std::vector<build::Outcome> ProgramBuilder::preprocessed(const Recipe& recipe,
     Strings flags{"-E", "-dD", "-w", source.file, "-o", build::output_word};
     if (source.language != Language::fortran)
       append(flags, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
-    outputs.push_back(steps.add({"preprocessed.i",
-                                 own.with(flags).words(),
-                                 {source.path()},
-                                 own.compiler.identity,
-                                 source.folder}));
+    const build::Step step{"preprocessed.i",
+                           own.with(flags).words(),
+                           {source.path()},
+                           own.compiler.identity,
+                           source.folder};
+    outputs.push_back(steps.add(with_variables(step, recipe.build_of(index).variables)));
   }
   steps.build("");
   return outcomes_with_text(steps, outputs);
@@ -228,7 +240,7 @@ void ProgramBuilder::compile(const std::vector<Recipe>& recipes, const std::stri
     for (std::size_t source = 0; source < program_.sources.size(); ++source) {
       const std::string key = compilation_key(recipe, source);
       if (compiled_.contains(key) || !wanted.try_emplace(key, &recipe, source).second) continue;
-      if (is_overlaid(recipe, source)) continue;
+      if (is_overlaid(recipe, source) || !recipe.build_of(source).variables.empty()) continue;
       headers_.expect(observed(recipe.build_of(source), program_.sources[source]),
                       program_.sources[source]);
     }
@@ -252,6 +264,7 @@ void ProgramBuilder::compile(const std::vector<Recipe>& recipes, const std::stri
   }
   for (const Recipe& recipe : recipes) {
     Built& built = built_[recipe.key()];
+    built.outcome.ok = true;
     for (std::size_t source = 0; source < program_.sources.size(); ++source) {
       const Compiled& compiled = compiled_.at(compilation_key(recipe, source));
       built.outcome = compiled.outcome;
@@ -268,15 +281,17 @@ void ProgramBuilder::link(const std::vector<Recipe>& recipes, const std::string&
   const std::vector<Link>& links = program_.links;
   const std::vector<int> depths = depths_of(links);
   std::vector<std::vector<fs::path>> made(recipes.size(), std::vector<fs::path>(links.size()));
-  for (int depth = 0; depth <= depths.back(); ++depth) {
+  std::vector<Runnable> runnables(recipes.size());
+  for (int depth = 0; contains(depths, depth); ++depth) {
     build::Builder steps = builder();
     std::vector<std::tuple<std::size_t, std::size_t, fs::path>> queued;
     for (std::size_t i = 0; i < recipes.size(); ++i) {
       const Built& built = built_.at(recipes[i].key());
       for (std::size_t k = 0; k < links.size() && built.ok(); ++k) {
         if (depths[k] != depth) continue;
-        queued.emplace_back(
-            i, k, steps.add(link_step(program_, links[k], recipes[i], {built.objects, made[i]})));
+        const build::Step step =
+            link_step(program_, links[k], recipes[i], {built.objects, made[i]});
+        queued.emplace_back(i, k, steps.add(with_variables(step, recipes[i].build.variables)));
       }
     }
     steps.build(label);
@@ -289,8 +304,14 @@ void ProgramBuilder::link(const std::vector<Recipe>& recipes, const std::string&
       if (!built.ok()) continue;
       made[i][k] = keep_by_content(output);
       if (links[k].kind != Link::Kind::archive) built.binaries.push_back(made[i][k]);
-      if (links[k].kind == Link::Kind::executable) built.executable = made[i][k];
+      if (links[k].kind == Link::Kind::executable) runnables[i].executable = made[i][k];
+      for (const fs::path& place : links[k].opened_at) runnables[i].plugins[place] = made[i][k];
     }
+  }
+  for (std::size_t i = 0; i < recipes.size(); ++i) {
+    Built& built = built_.at(recipes[i].key());
+    runnables[i].launch = recipes[i].launch;
+    if (built.ok()) built.executable = runnables[i].save(fs::absolute(folder_) / "kept");
   }
 }
 

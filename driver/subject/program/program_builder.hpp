@@ -31,17 +31,20 @@ struct Recipe {
   /// Builds that replace `build` for single sources, by index. Flag edits do not apply to them.
   std::map<std::size_t, Build> other_builds;
   Overlay overlay;
+  Launch launch;
 
   [[nodiscard]] const Build& build_of(std::size_t source) const;
   [[nodiscard]] const Strings& linking() const { return link_flags ? *link_flags : build.flags; }
   [[nodiscard]] Recipe with(const Strings& more) const;
+  /// Returns the recipe with these variables, for building and for running, in place of its own.
+  [[nodiscard]] Recipe with_variables(const Variables& variables) const;
   [[nodiscard]] std::string key() const;
 };
 
 struct Built {
   build::Outcome outcome;          ///< The outcome of the step that failed, if one did.
   std::vector<fs::path> objects;   ///< One for each source. Equal objects have the same path.
-  fs::path executable;             ///< Equal executables have the same path.
+  fs::path executable;             ///< See Runnable. Equal ones have the same path.
   std::vector<fs::path> binaries;  ///< The executable and its own shared libraries.
   std::vector<fs::path> depfiles;  ///< One for each source. Those of Fortran sources do not exist.
   std::vector<Strings> commands;   ///< The first few compilations, and the links.

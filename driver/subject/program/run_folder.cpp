@@ -44,14 +44,14 @@ std::set<fs::path> RunFolder::written_files() const {
   std::set<fs::path> written;
   for (const auto& entry :
        fs::recursive_directory_iterator(root_, fs::directory_options::skip_permission_denied)) {
-    if (!entry.is_symlink() && entry.path() != executable_ && was_written(entry.path()))
+    if (!entry.is_symlink() && !binaries_.contains(entry.path()) && was_written(entry.path()))
       written.insert(entry.path());
   }
   return written;
 }
 
-void RunFolder::add_executable(const fs::path& executable, const fs::path& copy) {
-  share_file(executable, executable_ = copy);
+void RunFolder::add_binary(const fs::path& binary, const fs::path& copy) {
+  share_file(binary, *binaries_.insert(copy).first);
 }
 
 void RunFolder::reset() {

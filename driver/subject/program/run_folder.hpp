@@ -18,7 +18,8 @@ class RunFolder {
   void follow(const DataFiles& data);
   /// Undoes whatever the last run did.
   void reset();
-  void add_executable(const fs::path& executable, const fs::path& copy);
+  /// Puts a file that was built into the tree, until the next reset.
+  void add_binary(const fs::path& binary, const fs::path& copy);
 
   [[nodiscard]] bool has_copy_of(const fs::path& original) const {
     return originals_.contains(copy_of(original));
@@ -34,7 +35,7 @@ class RunFolder {
 
  private:
   fs::path root_;
-  fs::path executable_;
+  std::set<fs::path> binaries_;
   std::size_t paths_followed_ = 0;
   std::map<fs::path, fs::path> originals_;  ///< The original of each copy. Empty for a folder.
 };

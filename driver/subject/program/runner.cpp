@@ -23,7 +23,6 @@ std::string library_path(Strings folders, const fs::path& root, const fs::path& 
     fs::create_directory_symlink(folder, link);
     folder = link.lexically_relative(from);
   }
-  if (const char* inherited = std::getenv("LD_LIBRARY_PATH")) folders.emplace_back(inherited);
   return join(folders, ":");
 }
 
@@ -70,7 +69,12 @@ Runner::Runner(Program program, const fs::path& folder)
       is_complete_(data_.complete) {
   keep_standard_input(program_, folder_ / "input");
   if (!program_.standard_input.empty()) input_ = program_.standard_input;
-  environment_ = {{"ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"}};
+  // Python's caches hold dates and paths, and are no results.
+  const char* pytest_options = std::getenv("PYTEST_ADDOPTS");
+  environment_ = {{"ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0"},
+                  {"PYTHONDONTWRITEBYTECODE", "1"},
+                  {"PYTEST_ADDOPTS", fmt::format("-p no:cacheprovider {}",
+                                                 pytest_options != nullptr ? pytest_options : "")}};
 }
 
 std::string Runner::inputs_digest() const {
@@ -115,23 +119,29 @@ std::string Runner::relocated(const std::string& argument, const RunFolder& fold
 }
 
 Run Runner::run(const fs::path& executable, const Limits& limits, const RunOptions& options) {
-  Run first = run_with_its_data(executable, limits, options);
-  if (first.succeeded || first.stopped_early || program_.launcher.empty()) return first;
+  Runnable runnable = Runnable::read(executable);
+  Launch& launch = runnable.launch;
+  if (launch.launcher.empty()) launch.launcher = program_.launcher;
+  if (launch.command.empty()) launch.command = program_.run_command;
+  Run first = run_with_its_data(runnable, limits, options);
+  if (first.succeeded || first.stopped_early || launch.launcher.empty()) return first;
   // The launcher may be at fault. probe_machine throws if it has stopped working.
-  toolchain::probe_machine(program_.launcher);
-  return run_with_its_data(executable, limits, options);
+  toolchain::probe_machine(launch.launcher);
+  return run_with_its_data(runnable, limits, options);
 }
 
-Command Runner::command_for(const fs::path& executable, const Limits& limits,
+Command Runner::command_for(const Runnable& runnable, const Limits& limits,
                             const RunOptions& options, RunFolder& folder) const {
   for (const std::string& name : program_.output_files)
     fs::create_directories(folder.copy_of(program_.folder / name).parent_path());
-  const bool in_shell = !program_.run_command.empty();
-  const fs::path program = in_shell ? folder.copy_of(program_.run_as) : folder.root() / "program";
-  folder.add_executable(executable, program);
+  const Launch& launch = runnable.launch;
+  const bool in_shell = !launch.command.empty();
+  const fs::path program = folder.copy_of(in_shell ? program_.run_as : bare_executable);
+  if (!runnable.executable.empty()) folder.add_binary(runnable.executable, program);
+  for (const auto& [place, file] : runnable.plugins) folder.add_binary(file, folder.copy_of(place));
   // A process that never ends, such as a server, is not waited for at length in every run.
   const double usual_wait = program_.timeout_seconds > 0 ? program_.timeout_seconds : child_seconds;
-  Command command{.words = program_.launcher,
+  Command command{.words = launch.launcher,
                   .folder = folder.copy_of(program_.folder),
                   .input = input_,
                   .environment = environment_,
@@ -140,10 +150,23 @@ Command Runner::command_for(const fs::path& executable, const Limits& limits,
                   .cpu_seconds_limit = limits.cpu_seconds,
                   .file_size_limit = file_limit,
                   .wait_for_children_seconds = leaves_process_ ? 0.2 : usual_wait};
+  for (const auto& [name, value] : launch.variables) command.environment[name] = value;
   command.environment["PWD"] = command.folder;
   Strings libraries = library_folders(program_);
+  // A side's own folders come before those that the program was linked against.
+  if (const auto own = launch.variables.find("LD_LIBRARY_PATH"); own != launch.variables.end()) {
+    const auto folders = split(own->second, ':');
+    libraries.insert(libraries.begin(), folders.begin(), folders.end());
+  } else if (const char* inherited = std::getenv("LD_LIBRARY_PATH")) {
+    for (const std::string_view one : split(inherited, ':')) libraries.emplace_back(one);
+  }
   // Each build's libraries lie beside its executable, under names of their own.
-  if (has_shared_library(program_)) libraries.insert(libraries.begin(), executable.parent_path());
+  if (has_shared_library(program_)) {
+    const auto& plugins = runnable.plugins;
+    libraries.insert(
+        libraries.begin(),
+        (plugins.empty() ? runnable.executable : plugins.begin()->second).parent_path());
+  }
   if (!libraries.empty())
     command.environment["LD_LIBRARY_PATH"] = library_path(libraries, folder.root(), command.folder);
   command.environment.insert(options.environment.begin(), options.environment.end());
@@ -163,13 +186,13 @@ Command Runner::command_for(const fs::path& executable, const Limits& limits,
   append(command.words, options.launcher);
   if (in_shell) {
     const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
-    append(command.words, {"/bin/sh", "-c", program_.run_command + more, "sh"});
+    append(command.words, {"/bin/sh", "-c", launch.command + more, "sh"});
   } else {
     command.words.push_back(program);
   }
   for (const std::string& argument : program_.arguments)
     command.words.push_back(relocated(argument, folder));
-  if (!program_.launcher.empty()) command.is_queued = waits_in_slurm;
+  if (!launch.launcher.empty()) command.is_queued = waits_in_slurm;
   return command;
 }
 
@@ -183,12 +206,12 @@ bool Runner::supply_missed_files(const UsedPaths& used, const RunFolder& folder)
   return !missed.empty();
 }
 
-Run Runner::run_with_its_data(const fs::path& executable, const Limits& limits,
+Run Runner::run_with_its_data(const Runnable& runnable, const Limits& limits,
                               const RunOptions& options) {
   for (;;) {
     std::unique_ptr<RunFolder> folder = take_folder();
     folder->reset();
-    Command command = command_for(executable, limits, options, *folder);
+    Command command = command_for(runnable, limits, options, *folder);
     const build::WriteGuard guard{.kept = {program_.folder, program_.original_folder},
                                   .free = {folder_.parent_path()},
                                   .log = folder->root().string() + ".log",
@@ -202,7 +225,10 @@ Run Runner::run_with_its_data(const fs::path& executable, const Limits& limits,
     UsedPaths used{events[file_guard::used], events[file_guard::listed],
                    events[file_guard::walked]};
     // A static or 32-bit executable cannot report what it opens, so it gets the whole folder.
-    if (events[file_guard::started].empty() && !is_complete_ && options.launcher.empty())
+    // Neither does the loader report a library that it misses.
+    const bool cannot_report = events[file_guard::started].empty() && options.launcher.empty();
+    if (!is_complete_ &&
+        (cannot_report || has_text(finished.out + finished.err, "cannot open shared object")))
       used.trees.push_back(program_.folder);
     std::optional<Run> run;
     if (!supply_missed_files(used, *folder)) {

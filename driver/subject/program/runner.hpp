@@ -38,6 +38,9 @@ struct RunOptions {
   std::optional<Digits> digits;  ///< If set, it replaces Program::digits.
 };
 
+/// A run's executable has this path below its folder, unless a shell command starts it.
+inline const fs::path bare_executable = "/program";
+
 /// Runs executables of the program, each in a fresh copy of its data. A run that misses one of the
 /// user's files is repeated with it. It is thread-safe.
 class Runner {
@@ -49,9 +52,8 @@ class Runner {
   [[nodiscard]] std::string inputs_digest() const;
 
  private:
-  Run run_with_its_data(const fs::path& executable, const Limits& limits,
-                        const RunOptions& options);
-  Command command_for(const fs::path& executable, const Limits& limits, const RunOptions& options,
+  Run run_with_its_data(const Runnable& runnable, const Limits& limits, const RunOptions& options);
+  Command command_for(const Runnable& runnable, const Limits& limits, const RunOptions& options,
                       RunFolder& folder) const;
   bool supply_missed_files(const UsedPaths& used, const RunFolder& folder);
   std::unique_ptr<RunFolder> take_folder();

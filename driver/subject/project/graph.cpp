@@ -90,6 +90,11 @@ class LinkTracer {
     return program_.links.size() - 1;
   }
 
+  void plugin(const fs::path& library, const std::vector<fs::path>& places) {
+    const std::size_t made = input(library, library).front().link.value();
+    program_.links[made].opened_at = places;
+  }
+
   [[nodiscard]] const Strings& prebuilt() const { return prebuilt_; }
 
  private:
@@ -268,15 +273,24 @@ std::vector<fs::path> Graph::executables() const {
   return files;
 }
 
-void Graph::describe(const fs::path& executable, program::Program& program) const {
+std::vector<fs::path> Graph::shared_libraries() const {
+  std::vector<fs::path> files = order_;
+  std::erase_if(files, [&](const fs::path& file) {
+    return makers_.at(file).kind != Action::Kind::link || !is_shared(makers_.at(file));
+  });
+  return files;
+}
+
+void Graph::describe(const fs::path& executable, program::Program& program,
+                     const Plugins& plugins) const {
   LinkTracer tracer(*this, program);
-  tracer.link(*maker_of(executable));
-  if (program.sources.empty()) {
+  for (const auto& [library, places] : plugins) tracer.plugin(library, places);
+  if (!executable.empty()) tracer.link(*maker_of(executable));
+  program.name = (executable.empty() ? plugins.begin()->first : executable).filename();
+  if (program.sources.empty())
     throw Error("no known command compiles any of the objects that {} is linked from",
-                executable.filename().string());
-  }
+                program.name);
   let_compiler_choose_openmp(program);
-  program.name = executable.filename();
   if (tracer.prebuilt().empty()) return;
   program.notes.push_back(
       "no command is known that builds these from C, C++, CUDA or Fortran, so they are linked as "

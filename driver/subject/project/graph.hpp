@@ -6,6 +6,9 @@
 
 namespace fpmatrix::project {
 
+/// For each shared library that may be opened at run time, the paths at which it is found.
+using Plugins = std::map<fs::path, std::vector<fs::path>>;
+
 /// Records which command makes each file of a build.
 class Graph {
  public:
@@ -13,12 +16,15 @@ class Graph {
   explicit Graph(const std::vector<Invocation>& invocations);
 
   [[nodiscard]] std::vector<fs::path> executables() const;
+  [[nodiscard]] std::vector<fs::path> shared_libraries() const;
   /// Returns all outputs: executables, libraries and objects.
   [[nodiscard]] std::vector<fs::path> outputs() const;
   [[nodiscard]] std::vector<fs::path> objects() const;
 
-  /// Adds to the program the sources and links that the executable needs, and no others.
-  void describe(const fs::path& executable, program::Program& program) const;
+  /// Adds to the program the sources and links that the executable and the plugins need, and no
+  /// others. There need not be an executable.
+  void describe(const fs::path& executable, program::Program& program,
+                const Plugins& plugins = {}) const;
 
  private:
   friend class LinkTracer;

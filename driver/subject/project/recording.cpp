@@ -9,20 +9,26 @@
 namespace fpmatrix::project {
 namespace {
 
+fs::path linked_in(const fs::path& log) {
+  return log.parent_path() / "linked-in";
+}
+
 /// Writes a wrapper script for a tool. The script logs its folder and arguments, with response
-/// files expanded, and then runs the tool.
+/// files expanded, and then runs the tool. Python's build tools remove the folder in which they
+/// linked a module, so the script also keeps hard links to that folder's files.
 void write_wrapper(const fs::path& file, const Strings& tool, const fs::path& log) {
-  write_file(file,
-             fmt::format(R"(#!/bin/sh
+  write_file(file, fmt::format(R"(#!/bin/sh
 {{
   printf '%s\0' "$PWD" {0}
   for word; do
     case $word in @*) xargs printf '%s\0' <"${{word#@}}" ;; *) printf '%s\0' "$word" ;; esac
   done
 }} >{1}/"$(date +%s%N)-$$"
+case " $* " in *" -shared "*) cp -aln --parents "$PWD" {3} 2>/dev/null ;; esac
 PATH={2} exec {0} "$@"
 )",
-                         shell_join(tool), shell_join({log}), shell_join({std::getenv("PATH")})));
+                               shell_join(tool), shell_join({log}),
+                               shell_join({std::getenv("PATH")}), shell_join({linked_in(log)})));
   fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
 }
 
@@ -31,6 +37,7 @@ PATH={2} exec {0} "$@"
 std::map<std::string, std::string> write_wrappers(const fs::path& tools, const fs::path& log) {
   if (std::getenv("PATH") == nullptr) throw Error("--build needs PATH to be set");
   fs::create_directories(log);
+  fs::create_directories(linked_in(log));
   for (const std::string_view folder : split(std::getenv("PATH"), ':')) {
     std::error_code unreadable;
     for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
@@ -65,13 +72,67 @@ std::vector<Invocation> read_log(const fs::path& log) {
   return commands;
 }
 
-fs::path executable_of(const ProjectRequest& request, const Graph& graph, const fs::path& copy) {
+/// Brings back the folders in which the build linked a library, and which it then removed.
+void restore_removed_folders(const std::vector<Invocation>& commands, const fs::path& log) {
+  for (const Invocation& command : commands) {
+    const fs::path kept = linked_in(log) / command.folder.relative_path();
+    if (!contains(command.words, "-shared") || fs::exists(command.folder) || !fs::exists(kept))
+      continue;
+    fs::create_directories(command.folder.parent_path());
+    fs::rename(kept, command.folder);
+  }
+}
+
+/// Returns the shared libraries that the build left in the copy, there or under the same name in
+/// another folder.
+Plugins libraries_left(const Graph& graph, const fs::path& copy) {
+  std::multimap<fs::path, fs::path> by_name;
+  for (const fs::path& library : graph.shared_libraries())
+    by_name.emplace(library.filename(), library);
+  Plugins found;
+  for (const auto& entry : fs::recursive_directory_iterator(copy)) {
+    const fs::path file = fs::weakly_canonical(entry.path());
+    // Of several libraries with one name, the one whose path ends in the same way is meant.
+    const auto shared_ending = [&](const auto& one) {
+      const std::string& path = one.second.native();
+      return std::mismatch(path.rbegin(), path.rend(), file.native().rbegin(), file.native().rend())
+                 .first -
+             path.rbegin();
+    };
+    const auto [begin, end] = by_name.equal_range(file.filename());
+    const auto best = std::max_element(begin, end, [&](auto& one, auto& other) {
+      return shared_ending(one) < shared_ending(other);
+    });
+    if (best != end && entry.is_regular_file()) found[best->second].push_back(entry.path());
+  }
+  return found;
+}
+
+/// Returns an empty path if the command to run names no executable, and may open the `libraries`.
+fs::path executable_of(const ProjectRequest& request, const Graph& graph, const Plugins& libraries,
+                       const fs::path& copy) {
   std::vector<fs::path> executables = graph.executables();
   // A configure script links programs of its own, and removes them.
   std::erase_if(executables, [](const fs::path& file) {
     return !fs::exists(file) || has_text(file.string(), "/CMakeFiles/") ||
            has_text(file.string(), "/meson-private/");
   });
+  std::vector<fs::path> named = executables;
+  const Strings words = shell_split(request.run_command);
+  std::erase_if(named, [&](const fs::path& file) {
+    return std::none_of(words.begin(), words.end(),
+                        [&](const fs::path& word) { return word.filename() == file.filename(); });
+  });
+  if (named.empty() && !libraries.empty() && !words.empty() && request.target.empty() &&
+      executables.size() != 1)
+    return {};
+  if (executables.empty() && !graph.shared_libraries().empty()) {
+    throw Error("'{}' {}", request.build_command,
+                libraries.empty()
+                    ? "left its libraries outside this folder; install them in it, as 'pip install "
+                      "--target site .' does"
+                    : "linked only libraries; give --run the command that loads them");
+  }
   if (executables.empty()) {
     throw Error(
         "'{}' linked no executable. It must build from the sources, and call its compilers as $CC, "
@@ -79,14 +140,20 @@ fs::path executable_of(const ProjectRequest& request, const Graph& graph, const 
         "does neither",
         request.build_command);
   }
-  std::vector<fs::path> named = executables;
-  const Strings words = shell_split(request.run_command);
-  std::erase_if(named, [&](const fs::path& file) {
-    return std::none_of(words.begin(), words.end(),
-                        [&](const fs::path& word) { return word.filename() == file.filename(); });
-  });
   return choose_executable(request.target.empty() && !named.empty() ? named : executables,
                            request.target, copy);
+}
+
+/// Returns whether something other than the executable's own link may load the libraries.
+bool may_open(const Plugins& libraries, const ProjectRequest& request, const fs::path& executable) {
+  const auto calls_dlopen = [](const fs::path& file) {
+    return has_text(read_file(file), "dlopen");
+  };
+  const std::string& command = request.run_command;
+  return executable.empty() || calls_dlopen(executable) ||
+         (!command.empty() && !has_text(command, executable.filename().native())) ||
+         std::any_of(libraries.begin(), libraries.end(),
+                     [&](auto& library) { return calls_dlopen(library.second.front()); });
 }
 
 /// Makes `copy` the program's folder. Relative paths that leave the original folder are made
@@ -115,7 +182,15 @@ void record_build(const ProjectRequest& request, const fs::path& scratch,
   copy_folder(program.folder, {program.not_data, scratch}, copy);
   auto environment = write_wrappers(recording_folder / "tools", recording_folder / "log");
   environment["PWD"] = copy;
-  const build::WriteGuard guard{{program.folder}, {scratch}, recording_folder / "writes"};
+  // pip's temporary folders hold headers that later compilations need.
+  environment["PIP_NO_CLEAN"] = "1";
+  fs::create_directories(environment["TMPDIR"] = recording_folder / "temporary");
+  build::WriteGuard guard{{program.folder}, {scratch}, recording_folder / "writes"};
+  // An installation would replace a package in the user's Python environment.
+  for (const char* name : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+    if (const char* folder = std::getenv(name)) guard.kept.emplace_back(folder);
+  }
+  environment["PYTHONDONTWRITEBYTECODE"] = "1";
   std::exception_ptr failure;
   try {
     run_build_step({copy, {"sh", "-c", request.build_command}}, request.build_command, &guard,
@@ -126,15 +201,20 @@ void record_build(const ProjectRequest& request, const fs::path& scratch,
   if (const Strings writes = guard.events()[file_guard::discarded]; !writes.empty()) {
     throw Error(
         "'{}' runs in a copy of this folder, but tried to change {} by its absolute path. Nothing "
-        "was changed. Make the path relative, or configure the build within the command",
+        "was changed. Make the path relative, configure the build within the command, or give pip "
+        "a --target",
         request.build_command, writes.front());
   }
   if (failure) std::rethrow_exception(failure);
 
-  const Graph graph(read_log(recording_folder / "log"));
-  program.run_as = executable_of(request, graph, copy);
+  const std::vector<Invocation> commands = read_log(recording_folder / "log");
+  const Graph graph(commands);
+  Plugins plugins = libraries_left(graph, copy);
+  program.run_as = executable_of(request, graph, plugins, copy);
   program.run_command = request.run_command;
-  graph.describe(program.run_as, program);
+  if (!may_open(plugins, request, program.run_as)) plugins.clear();
+  restore_removed_folders(commands, recording_folder / "log");
+  graph.describe(program.run_as, program, plugins);
   move_into(copy, program);
   // Remove the outputs that each experiment rebuilds, and precompiled headers, which are tied to
   // the project's flags.

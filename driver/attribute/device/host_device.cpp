@@ -1,0 +1,68 @@
+#include "driver/attribute/device/host_device.hpp"
+
+#include "driver/attribute/device/device_search.hpp"
+#include "driver/attribute/program/suspect.hpp"
+
+namespace fpmatrix::explain {
+namespace {
+
+std::optional<Cause> suspected_order(ProgramExperiments& experiments, CodeView& code) {
+  Cause cause{.mechanism = "summation-order",
+              .evidence = "threads exchange values here, so the device may add in another order"};
+  for (const pin::Line& line : code.lines_of(experiments.a())) {
+    const code::Instructions instructions = code.side(experiments.a(), {line}).instructions;
+    if (std::any_of(instructions.begin(), instructions.end(),
+                    [](auto& one) { return one.operation == code::Operation::exchange; })) {
+      cause.lines.push_back(blamed_line(line, false, experiments.program().folder));
+    }
+  }
+  return cause.lines.empty() ? std::nullopt : std::optional(cause);
+}
+
+}  // namespace
+
+std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView& code,
+                                       EditedSources& edited_sources, Strings& notes) {
+  DeviceSearch search(experiments, code, edited_sources);
+  const bool is_unstable = !experiments.noise().results.empty();
+  if (search.mismatch().empty() && !is_unstable) return {};
+  std::vector<Cause> causes;
+  std::vector<Cause> suspected;
+  const auto add = [&](const std::optional<Cause>& cause) {
+    if (cause) (cause->confirmed ? causes : suspected).push_back(*cause);
+  };
+  add(shared_memory_race(search, notes));
+  if (!search.mismatch().empty()) add(reduced_precision_inputs(search));
+  // What is left of a mismatch that was far larger is rounding, and beside the point.
+  if (!causes.empty()) return causes;
+  if (!search.mismatch().empty()) add(device_maths_library(search));
+  if (search.mismatch().empty() && !is_unstable) return causes;
+  DeviceOrder order = order_of_device_sums(search);
+  // A sum of terms from a maths function may differ for both reasons, and then needs both undone.
+  if (!order.cause && !suspected.empty() && suspected.back().mechanism == "math-library") {
+    DeviceSearch levelled = search;
+    const Cause maths = with_maths_rounded_alike(levelled);
+    if (const DeviceOrder both = maths.confirmed ? order_of_device_sums(levelled) : DeviceOrder();
+        both.cause) {
+      order = both;
+      suspected.pop_back();
+      causes.push_back(maths);
+    }
+  }
+  add(order.cause);
+  if (order.is_whole) return causes;
+  if (!order.cause) add(other_device_fault(search));
+  if (!causes.empty() && causes.back().mechanism == undefined_behaviour) return causes;
+  if (order.is_refuted) {
+    notes.emplace_back(
+        "the results still differ with the sums made exact, so their order alone is not the cause");
+  } else if (!order.cause) {
+    add(suspected_order(experiments, code));
+  }
+  append(causes, suspected);
+  if (causes.empty() && !is_unstable)
+    causes.push_back({.evidence = "build A seems to print a mismatch too"});
+  return causes;
+}
+
+}  // namespace fpmatrix::explain

@@ -1,0 +1,98 @@
+#include "driver/experiment/runs/loaded_code.hpp"
+
+#include "driver/code/syntax.hpp"
+#include "kernels/runners/loader.hpp"
+#include "support/digest.hpp"
+#include "support/resources.hpp"
+
+namespace fpmatrix::experiment {
+namespace {
+
+/// The variables are set after any launcher, which need not be audited.
+program::RunOptions audited(const std::string& variable, const fs::path& value) {
+  return {.launcher = {"env", "LD_AUDIT=" + (helper_folder() / "fpmatrix-loader.so").string(),
+                       variable + "=" + value.string()}};
+}
+
+/// Returns a library's name without its version, as in "libblas".
+std::string stem_of(const LoadedFile& file) {
+  return file.name.substr(0, file.name.find_first_of(".-"));
+}
+
+}  // namespace
+
+fs::path file_at(ProgramExperiments& experiments, const Recipe& recipe, const fs::path& path) {
+  const auto runnable = program::Runnable::read(experiments.built(recipe).executable);
+  if (runnable.plugins.contains(path)) return runnable.plugins.at(path);
+  const bool is_built = path == program::bare_executable || path == experiments.program().run_as;
+  return is_built ? runnable.executable : path;
+}
+
+LoadedCode find_loaded_code(ProgramExperiments& experiments, const Recipe& recipe) {
+  const fs::path log = fs::absolute(experiments.scratch()) / "loaded";
+  write_file(log, "");
+  experiments.run_slowly(recipe, audited(loader::log_variable, log).launcher);
+  LoadedCode loaded;
+  std::set<fs::path> seen;
+  const std::string text = read_file(log);
+  for (std::string_view line : split_lines(text)) {
+    if (code::take_prefix(line, "M")) {
+      loaded.control.mxcsr = code::leading_number(code::take_word(line));
+      loaded.control.x87 = code::leading_number(code::take_word(line));
+      continue;
+    }
+    const std::string name(code::take_until(line, '\t').substr(1));
+    if (name.starts_with("fpmatrix-") || !seen.insert(line).second) continue;
+    const fs::path file = file_at(experiments, recipe, line);
+    if (fs::is_regular_file(file)) loaded.files.push_back({name, line, file});
+  }
+  return loaded;
+}
+
+LoadedFiles only_in(const LoadedCode& ours, const LoadedCode& theirs) {
+  LoadedFiles found = ours.files;
+  std::erase_if(found, [&](const LoadedFile& one) {
+    return std::any_of(theirs.files.begin(), theirs.files.end(), [&](const LoadedFile& other) {
+      return one.file == other.file || (fs::file_size(one.file) == fs::file_size(other.file) &&
+                                        read_file(one.file) == read_file(other.file));
+    });
+  });
+  return found;
+}
+
+const LoadedFile* counterpart_of(const LoadedFile& file, const LoadedFiles& others) {
+  const LoadedFile* found = nullptr;
+  for (const LoadedFile& other : others) {
+    if (stem_of(other) != stem_of(file)) continue;
+    if (other.path.filename() == file.path.filename()) return &other;
+    found = &other;
+  }
+  return found;
+}
+
+void LoaderChanges::swap(const LoadedFile& library, const LoadedFile& replacement) {
+  swaps_[library.name] = replacement.file;
+}
+
+void LoaderChanges::patch(const LoadedFile& binary, const CodePatch& patch) {
+  const loader::PatchHeader header{patch.address, static_cast<std::int32_t>(patch.bytes.size()),
+                                   patch.is_new_code ? 1 : 0};
+  patches_[fmt::format("{}-{}", binary.path.filename().string(), fs::file_size(binary.file))]
+      .append(reinterpret_cast<const char*>(&header), sizeof header)
+      .append(patch.bytes);
+}
+
+program::RunOptions LoaderChanges::options(const ProgramBuilds& builds) const {
+  if (swaps_.empty() && patches_.empty()) return {};
+  Digest digest;
+  for (const auto& [name, file] : swaps_) digest.add(name).add(file.string());
+  for (const auto& [name, bytes] : patches_) digest.add(name).add(bytes);
+  const fs::path folder = fs::absolute(builds.scratch()) / "loader-changes" / digest.hex();
+  fs::remove_all(folder);
+  fs::create_directories(folder);
+  for (const auto& [name, file] : swaps_) fs::create_symlink(file, folder / name);
+  for (const auto& [name, bytes] : patches_) write_file(folder / name, bytes);
+  return audited(loader::changes_variable, folder);
+}
+
+}  // namespace fpmatrix::experiment
