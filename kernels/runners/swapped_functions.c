@@ -6,10 +6,10 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#define JUMP(index, library, name)                                                               \
-  __attribute__((visibility("hidden"))) void* fpm_target_##index;                                \
-  __asm__(".text; .globl " name "; .type " name ", @function; " name ": jmp *fpm_target_" #index \
-          "(%rip)");
+#define JUMP(index, library, name)                                                \
+  __attribute__((visibility("hidden"))) void* fpm_target_##index;                 \
+  __asm__(".pushsection .text; .globl " name "; .type " name ", @function; " name \
+          ": jmp *fpm_target_" #index "(%rip); .popsection");
 FUNCTIONS(JUMP)
 
 static void set_variable(const char* name, const char* value) {

@@ -104,12 +104,14 @@ std::string with_call_rounded(const std::string& line, const std::string& callee
   const std::regex call(R"((?:\bstd::|::|\b))" + callee + R"(\s*\()");
   if (!is_float) return std::regex_replace(line, call, "(double)(float)$&");
   const bool suffixed = callee.ends_with('f') && callee != "erf";
-  // Adding 0.0 widens the first argument to double, which selects the double overload.
+  // The factor widens the first argument to double, which selects the double overload.
   return std::regex_replace(
-      line, call, "(float)" + callee.substr(0, callee.size() - (suffixed ? 1 : 0)) + "(0.0 + ");
+      line, call, "(float)" + callee.substr(0, callee.size() - (suffixed ? 1 : 0)) + "(1.0 * ");
 }
 
 std::optional<Cause> device_maths_library(DeviceSearch& search) {
+  // Scanning the sources is slow with headers such as Thrust's.
+  if (search.code.calls(search.experiments.a(), {}).empty()) return std::nullopt;
   search.experiments.progress().begin_stage("comparing the host's and the device's maths");
   const auto [all, on_device] = maths_sites(search);
   if (on_device.empty()) return std::nullopt;

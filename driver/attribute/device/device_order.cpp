@@ -68,16 +68,27 @@ class DeviceOrderSearch {
     // A float total on the host may have stopped growing long before the end.
     for (const int room : on_host.empty() ? std::vector{2, 10, 18} : std::vector{1, 5}) {
       grid.room = room;
-      // An addition that is no sum may be rounded on the device alone, so likelier ones go first.
-      DeviceSums likely = on_device_;
-      std::erase_if(likely, [&](auto& one) { return !exact_.sums().at(one).is_parallel; });
-      for (const DeviceSums* candidates : {&on_device_, &likely}) {
-        if (candidates == &likely && (likely.empty() || likely.size() == on_device_.size()))
-          continue;
-        const Goals goals = reached_by(grid, *candidates);
-        if (!goals.empty()) return blame(grid, *candidates, goals);
+      for (const DeviceSums& candidates : candidates_for(on_host)) {
+        const Goals goals = reached_by(grid, candidates);
+        if (!goals.empty()) return blame(grid, candidates, goals);
       }
     }
+  }
+
+  /// An addition that is no sum may be rounded on the device alone, and then spoils the experiment.
+  /// So all are tried, then those in the host's formats, and then the surely parallel ones.
+  [[nodiscard]] std::vector<DeviceSums> candidates_for(const DeviceSums& on_host) const {
+    std::vector<DeviceSums> lists(3, on_device_);
+    std::erase_if(lists[1], [&](const SumPlace& one) {
+      return std::none_of(on_host.begin(), on_host.end(),
+                          [&](auto& host) { return host.bits == one.bits; });
+    });
+    std::erase_if(lists[2], [&](auto& one) { return !exact_.sums().at(one).is_parallel; });
+    std::erase_if(lists, [&](const DeviceSums& list) {
+      return list.empty() || list.size() == on_device_.size();
+    });
+    lists.insert(lists.begin(), on_device_);
+    return lists;
   }
 
   void blame(const Grid& grid, const DeviceSums& candidates, const Goals& goals) {
@@ -183,7 +194,7 @@ class DeviceOrderSearch {
             "with only this sum rounded once, in a scratch copy, the mismatch is gone or a "
             "thousand times smaller"};
     blame_sums(needed, search_.experiments.program().folder, found);
-    found.outputs = described_pairs();
+    describe_pairs(found);
     return found;
   }
 
@@ -196,7 +207,7 @@ class DeviceOrderSearch {
         "with these additions made exact, in a scratch copy, {}",
         search_.mismatch().empty() ? "all runs agree" : "host and device agree to the last digit");
     blame_sums(blamed_, folder, found);
-    found.outputs = described_pairs();
+    describe_pairs(found);
     if (search_.mismatch().empty()) return found;
     Cause on_host;
     blame_sums(partners_, folder, on_host);
@@ -245,20 +256,19 @@ class DeviceOrderSearch {
                        wins[is_device ? 1 : 0], counted(wins[0] + wins[1], "result"), example);
   }
 
-  /// Returns each pair as an output, with the host's value first.
-  [[nodiscard]] Outputs described_pairs() const {
+  void describe_pairs(Cause& cause) const {
     constexpr std::size_t most_listed = 20;
-    if (pairs_.empty())
-      return search_.experiments.describe_noise(search_.experiments.noise().results);
     const program::Comparison& plain = search_.current_run();
-    Outputs outputs{.count = pairs_.size()};
+    Outputs& outputs = cause.outputs = {.count = pairs_.size()};
+    cause.has_pairs_as_outputs = !pairs_.empty();
+    if (pairs_.empty())
+      outputs = search_.experiments.describe_noise(search_.experiments.noise().results);
     for (const ResultPair& pair : pairs_) {
       if (outputs.first.size() == most_listed) break;
       outputs.first.push_back({pair.device, plain.stream_names()[pair.device.stream],
                                std::string(plain.number_at(pair.host)),
                                std::string(plain.number_at(pair.device))});
     }
-    return outputs;
   }
 
   DeviceSearch& search_;
@@ -278,8 +288,8 @@ DeviceOrder order_of_device_sums(DeviceSearch& search) {
   search.experiments.progress().begin_stage("making the sums exact");
   try {
     return DeviceOrderSearch(search).run();
-  } catch (const Error&) {
-    return {};
+  } catch (const Error& error) {
+    return {.obstacle = first_error(error.what())};
   }
 }
 

@@ -62,6 +62,7 @@ struct DeviceOrder {
   std::optional<Cause> cause;
   bool is_whole = false;    ///< True if it accounts for all of the mismatch.
   bool is_refuted = false;  ///< True if the mismatch stays when the sums are exact.
+  std::string obstacle;     ///< Why nothing could be tried.
 };
 DeviceOrder order_of_device_sums(DeviceSearch& search);
 

@@ -58,6 +58,8 @@ std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView
         "the results still differ with the sums made exact, so their order alone is not the cause");
   } else if (!order.cause) {
     add(suspected_order(experiments, code));
+    if (!order.obstacle.empty())
+      notes.push_back("the order of sums was not tested: " + order.obstacle);
   }
   append(causes, suspected);
   if (causes.empty() && !is_unstable)

@@ -86,15 +86,6 @@ double gap_between(std::string_view one, std::string_view other) {
   return std::fabs(program::relative_difference(one, other).value_or(2));
 }
 
-bool are_unequal(std::string_view one, std::string_view other) {
-  // One side may be printed with fewer digits.
-  const std::array digits{program::last_digit_of(one), program::last_digit_of(other)};
-  const bool has_equal_precision = digits[0] == digits[1] || std::min(digits[0], digits[1]) == 0;
-  return !program::same_number(one, other, 0) &&
-         (has_equal_precision || !(std::fabs(program::double_of(one) - program::double_of(other)) <
-                                   std::max(digits[0], digits[1]) / 2));
-}
-
 bool are_nearly_equal(const PrintedNumber& one, const PrintedNumber& other) {
   return program::is_fractional(one.text) && program::is_fractional(other.text) &&
          gap_between(one.text, other.text) <= 1e-4 &&
@@ -116,6 +107,10 @@ void add_labelled_pairs(const std::vector<PrintedNumber>& numbers, std::vector<R
     waiting[number.label].push_back(&number);
     if (program::finite_value(number.text)) by_value[program::double_of(number.text)] = &number;
   }
+  std::set<std::string> device_labels;
+  for (const PrintedNumber& number : numbers) {
+    if (number.processor == Processor::device) device_labels.insert(number.label);
+  }
   for (const PrintedNumber& number : numbers) {
     if (number.processor != Processor::device) continue;
     const PrintedNumber* partner = nullptr;
@@ -128,11 +123,13 @@ void add_labelled_pairs(const std::vector<PrintedNumber>& numbers, std::vector<R
       if (near != by_value.begin()) --near;
       for (int tried = 0; tried < 2 && near != by_value.end(); ++tried, ++near) {
         const double gap = gap_between(near->second->text, number.text);
-        if (gap < least) std::tie(least, partner) = std::pair(gap, near->second);
+        // One result of the host may serve several kernels, but then it is close to theirs.
+        const bool is_free = gap < 1e-3 || !device_labels.contains(near->second->label);
+        if (gap < least && is_free) std::tie(least, partner) = std::pair(gap, near->second);
       }
     }
     if (partner != nullptr && may_be_results(partner->text, number.text) &&
-        are_unequal(partner->text, number.text))
+        !program::same_number(partner->text, number.text, 0))
       pairs.push_back({partner->place, number.place, true});
   }
 }

@@ -108,6 +108,7 @@ struct Cause {
   Strings binaries;    ///< The executables and libraries that are confirmed to hold it.
   std::string nearer;  ///< A sentence on which of the host and the device is nearer the exact sum.
   Outputs outputs;
+  bool has_pairs_as_outputs = false;  ///< If true, each holds the host's and the device's value.
   Strings files;
   std::vector<BlamedLine> lines;          ///< The largest effect first.
   std::vector<BlamedFunction> functions;  ///< The largest effect first.

@@ -173,8 +173,10 @@ std::vector<Cause> suggested_by_code(RunPair& pair, const Strings& binaries) {
       if (!theirs.functions.contains(symbol)) continue;
       const std::array sides{ExecutedCode{theirs.functions.at(symbol)}, ExecutedCode{instructions}};
       for (const auto& [mechanism, traits] : plan::catalog().mechanisms) {
-        // Any edit of the source rewrites arithmetic, so only a mechanism's own instructions count.
-        if (traits.is_circumstantial || mechanism == "constant-folding") continue;
+        // Any edit of the source rewrites arithmetic, so only particular instructions count.
+        if ((traits.is_circumstantial && mechanism != "reciprocal") ||
+            mechanism == "constant-folding")
+          continue;
         for (const int side : {1, 0}) {
           const auto evidence =
               attribute::find_evidence(mechanism, sides[side], sides[1 - side], 0);

@@ -24,9 +24,7 @@ std::optional<Cause> flushing_binary(RunPair& pair) {
   const std::array modes{ExecutedCode{.control = pair.loaded(0).control},
                          ExecutedCode{.control = pair.loaded(1).control}};
   for (const int side : {1, 0}) {
-    const auto evidence =
-        attribute::find_evidence("flush-to-zero", modes[side], modes[1 - side], 0);
-    if (!evidence) continue;
+    if (!attribute::find_evidence("flush-to-zero", modes[side], modes[1 - side], 0)) continue;
     LoadedFiles binaries = pair.own_files(side);
     std::erase_if(binaries, [](const LoadedFile& one) {
       return fs::file_size(one.file) > largest_binary_listed ||
@@ -52,8 +50,8 @@ std::optional<Cause> flushing_binary(RunPair& pair) {
     });
     for (const LoadedFile& binary : needed.value_or(binaries))
       cause.binaries.push_back(pair.shown(binary));
-    cause.evidence = fmt::format("{} turns it on for the whole process: {}",
-                                 join(cause.binaries, ", "), *evidence);
+    cause.evidence = fmt::format("{} turns it on for the whole process, as MXCSR {:#06x}",
+                                 join(cause.binaries, ", "), modes[side].control.mxcsr);
     cause.line_proof =
         "with only the instructions that set it there skipped, the difference is gone";
     pair.close(resolved, cause);

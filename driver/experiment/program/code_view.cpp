@@ -187,6 +187,10 @@ pin::Lines CodeView::lines_calling(const Recipe& recipe, const std::string& symb
   const ListedBuild& code = code_of(recipe);
   pin::Lines lines;
   Strings reached{symbol};
+  for (const auto& [named, reference] : code.references) {
+    if (has_text(named, "__device_stub_" + symbol) && !contains(reached, named))
+      reached.push_back(named);
+  }
   for (std::size_t next = 0; next < reached.size(); ++next) {
     for (auto [at, end] = code.references.equal_range(reached[next]); at != end; ++at) {
       const auto& [function, index] = at->second;

@@ -26,7 +26,8 @@ class CodeView {
   /// Returns the user's lines that call a function, or that contain floating-point code inlined
   /// from a system header.
   pin::Lines lines_with_library_code(const Recipe& recipe);
-  /// Returns the user's lines that call the function, directly or through a library's functions.
+  /// Returns the user's lines that call the function or launch the kernel, directly or through a
+  /// library's functions.
   pin::Lines lines_calling(const Recipe& recipe, const std::string& symbol);
   /// Returns whether the program computes with vector intrinsics, as Eigen does.
   bool uses_intrinsics(const Recipe& recipe);

@@ -30,10 +30,26 @@ Places ProgramExperiments::moving_outputs(const Recipe& recipe) {
   Places moved;
   for (Run& run : runs) {
     const std::size_t before = moved.size();
-    moved.merge(program::disagreements(first->changes, comparison_->changes(run)));
+    const Places apart = program::disagreements(first->changes, comparison_->changes(run));
+    moved.insert(apart.begin(), apart.end());
+    note_timed_extra_lines(first->run, run, apart);
     if (moved.size() > before) moved_runs_.push_back(std::move(run));
   }
   return moved;
+}
+
+/// The lines that A lacks count as one output. It is incidental if, between two runs that have
+/// those lines, only timings and the like move.
+void ProgramExperiments::note_timed_extra_lines(const Run& first, const Run& second,
+                                                const Places& apart) {
+  for (const program::OutputPlace& place : apart) {
+    if (place.field != program::OutputPlace::extra_lines) continue;
+    const program::Comparison own(first, program().output_files, comparison_options_);
+    Places results =
+        program::classify_noise(own, program::places_of(own.changes(second)), {}, traits_).results;
+    std::erase_if(results, [&](auto& one) { return one.stream != place.stream; });
+    are_extra_lines_timed_.try_emplace(place, true).first->second &= results.empty();
+  }
 }
 
 bool ProgramExperiments::find_more_noise(bool is_first) {
@@ -59,7 +75,11 @@ bool ProgramExperiments::is_known_noise(const Places& moved) const {
 }
 
 program::Noise ProgramExperiments::classified(const Places& moved) const {
-  return program::classify_noise(*comparison_, moved, clock_, traits_);
+  program::Noise noise = program::classify_noise(*comparison_, moved, clock_, traits_);
+  for (const auto& [place, is_timed] : are_extra_lines_timed_) {
+    if (is_timed && noise.results.erase(place) > 0) noise.incidental.insert(place);
+  }
+  return noise;
 }
 
 void ProgramExperiments::find_clock_effects() {

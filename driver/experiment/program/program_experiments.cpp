@@ -75,7 +75,7 @@ ProgramExperiments::ProgramExperiments(const ProgramPair& pair, const fs::path& 
   // A command or a launcher may do anything.
   const bool has_ranks = has_text(binaries, "MPI_Init") || has_text(binaries, "mpi_init");
   traits_.uses_threads |= !has_sources() || has_ranks;
-  traits_.reads_clock |= !has_sources();
+  traits_.reads_clock |= program::Runnable::read(sides[0].executable).executable.empty();
   round_seconds_ = (cpu_seconds_used() - cpu_before) / 2;
   progress_.begin_stage("running A and B");
   auto [run_a, run_b] = first_runs({sides[0].executable, sides[1].executable});

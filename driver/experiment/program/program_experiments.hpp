@@ -132,6 +132,8 @@ class ProgramExperiments : public ProgramBuilds {
   program::Run saved_or_run(const fs::path& executable, const Trial& trial);
   [[nodiscard]] bool is_known_noise(const Places& moved) const;
   [[nodiscard]] program::Noise classified(const Places& moved) const;
+  void note_timed_extra_lines(const program::Run& first, const program::Run& second,
+                              const Places& apart);
   void find_clock_effects();
   bool try_line_buffering();
   void open_saved_runs();
@@ -146,6 +148,7 @@ class ProgramExperiments : public ProgramBuilds {
   std::time_t started_ = 0;
   Places moved_;
   std::vector<program::Run> moved_runs_;
+  std::map<program::OutputPlace, bool> are_extra_lines_timed_;
   program::Noise noise_;
   program::ClockEffects clock_;
   Places aside_;

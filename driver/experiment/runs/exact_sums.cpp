@@ -67,7 +67,6 @@ void ExactSums::find_device_sums(CodeView& code) {
     for (assembly::Addition& addition : assembly::ptx_accumulations(ptx, is_library)) {
       const auto own = std::find_if_not(addition.lines.begin(), addition.lines.end(), is_library);
       const bool has_line = own != addition.lines.end();
-      // The host launches a library's kernel through a function with the kernel's name.
       if (!has_line && !callers.contains(addition.function))
         callers[addition.function] = code.lines_calling(plain_, addition.function);
       Sum& sum = sums_[{

@@ -122,15 +122,21 @@ class Page {
     if (covered < outputs.count) line("  and {} more", outputs.count - covered);
   }
 
-  void moves(const Outputs& outputs) {
+  void moves(const Cause& cause) {
+    const Outputs& outputs = cause.outputs;
     const std::vector<OutputDifference>& listed =
         outputs.worst.empty() ? outputs.first : outputs.worst;
     for (std::size_t i = 0; i < std::min(listed.size(), outputs_shown); ++i) {
       const OutputDifference& one = listed[i];
       const bool last = i + 1 == outputs_shown && outputs.count > outputs_shown;
-      item("moves", fmt::format("{}, from {} to {}{}", where(one), or_nothing(one.reference),
-                                or_nothing(one.other),
-                                last ? fmt::format(", and {} more", outputs.count - i - 1) : ""));
+      const std::string more = last ? fmt::format(", and {} more", outputs.count - i - 1) : "";
+      if (cause.has_pairs_as_outputs) {
+        item("prints", fmt::format("{} for the host and {} for the device, at {}{}", one.reference,
+                                   one.other, where(one), more));
+      } else {
+        item("moves", fmt::format("{}, from {} to {}{}", where(one), or_nothing(one.reference),
+                                  or_nothing(one.other), more));
+      }
     }
   }
 
@@ -254,7 +260,7 @@ class Page {
     if (!cause.settings.empty())
       item("settings", settings_sentence('A', cause.settings) + ", and the difference starts");
     // If there is only one cause, its outputs are already listed at the top of the page.
-    if (!is_folded_ && (has_several_causes_ || !shows_outputs_)) moves(cause.outputs);
+    if (!is_folded_ && (has_several_causes_ || !shows_outputs_)) moves(cause);
     if (!cause.evidence.empty())
       item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);
     for (const LibraryCall& call : cause.calls) {
@@ -285,13 +291,14 @@ class Page {
 
   void significance(const Explanation& explanation) {
     const auto& weighed = explanation.significance;
-    if (!weighed || (explanation.verdict == "identical" && weighed->hidden == 0)) return;
+    if (!weighed || (explanation.differences.count == 0 && weighed->hidden == 0)) return;
     line("");
     paragraph(significance_paragraph(explanation, is_folded_),
               weighed->verdict == RoundingVerdict::within   ? TextColour::green
               : weighed->verdict == RoundingVerdict::beyond ? TextColour::red
                                                             : TextColour::yellow);
-    if (explanation.trace) paragraph(trace_paragraph(*explanation.trace), TextColour::cyan);
+    if (explanation.trace && has_builds_)
+      paragraph(trace_paragraph(*explanation.trace), TextColour::cyan);
   }
 
   void closing(const Explanation& explanation) {

@@ -30,14 +30,35 @@ def headline(answer: Json) -> str:
     return f"{counted(count, 'output differs', 'outputs differ')}{', ' if size else ''}{size}"
 
 
+def _settings(change: Json, side: str) -> list[list[str]]:
+    variables = change.get("environment", {})
+    steps = [
+        ["take ", Code(name), f" off {side}"]
+        if value is None
+        else [f"give {side} ", Code(f"{name}={shlex.quote(value)}")]
+        for name, value in variables.items()
+    ]
+    if change.get("launcher"):
+        steps.append([f"run {side} behind ", Code(shlex.join(change["launcher"]))])
+    elif "launcher" in change:
+        steps.append([f"run {side} without its own launcher"])
+    return steps
+
+
 def _cause(cause: Json) -> list[str]:
     words: list[str] = [Strong(cause["mechanism"]), "" if cause["confirmed"] else " (suspected)"]
     words += [" in A" if cause["side"] == "a" else ""]
     if cause["flags"]:
         words += [", started by ", Code(shlex.join(cause["flags"]))]
+    if settings := _settings(cause, "A"):
+        words += [", which starts if you ", *listed(settings)]
     lines = [Code(f"{x['file']}:{x['line']}") for x in cause["lines"] if x["confirmed"]]
     words += [", at ", *listed(lines, 2)] if lines else []
-    return [*words, f". Evidence: {cause['evidence']}." if cause["evidence"] else "."]
+    if not lines and (functions := cause.get("functions")):
+        words += [", in ", *listed([Code(function["name"]) for function in functions], 2)]
+    words += [f". Evidence: {cause['evidence']}." if cause["evidence"] else "."]
+    words += [f" {call['summary']}." for call in cause.get("calls", ())]
+    return words + ([f" Nearer the truth is {cause['nearer']}."] if "nearer" in cause else [])
 
 
 def _fix(answer: Json) -> list[str]:
@@ -49,7 +70,8 @@ def _fix(answer: Json) -> list[str]:
     ]
     if not fix:
         steps = [("add ", agreement.get(side), f" to {side.upper()}") for side in "ab"]
-    words = listed([[a, Code(shlex.join(flags)), b] for a, flags, b in steps if flags])
+    edits = [[a, Code(shlex.join(flags)), b] for a, flags, b in steps if flags]
+    words = listed(edits + _settings(fix, "B"))
     if not words:
         return []
     scope = (

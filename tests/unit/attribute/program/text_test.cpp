@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "driver/attribute/program/mismatch.hpp"
 #include "driver/attribute/undefined/diagnostics.hpp"
 
 namespace fpmatrix::explain {
@@ -42,18 +41,26 @@ TEST(Diagnostics, FindsLocalVariablesWithoutAValue) {
   EXPECT_EQ(with_initialiser("double a, ab[2];", "ab"), "double a, ab[2] = {0};");
 }
 
-TEST(Mismatch, IsSeenInWordsOrInCloseNumbers) {
-  EXPECT_EQ(count_mismatches("mismatches: 12 of 256\n"), 1);
-  EXPECT_EQ(count_mismatches("cpu 1.0000001 gpu 1.0000002\n"), 1);
-  EXPECT_EQ(count_mismatches("host: 2.5000001\ndevice: 2.5\n"), 1);
-  EXPECT_EQ(count_mismatches("mismatches: 0 of 256\nmax error 0.0e+00\nno errors\n"), 0);
-  EXPECT_EQ(count_mismatches("x 1.00001\nx 1.00002\n"), 0);
+TEST(Diagnostics, EachAccessOfARaceHasItsOwnFrames) {
+  const auto accesses = race_reports(
+      "WARNING: ThreadSanitizer: data race (pid=7)\n"
+      "  Write of size 8 at 0x7f by thread T1:\n    #0 main._omp_fn.0 /p/m.c:8 (a.out+0x12)\n"
+      "    #1 <null> <null> (libgomp.so.1+0x1c)\n\n"
+      "  Previous read of size 8 at 0x7f by main thread:\n    #0 f(int, int) /p/m.c:9:3 "
+      "(a.out+0x3)\n\n"
+      "  Thread T1 (tid=9, running) created by main thread at:\n    #1 main /p/m.c:6 "
+      "(a.out+0x1)\n");
+  ASSERT_EQ(accesses.size(), 2);
+  EXPECT_THAT(places_in(accesses[0]), ElementsAre("/p/m.c:8"));
+  EXPECT_THAT(places_in(accesses[1]), ElementsAre("/p/m.c:9"));
 }
 
-TEST(Mismatch, LevelsOnlyTheNamedFunction) {
-  EXPECT_EQ(with_call_rounded("std::exp(x) + my_exp(x)", "exp", false),
-            "(double)(float)std::exp(x) + my_exp(x)");
-  EXPECT_EQ(with_call_rounded("expf(x)", "expf", true), "(float)exp(0.0 + x)");
+TEST(Diagnostics, TheDevicesSanitizerNamesBothSidesOfARace) {
+  EXPECT_THAT(
+      places_in(device_sanitizer_reports(
+          "========= Warning: Race reported between Write access at k(float *)+0x1f0 in m.cu:16\n"
+          "=========     and Read access at k(float *)+0x1a0 in m.cu:15 [64 hazards]\n")),
+      ElementsAre("m.cu:16", "m.cu:15"));
 }
 
 }  // namespace
