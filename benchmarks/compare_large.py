@@ -1,39 +1,136 @@
-"""Times `fpmatrix compare` on two large .npy files: compare_large.py FPMATRIX [SIDE]."""
+"""Measures `fpmatrix compare` on pairs of large files: compare_large.py FPMATRIX [MEGABYTES [CASE...]].
 
-import resource
+Each case is timed against reading both files, with all of them in the page cache. "Bytes" is the
+time of plain reads. "Library" is the time that h5py or netCDF4 takes to read the values in blocks.
+"""
+
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import h5py  # type: ignore[import-untyped]
+import netCDF4
 import numpy as np
 
+Array = np.ndarray[Any, Any]
+Writer = Callable[[Path, Array], object]
+COLUMNS = 10_000
+ROWS_AT_A_TIME = 25
 
-def timed(command: list[str]) -> str:
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    status = subprocess.run(command, stdout=subprocess.DEVNULL).returncode
-    wall, after = time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+# A child's peak memory starts from its parent's, so a small process starts the command.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.monotonic()
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+"""
+
+
+def write_hdf5(path: Path, values: Array, **storage: object) -> None:
+    with h5py.File(path, "w") as file:
+        file.create_dataset("u", data=values, **storage)
+
+
+def write_netcdf(path: Path, values: Array, form: Any) -> None:
+    with netCDF4.Dataset(path, "w", format=form) as file:
+        file.createDimension("y", len(values))
+        file.createDimension("x", COLUMNS)
+        file.createVariable("u", "f8", ("y", "x"), fill_value=False)[:] = values
+
+
+def write_text(path: Path, values: Array, line: str) -> None:
+    """Writes about as many bytes as the array has, by repeating its first numbers."""
+    lines = "".join(map(line.format, values.flat[:200_000:2], values.flat[1:200_000:2])).encode()
+    with path.open("wb") as file:
+        for _ in range(round(values.nbytes / len(lines))):
+            file.write(lines)
+
+
+def nudged(values: Array) -> Array:
+    steps = np.random.default_rng(2).integers(-3, 4, values.shape, np.int8)
+    return (values.view(np.int64) + steps).view(np.float64)
+
+
+def with_one_change(values: Array) -> Array:
+    changed = values.copy()
+    changed.flat[1000] += 1e-9
+    return changed
+
+
+LOG = partial(write_text, line="energy = {:.16e} J, residual {:.16e} (relative)\n")
+COMPRESSED = partial(write_hdf5, chunks=(ROWS_AT_A_TIME, 2500), compression=1, shuffle=True)
+# For each case: the files' suffix, their writer, and how B's values follow from A's.
+CASES: dict[str, tuple[str, Writer, Callable[[Array], Array]]] = {
+    "npy": (".npy", np.save, nudged),
+    "npy-one-change": (".npy", np.save, with_one_change),
+    "npy-transposed": (".npy", np.save, lambda a: a.ravel().reshape(a.shape, order="F").copy()),
+    "npy-integers": (".npy", lambda path, a: np.save(path, a.view("i8") % 1000), nudged),
+    "raw": (".bin", lambda path, a: a.tofile(path), nudged),
+    "hdf5": (".h5", write_hdf5, nudged),
+    "hdf5-compressed": (".h5", COMPRESSED, nudged),
+    "netcdf-4": (".nc", partial(write_netcdf, form="NETCDF4"), nudged),
+    "netcdf-classic": (".nc", partial(write_netcdf, form="NETCDF3_64BIT_DATA"), nudged),
+    "log-one-change": (".log", LOG, with_one_change),
+    "log": (".log", LOG, nudged),
+    "table": (".csv", partial(write_text, line="{:.16e},{:.16e}\n"), nudged),
+}
+
+
+def read_bytes(path: Path) -> None:
+    buffer = bytearray(1 << 18)
+    with path.open("rb", buffering=0) as file:
+        while file.readinto(buffer):
+            pass
+
+
+def read_values(path: Path) -> None:
+    with h5py.File(path) if path.suffix == ".h5" else netCDF4.Dataset(path) as file:
+        if path.suffix == ".nc":
+            file.set_auto_maskandscale(False)
+        values = file["u"]
+        for row in range(0, len(values), ROWS_AT_A_TIME):
+            values[row : row + ROWS_AT_A_TIME]
+
+
+def seconds_to(read: Callable[[Path], None], paths: list[Path]) -> float:
+    start = time.monotonic()
+    for path in paths:
+        read(path)
+    return time.monotonic() - start
+
+
+def measure(fpmatrix: str, paths: list[Path]) -> str:
+    """Returns a row of the table. Quick cases take the best of three runs."""
+    command = [sys.executable, "-c", MEASURE, fpmatrix, "compare", *map(str, paths), "--type", "f64"]
+    runs: list[list[float]] = []
+    while len(runs) < 3 and sum(run[1] for run in runs) < 5:
+        runs.append([float(word) for word in subprocess.check_output(command).split()])
+    status, wall, cpu, _ = min(runs)
     if status != 1:
-        raise SystemExit(f"expected a difference, but the exit status was {status}")
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return f"{cpu:.1f} s of CPU, {wall:.1f} s in all"
+        raise SystemExit(f"expected a difference, but the exit status was {status:.0f}")
+    plain = min(seconds_to(read_bytes, paths) for _ in range(3))
+    library = f"{seconds_to(read_values, paths):.2f}" if paths[0].suffix in (".h5", ".nc") else ""
+    memory = max(run[3] for run in runs) / 1e6
+    return f"{wall:.2f} | {cpu:.2f} | {plain:.2f} | {library} | {memory:.0f}"
 
 
 def main() -> None:
-    side = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000
-    random = np.random.default_rng(1)
-    a = random.random((side, side))
-    with tempfile.TemporaryDirectory() as folder:
-        first, second = Path(folder, "a.npy"), Path(folder, "b.npy")
-        command = [sys.argv[1], "compare", str(first), str(second)]
-        np.save(first, a)
-        np.save(second, a.T)
-        print(f"{a.size} doubles, transposed: {timed(command)}", flush=True)
-        bits = a.view(np.int64)
-        bits += random.integers(-3, 4, a.shape, np.int8)
-        np.save(second, a)
-        print(f"{a.size} doubles, up to 3 ULPs apart: {timed(command)}", flush=True)
+    megabytes = int(sys.argv[2]) if len(sys.argv) > 2 else 1000
+    a = np.random.default_rng(1).random((megabytes * 10**6 // 8 // COLUMNS, COLUMNS))
+    print("| Case | Seconds | CPU | Bytes | Library | MB |\n|---|--:|--:|--:|--:|--:|")
+    for name in sys.argv[3:] or CASES:
+        suffix, write, change = CASES[name]
+        with tempfile.TemporaryDirectory() as folder:
+            paths = [Path(folder, side + suffix) for side in "ab"]
+            write(paths[0], a)
+            write(paths[1], change(a))
+            print(f"| `{name}` | {measure(sys.argv[1], paths)} |", flush=True)
 
 
 if __name__ == "__main__":

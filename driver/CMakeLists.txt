@@ -4,9 +4,11 @@ fpmatrix_library(plan plan USES toolchain host_ref)
 fpmatrix_library(build build USES support)
 fpmatrix_library(code code code/x86 code/cuda USES support)
 fpmatrix_library(numerics numerics/arrays numerics/verdict numerics/compare numerics/order
-  numerics/inputs numerics/noise numerics/trace USES linear)
+  numerics/inputs numerics/noise numerics/trace numerics/logs numerics/variables numerics/saved
+  USES linear)
+add_subdirectory(numerics/variables/helper)
 fpmatrix_library(subject subject/kernel subject/backend subject/program subject/project
-  USES build plan code)
+  USES build plan code numerics)
 fpmatrix_library(intervene intervene/assembly intervene/source intervene/source/fortran
   intervene/source/pin intervene/trace USES build toolchain code numerics)
 add_subdirectory(intervene/source/sites)
@@ -27,9 +29,11 @@ target_link_libraries(fpmatrix PRIVATE CLI11::CLI11 fpmatrix_check)
 target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
 add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner
   fpmatrix-clock fpmatrix-digits fpmatrix-files)
-if(TARGET fpmatrix-sites)
-  add_dependencies(fpmatrix fpmatrix-sites)
-endif()
+foreach(optional fpmatrix-sites fpmatrix-variables)
+  if(TARGET ${optional})
+    add_dependencies(fpmatrix ${optional})
+  endif()
+endforeach()
 set_target_properties(fpmatrix PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_custom_command(TARGET fpmatrix POST_BUILD
   COMMAND fpmatrix --write-manual "${PROJECT_BINARY_DIR}/manual" VERBATIM)

@@ -27,6 +27,8 @@ study optional clang               has clang++ || has_file "/usr/bin/clang++-*"
 study optional g++-multilib        links_32_bit
 study optional libclang-dev        has_file "/usr/lib/llvm-*/include/clang-c/Index.h"
 study optional libclang-rt-dev     has_file "/usr/lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.msan-x86_64.a"
+study optional libhdf5-dev         has_header hdf5.h || has_file /usr/include/hdf5/serial/hdf5.h
+study optional libnetcdf-dev       has_header netcdf.h
 test  required libgtest-dev        has_header gtest/gtest-message.h
 test  required libgmock-dev        has_header gmock/internal/gmock-port.h
 test  required patch               has patch
@@ -70,6 +72,8 @@ study pygments       pygments>=2.14
 test  pytest         pytest>=7
 test  jsonschema     jsonschema>=4.18
 test  numpy          numpy
+test  h5py           h5py
+test  netCDF4        netCDF4
 test  playwright     playwright
 lint  ruff           ruff==0.17.8
 lint  mypy           mypy==2.5.0

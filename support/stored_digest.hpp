@@ -13,9 +13,14 @@ namespace fpmatrix {
 /// and in the names of their files. It must never change. Caches use Digest.
 class StoredDigest {
  public:
-  StoredDigest& add(std::string_view text) {
-    for (const char byte : text) mix(static_cast<unsigned char>(byte));
-    mix(text.size());
+  StoredDigest& add(std::string_view text) { return add_piece(text).end_pieces(text.size()); }
+  /// These two add one text a piece at a time.
+  StoredDigest& add_piece(std::string_view piece) {
+    for (const char byte : piece) mix(static_cast<unsigned char>(byte));
+    return *this;
+  }
+  StoredDigest& end_pieces(std::size_t total_size) {
+    mix(total_size);
     return *this;
   }
   StoredDigest& add(const std::vector<std::string>& texts) {

@@ -1,6 +1,7 @@
 #include "driver/check/kernel_subject.hpp"
 
 #include "driver/experiment/kernel/kernel_experiments.hpp"
+#include "driver/numerics/logs/distance.hpp"
 #include "driver/study/setup.hpp"
 #include "driver/subject/kernel/case_factory.hpp"
 #include "driver/subject/kernel/discovery.hpp"
@@ -18,7 +19,7 @@ std::string case_name(const kernel::Case& instance) {
 /// tolerates a flipped decision.
 Strings item_lines(const kernel::Case& instance, const std::vector<long double>& values) {
   const host_ref::DecisionMask& decisions = instance.shape.decisions;
-  const int decimals = digits_for(instance.precision->data) - 1;
+  const int decimals = logs::digits_for(instance.precision->data) - 1;
   Strings lines;
   Strings item;
   for (const long double value : values) {

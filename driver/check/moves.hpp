@@ -5,10 +5,14 @@
 #include <vector>
 
 #include "driver/check/baseline.hpp"
-#include "driver/check/distance.hpp"
+#include "driver/numerics/logs/distance.hpp"
 #include "driver/subject/program/fields.hpp"
 
 namespace fpmatrix::check {
+
+using logs::digits_for;
+using logs::Distance;
+using logs::distance;
 
 /// How far a result may move.
 struct Budget {

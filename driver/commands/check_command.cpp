@@ -10,6 +10,7 @@
 #include "driver/commands/commands.hpp"
 #include "driver/commands/program_options.hpp"
 #include "driver/subject/kernel/discovery.hpp"
+#include "driver/subject/program/run_output.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::commands {
@@ -24,6 +25,7 @@ struct CheckOptions {
   bool record = false;
   bool within_rounding = false;
   program::Digits digits = program::Digits::as_written;  ///< From the baseline.
+  Strings files_as_bytes;                                ///< From the baseline.
   double ulps = 0;
   Strings precisions;
   Strings kernels;
@@ -97,6 +99,9 @@ void follow_program_baseline(check::Baseline& baseline, CheckOptions& options) {
                                       [&](auto& file) { return place(file) == recorded; });
       if (named == files.end() && name != "stdout" && !record.is_unnamed(name) && keeps_files)
         files.push_back(name);
+      // Release 0.1.0 stored every binary file as the digest of its bytes.
+      if (!options.record && lines.size() == 1 && program::is_digest_of_bytes(lines.front()))
+        options.files_as_bytes.push_back(recorded.filename());
     }
   }
   if (!options.record) options.digits = baseline.digits;
@@ -139,6 +144,7 @@ std::unique_ptr<check::CheckedSubject> subject_of(const CheckOptions& options,
     }
     program::Program program = options.program.program(options.inputs, context, scratch);
     program.digits = options.digits;
+    program.files_as_bytes = options.files_as_bytes;
     return check::program_subject(
         {program, options.program.comparison_options, files_to_write(options), context.jobs},
         scratch, scanner);

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "driver/commands/commands.hpp"
-#include "driver/numerics/compare/comparison.hpp"
+#include "driver/numerics/saved/saved_outputs.hpp"
 #include "driver/report/python.hpp"
 #include "support/error.hpp"
 
@@ -30,16 +30,33 @@ void draw_comparison(const compare::ArrayComparison& comparison, const std::stri
                             {document.string(), fs::absolute(plot).string()});
 }
 
+/// Throws Error if something could not be read, since the answer then does not cover everything.
+void refuse_unread(const compare::PartsComparison& comparison) {
+  if (!comparison.has_unread_parts()) return;
+  const compare::Part& first = comparison.parts.front();
+  throw Error("{} could not be read: {}", compare::name_of(first),
+              compare::terminal_text(first.unread));
+}
+
 int run_compare(CompareOptions options, const Context& context) {
   append(options.request.files, context.program_arguments);
   options.request.jobs = context.jobs;
   if (!options.plot.empty()) check_plot_name(options);
-  const compare::ArrayComparison comparison = compare::compare_files(options.request);
-  fmt::print("{}", options.json ? dump_json(to_json(comparison), 1) + "\n"
-                                : to_text(comparison, context.paint));
+  const compare::SavedComparison saved = compare::compare_saved_outputs(options.request);
+  const auto* arrays = std::get_if<compare::ArrayComparison>(&saved);
+  if (arrays == nullptr && !options.plot.empty())
+    throw Error("--plot is for two files of one array each");
+  const bool differs = std::visit(
+      [&](const auto& comparison) {
+        fmt::print("{}", options.json ? dump_json(to_json(comparison), 1) + "\n"
+                                      : to_text(comparison, context.paint));
+        return comparison.differs();
+      },
+      saved);
   std::fflush(stdout);
-  if (!options.plot.empty()) draw_comparison(comparison, options.plot);
-  return comparison.differs() ? 1 : 0;
+  if (arrays == nullptr) refuse_unread(std::get<compare::PartsComparison>(saved));
+  if (!options.plot.empty()) draw_comparison(*arrays, options.plot);
+  return differs ? 1 : 0;
 }
 
 }  // namespace
@@ -50,7 +67,10 @@ Subcommand compare_command() {
   return {
       "compare",
       "Compare two saved outputs: rounding or bug?",
-      {{"files", &request.files, "Two files: .npy, CSV, whitespace text or raw binary", "FILE"},
+      {{"files", &request.files,
+        "Two folders, or two files: logs, tables, .npy, HDF5, netCDF or raw binary", "FILE"},
+       {"--ignore", &request.ignore, "Leave out the lines and variables that match", "REGEX"},
+       {"--tolerance", &request.tolerance, "Numbers this close, relatively, are the same", "X"},
        {"--op",
         &request.operation,
         "What both files are the result of",

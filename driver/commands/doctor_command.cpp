@@ -3,6 +3,7 @@
 #include <map>
 
 #include "driver/commands/commands.hpp"
+#include "driver/numerics/saved/variable_files.hpp"
 #include "driver/plan/plan.hpp"
 #include "driver/report/python.hpp"
 #include "driver/subject/backend/flag_prober.hpp"
@@ -55,6 +56,9 @@ std::vector<Need> needs(const toolchain::Machine& machine,
        python_problem + "; scripts/study installs what it needs"},
   };
   append(all, tools);
+  for (const compare::FormatLibrary& library : compare::format_libraries())
+    all.push_back(
+        {library.name, library.version, "reading " + library.name + " files", library.remedy});
   return all;
 }
 

@@ -19,7 +19,11 @@ from .style import BLUE, GRID, INK, MUTED, ORANGE, figure_style
 
 Json = dict[str, Any]
 
-_AGREEMENT = {"identical": "Identical", "same-digits": "The same to the digits printed"}
+_AGREEMENT = {
+    "identical": "Identical",
+    "same-digits": "The same to the digits printed",
+    "within-tolerance": "The same within the tolerance",
+}
 _TEXT_DIFFERENCES = {"differing": "differing in the text", "ignored": "ignored in the text"}
 
 

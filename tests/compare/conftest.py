@@ -1,5 +1,6 @@
 import itertools
 import json
+import subprocess
 from pathlib import Path
 
 import jsonschema
@@ -49,6 +50,27 @@ def compare(fpmatrix, save):
         return answer
 
     return run
+
+
+@pytest.fixture
+def parts(compare):
+    """The parts that differ, the worst first, by their file and variable."""
+
+    def run(a, b, *options):
+        return {
+            ":".join(part[key] for key in ("file", "variable") if key in part): part
+            for part in compare(a, b, *options)["parts"]
+            if part["agreement"] == "different"
+        }
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def needs_libraries(fpmatrix_path):
+    helper = fpmatrix_path.parents[1] / "libexec/fpmatrix/fpmatrix-variables"
+    if not helper.exists() or not all(json.loads(subprocess.check_output([helper, "versions"])).values()):
+        pytest.skip("fpmatrix was built without HDF5 or netCDF")
 
 
 @pytest.fixture

@@ -106,3 +106,38 @@ def test_noise_has_no_pattern(compare, random):
 def test_threads_do_not_change_the_answer(compare, random, save):
     a, b = save(random.normal(size=(500, 300))), save(random.normal(size=(300, 500)).T)
     assert compare(a, b, "-j", 1) == compare(a, b, "-j", 3)
+
+
+def test_a_tolerance_covers_the_small_differences(compare):
+    a = np.linspace(1, 2, 1000)
+    b = a * (1 + 1e-9)
+    assert compare(a, b, "--tolerance", "1e-8")["agreement"] == "within-tolerance"
+    b[700] += 1e-6
+    difference = compare(a, b, "--tolerance", "1e-8")["difference"]
+    assert (difference["differing"], difference["tolerated"]) == (1, 999)
+    assert difference["worst"]["row"] == 700
+
+
+@pytest.mark.parametrize("shape", [(9000,), (70, 1500), (1500, 3)])
+def test_the_order_in_memory_does_not_change_the_answer(compare, random, shape):
+    """Files in the same order are compared four numbers at a time, and others one by one."""
+    a = random.integers(1, 2**20, shape) * 2.0 ** random.integers(-9, 9, shape)
+    b = a + np.spacing(a) * random.integers(-3, 4, shape) * 8 ** random.integers(0, 9, shape)
+    for x, y in [(0.0, -0.0), (0.0, 0.0), (np.nan, np.nan), (np.inf, np.inf), (1e-320, 1e-320)]:
+        places = random.integers(0, a.size, 40)
+        a.flat[places], b.flat[places] = x, y
+    a.flat[1234], b.flat[1234] = 1, 1.5
+    mixed = compare(a, np.asfortranarray(b))
+    assert mixed["difference"]["differing"] == np.sum(a.view("i8") != b.view("i8"))
+    assert mixed["difference"]["ulp"]["max"] == 2**51
+    for order in "CF":
+        same_order = compare(np.array(a, order=order), np.array(b, order=order))
+        assert same_order["difference"] == mixed["difference"]
+
+
+def test_a_large_file_that_needs_converting(compare):
+    a = np.arange(2_200_000, dtype="i2")
+    b = a.astype("f8")
+    b[-1] += 1
+    difference = compare(a, b)["difference"]
+    assert (difference["differing"], difference["worst"]["row"]) == (1, a.size - 1)

@@ -191,6 +191,7 @@ CONTAINERS = {
 
 @pytest.mark.parametrize("name", CONTAINERS)
 def test_a_container_is_refused_by_name(refusal, tmp_path, name):
+    """The HDF5 and netCDF files here are cut off."""
     (tmp_path / "data").write_bytes(CONTAINERS[name])
     assert name in refusal(tmp_path / "data", tmp_path / "data", "--type", "f32").split("it is")[1]
 

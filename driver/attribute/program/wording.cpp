@@ -5,6 +5,8 @@
 namespace fpmatrix::explain {
 
 std::string where(const program::OutputDifference& difference) {
+  if (const std::string& element = difference.element; !element.empty())
+    return difference.stream + (element.starts_with('[') ? "" : ":") + printable(element, 60);
   const int line = difference.place.line;
   return line > 0 ? fmt::format("{}:{}", difference.stream, line) : difference.stream;
 }
@@ -40,12 +42,13 @@ std::string first_error(std::string_view log) {
 std::string differences_sentence(const Outputs& differences) {
   const bool is_one = differences.count == 1;
   std::string text = counted(differences.count, "output") + (is_one ? " differs" : " differ");
-  for (const program::OutputDifference& one : differences.worst) {
-    if (!one.relative) continue;
-    return text + fmt::format(", {}by a relative {:.1e} at {}", is_one ? "" : "the worst number ",
-                              *one.relative, where(one));
-  }
-  return text;
+  const auto worst = std::max_element(
+      differences.worst.begin(), differences.worst.end(),
+      [](const auto& one, const auto& other) { return one.relative < other.relative; });
+  if (worst == differences.worst.end() || !worst->relative) return text;
+  return text + fmt::format(", {}by a relative {:.1e}{} at {}", is_one ? "" : "the worst number ",
+                            *worst->relative, worst->ulps.empty() ? "" : " (" + worst->ulps + ")",
+                            where(*worst));
 }
 
 std::string edit_sentence(char side, const Strings& added, const Strings& dropped) {

@@ -74,7 +74,9 @@ Run ProgramExperiments::saved_or_run(const fs::path& executable, const Trial& tr
   Run run = runner_.run(executable, limits_for(trial.recipe), options_for(trial));
   ++runs_made_;
   // A failure may be the machine's fault, so it is cached only if A or B fails in the same way.
-  if (run.succeeded || run.stopped_early || run.ending == slowest_run_.ending)
+  // Copies of large files do not outlive this process, so a run that has them is not cached.
+  if (run.kept_files.empty() &&
+      (run.succeeded || run.stopped_early || run.ending == slowest_run_.ending))
     saved_.save(key, run);
   return run;
 }

@@ -1,14 +1,8 @@
 #include "driver/numerics/arrays/array.hpp"
 
-#include <fcntl.h>
 #include <fmt/ranges.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
 
 #include "driver/numerics/arrays/readers.hpp"
 #include "support/error.hpp"
@@ -16,27 +10,11 @@
 namespace fpmatrix::arrays {
 namespace {
 
-/// Returns the file's bytes, which stay valid as long as `owner` lives. Large files are mapped.
-std::string_view load_bytes(const fs::path& path, std::shared_ptr<const void>& owner) {
-  std::error_code not_regular;
-  const std::size_t size = fs::file_size(path, not_regular);
-  if (not_regular || size < 1 << 20) {
-    const auto content = std::make_shared<const std::string>(read_file(path));
-    owner = content;
-    return *content;
-  }
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  void* start =
-      descriptor < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  const int cause = errno;
-  if (descriptor >= 0) close(descriptor);
-  if (start == MAP_FAILED) throw Error("cannot read {}: {}", path.string(), std::strerror(cause));
-  owner = std::shared_ptr<void>(start, [size](void* mapped) { munmap(mapped, size); });
-  return {static_cast<const char*>(start), size};
-}
+constexpr std::string_view table_controls = "\t\n\v\f\r\x1a";
+/// A log may also hold what a terminal understands: the bell, backspace and escape.
+constexpr std::string_view log_controls = "\t\n\v\f\r\x1a\a\b\x1b";
 
-bool is_binary(const fs::path& path, std::string_view bytes) {
-  constexpr std::string_view text_controls = "\t\n\v\f\r\x1a";
+bool is_binary(const fs::path& path, std::string_view bytes, std::string_view text_controls) {
   const std::string_view head = bytes.substr(0, 4096);
   return contains(Strings{".bin", ".raw"}, path.extension().string()) ||
          std::any_of(head.begin(), head.end(), [&](char byte) {
@@ -48,9 +26,10 @@ void read_any(const fs::path& path, std::string_view bytes, const ReadOptions& o
               Array& array) {
   if (bytes.empty()) throw Error("it is empty");
   if (bytes.starts_with("\x93NUMPY")) return read_npy(bytes, array);
-  refuse_containers(bytes);
+  if (const auto container = container_of(bytes))
+    throw Error("it is {}: {}", container->what, container->advice);
   if (path.extension() == ".npy") return read_npy(bytes, array);
-  if (!is_binary(path, bytes)) return read_text(bytes, options.flat_text, array);
+  if (!is_binary(path, bytes, table_controls)) return read_text(bytes, options.flat_text, array);
   if (!options.raw_type) {
     throw Error("it is neither text nor .npy: for raw binary, state the type, as in --type f32");
   }
@@ -130,13 +109,17 @@ ElementType element_type_named(const std::string& name) {
   throw Error("{}", unknown_name("type", name, known));
 }
 
-Array read_array(const fs::path& path, const ReadOptions& options) {
-  Array array{.name = path.string()};
-  std::shared_ptr<const void> file;
-  const std::string_view bytes = load_bytes(path, file);
-  array.storage = file;
+FileKind kind_of(const FileBytes& file) {
+  if (file.bytes.starts_with("\x93NUMPY")) return FileKind::npy;
+  if (const auto container = container_of(file.bytes)) return container->kind;
+  if (fs::path(file.name).extension() == ".npy") return FileKind::npy;
+  return is_binary(file.name, file.bytes, log_controls) ? FileKind::raw : FileKind::text;
+}
+
+Array read_array(const FileBytes& file, const ReadOptions& options) {
+  Array array{.name = file.name, .storage = file.owner};
   try {
-    read_any(path, bytes, options, array);
+    read_any(file.name, file.bytes, options, array);
   } catch (const Error& error) {
     throw Error("{}: {}", array.name, error.what());
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/numerics/arrays/file_bytes.hpp"
 #include "host_ref/format.hpp"
 #include "host_ref/linear/matrix_view.hpp"
 #include "support/files.hpp"
@@ -84,8 +85,23 @@ struct ReadOptions {
   bool flat_text = false;  ///< Allows lines of any length, as where Fortran wraps a long record.
 };
 
+/// `netcdf` is a classic netCDF file: a netCDF-4 file is an HDF5 file. `unsupported` is a known
+/// format that has no reader, and `raw` is any other binary file.
+enum class FileKind { npy, text, raw, hdf5, netcdf, unsupported };
+
+FileKind kind_of(const FileBytes& file);
+
+/// An archive or a data format that is not one plain array.
+struct ContainerFormat {
+  std::string_view what;    ///< Text such as "a FITS file".
+  std::string_view advice;  ///< How to get one array out of it.
+  FileKind kind = FileKind::unsupported;
+};
+
+std::optional<ContainerFormat> container_of(std::string_view bytes);
+
 /// Reads a .npy, text or raw binary file, detecting which from its content. On failure, throws an
 /// Error that names the file and the cause.
-Array read_array(const fs::path& path, const ReadOptions& options);
+Array read_array(const FileBytes& file, const ReadOptions& options);
 
 }  // namespace fpmatrix::arrays

@@ -19,16 +19,32 @@ T load_unaligned(const char* bytes) {
 }
 
 template <class T>
+void view_aligned(const void* data, std::size_t count, bool complex, Array& array) {
+  array.view = complex ? linear::vector_view(static_cast<const std::complex<T>*>(data), count / 2)
+                       : linear::vector_view(static_cast<const T*>(data), count);
+}
+
+/// Makes the array a vector of the scalars convert(0) to convert(count - 1).
+template <class Convert>
+void view_converted(std::size_t count, bool complex, Array& array, const Convert& convert) {
+  using T = decltype(convert(0));
+  const std::shared_ptr<char> buffer = make_buffer(count * sizeof(T));
+  PageLimiter pages;
+  for (std::size_t k = 0; k < count; ++k) {
+    reinterpret_cast<T*>(buffer.get())[k] = convert(k);
+    pages.add(sizeof(T));
+  }
+  array.storage = buffer;
+  view_aligned<T>(buffer.get(), count, complex, array);
+}
+
+template <class T>
 void view_scalars(std::string_view data, bool complex, Array& array) {
   const std::size_t count = data.size() / sizeof(T);
-  if (reinterpret_cast<std::uintptr_t>(data.data()) % sizeof(T) != 0) {
-    std::vector<T> aligned(count);
-    std::memcpy(aligned.data(), data.data(), data.size());
-    return own_values(std::move(aligned), complex, array);
-  }
-  array.view = complex ? linear::vector_view(reinterpret_cast<const std::complex<T>*>(data.data()),
-                                             count / 2)
-                       : linear::vector_view(reinterpret_cast<const T*>(data.data()), count);
+  if (reinterpret_cast<std::uintptr_t>(data.data()) % sizeof(T) == 0)
+    return view_aligned<T>(data.data(), count, complex, array);
+  view_converted(count, complex, array,
+                 [&](std::size_t k) { return load_unaligned<T>(&data[k * sizeof(T)]); });
 }
 
 void view_floats(std::string_view data, const ElementType& type, Array& array) {
@@ -40,29 +56,27 @@ void view_floats(std::string_view data, const ElementType& type, Array& array) {
     const auto bits = static_cast<std::uint16_t>(k);
     decoded[k] = static_cast<float>(type.format.decode(reinterpret_cast<const char*>(&bits)));
   }
-  std::vector<float> values(data.size() / 2);
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    values[k] = decoded[load_unaligned<std::uint16_t>(&data[2 * k])];
-  }
-  own_values(std::move(values), false, array);
+  view_converted(data.size() / 2, false, array, [&](std::size_t k) {
+    return decoded[load_unaligned<std::uint16_t>(&data[2 * k])];
+  });
 }
 
 void widen_integers(std::string_view data, std::size_t size, bool is_signed, Array& array) {
-  std::vector<double> values(data.size() / size);
+  const std::size_t count = data.size() / size;
   const auto long_numbers = std::make_shared<LongNumbers>();
-  for (std::size_t k = 0; k < values.size(); ++k) {
+  view_converted(count, false, array, [&](std::size_t k) {
     const bool negative = is_signed && static_cast<signed char>(data[k * size + size - 1]) < 0;
     std::uint64_t bits = negative ? ~std::uint64_t{0} : 0;
     std::memcpy(&bits, &data[k * size], size);
     const std::uint64_t magnitude = negative ? -bits : bits;
-    values[k] = (negative ? -1 : 1) * static_cast<double>(magnitude);
-    if (magnitude <= std::uint64_t{1} << 53) continue;
-    long_numbers->starts.resize(values.size());
-    long_numbers->starts[k] =
-        long_numbers->add(fmt::format("{}{}", negative ? "-" : "", magnitude));
-  }
+    if (magnitude > std::uint64_t{1} << 53) {
+      long_numbers->starts.resize(count);
+      long_numbers->starts[k] =
+          long_numbers->add(fmt::format("{}{}", negative ? "-" : "", magnitude));
+    }
+    return (negative ? -1 : 1) * static_cast<double>(magnitude);
+  });
   if (!long_numbers->starts.empty()) array.long_numbers = long_numbers;
-  own_values(std::move(values), false, array);
 }
 
 struct NpyHeader {
@@ -134,19 +148,39 @@ void check_length(const NpyHeader& header, std::size_t element_size) {
 }
 
 /// Copies Fortran-ordered data into C order. A view's strides can describe only two dimensions.
-std::string to_c_order(std::string_view data, const std::vector<std::size_t>& shape,
-                       std::size_t size) {
-  std::string moved(data.size(), '\0');
-  for (std::size_t from = 0; from < data.size() / size; ++from) {
-    std::size_t to = 0;
-    std::size_t rest = from;
-    for (const std::size_t length : shape) {
-      to = to * length + rest % length;
-      rest /= length;
+void copy_in_c_order(std::string_view data, const std::vector<std::size_t>& shape, std::size_t size,
+                     char* moved) {
+  // Neighbours in one order are far apart in the other, so the copy goes by tiles of the first and
+  // last dimensions. Each tile touches few pages on both sides.
+  constexpr std::size_t tile = 16;
+  const std::size_t first = shape.front();
+  const std::size_t last = shape.back();
+  const std::size_t middle = data.size() / size / first / last;
+  PageLimiter pages;
+  for (std::size_t i0 = 0; i0 < first; i0 += tile) {
+    for (std::size_t k0 = 0; k0 < last; k0 += tile) {
+      for (std::size_t from = 0; from < middle; ++from) {
+        std::size_t to = 0;
+        for (std::size_t rest = from, axis = 1; axis + 1 < shape.size(); rest /= shape[axis++])
+          to = to * shape[axis] + rest % shape[axis];
+        for (std::size_t i = i0; i < std::min(first, i0 + tile); ++i) {
+          for (std::size_t k = k0; k < std::min(last, k0 + tile); ++k) {
+            std::memcpy(&moved[((i * middle + to) * last + k) * size],
+                        &data[((k * middle + from) * first + i) * size], size);
+          }
+        }
+        pages.add(tile * (first + last) * size);
+      }
     }
-    std::memcpy(&moved[to * size], &data[from * size], size);
   }
-  return moved;
+}
+
+void swap_bytes(std::string_view data, std::size_t scalar_size, char* swapped) {
+  PageLimiter pages;
+  for (std::size_t at = 0; at < data.size(); at += scalar_size) {
+    std::reverse_copy(&data[at], &data[at] + scalar_size, swapped + at);
+    pages.add(scalar_size);
+  }
 }
 
 }  // namespace
@@ -163,15 +197,14 @@ void read_npy(std::string_view bytes, Array& array) {
   std::erase(header.shape, 1);
 
   const bool reorder = header.fortran_order && header.shape.size() > 2;
-  if (reorder || header.big_endian) {
-    const auto copy = std::make_shared<std::string>(
-        reorder ? to_c_order(header.data, header.shape, size) : std::string(header.data));
-    for (std::size_t at = 0; header.big_endian && at < copy->size(); at += scalar_size) {
-      std::reverse(copy->data() + at, copy->data() + at + scalar_size);
-    }
+  const auto rewrite = [&](const auto& copy_to) {
+    const std::shared_ptr<char> copy = make_buffer(header.data.size());
+    copy_to(copy.get());
     array.storage = copy;
-    header.data = *copy;
-  }
+    header.data = {copy.get(), header.data.size()};
+  };
+  if (reorder) rewrite([&](char* copy) { copy_in_c_order(header.data, header.shape, size, copy); });
+  if (header.big_endian) rewrite([&](char* copy) { swap_bytes(header.data, scalar_size, copy); });
   array.encoding = Encoding::npy;
   if (kind == 'f' || kind == 'c') {
     const auto format = element_type_named(fmt::format("f{}", 8 * scalar_size)).format;

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "driver/numerics/arrays/readers.hpp"
-#include "support/error.hpp"
 
 namespace fpmatrix::arrays {
 namespace {
@@ -34,8 +33,6 @@ constexpr auto from_hdf5 = "save one dataset, as with np.save(OUT, h5py.File(FIL
 constexpr auto from_matlab = "save one variable, as with writematrix or save -ascii -double"sv;
 constexpr auto from_r = "save one array, as with write.csv"sv;
 constexpr auto from_any = "save the array alone as .npy or CSV"sv;
-constexpr auto hdf5 = "an HDF5 or netCDF-4 file"sv;
-constexpr auto hdf5_magic = "\x89HDF\r\n\x1a\n"sv;
 
 constexpr auto containers = std::to_array<Container>({
     {"a netCDF classic file (CDF-1)", from_netcdf, {"CDF\1"}, {"\0\0\0"sv, 8}},
@@ -43,10 +40,6 @@ constexpr auto containers = std::to_array<Container>({
     {"a netCDF 64-bit data file (CDF-5)", from_netcdf, {"CDF\5"}, {"\0\0\0"sv, 12}},
     {"a MATLAB MAT-file", from_matlab, {"MATLAB "}, {" MAT-file", 10}},
     {"an Octave binary file", from_matlab, {"Octave-1-"}},
-    {hdf5, from_hdf5, {hdf5_magic}},
-    {hdf5, from_hdf5, {hdf5_magic, 512}},
-    {hdf5, from_hdf5, {hdf5_magic, 1024}},
-    {hdf5, from_hdf5, {hdf5_magic, 2048}},
     {"an HDF4 file", from_any, {"\x0e\x03\x13\x01"}},
     {"a FITS file",
      "save its data, as with np.save(OUT, astropy.io.fits.getdata(FILE))",
@@ -83,6 +76,14 @@ constexpr auto containers = std::to_array<Container>({
     {"compressed with Zstandard", "unpack it with unzstd", {"\x28\xb5\x2f\xfd"}},
 });
 
+/// HDF5's magic may follow a block of the user's own, whose size is a power of two from 512.
+bool is_hdf5(std::string_view bytes) {
+  for (std::ptrdiff_t at = 0; at < std::ssize(bytes); at = std::max<std::ptrdiff_t>(2 * at, 512)) {
+    if (Magic{"\x89HDF\r\n\x1a\n", at}.is_in(bytes)) return true;
+  }
+  return false;
+}
+
 /// gzip's magic has only three bytes, so its flags and its compression level are checked too.
 bool is_gzip(std::string_view bytes) {
   return bytes.size() >= 18 && bytes.starts_with("\x1f\x8b\x08") && (bytes[3] & 0xe0) == 0 &&
@@ -96,14 +97,18 @@ bool is_utf16(std::string_view bytes) {
 
 }  // namespace
 
-void refuse_containers(std::string_view bytes) {
+std::optional<ContainerFormat> container_of(std::string_view bytes) {
   for (const Container& container : containers) {
     if (container.magic.is_in(bytes) && container.confirmation.is_in(bytes)) {
-      throw Error("it is {}: {}", container.what, container.advice);
+      return ContainerFormat{
+          container.what, container.advice,
+          container.advice == from_netcdf ? FileKind::netcdf : FileKind::unsupported};
     }
   }
-  if (is_gzip(bytes)) throw Error("it is compressed with gzip: unpack it with gunzip");
-  if (is_utf16(bytes)) throw Error("it is UTF-16 text: save it as UTF-8");
+  if (is_hdf5(bytes)) return ContainerFormat{"an HDF5 or netCDF-4 file", from_hdf5, FileKind::hdf5};
+  if (is_gzip(bytes)) return ContainerFormat{"compressed with gzip", "unpack it with gunzip"};
+  if (is_utf16(bytes)) return ContainerFormat{"UTF-16 text", "save it as UTF-8"};
+  return std::nullopt;
 }
 
 }  // namespace fpmatrix::arrays

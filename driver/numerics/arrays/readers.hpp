@@ -12,9 +12,6 @@ void read_npy(std::string_view bytes, Array& array);
 void read_raw(std::string_view bytes, const ElementType& type, Array& array);
 void read_text(std::string_view bytes, bool flat, Array& array);
 
-/// Throws Error if the bytes are an archive or a data format that no reader understands.
-void refuse_containers(std::string_view bytes);
-
 /// Marks the view as lossless if the printed digits identify each of its numbers exactly.
 void mark_lossless_if_exact(linear::MatrixView& view);
 

@@ -67,21 +67,18 @@ Wording wording_of(std::string_view text, bool is_comment, const Array& array) {
   return wording;
 }
 
-/// Replaces calendar dates and times of day. A time counts only beside a date, as it may otherwise
-/// be a duration.
-std::string without_dates(const std::string& text) {
-  if (!has_text(text, "19") && !has_text(text, "20")) return text;
-  static const std::regex date = [] {
-    const std::string month = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
-    const std::string clock = R"((,? {1,2}| at |T)\d\d?:\d\d(:\d\d(\.\d{1,9})?)?( [AP]M|Z)?)";
-    const std::string year = R"((19|20)\d\d)";
-    return std::regex(
-        fmt::format(R"(\b((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{{0,6}},? )?)"
-                    R"(({2}[-/]\d\d[-/]\d\d|\d\d?[./]\d\d?[./]{2}|\d\d?[- ]{0}[- ]{2}|)"
-                    R"({0} {{1,2}}\d\d?({1}( [A-Z]{{3,4}})?)?,? {2})({1})?(?![.,]?\d))",
-                    month, clock, year));
-  }();
-  return std::regex_replace(text, date, " <date> ");
+/// Returns whether four digits in the text, with no digit beside them, start with 19 or 20.
+bool has_year(std::string_view text) {
+  std::size_t digits = 0;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    if (at < text.size() && text[at] >= '0' && text[at] <= '9') {
+      ++digits;
+    } else if (std::exchange(digits, 0) == 4) {
+      const std::string_view century = text.substr(at - 4, 2);
+      if (century == "19" || century == "20") return true;
+    }
+  }
+  return false;
 }
 
 struct WordedCaption {
@@ -103,7 +100,8 @@ std::vector<WordedCaption> worded_captions(const Array& array) {
 
 /// Describes two captions. One of them may be null.
 TextDifference caption_difference(std::string_view kind, const Caption* a, const Caption* b) {
-  TextDifference difference{kind, fmt::format("line {}", (a != nullptr ? a : b)->line)};
+  TextDifference difference{std::string(kind),
+                            fmt::format("line {}", (a != nullptr ? a : b)->line)};
   if (a != nullptr && b != nullptr && a->line != b->line) {
     difference.place += fmt::format(" of A, line {} of B", b->line);
   }
@@ -162,6 +160,22 @@ void compare_labels(const Array& a, const Array& b, TextComparison& found) {
 }
 
 }  // namespace
+
+// A time counts only beside a date, as it may otherwise be a duration.
+std::string without_dates(const std::string& text) {
+  if (!has_year(text)) return text;
+  static const std::regex date = [] {
+    const std::string month = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
+    const std::string clock = R"((,? {1,2}| at |T)\d\d?:\d\d(:\d\d(\.\d{1,9})?)?( [AP]M|Z)?)";
+    const std::string year = R"((19|20)\d\d)";
+    return std::regex(
+        fmt::format(R"(\b((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{{0,6}},? )?)"
+                    R"(({2}[-/]\d\d[-/]\d\d|\d\d?[./]\d\d?[./]{2}|\d\d?[- ]{0}[- ]{2}|)"
+                    R"({0} {{1,2}}\d\d?({1}( [A-Z]{{3,4}})?)?,? {2})({1})?(?![.,]?\d))",
+                    month, clock, year));
+  }();
+  return std::regex_replace(text, date, " <date> ");
+}
 
 void compare_captions(const Array& a, const Array& b, TextComparison& found) {
   compare_lines(a, b, found);

@@ -1,6 +1,7 @@
 #include "driver/numerics/compare/comparison.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "driver/numerics/arrays/number.hpp"
@@ -97,10 +98,11 @@ Decisions flipped_decisions(const ArrayComparison& comparison, double threshold)
 void compare_text(ArrayComparison& comparison) {
   const auto& [a, b] = comparison.sides;
   TextComparison& text = comparison.text;
-  compare_long_numbers(a.array, b.array, text);
-  compare_raw_nans(a.array, b.array, text);
-  compare_captions(a.array, b.array, text);
   verdict::ArrayDifference& difference = comparison.difference;
+  compare_long_numbers(a.array, b.array, text);
+  if (difference.tolerance >= DBL_EPSILON) difference.tolerated += std::exchange(text, {}).numbers;
+  if (difference.nan_pairs > 0) compare_raw_nans(a.array, b.array, text);
+  compare_captions(a.array, b.array, text);
   if (difference.differing == 0) difference.worst = text.first_number;
   const int bits = comparison.precision().significand_bits;
   difference.differing += text.numbers;
@@ -118,15 +120,22 @@ const host_ref::Format& ArrayComparison::precision() const {
 
 const char* ArrayComparison::agreement() const {
   if (differs()) return "different";
+  if (difference.tolerated > 0) return "within-tolerance";
   const bool hidden = text.has_rounded_numbers || as_written(sides[0].array).digits.is_lossy() ||
                       as_written(sides[1].array).digits.is_lossy();
   return hidden ? "same-digits" : "identical";
 }
 
 ArrayComparison compare_files(const CompareRequest& request) {
+  check_operands(request);
+  return compare_files(
+      request, {arrays::load_bytes(request.files[0]), arrays::load_bytes(request.files[1])});
+}
+
+ArrayComparison compare_files(const CompareRequest& request, const FilePair& files) {
   std::optional<double> threshold;
   if (!request.threshold.empty()) threshold = parse_threshold(request.threshold);
-  ArrayComparison comparison = load_files(request);
+  ArrayComparison comparison = load_files(request, files);
   if (threshold) comparison.decisions = flipped_decisions(comparison, *threshold);
   if (!request.operation.empty()) {
     const verdict::Reference reference = judge_operation(comparison, request.jobs);
@@ -139,9 +148,11 @@ ArrayComparison compare_files(const CompareRequest& request) {
   }
   const linear::MatrixView a = as_written(comparison.sides[0].array);
   const linear::MatrixView b = as_written(comparison.sides[1].array);
-  comparison.difference = verdict::measure_difference(a, b, comparison.precision(), request.jobs);
-  comparison.patterns =
-      find_patterns(a, b, comparison.difference, comparison.precision(), request.jobs);
+  // Each thread keeps pages of both files in memory, and a few threads read as fast as many.
+  const int jobs = std::min(request.jobs, 4);
+  comparison.difference =
+      verdict::measure_difference(a, b, comparison.precision(), jobs, request.tolerance);
+  comparison.patterns = find_patterns(a, b, comparison.difference, comparison.precision(), jobs);
   compare_text(comparison);
   return comparison;
 }

@@ -8,6 +8,7 @@
 #include "driver/numerics/compare/text_differences.hpp"
 #include "driver/numerics/verdict/difference.hpp"
 #include "driver/numerics/verdict/verdict.hpp"
+#include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/terminal.hpp"
 
@@ -25,7 +26,26 @@ struct CompareRequest {
   std::string order = "row";
   std::string threshold;
   int jobs = 1;
+  Strings ignore;        ///< Lines and variables that match one of these patterns are left out.
+  double tolerance = 0;  ///< The largest relative difference that counts as equal.
 };
+
+/// The error for two arrays that were both read, but that cannot be compared number by number.
+class UnlikeArrays : public Error {
+ public:
+  UnlikeArrays(const Error& error, std::array<std::string, 2> shapes)
+      : Error(error), shapes(std::move(shapes)) {}
+
+  std::array<std::string, 2> shapes;
+};
+
+/// The error for two tables with the same headings in another order.
+class ReorderedColumns : public UnlikeArrays {
+ public:
+  using UnlikeArrays::UnlikeArrays;
+};
+
+using FilePair = std::array<arrays::FileBytes, 2>;
 
 struct ComparedFile {
   arrays::Array array;
@@ -57,16 +77,27 @@ struct ArrayComparison {
   /// Returns the narrower of the two precisions, in which ULPs and bits are counted.
   [[nodiscard]] const host_ref::Format& precision() const;
   [[nodiscard]] bool differs() const { return difference.differing + text.differing.count > 0; }
-  /// Returns "identical", "same-digits" or "different".
+  /// Returns "identical", "same-digits", "within-tolerance" or "different".
   [[nodiscard]] const char* agreement() const;
 };
 
-/// Reads the files, and gives each its shape and precision. Nothing is measured yet.
-ArrayComparison load_files(const CompareRequest& request);
+/// Return what --type and --precision name. They throw Error for an unknown name.
+std::vector<arrays::ElementType> stated_types(const CompareRequest& request);
+std::optional<host_ref::Format> stated_precision(const CompareRequest& request);
+/// Throws Error unless the request names two files, and as many inputs as its operation takes.
+void check_operands(const CompareRequest& request);
+/// Reads the two files and the request's inputs, and gives each its shape and precision. Nothing is
+/// measured yet.
+ArrayComparison load_files(const CompareRequest& request, const FilePair& files);
+ArrayComparison compare_files(const CompareRequest& request, const FilePair& files);
 ArrayComparison compare_files(const CompareRequest& request);
 
 /// Returns the document that schemas/compare.schema.json describes.
 Json to_json(const ArrayComparison& comparison);
+/// Returns the shortest text that reads back as the same number.
+std::string value_words(const linear::MatrixView& view, double value);
+/// Returns the words for an agreement other than "different".
+const char* agreement_words(std::string_view agreement);
 std::string to_text(const ArrayComparison& comparison, const Painter& paint);
 
 }  // namespace fpmatrix::compare

@@ -37,6 +37,7 @@ Json difference_json(const ArrayComparison& comparison) {
         {"histogram", std::vector(bits, bits + comparison.precision().significand_bits + 1)},
         {"map_columns", difference.map_columns},
         {"map", difference.map}}}};
+  if (difference.tolerated > 0) json["tolerated"] = difference.tolerated;
   if (difference.differing == 0) return json;
   const auto [row, column, part] = difference.worst;
   json["worst"] = {{"row", row}, {"column", column}, {"imaginary", part == 1}};
@@ -61,6 +62,8 @@ Json decisions_json(const Decisions& decisions) {
   return json;
 }
 
+}  // namespace
+
 Json text_differences_json(const TextDifferences& differences) {
   Json json = {{"count", differences.count}, {"first", Json::array()}};
   for (const TextDifference& difference : differences.first) {
@@ -71,8 +74,6 @@ Json text_differences_json(const TextDifferences& differences) {
   }
   return json;
 }
-
-}  // namespace
 
 Json to_json(const ArrayComparison& comparison) {
   const linear::MatrixView& view = comparison.sides[0].array.view;

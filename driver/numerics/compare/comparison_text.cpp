@@ -18,12 +18,6 @@ std::string output_words(const linear::MatrixView& view, std::size_t output) {
   return place_words(view, linear::Product{{view}, {view}}.place_of(output));
 }
 
-/// Returns the shortest text that reads back as the same number.
-std::string value_words(const linear::MatrixView& view, double value) {
-  return view.scalar == linear::Scalar::f32 ? fmt::format("{}", static_cast<float>(value))
-                                            : fmt::format("{}", value);
-}
-
 std::string file_lines(std::string_view label, const arrays::Array& array,
                        std::string_view precision) {
   Strings facts = {array.describe_shape()};
@@ -53,9 +47,7 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
   const verdict::ArrayDifference& difference = comparison.difference;
   const std::string numbers = counted(difference.numbers, "number");
   if (difference.differing == 0) {
-    const char* same = std::string_view(comparison.agreement()) == "same-digits"
-                           ? "the same to the digits printed"
-                           : "identical";
+    const char* same = agreement_words(comparison.agreement());
     if (comparison.differs()) {
       return fmt::format("{}: only in the text around {}\n", paint(TextColour::yellow, "different"),
                          numbers);
@@ -66,6 +58,8 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
   std::string text = fmt::format("{}: {} of {}\n", paint(TextColour::yellow, "different"),
                                  difference.differing, numbers);
   if (difference.differing == comparison.text.numbers) return text;
+  if (difference.tolerated > 0)
+    text += table_row("tolerated", fmt::format("{} more", difference.tolerated));
   if (difference.max_ulp > 0) {
     text += table_row("ULPs", fmt::format("max {:.6g}, mean {:.3g} ({})", difference.max_ulp,
                                           difference.mean_ulp(), histogram_words(difference)));
@@ -95,24 +89,8 @@ std::string difference_lines(const ArrayComparison& comparison, const Painter& p
 std::string quoted_excerpt(const std::string& text, std::size_t focus) {
   constexpr std::size_t width = 80;
   const std::size_t start = text.size() > width && focus > width / 2 ? focus - width / 2 : 0;
-  return dump_json((start > 0 ? "…" : "") + text.substr(start, width) +
-                   (start + width < text.size() ? "…" : ""));
-}
-
-std::string text_difference_words(const TextDifference& difference) {
-  const auto& [a, b] = difference.texts;
-  if (!a || !b) {
-    return fmt::format("{}: only {} has {}{}", difference.place, a ? 'A' : 'B',
-                       difference.kind == "label" ? "a label such as " : "",
-                       quoted_excerpt(a ? *a : *b, 0));
-  }
-  if (*a == *b)
-    return fmt::format("{}: {} is at another row", difference.place, quoted_excerpt(*a, 0));
-  const std::size_t focus =
-      std::mismatch(a->begin(), a->end(), b->begin(), b->end()).first - a->begin();
-  return fmt::format("{}: {}{} against {}", difference.place,
-                     difference.kind == "nan" ? "NaNs with the bits " : "",
-                     quoted_excerpt(*a, focus), quoted_excerpt(*b, focus));
+  return terminal_text(dump_json((start > 0 ? "…" : "") + text.substr(start, width) +
+                                 (start + width < text.size() ? "…" : "")));
 }
 
 std::string text_difference_lines(std::string_view label, const TextDifferences& differences) {
@@ -186,6 +164,44 @@ std::string decision_lines(const Decisions& decisions, const linear::MatrixView&
 }
 
 }  // namespace
+
+std::string value_words(const linear::MatrixView& view, double value) {
+  return view.scalar == linear::Scalar::f32 ? fmt::format("{}", static_cast<float>(value))
+                                            : fmt::format("{}", value);
+}
+
+const char* agreement_words(std::string_view agreement) {
+  if (agreement == "within-tolerance") return "the same within the tolerance";
+  return agreement == "same-digits" ? "the same to the digits printed" : "identical";
+}
+
+std::string terminal_text(std::string_view text) {
+  const std::string valid = Json::parse(dump_json(text));
+  std::string safe;
+  for (const unsigned char byte : valid) {
+    // U+0080 to U+009F are control characters too.
+    const bool is_c1 = safe.ends_with('\xc2') && byte < 0xa0;
+    if (is_c1) safe.pop_back();
+    safe += is_c1 || byte < ' ' || byte == 0x7f ? '?' : static_cast<char>(byte);
+  }
+  return safe;
+}
+
+std::string text_difference_words(const TextDifference& difference) {
+  const auto& [a, b] = difference.texts;
+  if (!a || !b) {
+    return fmt::format("{}: only {} has {}{}", difference.place, a ? 'A' : 'B',
+                       difference.kind == "label" ? "a label such as " : "",
+                       quoted_excerpt(a ? *a : *b, 0));
+  }
+  if (*a == *b)
+    return fmt::format("{}: {} is at another row", difference.place, quoted_excerpt(*a, 0));
+  const std::size_t focus =
+      std::mismatch(a->begin(), a->end(), b->begin(), b->end()).first - a->begin();
+  return fmt::format("{}: {}{} against {}", difference.place,
+                     difference.kind == "nan" ? "NaNs with the bits " : "",
+                     quoted_excerpt(*a, focus), quoted_excerpt(*b, focus));
+}
 
 std::string place_words(const linear::MatrixView& view, const linear::Place& place) {
   const char* part = !view.is_complex() ? "" : place.part == 0 ? ".re" : ".im";

@@ -12,7 +12,6 @@
 
 #include "driver/numerics/arrays/number.hpp"
 #include "driver/numerics/compare/text_differences.hpp"
-#include "support/interrupt.hpp"
 
 namespace fpmatrix::compare {
 namespace {
@@ -22,10 +21,11 @@ using arrays::Decimal;
 
 template <class Visit>
 void for_each_place(const linear::MatrixView& view, Visit visit) {
+  arrays::PageLimiter pages;
   for (std::size_t row = 0; row < view.rows; ++row) {
-    check_interrupt();
     for (std::size_t column = 0; column < view.columns; ++column) {
       for (int part = 0; part < view.parts(); ++part) visit(linear::Place{row, column, part});
+      pages.add((view.columns == 1 ? 1 : view.column_stride) * sizeof(double));
     }
   }
 }

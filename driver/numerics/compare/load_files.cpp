@@ -27,37 +27,18 @@ MatrixSize parse_shape(const std::string& text) {
   return shape;
 }
 
-void check_operands(const CompareRequest& request) {
-  if (request.files.size() != 2) {
-    throw Error("compare takes two files, not {}; name them before --input", request.files.size());
-  }
-  if (request.operation.empty()) {
-    if (!request.inputs.empty()) throw Error("--input needs --op, to say what was computed");
-    return;
-  }
-  const std::size_t wanted = request.operation == "sum" || request.operation == "gram" ? 1 : 2;
-  if (request.inputs.size() != wanted) {
-    throw Error("--op {} needs {} after --input, not {}", request.operation,
-                counted(wanted, "file"), request.inputs.size());
-  }
-}
-
 /// Reads the two results and then the inputs. Raw files take the stated types in order, and the
 /// last type applies to any that remain.
-std::vector<Array> read_all(const CompareRequest& request) {
-  std::vector<arrays::ElementType> types;
-  const std::string& stated = request.types.empty() ? request.precision : request.types;
-  for (const std::string_view name : split(stated, ',')) {
-    if (!stated.empty()) types.push_back(arrays::element_type_named(std::string(trim(name))));
-  }
-  Strings names = request.files;
-  append(names, request.inputs);
+std::vector<Array> read_all(const CompareRequest& request, const FilePair& results) {
+  const std::vector<arrays::ElementType> types = stated_types(request);
+  std::vector<arrays::FileBytes> files(results.begin(), results.end());
+  for (const std::string& name : request.inputs) files.push_back(arrays::load_bytes(name));
   std::vector<Array> all;
   std::size_t raw_files = 0;
-  for (const std::string& name : names) {
+  for (const arrays::FileBytes& file : files) {
     arrays::ReadOptions options{.flat_text = !request.shape.empty()};
     if (!types.empty()) options.raw_type = types[std::min(raw_files, types.size() - 1)];
-    all.push_back(arrays::read_array(name, options));
+    all.push_back(arrays::read_array(file, options));
     raw_files += all.back().encoding == Encoding::raw;
   }
   return all;
@@ -145,17 +126,22 @@ void check_alike(const Array& a, const Array& b) {
       for (const std::string& note : array->notes)
         hint += fmt::format("\n  {}: {}", array->name, note);
     }
-    throw Error("the shapes differ: {} has {} and {} has {}{}", a.name, a.describe_shape(), b.name,
-                b.describe_shape(), hint);
+    throw UnlikeArrays(Error("the shapes differ: {} has {} and {} has {}{}", a.name,
+                             a.describe_shape(), b.name, b.describe_shape(), hint),
+                       {a.describe_shape(), b.describe_shape()});
   }
   if (a.headings != b.headings && std::is_permutation(a.headings.begin(), a.headings.end(),
                                                       b.headings.begin(), b.headings.end())) {
-    throw Error("the columns are in different orders: {} has {}, and {} has {}", a.name,
-                join(a.headings, ", "), b.name, join(b.headings, ", "));
+    const std::array headings = {join(a.headings, ", "), join(b.headings, ", ")};
+    throw ReorderedColumns(Error("the columns are in different orders: {} has {}, and {} has {}",
+                                 a.name, headings[0], b.name, headings[1]),
+                           headings);
   }
   if (a.view.is_complex() != b.view.is_complex()) {
-    throw Error("{} is complex and {} is real", (a.view.is_complex() ? a : b).name,
-                (a.view.is_complex() ? b : a).name);
+    const bool first = a.view.is_complex();
+    throw UnlikeArrays(
+        Error("{} is complex and {} is real", (first ? a : b).name, (first ? b : a).name),
+        {first ? "complex" : "real", first ? "real" : "complex"});
   }
 }
 
@@ -192,12 +178,7 @@ void assign_precisions(const CompareRequest& request, ArrayComparison& compariso
   auto& [a, b] = comparison.sides;
   a.precision = precision_of(a.array, b.array, comparison.inputs);
   b.precision = precision_of(b.array, a.array, comparison.inputs);
-  if (!request.precision.empty()) {
-    const arrays::ElementType type = arrays::element_type_named(request.precision);
-    if (type.integer != 0)
-      throw Error("--precision takes f16, bf16, f32 or f64, not '{}'", request.precision);
-    a.precision = b.precision = type.format;
-  }
+  if (const auto stated = stated_precision(request)) a.precision = b.precision = *stated;
   const auto settle = [](Array& array, bool single) {
     if (single || (array.format && array.format->bytes <= 4)) array.read_as_floats();
   };
@@ -215,10 +196,41 @@ void assign_precisions(const CompareRequest& request, ArrayComparison& compariso
 
 }  // namespace
 
-ArrayComparison load_files(const CompareRequest& request) {
-  check_operands(request);
+std::vector<arrays::ElementType> stated_types(const CompareRequest& request) {
+  std::vector<arrays::ElementType> types;
+  const std::string& stated = request.types.empty() ? request.precision : request.types;
+  for (const std::string_view name : split(stated, ',')) {
+    if (!stated.empty()) types.push_back(arrays::element_type_named(std::string(trim(name))));
+  }
+  return types;
+}
+
+std::optional<host_ref::Format> stated_precision(const CompareRequest& request) {
+  if (request.precision.empty()) return std::nullopt;
+  const arrays::ElementType type = arrays::element_type_named(request.precision);
+  if (type.integer != 0)
+    throw Error("--precision takes f16, bf16, f32 or f64, not '{}'", request.precision);
+  return type.format;
+}
+
+void check_operands(const CompareRequest& request) {
+  if (request.files.size() != 2) {
+    throw Error("compare takes two files, not {}; name them before --input", request.files.size());
+  }
+  if (request.operation.empty()) {
+    if (!request.inputs.empty()) throw Error("--input needs --op, to say what was computed");
+    return;
+  }
+  const std::size_t wanted = request.operation == "sum" || request.operation == "gram" ? 1 : 2;
+  if (request.inputs.size() != wanted) {
+    throw Error("--op {} needs {} after --input, not {}", request.operation,
+                counted(wanted, "file"), request.inputs.size());
+  }
+}
+
+ArrayComparison load_files(const CompareRequest& request, const FilePair& files) {
   const Shaper shaper(request);
-  const std::vector<Array> all = read_all(request);
+  const std::vector<Array> all = read_all(request, files);
   ArrayComparison comparison{{ComparedFile{all[0]}, ComparedFile{all[1]}},
                              request.operation,
                              {all.begin() + 2, all.end()}};

@@ -7,6 +7,7 @@
 
 #include "driver/numerics/arrays/array.hpp"
 #include "host_ref/linear/product.hpp"
+#include "support/json.hpp"
 
 // Compares what the arrays of doubles leave out, so that "identical" covers the whole of both
 // files.
@@ -14,7 +15,8 @@ namespace fpmatrix::compare {
 
 struct TextDifference {
   /// "line" for a title, header or comment, "label", "digits" for a number, or "nan" for its bits.
-  std::string_view kind;
+  /// The schema lists the further kinds that logs, variables and folders have.
+  std::string kind;
   std::string place;                                ///< For example "line 3" or "[1, 4]".
   std::array<std::optional<std::string>, 2> texts;  ///< Unset for a file that has no such text.
 };
@@ -50,6 +52,15 @@ void compare_long_numbers(const arrays::Array& a, const arrays::Array& b, TextCo
 
 /// Reports NaNs of raw files that have different bits, as integers read with the wrong type do.
 void compare_raw_nans(const arrays::Array& a, const arrays::Array& b, TextComparison& found);
+
+/// Replaces each calendar date, with the time of day beside it, by a placeholder.
+std::string without_dates(const std::string& text);
+
+/// Returns the text as valid UTF-8, with a question mark for each control character.
+std::string terminal_text(std::string_view text);
+/// Returns text such as `line 3: "a" against "b"`, which is safe to show on a terminal.
+std::string text_difference_words(const TextDifference& difference);
+Json text_differences_json(const TextDifferences& differences);
 
 /// Returns text such as "[3]" or "[1, 4].im".
 std::string place_words(const linear::MatrixView& view, const linear::Place& place);

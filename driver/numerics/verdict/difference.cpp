@@ -1,82 +1,94 @@
 #include "driver/numerics/verdict/difference.hpp"
 
-#include <bit>
-#include <cfloat>
 #include <cmath>
-#include <cstdint>
 
+#include "driver/numerics/verdict/difference_tally.hpp"
 #include "driver/numerics/verdict/grid.hpp"
 #include "support/parallel.hpp"
 
 namespace fpmatrix::verdict {
 namespace {
 
-/// Returns 2^floor(log2(size)) for a normal number, and 0 for a subnormal.
-double binade_of(double size) {
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) & 0x7ffULL << 52);
+/// The tallies of a grid's cells, row by row. Their positions count real numbers along the rows.
+using Tallies = std::vector<DifferenceTally>;
+
+/// Returns whether the numbers lie in memory row by row, with no gaps.
+bool is_dense_by_rows(const linear::MatrixView& view) {
+  const std::ptrdiff_t parts = view.parts();
+  return view.imaginary_offset == parts - 1 && (view.columns == 1 || view.column_stride == parts) &&
+         (view.rows == 1 || view.row_stride == parts * static_cast<std::ptrdiff_t>(view.columns));
 }
 
-/// Accumulates the ArrayDifference of one grid cell.
-class CellDifference {
- public:
-  explicit CellDifference(const host_ref::Format& precision)
-      : bits_(precision.significand_bits),
-        smallest_normal_(std::ldexp(1.0, precision.min_exponent())),
-        ulps_per_binade_(std::ldexp(1.0, bits_ - 1)) {}
+template <class Visit>
+void with_typed_data(const linear::MatrixView& view, const Visit& visit) {
+  view.scalar == linear::Scalar::f32 ? visit(static_cast<const float*>(view.data))
+                                     : visit(static_cast<const double*>(view.data));
+}
 
-  ArrayDifference found;
-  double worst_rank = 0;
-
-  void add_equal(double value) {
-    ++found.bits_histogram[bits_];
-    if (std::isfinite(value)) found.largest_value = std::max(found.largest_value, std::abs(value));
-  }
-
-  void add_unequal(double x, double y, const linear::Place& place) {
-    ++found.differing;
-    const double size = std::max(std::abs(x), std::abs(y));
-    double rank = HUGE_VAL;
-    if (!std::isfinite(x) || !std::isfinite(y)) {
-      ++(std::isnan(x) || std::isnan(y) ? found.classes.nan : found.classes.infinity);
-      ++found.bits_histogram[0];
-    } else if (size == 0) {
-      ++found.classes.signed_zero;
-      ++found.bits_histogram[bits_ - 1];
-      rank = DBL_MIN;
-    } else {
-      found.second_larger += std::abs(y) > std::abs(x);
-      rank = add_distance(std::min(std::abs(x - y), DBL_MAX), size);
+/// Tallies two matrices that are dense by rows, reading them in the order of memory.
+void tally_dense(const linear::MatrixView& a, const linear::MatrixView& b, int jobs,
+                 Tallies& tallies) {
+  const Grid grid(a);
+  const std::size_t parts = a.parts();
+  parallel_for(grid.rows, jobs, [&](std::size_t band) {
+    arrays::PageLimiter pages;
+    const auto add = [&](std::size_t cell, std::size_t first, std::size_t end) {
+      constexpr std::size_t longest_run = 1 << 16;
+      for (std::size_t at = first * parts; at < end * parts; at += longest_run) {
+        const std::size_t count = std::min(longest_run, end * parts - at);
+        with_typed_data(a, [&](const auto* x) {
+          with_typed_data(b, [&](const auto* y) {
+            tallies[band * grid.columns + cell].add_run(x + at, y + at, count, at);
+          });
+        });
+        pages.add(count * sizeof(double));
+      }
+    };
+    if (a.columns == 1) return add(0, grid.top(band), grid.top(band + 1));
+    for (std::size_t row = grid.top(band); row < grid.top(band + 1); ++row) {
+      for (std::size_t cell = 0; cell < grid.columns; ++cell)
+        add(cell, row * a.columns + grid.left(cell), row * a.columns + grid.left(cell + 1));
     }
-    if (rank > worst_rank) std::tie(worst_rank, found.worst) = std::pair(rank, place);
-  }
+  });
+}
 
- private:
-  /// Records the distance between two finite numbers, and returns it in ULPs.
-  double add_distance(double distance, double size) {
-    const double ulps = distance / std::max(binade_of(size), smallest_normal_) * ulps_per_binade_;
-    const double relative = distance / size;
-    found.max_ulp = std::max(found.max_ulp, ulps);
-    found.total_ulp += ulps;
-    found.max_absolute = std::max(found.max_absolute, distance);
-    found.max_relative = std::max(found.max_relative, relative);
-    found.largest_value = std::max(found.largest_value, size);
-    std::size_t bin = 0;
-    for (const double edge : host_ref::ulp_bin_edges) bin += ulps > edge;
-    ++found.ulp_histogram[bin];
-    const int agreeing =
-        1022 - static_cast<int>((std::bit_cast<std::uint64_t>(relative) - 1) >> 52);
-    ++found.bits_histogram[std::clamp(agreeing, 0, bits_ - 1)];
-    return ulps;
+/// Tallies two matrices that are dense by columns, as their transposes.
+void tally_transposes(const linear::MatrixView& a, const linear::MatrixView& b, int jobs,
+                      Tallies& tallies) {
+  Tallies transposed = tallies;
+  tally_dense(a.transposed(), b.transposed(), jobs, transposed);
+  const Grid grid(a);
+  for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
+    tallies[cell] = transposed[cell % grid.columns * grid.rows + cell / grid.columns];
+    std::size_t& position = tallies[cell].worst_position;
+    const std::size_t element = position / a.parts();
+    position = (element % a.rows * a.columns + element / a.rows) * a.parts() + position % a.parts();
   }
+}
 
-  int bits_;
-  double smallest_normal_;
-  double ulps_per_binade_;
-};
+void tally_singly(const linear::MatrixView& a, const linear::MatrixView& b, bool lossy, int jobs,
+                  Tallies& tallies) {
+  const Grid grid(a);
+  parallel_for(grid.cells(), jobs, [&](std::size_t cell) {
+    grid.scan(cell, [&](std::size_t row, std::size_t column, int part) {
+      const double x = a.at(row, column, part);
+      const double y = b.at(row, column, part);
+      const bool is_same = x == y && std::signbit(x) == std::signbit(y);
+      if (lossy && !is_same && !(std::isnan(x) && std::isnan(y)) && prints_agree(a, x, b, y)) {
+        tallies[cell].add_same_digits(x, y);
+      } else {
+        tallies[cell].add(x, y, (row * a.columns + column) * a.parts() + part);
+      }
+    });
+  });
+}
 
 void merge(const ArrayDifference& part, ArrayDifference& whole) {
   whole.differing += part.differing;
   whole.same_digits += part.same_digits;
+  whole.tolerated += part.tolerated;
+  whole.nan_pairs += part.nan_pairs;
+  whole.pattern_balance += part.pattern_balance;
   whole.second_larger += part.second_larger;
   whole.classes.nan += part.classes.nan;
   whole.classes.infinity += part.classes.infinity;
@@ -124,34 +136,28 @@ bool prints_agree(const linear::MatrixView& a, double x, const linear::MatrixVie
 }
 
 ArrayDifference measure_difference(const linear::MatrixView& a, const linear::MatrixView& b,
-                                   const host_ref::Format& precision, int jobs) {
+                                   const host_ref::Format& precision, int jobs, double tolerance) {
   const Grid grid(a);
   const bool lossy = a.digits.is_lossy() || b.digits.is_lossy();
-  std::vector<CellDifference> tallies(grid.cells(), CellDifference(precision));
-  parallel_for(grid.cells(), jobs, [&](std::size_t cell) {
-    CellDifference tally(precision);
-    grid.scan(cell, [&](std::size_t row, std::size_t column, int part) {
-      const double x = a.at(row, column, part);
-      const double y = b.at(row, column, part);
-      if (std::bit_cast<std::uint64_t>(x) == std::bit_cast<std::uint64_t>(y) ||
-          (std::isnan(x) && std::isnan(y))) {
-        tally.add_equal(x);
-      } else if (lossy && prints_agree(a, x, b, y)) {
-        ++tally.found.same_digits;
-        tally.add_equal(x);
-      } else {
-        tally.add_unequal(x, y, {row, column, part});
-      }
-    });
-    tallies[cell] = tally;
-  });
-  ArrayDifference whole{.numbers = a.size() * a.parts(), .map_columns = grid.columns};
+  const bool are_alike = !lossy && a.parts() == b.parts();
+  Tallies tallies(grid.cells(), DifferenceTally(precision, {tolerance}));
+  if (are_alike && is_dense_by_rows(a) && is_dense_by_rows(b)) {
+    tally_dense(a, b, jobs, tallies);
+  } else if (are_alike && is_dense_by_rows(a.transposed()) && is_dense_by_rows(b.transposed())) {
+    tally_transposes(a, b, jobs, tallies);
+  } else {
+    tally_singly(a, b, lossy, jobs, tallies);
+  }
+  ArrayDifference whole{
+      .numbers = a.size() * a.parts(), .tolerance = tolerance, .map_columns = grid.columns};
   double worst_rank = 0;
-  for (const CellDifference& tally : tallies) {
+  for (const DifferenceTally& tally : tallies) {
     merge(tally.found, whole);
     if (tally.worst_rank <= worst_rank) continue;
     worst_rank = tally.worst_rank;
-    whole.worst = tally.found.worst;
+    const std::size_t element = tally.worst_position / a.parts();
+    whole.worst = {element / a.columns, element % a.columns,
+                   static_cast<int>(tally.worst_position % a.parts())};
   }
   return whole;
 }

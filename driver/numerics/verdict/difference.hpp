@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct ArrayDifference {
   /// shows a bias.
   std::size_t second_larger = 0;
   host_ref::ClassCounts classes;
+  double tolerance = 0;         ///< The largest relative difference that counts as equal.
+  std::size_t tolerated = 0;    ///< Numbers that are equal only within the tolerance.
+  std::size_t fill_values = 0;  ///< Numbers that one side alone marks as missing.
+  std::size_t nan_pairs = 0;    ///< Numbers that are NaN on both sides.
+  /// The sum of the first array's bit patterns less the second's. It is 0 for a permutation.
+  std::uint64_t pattern_balance = 0;
 
   // These cover the numbers that are finite on both sides. ULPs are those of the larger number.
   double max_ulp = 0;
@@ -43,8 +50,10 @@ struct ArrayDifference {
   [[nodiscard]] int median_bits() const;
 };
 
+/// Numbers whose relative difference is within the tolerance count as equal.
 ArrayDifference measure_difference(const linear::MatrixView& a, const linear::MatrixView& b,
-                                   const host_ref::Format& precision, int jobs);
+                                   const host_ref::Format& precision, int jobs,
+                                   double tolerance = 0);
 
 /// Returns whether `x` from `a` and `y` from `b` could have been printed from the same number.
 bool prints_agree(const linear::MatrixView& a, double x, const linear::MatrixView& b, double y);

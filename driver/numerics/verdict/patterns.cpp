@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <mutex>
 
 #include "driver/numerics/verdict/difference.hpp"
 #include "driver/numerics/verdict/grid.hpp"
@@ -25,6 +26,10 @@ struct Region {
   bool above = false;
   bool below = false;
   std::size_t count = 0;
+
+  [[nodiscard]] std::size_t area() const {
+    return count == 0 ? 0 : (bottom - top + 1) * (right - left + 1);
+  }
 
   void add(const Region& other) {
     *this = {std::min(top, other.top),   std::max(bottom, other.bottom),
@@ -100,6 +105,8 @@ class PatternFinder {
     long double offset = 0;
     long double count = 0;
     for (const std::size_t k : spread_outputs(a_.size(), 4096)) {
+      // Each of these scattered numbers may bring a large page of both files into memory.
+      arrays::limit_resident_pages();
       const long double x = a_.at(k / a_.columns, k % a_.columns);
       const long double y = b_.at(k / a_.columns, k % a_.columns);
       if (!std::isfinite(x + y)) continue;
@@ -143,6 +150,7 @@ class PatternFinder {
 
   /// Detects a permutation by comparing sums of well-mixed hashes, which do not depend on order.
   void try_permutation() {
+    if (difference_.pattern_balance != 0) return;
     std::atomic<std::uint64_t> balance = 0;
     const auto mix = [](double value) {
       auto bits = std::bit_cast<std::uint64_t>(value);
@@ -165,11 +173,10 @@ class PatternFinder {
     const double noise = std::ldexp(difference_.largest_value, -precision.significand_bits / 2);
     const bool large = difference_.max_absolute > 16 * noise || difference_.classes.nan > 0;
     if (!large && 2 * difference_.differing > difference_.numbers) return;
-    const Region region = region_beyond(large ? noise : 0);
+    const Region region = region_beyond(large ? noise : 0, precision.significand_bits);
     if (region.count == 0 || (!large && region.count < 8)) return;
     std::string where;
-    const std::size_t area = (region.bottom - region.top + 1) * (region.right - region.left + 1);
-    if (2 * area <= a_.size()) {
+    if (2 * region.area() <= a_.size()) {
       where = span_words(a_.columns == 1 ? "element" : "row", region.top, region.bottom);
       if (a_.columns > 1) where += ", " + span_words("column", region.left, region.right);
     } else if (a_.rows == a_.columns && region.count >= 6 && !(region.above && region.below)) {
@@ -194,7 +201,9 @@ class PatternFinder {
   /// costs a full pass.
   template <class Check>
   [[nodiscard]] bool holds(const Check& check) const {
-    std::atomic<bool> all = true;
+    // A pattern that fits the equal numbers most likely fails at the worst.
+    std::atomic<bool> all =
+        check(difference_.worst.row, difference_.worst.column, difference_.worst.part);
     parallel_for(grid_.cells(), jobs_, [&](std::size_t cell) {
       bool fine = all;
       if (!fine) return;
@@ -236,21 +245,30 @@ class PatternFinder {
     try_reading({a_, false, how}, id, description);
   }
 
-  [[nodiscard]] Region region_beyond(double threshold) const {
-    std::vector<Region> regions(grid_.cells());
-    parallel_for(grid_.cells(), jobs_, [&](std::size_t cell) {
+  /// Returns the region of the larger differences. It stops early, with a part of that region, once
+  /// that part is too wide to be a pattern.
+  [[nodiscard]] Region region_beyond(double threshold, int bits) const {
+    Region whole;
+    std::mutex mutex;
+    std::atomic<bool> is_too_wide = false;
+    parallel_for(grid_.cells(), jobs_, [&](std::size_t turn) {
+      // The last cell comes first, so that differences all over the matrix are soon seen to be.
+      const std::size_t cell = (turn + grid_.cells() - 1) % grid_.cells();
+      if (is_too_wide || difference_.map[cell] == bits) return;
       Region region;
       grid_.scan(cell, [&](std::size_t row, std::size_t column, int part) {
         const double x = a_.at(row, column, part);
         const double y = b_.at(row, column, part);
         if (x == y || std::abs(x - y) <= threshold || (std::isnan(x) && std::isnan(y))) return;
+        if (std::abs(x - y) / std::max(std::abs(x), std::abs(y)) <= difference_.tolerance) return;
         if ((a_.digits.is_lossy() || b_.digits.is_lossy()) && prints_agree(a_, x, b_, y)) return;
         region.add({row, row, column, column, row<column, row> column, 1});
       });
-      regions[cell] = region;
+      const std::lock_guard lock(mutex);
+      whole.add(region);
+      is_too_wide =
+          2 * whole.area() > a_.size() && (a_.rows != a_.columns || (whole.above && whole.below));
     });
-    Region whole;
-    for (const Region& region : regions) whole.add(region);
     return whole;
   }
 

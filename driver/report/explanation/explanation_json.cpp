@@ -90,6 +90,7 @@ Json difference_json(const program::OutputDifference& one) {
   Json entry{{"stream", one.stream}};
   if (one.place.line > 0) entry["line"] = one.place.line;
   if (one.place.line > 0 && one.place.field >= 0) entry["number"] = one.place.field + 1;
+  if (!one.element.empty()) entry["element"] = one.element;
   entry["a"] = one.reference;
   entry["b"] = one.other;
   return entry;

@@ -3,11 +3,12 @@
 #include <array>
 #include <climits>
 #include <cmath>
-#include <deque>
-#include <map>
 #include <optional>
 
+#include "driver/numerics/logs/line_pairs.hpp"
+#include "driver/numerics/variables/listing.hpp"
 #include "driver/subject/program/fields.hpp"
+#include "driver/subject/program/large_variables.hpp"
 #include "support/error.hpp"
 #include "support/stored_digest.hpp"
 
@@ -21,28 +22,26 @@ struct Alignment {
   std::vector<std::string_view> extra;
 };
 
-/// Pairs the lines of two outputs, in order if their counts are equal. Otherwise it pairs the nth
-/// lines of each shape, so that a longer log of iterations does not shift the lines after it.
+/// Gives each line with its index in place of its number.
+logs::NextLine each_of(const Lines& lines) {
+  return [&lines, next = std::size_t{0}]() mutable -> std::optional<logs::NumberedLine> {
+    if (next == lines.size()) return std::nullopt;
+    const std::size_t index = next++;
+    return logs::NumberedLine{index, lines[index].text};
+  };
+}
+
 Alignment align(const Lines& reference, const Lines& other) {
   Alignment alignment;
-  if (reference.size() == other.size()) {
-    for (const auto& line : other) alignment.partners.emplace_back(line.text);
-    return alignment;
-  }
-  std::map<std::string, std::deque<std::size_t>> waiting;
-  for (std::size_t i = 0; i < reference.size(); ++i) {
-    waiting[split_fields(reference[i].text).shape].push_back(i);
-  }
   alignment.partners.resize(reference.size());
-  for (const auto& line : other) {
-    auto& queue = waiting[split_fields(line.text).shape];
-    if (queue.empty()) {
-      alignment.extra.push_back(line.text);
-    } else {
-      alignment.partners[queue.front()] = line.text;
-      queue.pop_front();
-    }
-  }
+  logs::pair_lines(each_of(reference), each_of(other), reference.size() == other.size(),
+                   [&](const logs::NumberedLine* ours, const logs::NumberedLine* theirs) {
+                     if (ours == nullptr) {
+                       alignment.extra.push_back(theirs->text);
+                     } else if (theirs != nullptr) {
+                       alignment.partners[ours->number] = theirs->text;
+                     }
+                   });
   return alignment;
 }
 
@@ -94,6 +93,27 @@ std::pair<std::string, std::string> quoted_field(std::string_view line, const Fi
   const std::size_t start = is_number && line.size() > longest ? text.data() - line.data() : 0;
   return {std::string(text.substr(0, longest)),
           std::string(line.substr(start - std::min(start, longest / 2), longest))};
+}
+
+/// Adds the variable, index and ULPs to a difference in the listing of a binary file. For a
+/// variable that is listed as a digest, `large` has its worst number.
+void name_element(const std::optional<compare::Part>& large, OutputDifference& difference) {
+  if (large && !large->worst.empty()) {
+    const compare::DifferingNumber& worst = large->worst.front();
+    difference.element = large->variable + worst.place;
+    difference.reference = worst.values[0];
+    difference.other = worst.values[1];
+    difference.reference_line = fmt::format("{} = {} (the worst of {} that differ)",
+                                            difference.element, worst.values[0], large->differing);
+    difference.other_line = fmt::format("{} = {}", difference.element, worst.values[1]);
+    difference.relative = worst.relative;
+    difference.ulps = ulp_words(worst);
+  } else if (const auto element = variables::listed_element(difference.reference_line)) {
+    difference.element = *element;
+    if (difference.relative)
+      difference.ulps =
+          ulp_words(compare::printed_difference(difference.reference, difference.other));
+  }
 }
 
 std::string names_of_files(const Run& run) {
@@ -151,20 +171,13 @@ Changes worst_first(Changes changes) {
 }
 
 std::vector<UserPattern> ignore_patterns(const ComparisonOptions& comparison_options) {
-  std::vector<UserPattern> patterns;
-  for (const std::string& pattern : comparison_options.ignore) {
-    try {
-      patterns.emplace_back(pattern);
-    } catch (const Error& error) {
-      throw Error("--ignore {}", error.what());
-    }
-  }
-  return patterns;
+  return compare::ignore_patterns(comparison_options.ignore);
 }
 
 Comparison::Comparison(Run reference, const Strings& output_files,
                        const ComparisonOptions& comparison_options)
-    : reference_(std::make_shared<Run>(std::move(reference))),
+    : large_variables_(std::make_shared<LargeVariables>(comparison_options.tolerance)),
+      reference_(std::make_shared<Run>(std::move(reference))),
       file_names_(std::make_shared<std::string>(names_of_files(*reference_))),
       names_{"stdout"},
       ignore_(ignore_patterns(comparison_options)),
@@ -207,8 +220,7 @@ std::string_view Comparison::number_at(const OutputPlace& place) const {
 }
 
 bool Comparison::is_ignored(std::string_view line) const {
-  return std::any_of(ignore_.begin(), ignore_.end(),
-                     [&](const UserPattern& pattern) { return pattern.is_found_in(line); });
+  return compare::is_ignored(ignore_, line);
 }
 
 Lines Comparison::kept_lines(std::string_view text) const {
@@ -263,6 +275,11 @@ Changes Comparison::changes(const Run& run) const {
     for (std::size_t i = 0; i < ours.size(); ++i) {
       const OutputPlace place{stream, ours[i].number, OutputPlace::text};
       if (const auto partner = alignment.partners[i]) {
+        if (tolerance_ > 0 && ours[i].text != *partner) {
+          const auto large = large_variables_->find(ours[i].text, {reference_.get(), &run},
+                                                    {texts_[index], texts[index]});
+          if (large && !large->differs()) continue;
+        }
         compare_line(place, ours[i].text, *partner, tolerance_, changes);
       } else {
         changes.push_back({place, 0});
@@ -329,10 +346,14 @@ std::vector<OutputDifference> Comparison::describe(const Run& run, const Places&
             quoted_field(line->text, fields[0], place.field);
         std::tie(difference.other, difference.other_line) =
             quoted_field(partner, fields[1], place.field);
-        if (place.field < 0) continue;
-        if (const auto relative = relative_difference(difference.reference, difference.other)) {
+        if (const auto relative = relative_difference(difference.reference, difference.other);
+            relative && place.field >= 0) {
           difference.relative = std::fabs(*relative);
         }
+        if (!variables::is_listing(texts_[index])) continue;
+        name_element(large_variables_->find(line->text, {reference_.get(), &run},
+                                            {texts_[index], texts[index]}),
+                     difference);
       }
     }
   }

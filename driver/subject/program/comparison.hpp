@@ -67,6 +67,9 @@ struct OutputDifference {
   std::string reference_line;  ///< Of a long line, only the part around the output.
   std::string other_line;
   std::optional<double> relative;  ///< The size of the difference, if both are finite numbers.
+  /// In a binary file, the variable and its index, as in "u[3, 4]". A .npy file has only the index.
+  std::string element;
+  std::string ulps;  ///< For a number in a binary file, text such as "2 ULPs of f64".
 };
 
 /// The options that decide which outputs count as equal.
@@ -81,6 +84,8 @@ struct Outputs {
   std::size_t count = 0;
   std::vector<OutputDifference> worst;  ///< The same number of outputs, chosen by worst_first.
 };
+
+class LargeVariables;
 
 /// Compares runs with a reference run. It compares numbers by value, and the rest as text. The
 /// streams are stdout, the named output files, stderr, the names of the other files that a run
@@ -127,6 +132,7 @@ class Comparison {
   [[nodiscard]] std::vector<std::string_view> streams_of(const Run& run,
                                                          const std::string& file_names) const;
 
+  std::shared_ptr<LargeVariables> large_variables_;
   std::shared_ptr<const Run> reference_;  ///< Its address is stable, as `lines_` points into it.
   std::shared_ptr<const std::string> file_names_;
   Strings names_;

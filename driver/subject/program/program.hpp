@@ -76,6 +76,8 @@ struct Program {
   std::map<fs::path, fs::path> packed_data;
   double timeout_seconds = 0;  ///< If 0, the timeout is derived from the program's run time.
   Digits digits = Digits::as_written;
+  /// The names, without their folders, of written files to compare as bytes whatever their format.
+  Strings files_as_bytes;
 
   [[nodiscard]] bool has(Language language) const;
   [[nodiscard]] bool is_project() const { return sources.front().compiler.has_value(); }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix::program {
@@ -30,6 +31,8 @@ struct Run {
   std::map<std::string, std::string> other_files;  ///< The other files that it wrote, by name.
   /// Whether a process that it started was still running some time after it ended, and was killed.
   bool left_process = false;
+  /// Copies of the binary files that are too large to be listed in full, by their listings.
+  std::map<std::string, fs::path> kept_files;
 
   /// Returns whether the two runs ended alike and wrote the same bytes.
   [[nodiscard]] bool has_same_output(const Run& other) const {

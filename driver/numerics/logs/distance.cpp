@@ -1,4 +1,4 @@
-#include "driver/check/distance.hpp"
+#include "driver/numerics/logs/distance.hpp"
 
 #include <cmath>
 #include <cstdlib>
@@ -6,7 +6,7 @@
 #include "support/text.hpp"
 #include "support/written_number.hpp"
 
-namespace fpmatrix::check {
+namespace fpmatrix::logs {
 namespace {
 
 using host_ref::Format;
@@ -48,14 +48,14 @@ __int128 rank_of(long double value, const Format& format) {
 
 }  // namespace
 
-std::optional<Distance> distance(std::string_view one, std::string_view other,
-                                 const Format& format) {
+std::optional<Distance> distance(std::string_view one, std::string_view other, const Format& format,
+                                 const Format& widest) {
   const Printed a = read_printed(one);
   const Printed b = read_printed(other);
   if (!std::isfinite(a.value) || !std::isfinite(b.value)) return std::nullopt;
   if (a.is_count && b.is_count) return std::nullopt;
   Format unit = format;
-  for (const Format& wider : {host_ref::f64, host_ref::f80}) {
+  for (const Format& wider : {host_ref::f64, widest}) {
     if (!can_come_from(a, unit) || !can_come_from(b, unit)) unit = wider;
   }
   const __int128 gap = rank_of(a.value, unit) - rank_of(b.value, unit);
@@ -69,4 +69,4 @@ int digits_for(const Format& format) {
   return static_cast<int>(std::ceil(format.significand_bits * std::log10(2.0))) + 1;
 }
 
-}  // namespace fpmatrix::check
+}  // namespace fpmatrix::logs

@@ -1,4 +1,4 @@
-#include "driver/subject/program/fields.hpp"
+#include "driver/numerics/logs/fields.hpp"
 
 #include <cctype>
 #include <cfloat>
@@ -9,7 +9,7 @@
 #include "support/text.hpp"
 #include "support/written_number.hpp"
 
-namespace fpmatrix::program {
+namespace fpmatrix::logs {
 namespace {
 
 bool is_word_character(char c) {
@@ -163,4 +163,4 @@ int significant_digits(std::string_view number) {
   return static_cast<int>(digits_of(number).size());
 }
 
-}  // namespace fpmatrix::program
+}  // namespace fpmatrix::logs

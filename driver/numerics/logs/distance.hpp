@@ -5,7 +5,7 @@
 
 #include "host_ref/format.hpp"
 
-namespace fpmatrix::check {
+namespace fpmatrix::logs {
 
 /// How far apart two printed numbers are.
 struct Distance {
@@ -16,12 +16,13 @@ struct Distance {
 };
 
 /// Returns the distance in ULPs of `format`, or of the narrowest wider format that both numbers
-/// could have been printed from. Returns nothing if either is not finite, or if both are integers,
-/// which are treated as counts.
+/// could have been printed from, up to `widest`. Returns nothing if either is not finite, or if
+/// both are integers, which are treated as counts.
 std::optional<Distance> distance(std::string_view one, std::string_view other,
-                                 const host_ref::Format& format);
+                                 const host_ref::Format& format,
+                                 const host_ref::Format& widest = host_ref::f80);
 
 /// Returns the number of significant decimal digits needed to distinguish all values of the format.
 int digits_for(const host_ref::Format& format);
 
-}  // namespace fpmatrix::check
+}  // namespace fpmatrix::logs
