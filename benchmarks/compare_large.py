@@ -107,7 +107,16 @@ def seconds_to(read: Callable[[Path], None], paths: list[Path]) -> float:
 
 def measure(fpmatrix: str, paths: list[Path]) -> str:
     """Returns a row of the table. Quick cases take the best of three runs."""
-    command = [sys.executable, "-c", MEASURE, fpmatrix, "compare", *map(str, paths), "--type", "f64"]
+    command = [
+        sys.executable,
+        "-c",
+        MEASURE,
+        fpmatrix,
+        "compare",
+        *map(str, paths),
+        "--type",
+        "f64",
+    ]
     runs: list[list[float]] = []
     while len(runs) < 3 and sum(run[1] for run in runs) < 5:
         runs.append([float(word) for word in subprocess.check_output(command).split()])

@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < cells; ++i) u[i] = i / 49.0;
   for (int step = 1; step <= 3; ++step) {
     for (int i = 1; i + 1 < cells; ++i) u[i] += 0.25 * (u[i - 1] - 2 * u[i] + u[i + 1]);
-    printf("step %d: the end is at %.17g K\n", step, u[cells - 2]);
+    printf("step %d: cell 5 is at %.17g K\n", step, u[5]);
   }
   printf("took %ld ticks\n", (long)clock());
   save(u, cells);

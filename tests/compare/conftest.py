@@ -69,7 +69,9 @@ def parts(compare):
 @pytest.fixture(scope="session")
 def needs_libraries(fpmatrix_path):
     helper = fpmatrix_path.parents[1] / "libexec/fpmatrix/fpmatrix-variables"
-    if not helper.exists() or not all(json.loads(subprocess.check_output([helper, "versions"])).values()):
+    if not helper.exists() or not all(
+        json.loads(subprocess.check_output([helper, "versions"])).values()
+    ):
         pytest.skip("fpmatrix was built without HDF5 or netCDF")
 
 

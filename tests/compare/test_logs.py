@@ -53,7 +53,7 @@ def test_ulps_need_enough_digits(parts, a, b, options, ulps):
     "saved",
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\r").replace(" ", "\u00a0"),
         CLEAN.replace("\n", "  \n\n").replace(" ", "\t"),
         CLEAN.strip().replace("1.0 ", "1.00E+00 "),
         CLEAN.replace("1.0 ", "\x1b[1;32m1.0\x1b[0m "),
@@ -84,6 +84,7 @@ def test_a_header_over_more_iterations_is_a_log(parts):
     [
         ("converged in 2 steps", "diverged in 2 steps", "line"),
         ("x is 1,05 m", "x is 1,5 m", "line"),
+        ("x is 1,0501 m", "x is 1,500 m", "line"),
         ("sums 1 2 here", "sums 1 2 3 here", "line"),
         ("2024-03-01 10:11:12 x is 1.5 m", "2024-03-01 10:11:59 x is 1.5 m", "date"),
     ],
@@ -116,6 +117,14 @@ def test_a_log_that_is_also_a_table_gets_ulps_and_a_tolerance(compare):
 )
 def test_a_damaged_table_is_still_refused(refusal, damaged, cause):
     assert cause in refusal("x,y\n1.5,2.5\n3.5,4.5\n", damaged)
+
+
+def test_a_csv_file_with_words_says_why_it_is_no_table(parts, tmp_path):
+    for name, row in [("a.csv", "1,5;ok\n"), ("b.csv", "1,6;ok\n")]:
+        (tmp_path / name).write_text("x;state\n" + row)
+    comma, reason = parts(tmp_path / "a.csv", tmp_path / "b.csv")[""]["notes"]
+    assert "not as a decimal mark" in comma
+    assert "'ok' is not a number" in reason
 
 
 def test_control_characters_do_not_reach_the_terminal(fpmatrix, save):

@@ -123,7 +123,9 @@ def test_what_is_not_a_float_is_compared_too(hdf5, parts):
 def test_special_values_and_integers(hdf5, parts):
     a = {"nan": [1.0, 2.0], "zero": [0.0], "big": np.array([2**64 - 1], "u8"), "on": [True]}
     b = {"nan": [9.0, np.nan], "zero": [-0.0], "big": np.array([2**64 - 2], "u8"), "on": [False]}
-    assert [(name, part["worst"][0]["values"]) for name, part in parts(hdf5(a), hdf5(b)).items()] == [
+    assert [
+        (name, part["worst"][0]["values"]) for name, part in parts(hdf5(a), hdf5(b)).items()
+    ] == [
         ("nan", ["2", "nan"]),
         ("on", ["1", "0"]),
         ("big", [str(2**64 - 1), str(2**64 - 2)]),
@@ -240,7 +242,10 @@ def test_netcdf_dimensions_groups_strings_and_own_types(netcdf, parts):
 def test_a_build_without_the_libraries_says_what_to_install(fpmatrix_path, hdf5, netcdf, tmp_path):
     (tmp_path / "bin").mkdir()
     alone = shutil.copy(fpmatrix_path, tmp_path / "bin")
-    for file, package in [(hdf5({}), "libhdf5-dev"), (netcdf(np.ones((1, 1)), FORMATS[0]), "libnetcdf-dev")]:
+    for file, package in [
+        (hdf5({}), "libhdf5-dev"),
+        (netcdf(np.ones((1, 1)), FORMATS[0]), "libnetcdf-dev"),
+    ]:
         result = subprocess.run([alone, "compare", file, file], capture_output=True, text=True)
         assert (result.returncode, package in result.stderr) == (2, True)
 

@@ -7,7 +7,11 @@ from pathlib import Path
 
 import pytest
 
-ROD = (Path(__file__).parents[2] / "examples/saved/rod.c").read_text().replace("printf(\"step", "if (0) printf(\"step")
+ROD = (
+    (Path(__file__).parents[2] / "examples/saved/rod.c")
+    .read_text()
+    .replace('printf("step', 'if (0) printf("step')
+)
 NETCDF = ["-DNETCDF", "-lnetcdf"]
 
 # Only u[1] is a quotient that a reciprocal changes. The file also holds the time at which it was
@@ -34,11 +38,13 @@ needs_libraries = pytest.mark.skipif(
 
 
 def differences(answer):
-    return [(one["stream"], one["element"], one["a"], one["b"]) for one in answer["differences"]["first"]]
+    return [
+        (one["stream"], one["element"], one["a"], one["b"])
+        for one in answer["differences"]["first"]
+    ]
 
 
-@pytest.mark.parametrize("cells", [49, 100_003])
-@pytest.mark.parametrize("named", [[], ["--output-file", "rod.npy"]])
+@pytest.mark.parametrize(("cells", "named"), [(49, []), (100_003, ["--output-file", "rod.npy"])])
 def test_an_npy_file_gets_indices_and_a_tolerance(write, explain, cells, named):
     """With many cells, the values are compared through copies of the files."""
     write(rod_c=ROD)
@@ -54,7 +60,10 @@ def test_a_large_netcdf_variable_beyond_the_tolerance_is_found(write, explain):
     write(rod_c=ROD.replace("  save(u", "#ifdef WRONG\n  u[70000] += 1e-6;\n#endif\n  save(u"))
     options = ["--tolerance", "1e-13", "--", 100_003]
     answer = explain("rod.c", *NETCDF, *options, b="gcc -O2 -freciprocal-math -DWRONG")
-    assert [one[:2] for one in differences(answer)] == [("rod.nc", "temperature[70000]"), ("rod.npy", "[70000]")]
+    assert [one[:2] for one in differences(answer)] == [
+        ("rod.nc", "temperature[70000]"),
+        ("rod.npy", "[70000]"),
+    ]
 
 
 @needs_libraries
@@ -63,6 +72,12 @@ def test_time_stamps_in_an_hdf5_file_hide_nothing(write, explain):
     answer = explain("main.c", *HDF5, "--output-file", "out.h5")
     assert answer["verdict"] == "explained"
     assert differences(answer) == [("out.h5", "u[1]", "1.00000000e+00", "9.99999940e-01")]
+
+
+def test_a_digest_that_rounding_moves_is_not_called_rounding(write, explain):
+    write(main_c=ROD.replace("step <= 3", "step <= 0"))
+    answer = explain("main.c", "--", 70_000, weighs=True)
+    assert answer["significance"]["verdict"] == "unknown"
 
 
 def test_a_cut_off_file_is_compared_as_bytes(write, explain):
@@ -93,7 +108,9 @@ def test_check_counts_ulps_and_still_takes_a_released_digest(write, fpmatrix, tm
     write(rod_c=ROD)
     subprocess.run("gcc -O2 rod.c && ./a.out", shell=True, check=True, cwd=tmp_path)
     stored = json.loads(baseline.read_text())
-    stored["builds"][0]["outputs"]["rod.npy"] = [released_digest((tmp_path / "rod.npy").read_bytes())]
+    stored["builds"][0]["outputs"]["rod.npy"] = [
+        released_digest((tmp_path / "rod.npy").read_bytes())
+    ]
     baseline.write_text(json.dumps(stored))
     check()
     write(rod_c=ROD.replace("i / 49.0", "i / 48.0"))

@@ -30,7 +30,14 @@ void OutputNoise::add(const program::Run& run, bool is_directed) {
   const bool is_cut_short = !run.finished || (run.crashed && run.ending != own_ending_);
   // Of a run that was cut short, only the ending counts.
   if (is_cut_short) crossed = program::only_at(crossed, {OutputPlace{}});
-  crossed_.insert(crossed.begin(), crossed.end());
+  // Text that becomes a third text, as a digest does, has moved but has not become A's.
+  const program::Places still_changed =
+      program::places_of(program::only_at(changes, program::places_of(crossed)));
+  for (const Change& change : crossed) {
+    const bool is_own = std::binary_search(own_changes_.begin(), own_changes_.end(), change);
+    if (!is_own || change.place.field != OutputPlace::text || !still_changed.contains(change.place))
+      crossed_.insert(change);
+  }
   moved_.merge(program::places_of(crossed));
   ++runs_;
   if (run.ending != own_ending_) ++failures_[run.timed_out ? "no end in time" : run.ending];

@@ -46,8 +46,8 @@ class LogLines {
   arrays::PageLimiter pages_;
 };
 
-/// Removes the sequences that colour text on a terminal.
-std::string without_colours(std::string_view line) {
+/// Removes the sequences that colour text on a terminal, and makes no-break spaces plain.
+std::string plain_line(std::string_view line) {
   std::string plain;
   for (std::size_t start = 0; (start = line.find("\x1b[")) != std::string_view::npos;) {
     const std::size_t end = line.find_first_not_of("0123456789;", start + 2);
@@ -55,7 +55,7 @@ std::string without_colours(std::string_view line) {
     plain += line.substr(0, is_colour ? start : start + 2);
     line.remove_prefix(is_colour ? end + 1 : start + 2);
   }
-  return plain.append(line);
+  return replace_all(plain.append(line), "\u00a0", " ");
 }
 
 /// Returns the part of a line around an offset.
@@ -68,9 +68,9 @@ std::string part_around(std::string_view line, std::size_t offset, std::size_t w
 /// Returns whether the number is the digits after the comma in text such as 1,05.
 bool may_follow_decimal_comma(std::string_view line, std::string_view number) {
   const std::size_t at = number.data() - line.data();
-  return at >= 2 && line[at - 1] == ',' &&
-         std::isdigit(static_cast<unsigned char>(line[at - 2])) != 0 && number.size() > 1 &&
-         number[0] == '0' && std::isdigit(static_cast<unsigned char>(number[1])) != 0;
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  return at >= 2 && line[at - 1] == ',' && is_digit(line[at - 2]) && is_digit(number[0]) &&
+         number.find('.') == std::string_view::npos;
 }
 
 class LogTally {
@@ -83,7 +83,7 @@ class LogTally {
     ++part.lines;
     if (a == nullptr || b == nullptr) return add_text("line", a, b);
     if (a->text == b->text) return;
-    const std::array dated = {without_colours(a->text), without_colours(b->text)};
+    const std::array dated = {plain_line(a->text), plain_line(b->text)};
     // Dates are compared apart, so that the seconds of a time stamp are not the worst number.
     const std::array texts = {without_dates(dated[0]), without_dates(dated[1])};
     const std::array fields = {logs::split_fields(texts[0]), logs::split_fields(texts[1])};
@@ -141,10 +141,12 @@ class LogTally {
       const std::string_view y = fields[1].numbers[k];
       if (x == y) continue;
       if (logs::same_number(x, y, request_.tolerance)) {
-        if (request_.tolerance > 0 && !logs::same_number(x, y, 0)) {
-          ++part.tolerated;
-        } else if (may_follow_decimal_comma(texts[0], x) || may_follow_decimal_comma(texts[1], y)) {
+        // 1,05 is not 1,5.
+        if (x.size() != y.size() && may_follow_decimal_comma(texts[0], x) &&
+            may_follow_decimal_comma(texts[1], y) && (x[0] == '0' || y[0] == '0')) {
           add_text("line", &a, &b);
+        } else if (request_.tolerance > 0 && !logs::same_number(x, y, 0)) {
+          ++part.tolerated;
         }
         continue;
       }
@@ -161,6 +163,8 @@ class LogTally {
     if (largest.size() < 0 || rank - listed.begin() == most_lines_listed) return;
     const std::string_view x = fields[0].numbers[worst];
     largest = printed_difference(x, fields[1].numbers[worst], request_.precision);
+    if (may_follow_decimal_comma(texts[0], x))
+      part.notes = {"a comma is read as a separator here, and not as a decimal mark"};
     largest.place = place_of(&a, &b);
     largest.line = part_around(texts[0], x.data() - texts[0].data(), 80);
     listed.insert(rank, std::move(largest));

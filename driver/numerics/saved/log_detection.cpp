@@ -27,12 +27,15 @@ bool has_word(std::string_view shape) {
 
 }  // namespace
 
+bool is_named_as_table(const arrays::FileBytes& file) {
+  return contains(Strings{".csv", ".tsv"}, lower_case(fs::path(file.name).extension().string()));
+}
+
 bool is_log(const arrays::FileBytes& file) {
   std::vector<arrays::Caption> comments;
   bool has_heading = false;
   bool has_bare_row = false;
-  bool is_delimited =
-      contains(Strings{".csv", ".tsv"}, lower_case(fs::path(file.name).extension().string()));
+  bool is_delimited = is_named_as_table(file);
   for (const arrays::TextLine& line : arrays::content_lines(file.bytes, comments)) {
     if (arrays::parse_block_heading(line.text)) continue;
     if (has_word(logs::split_fields(line.text).shape)) {

@@ -37,7 +37,7 @@ Strings summary_rows(const Part& part) {
   if (part.differing > 0 && part.numbers != 1) rows.push_back(count_words(part));
   if (!part.worst.empty()) {
     const DifferingNumber& worst = part.worst.front();
-    rows.push_back((rows.empty() ? "" : "worst at " + worst.place + ": ") + number_words(worst));
+    rows.push_back((rows.empty() ? "" : worst.place + ": ") + number_words(worst));
   }
   if (part.other.count > 0) {
     const std::string more = fmt::format(", and {} more", part.other.count - 1);

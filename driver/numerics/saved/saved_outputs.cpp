@@ -50,9 +50,13 @@ std::variant<ArrayComparison, Part> compare_texts(const FilePair& files,
     tables = compare_files(request, files);
   } catch (const ReorderedColumns&) {
     throw;
-  } catch (const Error&) {
+  } catch (const Error& error) {
     if (!is_log()) throw;
-    return compare_logs(files, request);
+    Part log = compare_logs(files, request);
+    if (log.differs() && (is_named_as_table(files[0]) || is_named_as_table(files[1])))
+      log.notes.push_back(
+          fmt::format("compared as lines, not as tables: {}", split(error.what(), '\n').front()));
+    return log;
   }
   if (!may_be_logs(*tables)) return *tables;
   Part log = compare_logs(files, request);

@@ -12,6 +12,18 @@
 #include "driver/numerics/variables/listing.hpp"
 
 namespace fpmatrix::variables {
+
+#ifdef FPMATRIX_WITHOUT_NETCDF
+Variables read_netcdf(const fs::path& file, bool is_classic) {
+  if (!is_classic) return read_hdf5(file);
+  throw Error("this fpmatrix was built without netCDF: apt install libnetcdf-dev, and build again");
+}
+
+std::string netcdf_version() {
+  return "";
+}
+#endif
+
 namespace {
 
 /// Reads each file. If one is netCDF then all are, so that they leave out the same bookkeeping.
