@@ -1,4 +1,4 @@
-"""Measures `fpmatrix compare` on pairs of large files: compare_large.py FPMATRIX [MEGABYTES [CASE...]].
+"""Measures `fpmatrix compare` on large files: compare_large.py FPMATRIX [MEGABYTES [CASE...]].
 
 Each case is timed against reading both files, with all of them in the page cache. "Bytes" is the
 time of plain reads. "Library" is the time that h5py or netCDF4 takes to read the values in blocks.
@@ -54,7 +54,8 @@ def write_text(path: Path, values: Array, line: str) -> None:
 
 def nudged(values: Array) -> Array:
     steps = np.random.default_rng(2).integers(-3, 4, values.shape, np.int8)
-    return (values.view(np.int64) + steps).view(np.float64)
+    moved: Array = values.view(np.int64) + steps
+    return moved.view(np.float64)
 
 
 def with_one_change(values: Array) -> Array:

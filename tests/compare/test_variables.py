@@ -82,7 +82,7 @@ def test_the_worst_index_is_found_across_chunks(hdf5, parts, random, dtype):
 def test_storage_and_time_stamps_are_no_difference(hdf5, compare):
     u = np.array([1.5, np.nan, -np.inf])
     first = hdf5({"u": u, "name": np.array([b"ab"], "S2")})
-    contents = {"name": np.array(["ab"], object), "u": (-(-u)).astype(">f8")}
+    contents = {"name": np.array(["ab"], object), "u": np.array([1.5, -np.nan, -np.inf], ">f8")}
     second = hdf5(contents, compression="gzip", track_times=True)
     assert compare(first, second)["agreement"] == "identical"
 

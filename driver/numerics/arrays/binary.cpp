@@ -12,13 +12,6 @@ namespace fpmatrix::arrays {
 namespace {
 
 template <class T>
-T load_unaligned(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
-template <class T>
 void view_aligned(const void* data, std::size_t count, bool complex, Array& array) {
   array.view = complex ? linear::vector_view(static_cast<const std::complex<T>*>(data), count / 2)
                        : linear::vector_view(static_cast<const T*>(data), count);

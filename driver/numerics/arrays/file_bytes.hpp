@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +42,13 @@ class PageLimiter {
 
   std::size_t bytes_ = 0;
 };
+
+template <class T>
+T load_unaligned(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
 
 /// Returns the offset of the first byte that differs, or nothing if the two are equal.
 std::optional<std::size_t> first_difference(std::string_view a, std::string_view b);

@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <cstring>
 
+#include "driver/numerics/arrays/file_bytes.hpp"
 #include "driver/numerics/variables/helper/hdf5_handle.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -13,18 +13,11 @@ namespace fpmatrix::variables {
 namespace {
 
 template <class T>
-T stored_at(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
-template <class T>
 T converted(hid_t type, const char* bytes, hid_t to) {
   std::string buffer(bytes, H5Tget_size(type));
   buffer.resize(std::max(buffer.size(), sizeof(T)));
   checked(H5Tconvert(type, to, 1, buffer.data(), nullptr, H5P_DEFAULT));
-  return stored_at<T>(buffer.data());
+  return arrays::load_unaligned<T>(buffer.data());
 }
 
 std::string hexadecimal(std::string_view bytes) {
@@ -45,7 +38,7 @@ std::string float_text(hid_t type, const char* bytes) {
 
 std::string string_text(hid_t type, const char* bytes) {
   if (checked(H5Tis_variable_str(type)) > 0) {
-    const char* text = stored_at<const char*>(bytes);
+    const char* text = arrays::load_unaligned<const char*>(bytes);
     return text != nullptr ? text : "";
   }
   const std::string text(bytes, H5Tget_size(type));
@@ -84,7 +77,7 @@ std::string reference_text(hid_t type, const char* bytes, hid_t object) {
 
 /// Quotes a string, so that the items of a list cannot run together.
 std::string item_text(hid_t type, const char* bytes, hid_t object) {
-  const std::string text = value_text(type, bytes, object);
+  std::string text = value_text(type, bytes, object);
   if (H5Tget_class(type) != H5T_STRING) return text;
   return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
 }
@@ -126,7 +119,7 @@ std::string value_text(hid_t type, const char* bytes, hid_t object) {
     case H5T_REFERENCE:
       return reference_text(type, bytes, object);
     case H5T_VLEN: {
-      const auto list = stored_at<hvl_t>(bytes);
+      const auto list = arrays::load_unaligned<hvl_t>(bytes);
       return list_text(type, static_cast<const char*>(list.p), list.len, object);
     }
     case H5T_ARRAY:
