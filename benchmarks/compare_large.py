@@ -1,9 +1,11 @@
-"""Measures `fpmatrix compare` on large files: compare_large.py FPMATRIX [MEGABYTES [CASE...]].
+"""Measures `fpmatrix compare` on pairs of large files, against the time that reading them takes.
 
-Each case is timed against reading both files, with all of them in the page cache. "Bytes" is the
-time of plain reads. "Library" is the time that h5py or netCDF4 takes to read the values in blocks.
+"Bytes" is the time of plain reads of both files. "Library" is the time that h5py or netCDF4 takes
+to read their values in blocks.
 """
 
+import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -99,48 +101,61 @@ def read_values(path: Path) -> None:
             values[row : row + ROWS_AT_A_TIME]
 
 
-def seconds_to(read: Callable[[Path], None], paths: list[Path]) -> float:
-    start = time.monotonic()
+def drop_from_cache(paths: list[Path]) -> None:
     for path in paths:
-        read(path)
-    return time.monotonic() - start
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def measure(fpmatrix: str, paths: list[Path]) -> str:
-    """Returns a row of the table. Quick cases take the best of three runs."""
-    command = [
-        sys.executable,
-        "-c",
-        MEASURE,
-        fpmatrix,
-        "compare",
-        *map(str, paths),
-        "--type",
-        "f64",
-    ]
-    runs: list[list[float]] = []
-    while len(runs) < 3 and sum(run[1] for run in runs) < 5:
-        runs.append([float(word) for word in subprocess.check_output(command).split()])
-    status, wall, cpu, _ = min(runs)
-    if status != 1:
-        raise SystemExit(f"expected a difference, but the exit status was {status:.0f}")
-    plain = min(seconds_to(read_bytes, paths) for _ in range(3))
-    library = f"{seconds_to(read_values, paths):.2f}" if paths[0].suffix in (".h5", ".nc") else ""
-    memory = max(run[3] for run in runs) / 1e6
-    return f"{wall:.2f} | {cpu:.2f} | {plain:.2f} | {library} | {memory:.0f}"
+def measure(fpmatrix: str, paths: list[Path], from_disk: bool) -> str:
+    """Returns a row of the table. Quick cases take the best of five runs."""
+
+    def compare() -> list[float]:
+        words = [fpmatrix, "compare", *map(str, paths), "--type", "f64"]
+        printed = subprocess.check_output([sys.executable, "-c", MEASURE, *words]).split()
+        if printed[0] != b"1":
+            raise SystemExit(f"expected a difference, but the exit status was {int(printed[0])}")
+        return [float(word) for word in printed[1:]]
+
+    def seconds_to(read: Callable[[Path], None]) -> list[float]:
+        start = time.monotonic()
+        for path in paths:
+            read(path)
+        return [time.monotonic() - start]
+
+    def best(run: Callable[[], list[float]]) -> list[float]:
+        runs: list[list[float]] = []
+        while len(runs) < 5 and sum(figures[0] for figures in runs) < 4:
+            if from_disk:
+                drop_from_cache(paths)
+            runs.append(run())
+        return min(runs)
+
+    wall, cpu, memory = best(compare)
+    (plain,) = best(partial(seconds_to, read_bytes))
+    has_library = paths[0].suffix in (".h5", ".nc")
+    library = f"{best(partial(seconds_to, read_values))[0]:.2f}" if has_library else ""
+    return f"{wall:.2f} | {cpu:.2f} | {plain:.2f} | {library} | {memory / 1e6:.0f}"
 
 
 def main() -> None:
-    megabytes = int(sys.argv[2]) if len(sys.argv) > 2 else 1000
-    a = np.random.default_rng(1).random((megabytes * 10**6 // 8 // COLUMNS, COLUMNS))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fpmatrix")
+    parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)} (default: all)")
+    parser.add_argument("--megabytes", type=int, default=1000, help="the size of each file")
+    parser.add_argument("--from-disk", action="store_true", help="not from the page cache")
+    options = parser.parse_args()
+    a = np.random.default_rng(1).random((options.megabytes * 10**6 // 8 // COLUMNS, COLUMNS))
     print("| Case | Seconds | CPU | Bytes | Library | MB |\n|---|--:|--:|--:|--:|--:|")
-    for name in sys.argv[3:] or CASES:
+    for name in options.cases or CASES:
         suffix, write, change = CASES[name]
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, side + suffix) for side in "ab"]
             write(paths[0], a)
             write(paths[1], change(a))
-            print(f"| `{name}` | {measure(sys.argv[1], paths)} |", flush=True)
+            row = measure(options.fpmatrix, paths, options.from_disk)
+            print(f"| `{name}` | {row} |", flush=True)
 
 
 if __name__ == "__main__":
