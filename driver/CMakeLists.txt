@@ -4,9 +4,11 @@ fpmatrix_library(plan plan USES toolchain host_ref)
 fpmatrix_library(build build USES support)
 fpmatrix_library(code code code/x86 code/cuda USES support)
 fpmatrix_library(numerics numerics/arrays numerics/verdict numerics/compare numerics/order
-  numerics/inputs numerics/noise numerics/trace USES linear)
+  numerics/inputs numerics/noise numerics/trace numerics/logs numerics/variables numerics/saved
+  USES linear)
+add_subdirectory(numerics/variables/helper)
 fpmatrix_library(subject subject/kernel subject/backend subject/program subject/project
-  USES build plan code)
+  USES build plan code numerics)
 fpmatrix_library(intervene intervene/assembly intervene/source intervene/source/fortran
   intervene/source/pin intervene/sums intervene/trace USES build toolchain code numerics)
 add_subdirectory(intervene/source/sites)
@@ -30,6 +32,9 @@ add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-libra
   fpmatrix-rounded fpmatrix_preloaded)
 if(TARGET fpmatrix-sites)
   add_dependencies(fpmatrix fpmatrix-sites)
+endif()
+if(TARGET fpmatrix-variables)
+  add_dependencies(fpmatrix fpmatrix-variables)
 endif()
 set_target_properties(fpmatrix PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_custom_command(TARGET fpmatrix POST_BUILD
