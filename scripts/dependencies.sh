@@ -47,6 +47,9 @@ libs  optional libclblast1         has_library libclblast.so.1
 libs  optional qemu-user           has qemu-aarch64
 libs  optional binutils-aarch64-linux-gnu   has aarch64-linux-gnu-ld
 libs  optional libstdc++-12-dev-arm64-cross has_file "/usr/lib/gcc-cross/aarch64-linux-gnu/*/libstdc++.a"
+test  required python3-dev         has_file "/usr/include/python3*/Python.h"
+test  optional mpich               has mpiexec
+test  optional libmpich-dev        has mpicc
 test  optional libc++-dev          has_file "/usr/lib/llvm-*/lib/libc++.so"
 test  optional libc++abi-dev       has_file "/usr/lib/llvm-*/lib/libc++abi.so"
 test  optional slurmctld           has_file /usr/sbin/slurmctld
@@ -71,6 +74,7 @@ study jinja2         jinja2>=3
 study pygments       pygments>=2.14
 test  pytest         pytest>=7
 test  jsonschema     jsonschema>=4.18
+test  setuptools     setuptools
 test  numpy          numpy
 test  h5py           h5py
 test  netCDF4        netCDF4

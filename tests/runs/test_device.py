@@ -67,7 +67,7 @@ SUMS = {
     "atomic, with no host result": checking(ATOMIC, LAUNCH, 'printf("%.9g\\n", *sum);'),
     "tree": checking(TREE, TWICE, 'printf("error %g\\n", want - *sum);'),
     "shuffle": checking(
-        SHUFFLE, "add<<<1, 32>>>(x, sum, n);", APART, real="double", value="1.0 / (i + 1)"
+        SHUFFLE, "add<<<1, 32>>>(x, sum, n);", APART, real="double", value="1.0 / (i % 1000 + 3)"
     ),
     "thrust": checking("", THRUST, APART, top=THRUST_HEADERS),
     "cub": checking("", CUB, APART, top="#include <cub/device/device_reduce.cuh>"),

@@ -96,6 +96,28 @@ def test_shares_that_are_made_by_hand_in_a_library_s_code(write, explain, marked
     assert (answer["verdict"], blame(answer)) == ("explained", {"summation-order": marked()})
 
 
+TWO_PATHS = """#include <omp.h>
+#include <stdio.h>
+int main(void) {
+  double node[50] = {0};
+  if (omp_get_max_threads() == 1) {
+    for (int i = 0; i < 5000; ++i) node[i % 50] += 1.0 / (i + 3); // here
+  } else {
+#pragma omp parallel for
+    for (int k = 0; k < 50; ++k)
+      for (int i = 4950 + k; i >= 0; i -= 50) node[k] += 1.0 / (i + 3); // here
+  }
+  for (int k = 0; k < 50; ++k) printf("%a\\n", node[k]);
+}
+"""
+
+
+def test_one_thread_that_takes_another_path(write, explain, marked):
+    write(main_c=TWO_PATHS)
+    answer = explain("main.c", a=threads(1), b=threads(2))
+    assert sorted(blame(answer)["summation-order"]) == sorted(marked())
+
+
 @pytest.mark.parametrize("a", [threads(1), "gcc -O2"])
 def test_terms_that_depend_on_the_thread_are_not_order(write, explain, a):
     write(

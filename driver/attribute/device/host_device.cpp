@@ -42,9 +42,8 @@ std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView
   if (!order.cause && !suspected.empty() && suspected.back().mechanism == "math-library") {
     DeviceSearch levelled = search;
     const Cause maths = with_maths_rounded_alike(levelled);
-    if (const DeviceOrder both = maths.confirmed ? order_of_device_sums(levelled) : DeviceOrder();
-        both.cause) {
-      order = both;
+    if (maths.confirmed) order = order_of_device_sums(levelled);
+    if (order.cause) {
       suspected.pop_back();
       causes.push_back(maths);
     }
@@ -54,8 +53,7 @@ std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView
   if (!order.cause) add(other_device_fault(search));
   if (!causes.empty() && causes.back().mechanism == undefined_behaviour) return causes;
   if (order.is_refuted) {
-    notes.emplace_back(
-        "the results still differ with the sums made exact, so their order alone is not the cause");
+    notes.emplace_back("making the sums exact did not remove the difference");
   } else if (!order.cause) {
     add(suspected_order(experiments, code));
     if (!order.obstacle.empty())

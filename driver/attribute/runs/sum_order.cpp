@@ -19,6 +19,7 @@ class OrderSearch {
            sides_.emplace_back(runs.experiments, runs.code, recipe).sums()) {
         if (place.is_on_device) continue;
         Sum& all = sums_[place];
+        if (all.executions > 0) on_both_sides_.insert(place);
         all.executions += sum.executions;
         all.largest = std::max(all.largest, sum.largest);
       }
@@ -39,16 +40,39 @@ class OrderSearch {
     // A rank sees only its share, so the whole sum may be far larger than any that was seen.
     const bool has_floats =
         std::any_of(places.begin(), places.end(), [](auto& one) { return one.bits == 32; });
+    // A program may have other code for one thread than for several, to add the same terms.
+    SumPlaces on_one_side = sides_.size() > 1 ? places : SumPlaces();
+    std::erase_if(on_one_side, [&](auto& place) { return on_both_sides_.contains(place); });
     for (const int room : has_floats ? std::vector{2, 7} : std::vector{2}) {
       room_for_floats_ = room;
-      const auto needed = minimal_items(
-          places, [&](const SumPlaces& some, const SumPlaces*) { return agree(some, repeats); });
-      if (needed) return {cause_at(*needed, repeats)};
+      if (on_one_side.size() > 1 && agree(on_one_side, repeats))
+        return {narrowed(on_one_side, repeats)};
+      for (std::size_t count = 1; count < 4 * places.size(); count *= 4) {
+        const SumPlaces first(places.begin(), places.begin() + std::min(count, places.size()));
+        if (agree(first, repeats)) return {narrowed(first, repeats)};
+      }
     }
     return {.is_refuted = true};
   }
 
  private:
+  /// Returns the cause at the fewest of these sums. If finding them takes too long, all are listed
+  /// as suspected.
+  Cause narrowed(const SumPlaces& enough, int repeats) {
+    const Deadline::Time end =
+        Deadline::after(std::max(20.0, 5 * runs_.experiments.round_seconds()));
+    bool is_in_time = true;
+    const auto needed = minimal_items(enough, [&](const SumPlaces& some, const SumPlaces*) {
+      is_in_time = is_in_time && std::chrono::steady_clock::now() < end;
+      return some.size() == enough.size() || (is_in_time && agree(some, repeats));
+    });
+    Cause cause = cause_at(needed.value_or(enough), repeats);
+    for (BlamedLine& line : cause.lines) line.confirmed &= is_in_time;
+    if (!is_in_time)
+      cause.notes.emplace_back("these lines are enough together; there was no time to try each");
+    return cause;
+  }
+
   [[nodiscard]] int repeats_to_confirm() const {
     constexpr double seconds = 0.5;
     return static_cast<int>(
@@ -65,7 +89,10 @@ class OrderSearch {
       double largest = own.largest;
       for (const SumPlace& other : places) {
         const Sum& later = sums_.at(other);
-        if (later.executions < own.executions && later.largest <= most_shares * own.largest)
+        const bool share_terms =
+            sides_.size() > 1 && !on_both_sides_.contains(place) && !on_both_sides_.contains(other);
+        if (share_terms ||
+            (later.executions < own.executions && later.largest <= most_shares * own.largest))
           largest = std::max(largest, later.largest);
       }
       plan[place] = grid_exponent(largest, place.bits,
@@ -120,6 +147,7 @@ class OrderSearch {
   const ParallelRuns& runs_;
   std::deque<ExactSums> sides_;
   std::map<SumPlace, Sum> sums_;
+  std::set<SumPlace> on_both_sides_;
   int room_for_floats_ = 0;
 };
 
@@ -156,8 +184,7 @@ std::optional<Cause> find_order_or_race(const ParallelRuns& runs, Strings& notes
   const OrderFinding order = find_order_of_sums(runs);
   std::optional<Cause> cause = order.cause ? order.cause : find_race(runs);
   if (cause && cause->confirmed) return cause;
-  notes.push_back(order.is_refuted ? "the outputs still differ with the program's sums made exact, "
-                                     "so their order alone is not the cause"
+  notes.push_back(order.is_refuted ? "making the sums exact did not remove the difference"
                                    : "the order of sums was not tested: " + order.obstacle);
   return cause;
 }

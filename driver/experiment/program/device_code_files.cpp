@@ -1,5 +1,6 @@
 #include "driver/experiment/program/device_code_files.hpp"
 
+#include "driver/experiment/program/own_flags.hpp"
 #include "driver/experiment/program/switched_builds.hpp"
 #include "driver/subject/program/device_code.hpp"
 #include "support/digest.hpp"
@@ -77,6 +78,18 @@ Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe, const Subset& s
     require_made(builder, recipe.overlay.sources[source].object);
   }
   return recipe;
+}
+
+Recipe for_longer_ptx(const ProgramBuilds& builds, const Recipe& recipe) {
+  // With more registers than this, a block of 1,024 threads could not be launched.
+  Strings flags{"-maxrregcount=64"};
+  // Code for another GPU would be compiled again by the driver, within the run's time limit.
+  const Strings own = builds.gpu() != 0 ? in_force(recipe, builds.program()).flags : Strings();
+  const bool names_target = std::any_of(own.begin(), own.end(), [](const std::string& flag) {
+    return has_text(flag, "-arch") || has_text(flag, "arch=compute_");
+  });
+  if (!names_target) flags.push_back(fmt::format("-arch=sm_{}", builds.gpu()));
+  return recipe.with(flags);
 }
 
 std::vector<Environment> device_code_variables(ProgramBuilds& builds, const Recipe& recipe,

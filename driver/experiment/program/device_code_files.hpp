@@ -16,6 +16,8 @@ Strings ptx_of(ProgramBuilds& builds, const Recipe& recipe, const Subset& source
 /// device code from a file instead of registering the embedded code.
 Recipe loading_device_code(ProgramBuilds& builds, Recipe recipe, const Subset& sources);
 
+/// Returns the recipe with flags for assembling PTX that has grown by rewriting.
+Recipe for_longer_ptx(const ProgramBuilds& builds, const Recipe& recipe);
 /// Returns the variables that make such a recipe load each version of the device code. It runs
 /// ptxas once for each distinct module, in parallel.
 std::vector<Environment> device_code_variables(ProgramBuilds& builds, const Recipe& recipe,

@@ -41,9 +41,8 @@ std::vector<program::Run> PerturbedBuild::run(const Strings& seeds, const progra
           seeds[i] == unperturbed ? ptx : assembly::ptx_with_random_rounding(ptx, seed);
     }
   }
-  // With more registers than this, a block of 1,024 threads could not be launched.
   auto environments =
-      device_code_variables(experiments_, recipe_.with({"-maxrregcount=64"}), device_code);
+      device_code_variables(experiments_, for_longer_ptx(experiments_, recipe_), device_code);
   const fs::path executable = experiments_.built(recipe_).executable;
   std::vector<program::Run> runs(seeds.size());
   parallel_for(seeds.size(), experiments_.parallel_runs(), [&](std::size_t i) {

@@ -92,8 +92,7 @@ program::Variables ExactSums::device_variables(const SumPlan& plan, std::uint32_
     }
     modules[source] = assembly::ptx_with_grids(ptx, chosen, seed);
   }
-  // With more registers than this, a block of 1,024 threads could not be launched.
-  return device_code_variables(experiments_, observed_.with({"-maxrregcount=64"}), {modules})
+  return device_code_variables(experiments_, for_longer_ptx(experiments_, observed_), {modules})
       .front();
 }
 

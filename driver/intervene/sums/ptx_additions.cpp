@@ -20,13 +20,20 @@ int bits_added(const code::Instruction& instruction) {
   const std::string& mnemonic = instruction.mnemonic;
   const bool adds = is_atomic(mnemonic)
                         ? code::has_modifier(mnemonic, "add")
-                        : code::is_one_of(code::opcode_of(mnemonic), {"add", "sub", "fma"}) &&
-                              !instruction.internal;
+                        : code::is_one_of(code::opcode_of(mnemonic), {"add", "sub", "fma"});
   return !adds ? 0 : mnemonic.ends_with(".f32") ? 32 : mnemonic.ends_with(".f64") ? 64 : 0;
 }
 
-/// Returns the registers that may hold a partial sum: the result of an addition, a zero, a value
-/// from another thread, or one from an address that the function also stores to.
+/// Returns whether an addition takes one of the registers as a term, and not as a factor.
+bool adds_to(const code::Instruction& addition, const std::set<std::string_view>& registers) {
+  const code::Words operands = code::operands_of(addition);
+  return registers.contains(operands.back()) ||
+         (!addition.mnemonic.starts_with("fma") && registers.contains(operands[1]));
+}
+
+/// Returns the registers that may hold a partial sum: a zero, a value from another thread or from
+/// an address that the function also stores to, and the result of an addition. An addition among a
+/// maths function's inlined code counts only if it adds to a partial sum.
 std::set<std::string_view> partial_sums_in(const code::Instructions& function) {
   std::set<std::string_view> stored;
   for (const code::Instruction& one : function) {
@@ -43,7 +50,8 @@ std::set<std::string_view> partial_sums_in(const code::Instructions& function) {
       const bool loads = opcode == "ld" && (code::has_modifier(one.mnemonic, "shared") ||
                                             code::has_modifier(one.mnemonic, "volatile") ||
                                             stored.contains(operands[1]));
-      if (!copies && !loads && opcode != "shfl" && bits_added(one) == 0) continue;
+      const bool adds = bits_added(one) != 0 && (!one.internal || adds_to(one, sums));
+      if (!copies && !loads && !adds && opcode != "shfl") continue;
       for (const std::string_view result : code::members_of(operands[0])) sums.insert(result);
     }
   }
@@ -110,15 +118,12 @@ std::vector<Addition> ptx_accumulations(
       const int bits = bits_added(one);
       if (bits == 0) continue;
       const code::Words operands = code::operands_of(one);
-      const bool is_fused = one.mnemonic.starts_with("fma");
-      const bool is_in_library = !is_fused && !one.lines.empty() && is_library(one.lines.front());
-      // The device's maths functions are inlined, and are made of FMAs with constants.
+      const bool is_in_library = !one.internal && !one.mnemonic.starts_with("fma") &&
+                                 !one.lines.empty() && is_library(one.lines.front());
       const bool has_constant = std::any_of(operands.begin(), operands.end(), [&](auto operand) {
         return operand.starts_with('0') && !sums.contains(operand);
       });
-      if (is_atomic(one.mnemonic) ||
-          (!has_constant && (is_in_library || sums.contains(operands.back()) ||
-                             (!is_fused && sums.contains(operands[1])))))
+      if (is_atomic(one.mnemonic) || (!has_constant && (is_in_library || adds_to(one, sums))))
         found.push_back({one.lines, symbol, bits, one.ptx_line, one.text});
     }
   }
