@@ -17,7 +17,8 @@ struct facts {
   uint64_t executions;
   uint64_t chained;
   double largest;
-  uint64_t sketch[sketch_size];
+  uint64_t terms[sketch_size];
+  uint64_t results[sketch_size];
 };
 
 struct entry {
@@ -54,6 +55,14 @@ static uint32_t hash_of(double value) {
   return (hash ^ (hash >> 13)) * 3266489917u;
 }
 
+static void add_to_sketch(uint64_t* sketch, uint32_t hash) {
+  uint64_t* largest = &sketch[hash % sketch_size];
+  uint64_t seen = *largest;
+  while (hash > seen && !__atomic_compare_exchange_n(largest, &seen, hash, 0, __ATOMIC_RELAXED,
+                                                     __ATOMIC_RELAXED)) {
+  }
+}
+
 /* Rounds to a multiple of 2^exponent. The value's own bits choose between the two neighbours, in
  * proportion to how near they are. */
 static double on_grid(double value, int exponent, struct facts* site) {
@@ -62,23 +71,18 @@ static double on_grid(double value, int exponent, struct facts* site) {
   double below = (double)(int64_t)scaled;
   if (below > scaled) below -= 1;
   const uint32_t hash = hash_of(value);
-  uint64_t* largest = &site->sketch[hash % sketch_size];
-  for (uint64_t seen = *largest; below != scaled && hash > seen;) {
-    if (__atomic_compare_exchange_n(largest, &seen, hash, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-      break;
-  }
+  if (below != scaled) add_to_sketch(site->terms, hash);
   return (below + (scaled - below > hash * 0x1p-32)) * power_of_two(exponent);
 }
 
-static int was_result(double value) {
-  return value == 0 || recent[hash_of(value) % slots].value == value;
-}
-
-static double take_error(double value) {
-  if (value == 0 || !was_result(value)) return 0;
-  const double error = recent[hash_of(value) % slots].error;
-  recent[hash_of(value) % slots].error = 0;
-  return error;
+/* Returns whether the value may be a partial sum, and adds its rounding error so far to `error`.
+ * A partial sum is used once, so it is then forgotten. */
+static int take_partial_sum(double value, double* error) {
+  const uint32_t slot = hash_of(value) % slots;
+  if (value == 0 || recent[slot].value != value) return value == 0;
+  recent[slot].value = 0;
+  *error += recent[slot].error;
+  return 1;
 }
 
 static double rounded(double value, int shape) {
@@ -91,12 +95,15 @@ static double treated(const struct entry* entry, double x, double y, double resu
   double error = 0;
   if (treatment == measured) {
     ++site->executions;
-    site->chained += was_result(x) || was_result(y);
+    site->chained += take_partial_sum(x, &error) | take_partial_sum(y, &error);
   } else if (treatment != compensated) {
     result = rounded(on_grid(x, treatment, site) + on_grid(y, treatment, site), entry->shape);
+    add_to_sketch(site->results, hash_of(result));
   } else if (result - result == 0) {
     const double sum = x + y;
-    error = (x - (sum - (sum - x))) + (y - (sum - x)) + take_error(x) + take_error(y);
+    error = (x - (sum - (sum - x))) + (y - (sum - x));
+    take_partial_sum(x, &error);
+    take_partial_sum(y, &error);
     result = rounded(sum + error, entry->shape);
     error += sum - result;
   }

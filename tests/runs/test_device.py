@@ -112,6 +112,34 @@ def test_terms_from_a_maths_function_need_both_causes(check):
     assert call["device"] != call["host"]
 
 
+TWO_SUMS = """#include <cstdio>
+__global__ void add(const float* x, float* sums) {
+  float mean = 0, square = 0;
+  for (int i = threadIdx.x; i < 30000; i += 32) {
+    mean += x[i]; // here
+    square += (x[i] - 1000.5f) * (x[i] - 1000.5f); // here
+  }
+  sums[threadIdx.x] = mean, sums[32 + threadIdx.x] = square;
+}
+int main() {
+  float *x, *sums, want[2] = {}, got[2] = {};
+  cudaMallocManaged(&x, 30000 * 4); cudaMallocManaged(&sums, 256);
+  for (int i = 0; i < 30000; ++i) x[i] = 1000 + i * 7919 % 1013 / 1013.f;
+  add<<<1, 32>>>(x, sums);
+  if (cudaDeviceSynchronize() != cudaSuccess) return 2;
+  for (int i = 0; i < 64; ++i) got[i / 32] += sums[i];
+  for (int i = 0; i < 30000; ++i) want[0] += x[i];
+  for (int i = 0; i < 30000; ++i) want[1] += (x[i] - 1000.5f) * (x[i] - 1000.5f);
+  printf("Host:\\n%.9g\\n%.9g\\nDevice:\\n%.9g\\n%.9g\\n", want[0], want[1], got[0], got[1]);
+}
+"""
+
+
+def test_two_sums_of_unlike_sizes(check, marked):
+    answer = check(TWO_SUMS)
+    assert (answer["verdict"], sorted(blame(answer)["summation-order"])) == ("explained", marked())
+
+
 def test_a_lost_term_is_not_order(check):
     answer = check(checking(SHUFFLE, "add<<<1, 32>>>(x, sum, n - 1);", APART))
     assert answer["verdict"] == "unexplained"

@@ -96,6 +96,13 @@ def test_shares_that_are_made_by_hand_in_a_library_s_code(write, explain, marked
     assert (answer["verdict"], blame(answer)) == ("explained", {"summation-order": marked()})
 
 
+def test_the_line_that_makes_the_terms_is_not_blamed(write, explain, marked):
+    made = ["double t = 1.0 / (i + 1) + 0.3 / (i % 5 + 1) - 0.1 * (i % 3) - 0.037;"]
+    text = in_parallel("reduction(+ : total)", *made, "total += t; // here")
+    write(main_c=text.replace("200000", "900"))
+    assert blame(explain("main.c", a=threads(1), b=threads(2))) == {"summation-order": marked()}
+
+
 TWO_PATHS = """#include <omp.h>
 #include <stdio.h>
 int main(void) {

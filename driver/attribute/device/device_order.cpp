@@ -45,7 +45,11 @@ class DeviceOrderSearch {
          ++i)
       try_sums({on_host_[i]});
     const std::optional<program::Comparison> exact = exact_host_run();
-    if (!blamed_.empty()) return {cause(exact), open_.empty()};
+    if (!blamed_.empty()) {
+      for (auto goal = open_.rbegin(); goal != open_.rend() && *goal >= 0; ++goal)
+        pairs_.erase(pairs_.begin() + *goal);
+      return {cause(exact), open_.empty()};
+    }
     if (exact && is_host_at_fault(*exact)) return {cause_on_host(*exact), true};
     return {.is_refuted = has_run_soundly_};
   }
@@ -69,7 +73,11 @@ class DeviceOrderSearch {
     for (const int room : on_host.empty() ? std::vector{2, 10, 18} : std::vector{1, 5}) {
       grid.room = room;
       for (const DeviceSums& candidates : candidates_for(on_host)) {
-        const Goals goals = reached_by(grid, candidates);
+        Goals goals = reached_by(grid, candidates);
+        // If the host rounds the inputs to the grid, the device's sum is exact whichever line it
+        // is.
+        for (const int goal : goals.empty() || on_host.empty() ? Goals() : reached_by(grid, {}))
+          goals.erase(goal);
         if (!goals.empty()) return blame(grid, candidates, goals);
       }
     }
@@ -91,14 +99,21 @@ class DeviceOrderSearch {
     return lists;
   }
 
-  void blame(const Grid& grid, const DeviceSums& candidates, const Goals& goals) {
-    const auto reaches = [&](const DeviceSums& some, const DeviceSums*) {
-      if (some.size() == candidates.size()) return true;
-      const Goals reached = reached_by(grid, some);
+  void blame(Grid grid, const DeviceSums& candidates, const Goals& goals) {
+    const auto reaches = [&](const Grid& tried, const DeviceSums& on_device) {
+      const Goals reached = reached_by(tried, on_device);
       return std::includes(reached.begin(), reached.end(), goals.begin(), goals.end());
     };
-    append(blamed_, minimal_items(candidates, reaches).value_or(candidates));
-    append(partners_, grid.on_host);
+    const DeviceSums needed =
+        minimal_items(candidates, [&](const DeviceSums& some, const DeviceSums*) {
+          return some.size() == candidates.size() || reaches(grid, some);
+        }).value_or(candidates);
+    const DeviceSums all_on_host = grid.on_host;
+    append(blamed_, needed);
+    append(partners_, minimal_items(all_on_host, [&](const DeviceSums& some, const DeviceSums*) {
+                        grid.on_host = some;
+                        return some.size() == all_on_host.size() || reaches(grid, needed);
+                      }).value_or(all_on_host));
     std::erase_if(open_, [&](int goal) { return goals.contains(goal); });
   }
 

@@ -49,6 +49,11 @@ std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView
     }
   }
   add(order.cause);
+  if (order.is_whole && !suspected.empty() && suspected.front().mechanism == undefined_behaviour) {
+    const BlamedLine& line = suspected.front().lines.front();
+    notes.push_back(fmt::format("{} at {}:{}; no experiment ties that to this mismatch",
+                                suspected.front().evidence, line.file, line.line));
+  }
   if (order.is_whole) return causes;
   if (!order.cause) add(other_device_fault(search));
   if (!causes.empty() && causes.back().mechanism == undefined_behaviour) return causes;
@@ -59,9 +64,10 @@ std::vector<Cause> causes_beyond_flags(ProgramExperiments& experiments, CodeView
     if (!order.obstacle.empty())
       notes.push_back("the order of sums was not tested: " + order.obstacle);
   }
+  if (suspected.empty() && !is_unstable)
+    suspected.push_back({.evidence = causes.empty() ? "build A seems to print a mismatch too"
+                                                    : "some of the mismatch is left"});
   append(causes, suspected);
-  if (causes.empty() && !is_unstable)
-    causes.push_back({.evidence = "build A seems to print a mismatch too"});
   return causes;
 }
 

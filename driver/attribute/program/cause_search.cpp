@@ -323,7 +323,7 @@ class ExplainSearch {
     };
     if (std::any_of(causes.begin(), causes.end(), is_fault)) result_.verdict = undefined_behaviour;
     if (result_.verdict == "identical")
-      result_.verdict = causes.front().confirmed ? "explained" : unexplained;
+      result_.verdict = causes.back().confirmed ? "explained" : unexplained;
   }
 
   void weigh_unstable_results() {

@@ -37,25 +37,45 @@ class OrderSearch {
     const int repeats = runs_.are_unstable ? repeats_to_confirm() : 1;
     if (agree({}, repeats))
       return {.obstacle = "the difference does not show while the additions are observed"};
-    // A rank sees only its share, so the whole sum may be far larger than any that was seen.
-    const bool has_floats =
-        std::any_of(places.begin(), places.end(), [](auto& one) { return one.bits == 32; });
-    // A program may have other code for one thread than for several, to add the same terms.
-    SumPlaces on_one_side = sides_.size() > 1 ? places : SumPlaces();
-    std::erase_if(on_one_side, [&](auto& place) { return on_both_sides_.contains(place); });
-    for (const int room : has_floats ? std::vector{2, 7} : std::vector{2}) {
-      room_for_floats_ = room;
-      if (on_one_side.size() > 1 && agree(on_one_side, repeats))
-        return {narrowed(on_one_side, repeats)};
-      for (std::size_t count = 1; count < 4 * places.size(); count *= 4) {
-        const SumPlaces first(places.begin(), places.begin() + std::min(count, places.size()));
-        if (agree(first, repeats)) return {narrowed(first, repeats)};
-      }
+    std::optional<Cause> found;
+    // Rounding the terms where they are made can also make their sum exact. Such a line computes
+    // the same in every run, so the search goes on without it.
+    constexpr int most_searches = 4;
+    for (int search = 0; search < most_searches; ++search) {
+      const SumPlaces enough = sums_that_are_enough(places, repeats);
+      if (enough.empty()) break;
+      const auto is_steady = [&](const SumPlace& place) {
+        return contains(enough, place) && !varying_.contains(place);
+      };
+      SumPlaces varying = enough;
+      std::erase_if(varying, is_steady);
+      std::erase_if(places, is_steady);
+      if (varying.size() == enough.size() || (!varying.empty() && agree(varying, repeats)))
+        return {narrowed(varying, repeats)};
+      found = cause_at({}, repeats);
     }
-    return {.is_refuted = true};
+    return {found, !found};
   }
 
  private:
+  SumPlaces sums_that_are_enough(const SumPlaces& places, int repeats) {
+    // A program may have other code for one thread than for several, to add the same terms.
+    SumPlaces on_one_side = sides_.size() > 1 ? places : SumPlaces();
+    std::erase_if(on_one_side, [&](auto& place) { return on_both_sides_.contains(place); });
+    // A rank sees only its share, so the whole sum may be far larger than any that was seen.
+    const bool has_floats =
+        std::any_of(places.begin(), places.end(), [](auto& one) { return one.bits == 32; });
+    for (const int room : has_floats ? std::vector{2, 7} : std::vector{2}) {
+      room_for_floats_ = room;
+      if (on_one_side.size() > 1 && agree(on_one_side, repeats)) return on_one_side;
+      for (std::size_t count = 1; count < 4 * places.size(); count *= 4) {
+        SumPlaces first = select(places, all_parts(std::min(count, places.size())));
+        if (agree(first, repeats)) return first;
+      }
+    }
+    return {};
+  }
+
   /// Returns the cause at the fewest of these sums. If finding them takes too long, all are listed
   /// as suspected.
   Cause narrowed(const SumPlaces& enough, int repeats) {
@@ -118,11 +138,15 @@ class OrderSearch {
     if (!first.keeps_sizes || !first.run.finished || first.run.crashed ||
         (!places.empty() && std::any_of(expected.begin(), expected.end(), has_lost_number)))
       return false;
+    varying_.clear();
     for (int turn = 1; turn < repeats * std::ssize(sides_); ++turn) {
-      const SumRun next = sides_[turn % sides_.size()].run(plan, seed);
+      SumRun next = sides_[turn % sides_.size()].run(plan, seed);
       if (next.terms != first.terms || next.run.ending != first.run.ending ||
           outputs_of(next.run) != expected)
         return false;
+      for (const SumPlace& place : places) {
+        if (next.partial_sums[place] != first.partial_sums[place]) varying_.insert(place);
+      }
     }
     return true;
   }
@@ -148,6 +172,7 @@ class OrderSearch {
   std::deque<ExactSums> sides_;
   std::map<SumPlace, Sum> sums_;
   std::set<SumPlace> on_both_sides_;
+  std::set<SumPlace> varying_;  ///< Those whose partial sums differed in the last experiment.
   int room_for_floats_ = 0;
 };
 

@@ -119,8 +119,8 @@ program::Run ExactSums::run_host(const std::vector<std::int32_t>& treatments, st
       all.executions += more.executions;
       all.chained += more.chained;
       all.largest = std::max(all.largest, more.largest);
-      for (std::size_t k = 0; k < all.terms.size(); ++k)
-        all.terms[k] = std::max(all.terms[k], more.terms[k]);
+      all.terms.add(more.terms);
+      all.results.add(more.results);
     }
   }
   return run;
@@ -129,23 +129,23 @@ program::Run ExactSums::run_host(const std::vector<std::int32_t>& treatments, st
 SumRun ExactSums::run(const SumPlan& plan, std::uint32_t seed,
                       std::optional<program::Digits> digits) {
   std::vector<std::int32_t> treatments(on_host_, assembly::untouched);
-  std::vector<const Sum*> treated;
+  std::vector<SumPlace> treated;
   for (const auto& [place, treatment] : plan) {
     if (place.is_on_device || !sums_.contains(place)) continue;
-    for (const std::size_t id : treated.emplace_back(&sums_.at(place))->additions)
+    for (const std::size_t id : sums_.at(treated.emplace_back(place)).additions)
       treatments[id] = treatment;
   }
   Facts facts;
   SumRun result{run_host(treatments, seed,
                          {.environment = device_variables(plan, seed), .digits = digits}, facts)};
-  for (const Sum* sum : treated) {
+  for (const SumPlace& place : treated) {
     double largest = 0;
-    for (const std::size_t id : sum->additions) {
+    for (const std::size_t id : sums_.at(place).additions) {
       largest = std::max(largest, facts[id].largest);
-      for (std::size_t k = 0; k < result.terms.size(); ++k)
-        result.terms[k] = std::max(result.terms[k], facts[id].terms[k]);
+      result.terms.add(facts[id].terms);
+      result.partial_sums[place].add(facts[id].results);
     }
-    result.keeps_sizes &= largest >= sum->largest / 16;
+    result.keeps_sizes &= largest >= sums_.at(place).largest / 16;
   }
   return result;
 }

@@ -13,6 +13,7 @@ struct SumPlace {
   bool is_on_device = false;
   int bits = 0;
 
+  bool operator==(const SumPlace&) const = default;
   bool operator<(const SumPlace& other) const {
     return std::tie(lines, is_on_device, bits) <
            std::tie(other.lines, other.is_on_device, other.bits);
@@ -33,7 +34,8 @@ using SumPlan = std::map<SumPlace, std::int32_t>;
 
 struct SumRun {
   program::Run run;
-  assembly::TermSketch terms{};
+  assembly::Sketch terms;
+  std::map<SumPlace, assembly::Sketch> partial_sums;
   /// False if some sum on the host ended far from its usual size, as when all its terms became 0.
   bool keeps_sizes = true;
 };

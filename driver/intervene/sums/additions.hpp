@@ -25,14 +25,23 @@ enum Treatment : std::int32_t {
   compensated,  ///< Its rounding errors are carried along, so that the sum is rounded once.
 };
 
-/// The largest hashes of a set of terms. Sets that differ in many terms differ in this.
-using TermSketch = std::array<std::uint64_t, 16>;
+/// The largest hashes of a set of numbers. Sets that differ in many of them differ in this.
+struct Sketch {
+  std::array<std::uint64_t, 16> hashes{};
+
+  void add(const Sketch& other) {
+    for (std::size_t k = 0; k < hashes.size(); ++k)
+      hashes[k] = std::max(hashes[k], other.hashes[k]);
+  }
+  bool operator==(const Sketch&) const = default;
+};
 
 struct AdditionFacts {
   std::uint64_t executions;
   std::uint64_t chained;  ///< The executions in which an operand was zero or a recent sum.
   double largest;         ///< The largest magnitude of a finite result.
-  TermSketch terms;       ///< Of the operands that were off the grid.
+  Sketch terms;           ///< Of the operands that were off the grid.
+  Sketch results;
 };
 
 struct Addition {
