@@ -29,7 +29,7 @@ PAGES = [DOCS / "check.md", DOCS / "install.md", *sorted(DOCS.glob("guide/*.md")
 
 @pytest.fixture(scope="session")
 def environment(prefix):
-    path = f"{prefix / 'bin'}:{os.environ['PATH']}"
+    path = f"{prefix / 'bin'}:{Path(sys.executable).parent}:{os.environ['PATH']}"
     return os.environ | {"PATH": path, "FPMATRIX_PYTHON": sys.executable}
 
 

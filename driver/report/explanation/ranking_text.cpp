@@ -52,6 +52,7 @@ std::string extent_sentence(const Cause& cause) {
   if (!each_has_line) std::reverse(parts.begin(), parts.end());
   std::string text = join(parts, each_has_line ? " in " : ", with ");
   if (!each_has_line && parts.size() > 1) text += " found";
+  if (text.empty() && cause.is_spread()) return counted(cause.lines.size(), "suspected line");
   if (cause.is_spread()) text = "the effect is spread over " + text;
   if (cause.untried_lines > 0) text += fmt::format("; {} not tried", cause.untried_lines);
   return text;
