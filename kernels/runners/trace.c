@@ -62,9 +62,10 @@ __attribute__((constructor(101))) static void open_trace(void) {
   enum { limit = 1 << 16, longest_entry = 512, pipe_bytes = 1 << 20 };
   static char entries[limit + 2 * longest_entry];
   const char* path = getenv("FPMATRIX_TRACE");
-  const long file = path != NULL ? syscall(SYS_open, path, O_WRONLY | O_CLOEXEC) : -1;
+  const long file = path != NULL ? syscall(SYS_open, path, O_WRONLY | O_NONBLOCK | O_CLOEXEC) : -1;
   /* Of several processes, only the one that removes the pipe's name is traced. */
   if (file < 0 || syscall(SYS_unlink, path) != 0) return;
+  fcntl(file, F_SETFL, 0);
   fcntl(file, F_SETPIPE_SZ, pipe_bytes);
   fpm_trace_buffer.next = fpm_trace_buffer.start = entries;
   fpm_trace_buffer.limit = entries + limit;

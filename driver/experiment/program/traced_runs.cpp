@@ -24,7 +24,10 @@ using OpenFile = std::unique_ptr<FILE, CloseFile>;
 struct NamedPipe {
   explicit NamedPipe(const fs::path& file) : path(fs::absolute(file)) {
     fs::remove(path);
-    if (mkfifo(path.c_str(), 0600) == 0) writing_end.reset(std::fopen(path.c_str(), "r+e"));
+    // Opening one end waits for the other, unless the pipe is open in both directions meanwhile.
+    const OpenFile both(mkfifo(path.c_str(), 0600) == 0 ? std::fopen(path.c_str(), "r+e")
+                                                        : nullptr);
+    if (both) writing_end.reset(std::fopen(path.c_str(), "we"));
     if (writing_end) reading_end.reset(std::fopen(path.c_str(), "re"));
     if (!reading_end)
       throw Error("cannot make the pipe {}: {}", path.string(), std::strerror(errno));
