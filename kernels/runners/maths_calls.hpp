@@ -13,12 +13,13 @@ namespace fpmatrix::maths_calls {
 inline constexpr const char* table_variable = "FPMATRIX_MATHS";
 
 /// The functions whose results IEEE 754 leaves open, with one argument and with two.
-#define FPMATRIX_MATHS_FUNCTIONS(ONE, TWO)                                                    \
-  ONE(acos)                                                                                   \
-  ONE(acosh) ONE(asin) ONE(asinh) ONE(atan) ONE(atanh) ONE(cbrt) ONE(cos) ONE(cosh) ONE(erf)  \
-      ONE(erfc) ONE(exp) ONE(exp10) ONE(exp2) ONE(expm1) ONE(j0) ONE(j1) ONE(lgamma) ONE(log) \
-          ONE(log10) ONE(log1p) ONE(log2) ONE(sin) ONE(sinh) ONE(tan) ONE(tanh) ONE(tgamma)   \
-              ONE(y0) ONE(y1) TWO(atan2) TWO(hypot) TWO(pow)
+// clang-format off
+#define FPMATRIX_MATHS_FUNCTIONS(ONE, TWO)                                                     \
+  ONE(acos) ONE(acosh) ONE(asin) ONE(asinh) ONE(atan) ONE(atanh) ONE(cbrt) ONE(cos) ONE(cosh)  \
+  ONE(erf) ONE(erfc) ONE(exp) ONE(exp10) ONE(exp2) ONE(expm1) ONE(j0) ONE(j1) ONE(lgamma)      \
+  ONE(log) ONE(log10) ONE(log1p) ONE(log2) ONE(sin) ONE(sinh) ONE(tan) ONE(tanh) ONE(tgamma)   \
+  ONE(y0) ONE(y1) TWO(atan2) TWO(hypot) TWO(pow)
+// clang-format on
 
 #define FPMATRIX_ENUMERATOR(name) name,
 enum class Function : std::uint8_t {
