@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "support/error.hpp"
+#include "support/process_starts.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix {
@@ -60,7 +61,10 @@ void share_file(const fs::path& from, const fs::path& to) {
   fs::remove(partial);
   std::error_code other_disk;
   fs::create_hard_link(from, partial, other_disk);
-  if (other_disk) fs::copy_file(from, partial);
+  if (other_disk) {
+    const std::lock_guard writing(process_starts);
+    fs::copy_file(from, partial);
+  }
   fs::rename(partial, to);
 }
 

@@ -17,6 +17,7 @@
 
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
+#include "support/process_starts.hpp"
 
 namespace fpmatrix {
 namespace {
@@ -134,6 +135,7 @@ class Child {
     const auto envp = c_strings(environment);
     Launch launch{command,      program->c_str(), argv.data(),   envp.data(),
                   out.writer(), err.writer(),     alive.writer()};
+    const std::shared_lock starting(process_starts);
     // The child shares our memory until the exec. In a study, copying that memory would take longer
     // than a link step.
     alignas(16) std::array<char, 1 << 15> stack;

@@ -1,6 +1,9 @@
 #include "driver/build/write_guard.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
+#include <ctime>
 
 #include "support/resources.hpp"
 
@@ -63,6 +66,13 @@ std::map<file_guard::Event, Strings> WriteGuard::events() const {
     if (!record.empty()) events[file_guard::Event{record[0]}].emplace_back(record.substr(1));
   }
   return events;
+}
+
+std::string start_assignment() {
+  // Files are dated by the coarse clock.
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return fmt::format("{}={}{:09}", file_guard::start_variable, now.tv_sec, now.tv_nsec);
 }
 
 Strings preloading(const std::string& library) {

@@ -22,6 +22,10 @@ struct WriteGuard {
   [[nodiscard]] std::map<file_guard::Event, Strings> events() const;
 };
 
+/// Returns the assignment that makes every write of a command, and of all that it starts, count as
+/// a result.
+std::string start_assignment();
+
 /// Returns the words that start a command with one of fpmatrix's libraries loaded, such as
 /// "fpmatrix-clock.so", or one at an absolute path. A launcher before them does not load it.
 Strings preloading(const std::string& library);

@@ -17,7 +17,7 @@ struct facts {
   uint64_t executions;
   uint64_t chained;
   double largest;
-  uint64_t terms[sketch_size];
+  uint64_t terms, sum_of_hashes;
   uint64_t results[sketch_size];
 };
 
@@ -71,7 +71,10 @@ static double on_grid(double value, int exponent, struct facts* site) {
   double below = (double)(int64_t)scaled;
   if (below > scaled) below -= 1;
   const uint32_t hash = hash_of(value);
-  if (below != scaled) add_to_sketch(site->terms, hash);
+  if (below != scaled) {
+    __atomic_fetch_add(&site->terms, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&site->sum_of_hashes, hash, __ATOMIC_RELAXED);
+  }
   return (below + (scaled - below > hash * 0x1p-32)) * power_of_two(exponent);
 }
 

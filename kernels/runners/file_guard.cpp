@@ -26,6 +26,11 @@ Result call(void* function, Arguments... arguments) {
 [[gnu::constructor]] void read_settings() {
   settings = {std::getenv(kept_variable), std::getenv(free_variable), std::getenv(root_variable),
               std::getenv(log_variable)};
+  if (const char* start = std::getenv(start_variable)) {
+    settings.is_users_program = true;
+    settings.start = std::strtoll(start, nullptr, 10);
+    settings.temporary = std::getenv("TMPDIR");
+  }
   static PathText text;
   const int error = errno;
   if (settings.root != nullptr && readlink("/proc/self/exe", text.data(), PATH_MAX - 1) > 0 &&

@@ -11,6 +11,9 @@ inline constexpr const char* free_variable = "FPMATRIX_FILES_FREE";
 /// For a run, the tree that has a copy of each file under the file's own absolute path. Writes go
 /// to the copy. For a build it is not set, and writes are discarded.
 inline constexpr const char* root_variable = "FPMATRIX_FILES_ROOT";
+/// Set for the user's own command, and not for a launcher before it: the time at which the run
+/// began, in nanoseconds since 1970.
+inline constexpr const char* start_variable = "FPMATRIX_FILES_START";
 /// The file to which events are appended. Each is a letter, a text and a zero byte.
 inline constexpr const char* log_variable = "FPMATRIX_FILES_LOG";
 

@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -30,6 +31,8 @@ struct Settings {
   const char* root;
   const char* log;
   bool is_users_program;
+  long long start;  ///< 0 if it is not known.
+  const char* temporary;
 };
 inline Settings settings{};
 
@@ -168,6 +171,24 @@ class GuardedPath {
     }
   }
 
+  /// Returns whether the path lies in something that this run has made with mkdtemp or mkstemp.
+  bool is_temporary() {
+    const std::size_t top =
+        std::max(depth_in("/tmp\n/var/tmp", absolute()), depth_in(settings.temporary, absolute()));
+    for (std::size_t end = std::strlen(absolute()); settings.start > 0 && top > 0 && end > top;
+         --end) {
+      const char next = absolute_[end];
+      if (next != '/' && next != '\0') continue;
+      absolute_[end] = '\0';
+      struct statx status {};
+      syscall(SYS_statx, AT_FDCWD, absolute(), 0, STATX_MODE | STATX_BTIME, &status);
+      absolute_[end] = next;
+      const long long made = status.stx_btime.tv_sec * 1'000'000'000 + status.stx_btime.tv_nsec;
+      if ((status.stx_mode & (S_IRWXG | S_IRWXO)) == 0 && made >= settings.start) return true;
+    }
+    return false;
+  }
+
   /// Returns whether a write outside the user's folders may be a result. Libraries write there too:
   /// caches in hidden folders, locks, and sockets. Fortran opens even its inputs for writing, and
   /// a large one is not worth a copy.
@@ -175,7 +196,8 @@ class GuardedPath {
     constexpr off_t largest_input_copied = 64 << 20;
     return settings.is_users_program && std::strstr(absolute(), "/.") == nullptr &&
            (access_ == Access::overwrite ||
-            (access_ == Access::update && original.st_size <= largest_input_copied));
+            (access_ == Access::update && original.st_size <= largest_input_copied)) &&
+           !is_temporary();
   }
 
   /// Logs the use of a copy, so that the driver can supply it if it is missing.

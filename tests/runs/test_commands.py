@@ -117,3 +117,26 @@ def test_equal_commands_are_identical_and_their_files_count(commands):
 )
 def test_bad_commands_are_refused(fpmatrix, tmp_path, arguments, message):
     assert message in fpmatrix("explain", *arguments, status=2, cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("command", ["{bin}/{name} {out}", "cd {bin} && ./{name} {out}"])
+def test_a_file_that_an_installed_program_writes(commands, shell, tmp_path_factory, command):
+    installed = tmp_path_factory.mktemp("installed")
+    for name, value in (("old", 1), ("new", 2)):
+        source = program(f'fputs("{value}.5", fopen(argv[1], "w"));')
+        shell(f"gcc -x c - -o {installed / name}", input=source.encode())
+    out = installed / "result.txt"
+    out.write_text("precious")
+    answer = commands(*(command.format(bin=installed, name=x, out=out) for x in ("old", "new")))
+    assert answer["differences"]["count"] == 1
+    assert out.read_text() == "precious"
+
+
+def test_temporary_files_of_a_command_are_no_results(commands):
+    command = "folder=$(mktemp -d) && echo 1.5 >$folder/x && cat $folder/* && rm -r $folder"
+    assert commands(command, command)["verdict"] == "identical"
+
+
+def test_a_pipe_that_does_not_start_is_an_error(fpmatrix, tmp_path):
+    sides = ["--run-a", "./absent | cat", "--run-b", "./absent | cat"]
+    assert "does not start" in fpmatrix("explain", *sides, status=2, cwd=tmp_path).stderr

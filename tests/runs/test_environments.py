@@ -147,3 +147,18 @@ def test_the_kernel_that_openblas_chooses(write, explain):
     [cause] = answer["causes"]
     assert (answer["verdict"], cause["mechanism"]) == ("explained", "math-library")
     assert [function["name"] for function in cause["functions"]] == ["cblas_ddot"]
+
+
+def test_a_maths_library_that_is_far_off_is_not_rounding(write, shell, explain):
+    write(
+        main_c="#include <math.h>\n"
+        + program(
+            "double sum = 0;",
+            "for (int i = 1; i < 1000000; ++i) sum += exp(-i * 1e-6 * argc);",
+            'printf("%.17g\\n", sum);',
+        ),
+        bad_c="#include <math.h>\ndouble exp(double x) { return (expm1(x) + 1) * (1 + 1e-11); }",
+    )
+    shell("gcc -shared -fPIC bad.c -lm -o bad.so")
+    answer = explain("main.c", b="LD_PRELOAD=./bad.so gcc -O2", weighs=True)
+    assert answer["significance"]["verdict"] == "beyond-rounding"

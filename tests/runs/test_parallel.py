@@ -190,3 +190,40 @@ def test_two_ranks_against_three(write, explain, marked, end, is_order):
     answer = explain("main.c", f"-DEND={end}", *launchers, a=None, b="mpicc -O2")
     assert blame(answer) == ({"summation-order": marked()} if is_order else {"unexplained": []})
     assert answer["fix"]["launcher"] == ["mpiexec", "-n", "2"]
+
+
+def test_one_tiny_lost_term_is_not_order(write, explain):
+    write(
+        main_c="""#include <omp.h>
+#include <stdio.h>
+int main(void) {
+  double total = 0;
+#pragma omp parallel reduction(+ : total)
+  for (int k = 1, share = 1401 / omp_get_num_threads(); k <= share; ++k) {
+    const double i = k + share * omp_get_thread_num();
+    total += 1 / (i * i * i * i);
+  }
+  printf("%.17g\\n", total);
+}"""
+    )
+    assert explain("main.c", a=threads(1), b=threads(2))["verdict"] == "unexplained"
+
+
+def test_a_printed_thread_count_is_masked(write, explain, marked):
+    source = in_parallel("reduction(+ : total)", "total += 1 / (i + 1.3); // here")
+    write(
+        main_c=source.replace(
+            "  unsigned", '  printf("threads: %d\\n", omp_get_max_threads());\n  unsigned'
+        )
+    )
+    answer = explain("main.c", a=threads(1), b=threads(2))
+    assert (answer["verdict"], blame(answer)) == ("explained", {"summation-order": marked()})
+    assert answer["masked"]["count"] == 1
+
+
+def test_a_race_that_feeds_no_output_is_not_confirmed(write, explain):
+    clauses = "schedule(dynamic, 100) reduction(* : total)"
+    source = in_parallel(clauses, "++state;", "total *= 1 + 1e-3 / (i + 1);")
+    write(main_c=source.replace("total = 0", "total = 1"))
+    answer = explain("main.c", a=threads(2, "gcc -O0"), b=threads(2, "gcc -O0"))
+    assert not any(cause["confirmed"] for cause in answer["causes"])

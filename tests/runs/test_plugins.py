@@ -76,3 +76,49 @@ def test_libraries_that_no_run_can_load(write, fpmatrix, tmp_path, output, run, 
     write(scale_c="int scale;")
     build = ["--build", f"$CC -shared scale.c -o {output}"]
     assert message in fpmatrix("explain", *build, *run, status=2, cwd=tmp_path).stderr
+
+
+PART = "double part(double x) { return x / 49 == 1; } // here"
+CALLER = "#include <dlfcn.h>\n" + program(
+    'double (*part)(double) = dlsym(dlopen(argv[1], RTLD_NOW), "part");',
+    'printf("%a\\n", part(x));',
+)
+LIBRARY = "$CC -shared -fPIC part.c -o"
+
+
+@pytest.mark.parametrize(
+    ("library", "run"),
+    [
+        (f"{LIBRARY} part.so", "./app {folder}/part.so"),
+        (f"{LIBRARY} part.so", "cd {folder} && ./app ./part.so"),
+        (f"{LIBRARY} part.tmp && mv part.tmp part.so", "./app ./part.so"),
+        (f"{LIBRARY} part.so && cp part.so other.so", "./app ./other.so"),
+    ],
+)
+def test_a_plugin_is_rebuilt_by_any_path(write, shell, explain, marked, tmp_path, library, run):
+    write(main_c=CALLER, part_c=PART)
+    build = f"$CC main.c -o app && {library}"
+    shell(build.replace("$CC", "gcc"))
+    answer = explain("--build", build, "--run", run.format(folder=tmp_path))
+    assert blame(answer) == {"reciprocal": marked()}
+
+
+def test_an_installed_program_is_rebuilt_with_its_library(write, explain, marked):
+    write(main_c=program('printf("%a\\n", part(x));', top="double part(double);"), part_c=PART)
+    build = (
+        f"{LIBRARY} libpart.so && $CC main.c -L. -lpart -o app && "
+        "install -Dt inst/bin app && install -Dt inst/lib libpart.so"
+    )
+    answer = explain("--build", build, "--run", "LD_LIBRARY_PATH=inst/lib inst/bin/app")
+    assert blame(answer) == {"reciprocal": marked()}
+
+
+def test_an_old_copy_of_a_plugin_is_refused(write, shell, fpmatrix, tmp_path):
+    write(main_c=CALLER, part_c=PART, run_sh=f"./app {tmp_path}/part.so")
+    build = f"$CC main.c -o app && {LIBRARY} part.so"
+    shell(build.replace("$CC", "gcc"))
+    sides = ["--a", "gcc -O2", "--b", "gcc -O2 -freciprocal-math"]
+    result = fpmatrix(
+        "explain", "--build", build, "--run", "sh run.sh", *sides, status=2, cwd=tmp_path
+    )
+    assert "part.so, which is a copy that no flag reaches" in result.stderr

@@ -54,6 +54,7 @@ struct LibraryCall {
   Strings arguments;
   std::array<std::string, 2> sides{"a", "b"};  ///< Or "host" and "device".
   std::array<std::string, 2> results;
+  double ulps = 0;                ///< How far apart the results are.
   std::string correctly_rounded;  ///< Empty if it is not known.
 };
 
@@ -124,6 +125,13 @@ struct Cause {
 
   /// Returns whether the cause has too many lines for a patch, so that only a flag can fix it.
   [[nodiscard]] bool is_spread() const { return lines.size() + untried_lines > most_lines_patched; }
+
+  /// Returns whether it is another library, whose results are not known to be a few ULPs apart.
+  [[nodiscard]] bool may_be_faulty_library() const {
+    const auto is_far = [](const LibraryCall& call) { return !(call.ulps <= 16); };
+    return mechanism == "math-library" &&
+           (calls.empty() ? !binaries.empty() : std::any_of(calls.begin(), calls.end(), is_far));
+  }
 };
 
 /// Flags for each side, with which the two print the same.

@@ -1,5 +1,6 @@
 #include "driver/attribute/program/notes.hpp"
 #include <regex>
+#include "driver/experiment/runs/loaded_code.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::explain {
@@ -44,6 +45,11 @@ void require_sound_agreement(ProgramExperiments& experiments) {
     throw Error("both {} fail alike ({}), so equal output shows nothing:\n{}",
                 experiments.has_sources() ? "builds" : "commands", a.ending, a.last_words());
   }
+  // A pipe hides the status of all its commands but the last.
+  static const std::regex not_started(
+      R"((^|\n)sh: (line )?\d+: .*: ((command )?not found|No such file.*|Permission denied))");
+  if (std::regex_search(a.errors.substr(0, 2000), not_started))
+    throw Error("a part of the command does not start: {}", a.last_words());
   if (a.left_process || experiments.run_of(experiments.b()).left_process) {
     throw Error(
         "the builds agree so far, but a process that the program started was still running when "
@@ -71,6 +77,14 @@ Strings notes_on_runs(ProgramExperiments& experiments, CodeView& code) {
   if (a.left_process || b.left_process) {
     notes.emplace_back(
         "a process that the program started did not end, and was killed; --timeout sets the wait");
+  }
+  for (const std::string& word : experiments.program().named_by_sides) {
+    const fs::path file = experiments.program().folder / word;
+    if (!fs::is_regular_file(file) || !is_static_executable(file)) continue;
+    notes.push_back(fmt::format(
+        "{} is linked statically, so its code and its writes outside this folder are not seen",
+        word));
+    break;
   }
   // In a large program that differs anyway, the note would only take up room.
   const auto on_digits = note_on_digits(experiments, code);

@@ -52,7 +52,8 @@ class FusionSearch {
   std::optional<Cause> run() {
     std::vector<Group> functions;
     for (const auto& [function, fused] : by_function_) functions.push_back(fused);
-    if (functions.empty() || !restores(functions)) return std::nullopt;
+    if (!functions.empty()) outputs_ = resolved_by(functions);
+    if (outputs_.empty()) return std::nullopt;
     functions = fewest(functions);
     const Group all = joined(functions);
     const std::size_t in_b = count_in(1, all);
@@ -73,7 +74,7 @@ class FusionSearch {
         "with only these made to round the product, as the program is loaded, the difference is "
         "gone";
     add_lines(all, cause);
-    pair_.close(Places(pair_.open), cause);
+    pair_.close(outputs_, cause);
     return cause;
   }
 
@@ -95,6 +96,10 @@ class FusionSearch {
   }
 
   bool restores(const std::vector<Group>& groups) {
+    return includes(resolved_by(groups), outputs_);
+  }
+
+  Places resolved_by(const std::vector<Group>& groups) {
     std::map<std::pair<int, std::size_t>, Subset> chosen;
     for (const FusedInstruction& one : joined(groups))
       chosen[{one.side, one.binary}].push_back(one.index);
@@ -102,7 +107,7 @@ class FusionSearch {
     for (const auto& [which, indices] : chosen)
       binaries_[which.first][which.second].unfuse(indices, changes[which.first]);
     return pair_.resolved_by(changes[0].options(pair_.experiments),
-                             changes[1].options(pair_.experiments)) == pair_.open;
+                             changes[1].options(pair_.experiments));
   }
 
   std::vector<Group> fewest(const std::vector<Group>& groups) {
@@ -143,6 +148,7 @@ class FusionSearch {
   }
 
   RunPair& pair_;
+  Places outputs_;  ///< Those that are restored when nothing is fused.
   std::array<std::vector<UnfusedBinary>, 2> binaries_;
   std::map<std::pair<std::size_t, std::string>, Group> by_function_;
 };

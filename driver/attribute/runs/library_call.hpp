@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cfloat>
+#include <cmath>
+
 #include "driver/attribute/program/explanation.hpp"
 #include "driver/experiment/runs/maths_table.hpp"
 
@@ -12,6 +15,8 @@ inline LibraryCall library_call(const maths_calls::Call& call, double first, dou
   };
   LibraryCall described{.function = experiment::name_of(call),
                         .results = {text(first), text(second)}};
+  described.ulps = std::fabs(first - second) / std::max(std::fabs(first), std::fabs(second)) /
+                   (call.is_single ? FLT_EPSILON : DBL_EPSILON);
   for (int k = 0; k < (call.is_binary() ? 2 : 1); ++k)
     described.arguments.push_back(text(call.arguments[k]));
   if (const auto correct = experiment::correctly_rounded(call))

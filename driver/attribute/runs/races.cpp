@@ -97,6 +97,16 @@ double spread_of(const ParallelRuns& runs, const std::vector<Recipe>& recipes) {
   return spread;
 }
 
+/// Returns a relative difference that the order of a reduction is not expected to reach.
+double most_moved_by_order(const ParallelRuns& runs) {
+  for (const code::Instruction& one : runs.code.whole(runs.recipes.back()).instructions) {
+    if (one.format_bits == 32 && one.operation >= code::Operation::add &&
+        one.operation <= code::Operation::divide)
+      return 1e-3;
+  }
+  return 1e-9;
+}
+
 }  // namespace
 
 std::optional<Cause> find_race(const ParallelRuns& runs) {
@@ -124,8 +134,10 @@ std::optional<Cause> find_race(const ParallelRuns& runs) {
   auto needed = minimal_items(races, [&](const Diagnostics& some, const Diagnostics*) {
     return is_cured_by(with_locks(some, folder));
   });
-  // One thread also hides a steady dependence on the number of threads, which is no race.
-  if (!needed && runs.are_unstable && is_cured_by(with_serial_regions(races, folder))) {
+  // One thread also hides a steady dependence on the number of threads, and any order of
+  // operations. Neither is a race.
+  if (!needed && runs.are_unstable && before > most_moved_by_order(runs) &&
+      is_cured_by(with_serial_regions(races, folder))) {
     needed = races;
     proof =
         "running only the parallel region around this on one thread, in a scratch copy, removes "

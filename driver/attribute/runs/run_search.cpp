@@ -155,8 +155,9 @@ class RunSearch {
     const Places left = std::exchange(pair.open, before);
     std::erase_if(pair.open, [&](auto& place) { return left.contains(place); });
     const std::optional<Cause> fused = fused_in_binaries(pair, cause->binaries);
+    const bool is_all_fusion = fused && pair.open.empty();
     pair.open = left;
-    if (fused) return fused;
+    if (is_all_fusion) return fused;
     for (const Cause& suggested : suggested_by_code(pair, cause->binaries))
       cause->notes.push_back(
           fmt::format("the code suggests {}, {}", suggested.mechanism, suggested.evidence));

@@ -141,8 +141,8 @@ class OrderSearch {
     varying_.clear();
     for (int turn = 1; turn < repeats * std::ssize(sides_); ++turn) {
       SumRun next = sides_[turn % sides_.size()].run(plan, seed);
-      if (next.terms != first.terms || next.run.ending != first.run.ending ||
-          outputs_of(next.run) != expected)
+      if ((next.terms != first.terms && next.terms_by_sum != first.terms_by_sum) ||
+          next.run.ending != first.run.ending || outputs_of(next.run) != expected)
         return false;
       for (const SumPlace& place : places) {
         if (next.partial_sums[place] != first.partial_sums[place]) varying_.insert(place);

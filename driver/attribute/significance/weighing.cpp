@@ -20,8 +20,10 @@ constexpr int most_samples = 24;
 RoundingShare share_of_rounding(const Explanation& answer) {
   if (answer.verdict != "explained") return RoundingShare::none;
   RoundingShare least = RoundingShare::only;
-  for (const Cause& cause : answer.causes)
+  for (const Cause& cause : answer.causes) {
     least = std::min(least, plan::catalog().mechanism(cause.mechanism).rounding);
+    if (cause.may_be_faulty_library()) least = RoundingShare::none;
+  }
   return least;
 }
 

@@ -79,7 +79,23 @@ program::Noise ProgramExperiments::classified(const Places& moved) const {
   for (const auto& [place, is_timed] : are_extra_lines_timed_) {
     if (is_timed && noise.results.erase(place) > 0) noise.incidental.insert(place);
   }
+  noise.incidental.insert(echoed_.begin(), echoed_.end());
   return noise;
+}
+
+void ProgramExperiments::find_echoed_settings() {
+  if (a().launch == b().launch) return;
+  const ObservedRun& seen = *observe(b(), nullptr);
+  const auto is_set_to = [](const program::Launch& launch, const std::string& number) {
+    return contains(launch.launcher, number) || contains(split(launch.command, ' '), number) ||
+           std::any_of(launch.variables.begin(), launch.variables.end(),
+                       [&](auto& variable) { return variable.second == number; });
+  };
+  Places counts = program::counts_of_workers(*comparison_, program::places_of(seen.changes));
+  for (const program::OutputDifference& output : comparison_->describe(seen.run, counts)) {
+    if (is_set_to(a().launch, output.reference) && is_set_to(b().launch, output.other))
+      echoed_.insert(output.place);
+  }
 }
 
 void ProgramExperiments::find_clock_effects() {

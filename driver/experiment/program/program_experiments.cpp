@@ -1,5 +1,6 @@
 #include "driver/experiment/program/program_experiments.hpp"
 
+#include "driver/experiment/runs/loaded_code.hpp"
 #include "driver/subject/program/device_code.hpp"
 #include "driver/subject/program/drivers.hpp"
 #include "driver/toolchain/machine.hpp"
@@ -42,10 +43,11 @@ void refuse_if_nothing_to_compare(const Run& a, const Run& b, const program::Pro
         program.sources.empty() ? "commands" : "builds", a.ending,
         trim((a.streams[0] + a.errors).substr(0, 2000)));
   }
+  const auto did_not_start = [](const Run& run) {
+    return contains(Strings{"exit status 126", "exit status 127"}, run.ending);
+  };
   for (const Run* side : {&a, &b}) {
-    const bool did_not_start =
-        contains(Strings{"exit status 126", "exit status 127"}, side->ending);
-    if (program.sources.empty() && did_not_start)
+    if (program.sources.empty() ? did_not_start(*side) : did_not_start(a) && did_not_start(b))
       throw Error("the command of {} does not start: {}", side == &a ? 'A' : 'B',
                   side->last_words());
   }
@@ -88,8 +90,10 @@ ProgramExperiments::ProgramExperiments(const ProgramPair& pair, const fs::path& 
   observed_[sides[0].executable] = compared(std::move(run_a));
   observed_.try_emplace(sides[1].executable, compared(std::move(run_b)));
   round_seconds_ += slowest_run_.cpu_seconds;
+  find_echoed_settings();
   find_more_noise(true);
   find_clock_effects();
+  if (changes(b())->empty()) require_rebuilt_code_to_run(*this);
   if (!pair.saved_runs.empty()) open_saved_runs();
 }
 

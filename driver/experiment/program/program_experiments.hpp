@@ -135,6 +135,7 @@ class ProgramExperiments : public ProgramBuilds {
   void note_timed_extra_lines(const program::Run& first, const program::Run& second,
                               const Places& apart);
   void find_clock_effects();
+  void find_echoed_settings();
   bool try_line_buffering();
   void open_saved_runs();
 
@@ -147,6 +148,7 @@ class ProgramExperiments : public ProgramBuilds {
   program::ProgramTraits traits_;
   std::time_t started_ = 0;
   Places moved_;
+  Places echoed_;  ///< The outputs that only repeat each side's number of threads or ranks.
   std::vector<program::Run> moved_runs_;
   std::map<program::OutputPlace, bool> are_extra_lines_timed_;
   program::Noise noise_;

@@ -143,6 +143,7 @@ SumRun ExactSums::run(const SumPlan& plan, std::uint32_t seed,
     for (const std::size_t id : sums_.at(place).additions) {
       largest = std::max(largest, facts[id].largest);
       result.terms.add(facts[id].terms);
+      result.terms_by_sum[place].add(facts[id].terms);
       result.partial_sums[place].add(facts[id].results);
     }
     result.keeps_sizes &= largest >= sums_.at(place).largest / 16;

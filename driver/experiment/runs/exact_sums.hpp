@@ -34,7 +34,8 @@ using SumPlan = std::map<SumPlace, std::int32_t>;
 
 struct SumRun {
   program::Run run;
-  assembly::Sketch terms;
+  assembly::Terms terms;
+  std::map<SumPlace, assembly::Terms> terms_by_sum;
   std::map<SumPlace, assembly::Sketch> partial_sums;
   /// False if some sum on the host ended far from its usual size, as when all its terms became 0.
   bool keeps_sizes = true;

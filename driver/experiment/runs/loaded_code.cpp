@@ -1,8 +1,15 @@
 #include "driver/experiment/runs/loaded_code.hpp"
 
+#include <elf.h>
+
+#include <cstring>
+#include <fstream>
+
 #include "driver/code/syntax.hpp"
+#include "driver/experiment/program/source_lines.hpp"
 #include "kernels/runners/loader.hpp"
 #include "support/digest.hpp"
+#include "support/error.hpp"
 #include "support/resources.hpp"
 
 namespace fpmatrix::experiment {
@@ -47,6 +54,43 @@ LoadedCode find_loaded_code(ProgramExperiments& experiments, const Recipe& recip
     if (fs::is_regular_file(file)) loaded.files.push_back({name, line, file});
   }
   return loaded;
+}
+
+void require_rebuilt_code_to_run(ProgramExperiments& experiments) {
+  const program::Program& program = experiments.program();
+  if (program.product_names.empty()) return;
+  const std::vector<fs::path> rebuilt = experiments.built(experiments.b()).binaries;
+  const LoadedFiles loaded = find_loaded_code(experiments, experiments.b()).files;
+  bool runs_some = false;
+  for (const LoadedFile& one : loaded) {
+    const bool is_rebuilt = std::any_of(rebuilt.begin(), rebuilt.end(), [&](const fs::path& file) {
+      return fs::equivalent(file, one.file);
+    });
+    runs_some |= is_rebuilt;
+    if (is_rebuilt || !contains(program.product_names, one.path.filename().native()) ||
+        (!lies_in(one.path, program.folder) && is_system_file(one.path)))
+      continue;
+    throw Error(
+        "the run loads {}, which is a copy that no flag reaches. Name the build's own product in "
+        "--run, by a path relative to this folder",
+        shown_path(one.path, program.folder));
+  }
+  // The loader reports nothing of a static executable.
+  if (!runs_some && !loaded.empty() && !is_static_executable(rebuilt.back())) {
+    throw Error(
+        "'{}' ran nothing that the build makes. Name its product by a path relative to "
+        "this folder",
+        program.run_command);
+  }
+}
+
+bool is_static_executable(const fs::path& file) {
+  std::string start(4096, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  Elf64_Ehdr header{};
+  std::memcpy(&header, start.data(), sizeof header);
+  return start.starts_with(ELFMAG) && header.e_entry != 0 && !has_text(start, "/ld-") &&
+         !has_text(file.filename().native(), ".so");
 }
 
 LoadedFiles only_in(const LoadedCode& ours, const LoadedCode& theirs) {

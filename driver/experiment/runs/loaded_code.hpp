@@ -23,8 +23,12 @@ struct LoadedCode {
 
 /// Runs the recipe, and returns what it loaded.
 LoadedCode find_loaded_code(ProgramExperiments& experiments, const Recipe& recipe);
+/// Throws Error if the command to run loads an old copy of something that is rebuilt, or nothing
+/// that is. No flag could then change its output.
+void require_rebuilt_code_to_run(ProgramExperiments& experiments);
 /// Returns the file that the recipe's runs find at this path.
 fs::path file_at(ProgramExperiments& experiments, const Recipe& recipe, const fs::path& path);
+bool is_static_executable(const fs::path& file);
 /// Returns the files of `ours` whose content none of `theirs` has.
 LoadedFiles only_in(const LoadedCode& ours, const LoadedCode& theirs);
 /// Returns the file among `others` that plays the same part, or null.

@@ -36,11 +36,27 @@ struct Sketch {
   bool operator==(const Sketch&) const = default;
 };
 
+/// A digest of some numbers, in any order. It changes if a single one is lost or repeated.
+struct Terms {
+  std::uint64_t count = 0;
+  std::uint64_t sum_of_hashes = 0;
+
+  void add(const Terms& other) {
+    count += other.count;
+    sum_of_hashes += other.sum_of_hashes;
+  }
+  /// Ranks may each compute the same sum, so repeating all the numbers makes no difference.
+  bool operator==(const Terms& other) const {
+    return (count == 0) == (other.count == 0) &&
+           sum_of_hashes * other.count == other.sum_of_hashes * count;
+  }
+};
+
 struct AdditionFacts {
   std::uint64_t executions;
   std::uint64_t chained;  ///< The executions in which an operand was zero or a recent sum.
   double largest;         ///< The largest magnitude of a finite result.
-  Sketch terms;           ///< Of the operands that were off the grid.
+  Terms terms;            ///< Of the operands that were off the grid.
   Sketch results;
 };
 

@@ -263,9 +263,11 @@ class Page {
     if (!is_folded_ && (has_several_causes_ || !shows_outputs_)) moves(cause);
     if (!cause.evidence.empty())
       item("evidence", is_folded_ ? printable(cause.evidence, screen_width - 21) : cause.evidence);
+    std::set<std::string> sentences;
     for (const LibraryCall& call : cause.calls) {
       const std::string sentence = call_sentence(call);
-      item("call", replace_all(sentence, "; ", ";\n              "));
+      if (sentences.insert(sentence).second)
+        item("call", replace_all(sentence, "; ", ";\n              "));
     }
     if (is_folded_) ranking(cause);
     if (!cause.line_proof.empty() && !(cause.lines.empty() && cause.binaries.empty()) &&

@@ -70,7 +70,10 @@ Paragraph significance_paragraph(const Explanation& answer, bool is_brief) {
   const auto add = [&](const char* label, const std::string& text) {
     if (!text.empty()) paragraph.items.emplace_back(label, text);
   };
-  if (significance.verdict == RoundingVerdict::beyond && answer.verdict != "explained")
+  const bool may_be_bug =
+      answer.verdict != "explained" || std::any_of(answer.causes.begin(), answer.causes.end(),
+                                                   std::mem_fn(&Cause::may_be_faulty_library));
+  if (significance.verdict == RoundingVerdict::beyond && may_be_bug)
     paragraph.text += ", so look for a bug";
   if (const auto& worst = significance.worst) {
     if (worst->is_number) add("noise", noise_sentence(*worst));

@@ -125,6 +125,8 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
     const std::string folder = file.parent_path();
     append(step.command,
            {"-L" + folder, "-Xlinker", "-rpath-link=" + folder, "-l:" + file.filename().string()});
+    // The user's command may replace LD_LIBRARY_PATH.
+    if (!program.run_command.empty()) append(step.command, {"-Xlinker", "-rpath=" + folder});
   }
   append(step.command, build_flags(link, recipe, linker.compiler));
   append(step.command, {"-lm", "-Xlinker", "--trace", "-o", build::output_word});

@@ -166,6 +166,28 @@ Noise classify_noise(const Comparison& comparison, const Places& moved, const Cl
   return noise;
 }
 
+Places counts_of_workers(const Comparison& comparison, const Places& places) {
+  static const std::string noun = R"((threads?|ranks|procs|process(es|ors)|tasks|workers))";
+  static const std::regex before(noun + R"((\s\w+)?[\s:=]*$)");
+  static const std::regex after(R"(^\s*(\w+\s)?)" + noun);
+  constexpr std::size_t most_places = 10'000;
+  Places counts;
+  for (std::size_t seen = 0; const OutputPlace& place : places) {
+    if (++seen > most_places) break;
+    if (place.line == 0 || place.field < 0) continue;
+    const Comparison::Lines& lines = comparison.lines()[place.stream];
+    const auto line = std::partition_point(
+        lines.begin(), lines.end(), [&](const auto& kept) { return kept.number < place.line; });
+    if (line == lines.end() || line->text.size() > 200) continue;
+    const Fields fields = split_fields(line->text);
+    if (place.field >= std::ssize(fields.numbers)) continue;
+    const Label label = LineLabels(fields, "").of(place.field);
+    if (std::regex_search(label.before, before) || std::regex_search(label.after, after))
+      counts.insert(place);
+  }
+  return counts;
+}
+
 int most_digits(const Comparison& comparison, const Places& except) {
   int most = 0;
   for (std::size_t stream = 0; stream < comparison.lines().size(); ++stream) {

@@ -24,6 +24,9 @@ struct Noise {
 Noise classify_noise(const Comparison& comparison, const Places& moved, const ClockEffects& clock,
                      const ProgramTraits& traits);
 
+/// Returns the outputs among `places` that are labelled as a number of threads or ranks.
+Places counts_of_workers(const Comparison& comparison, const Places& places);
+
 /// Returns the largest count of significant digits in any fractional number outside `except`.
 /// Returns 0 if there is no such number, and INT_MAX if one is hexadecimal.
 int most_digits(const Comparison& comparison, const Places& except);

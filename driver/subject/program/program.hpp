@@ -46,7 +46,7 @@ struct Link {
   std::vector<Word> words;  ///< The command without the tool and the output. Paths are absolute.
   Language language = Language::cxx;  ///< The language whose runtime library the tool adds.
   std::optional<toolchain::Compiler> compiler;  ///< The compiler that the project links with.
-  std::vector<fs::path> opened_at;  ///< For a plugin, the paths at which the program may open it.
+  std::vector<fs::path> opened_at;  ///< The paths of a plugin, or of an executable's copies.
 
   [[nodiscard]] Strings texts() const;
 };
@@ -66,7 +66,8 @@ struct Program {
   std::shared_ptr<FolderLock> generated_files;
   std::string run_command;  ///< A shell command to run instead of the bare executable.
   fs::path run_as;          ///< The absolute path at which `run_command` finds the executable.
-  Strings named_by_sides;   ///< The words of either side's Launch that could be paths.
+  Strings product_names;   ///< The file names under which the project's build left what is rebuilt.
+  Strings named_by_sides;  ///< The words of either side's Launch that could be paths.
   Strings arguments;
   Strings launcher;           ///< The command prefix for each run.
   Strings compiler_launcher;  ///< The command prefix for each compilation.

@@ -1,6 +1,11 @@
 #include "driver/subject/program/run_folder.hpp"
 
+#include <unistd.h>
+
 #include <chrono>
+#include <mutex>
+
+#include "support/process_starts.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -68,6 +73,8 @@ void RunFolder::reset() {
     // An unreadable file is skipped, because the program could not have read it either.
     std::error_code unreadable;
     if (fs::exists(copy)) continue;
+    std::unique_lock writing(process_starts, std::defer_lock);
+    if (!original.empty() && access(original.c_str(), X_OK) == 0) writing.lock();
     if (original.empty()) {
       fs::create_directories(copy);
     } else if (fs::copy_file(original, copy, unreadable)) {

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 
 #include "driver/build/write_guard.hpp"
 #include "driver/toolchain/machine.hpp"
@@ -118,6 +119,36 @@ std::string Runner::relocated(const std::string& argument, const RunFolder& fold
   return ours ? argument.substr(0, start) + folder.root().string() + path : argument;
 }
 
+/// Points the absolute paths in the text that lie in the user's folder at their copies. An
+/// installed program or tree there is left alone, unless the project is rebuilt and may have
+/// products in it.
+std::string Runner::relocated_paths(const std::string& text, const Runnable& runnable,
+                                    const RunFolder& folder) const {
+  constexpr const char* separators = " \t\n'\"`:;,=|&<>()";
+  const bool is_rebuilt = !program_.original_folder.empty();
+  const std::string& own = is_rebuilt ? program_.original_folder : program_.folder;
+  const std::string copy = folder.copy_of(program_.folder);
+  // The text may be a shell command, in which the copy's path cannot be quoted.
+  if (own == "/" || copy.find_first_of(separators + std::string("$*?[\\")) != std::string::npos)
+    return text;
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = text.find(own); at != text.npos; at = text.find(own, at + own.size())) {
+    const std::size_t end = text.find_first_of(separators, at + own.size());
+    const std::string below = text.substr(at + own.size(), end - at - own.size());
+    const bool is_whole = (at == 0 || std::strchr(separators, text[at - 1]) != nullptr) &&
+                          (below.empty() || below.starts_with('/'));
+    const fs::path place = fs::path(program_.folder.native() + below).lexically_normal();
+    const bool is_product = place == program_.run_as || runnable.plugins.contains(place);
+    const bool stays =
+        fs::is_directory(own + below) ? !is_rebuilt : access((own + below).c_str(), X_OK) == 0;
+    if (!is_whole || (stays && !is_product)) continue;
+    (result += text.substr(done, at - done)) += copy;
+    done = at + own.size();
+  }
+  return result + text.substr(done);
+}
+
 Run Runner::run(const fs::path& executable, const Limits& limits, const RunOptions& options) {
   Runnable runnable = Runnable::read(executable);
   Launch& launch = runnable.launch;
@@ -150,7 +181,10 @@ Command Runner::command_for(const Runnable& runnable, const Limits& limits,
                   .cpu_seconds_limit = limits.cpu_seconds,
                   .file_size_limit = file_limit,
                   .wait_for_children_seconds = leaves_process_ ? 0.2 : usual_wait};
-  for (const auto& [name, value] : launch.variables) command.environment[name] = value;
+  if (const char* modules = std::getenv("PYTHONPATH"))
+    command.environment["PYTHONPATH"] = relocated_paths(modules, runnable, folder);
+  for (const auto& [name, value] : launch.variables)
+    command.environment[name] = relocated_paths(value, runnable, folder);
   command.environment["PWD"] = command.folder;
   Strings libraries = library_folders(program_);
   // A side's own folders come before those that the program was linked against.
@@ -185,8 +219,10 @@ Command Runner::command_for(const Runnable& runnable, const Limits& limits,
   }
   append(command.words, options.launcher);
   if (in_shell) {
+    append(command.words, {"env", build::start_assignment()});
     const std::string more = program_.arguments.empty() ? "" : " \"$@\"";
-    append(command.words, {"/bin/sh", "-c", launch.command + more, "sh"});
+    append(command.words,
+           {"/bin/sh", "-c", relocated_paths(launch.command, runnable, folder) + more, "sh"});
   } else {
     command.words.push_back(program);
   }

@@ -53,6 +53,8 @@ class Runner {
 
  private:
   Run run_with_its_data(const Runnable& runnable, const Limits& limits, const RunOptions& options);
+  [[nodiscard]] std::string relocated_paths(const std::string& text, const Runnable& runnable,
+                                            const RunFolder& folder) const;
   Command command_for(const Runnable& runnable, const Limits& limits, const RunOptions& options,
                       RunFolder& folder) const;
   bool supply_missed_files(const UsedPaths& used, const RunFolder& folder);

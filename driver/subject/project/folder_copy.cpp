@@ -14,11 +14,7 @@ namespace {
 constexpr std::size_t most_entries = 200'000;
 constexpr std::uintmax_t most_bytes = std::uintmax_t{4} << 30;
 
-bool is_build_product(const fs::path& file) {
-  std::string start(4, '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == "\177ELF" || start == "!<ar" || start == "!<th" || file.extension() == ".o";
-}
+constexpr std::chrono::hours age_of_products(24 * 365 * 30);
 
 struct CopyEntry {
   fs::file_type type;
@@ -104,9 +100,19 @@ class CopyPlan {
 
 }  // namespace
 
+bool is_build_product(const fs::path& file) {
+  std::string start(4, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\177ELF" || start == "!<ar" || start == "!<th" || file.extension() == ".o";
+}
+
+bool is_new(const fs::path& product) {
+  return fs::last_write_time(product) > fs::file_time_type::clock::now() - age_of_products / 2;
+}
+
 void copy_folder(const fs::path& folder, const std::vector<fs::path>& excluded,
                  const fs::path& copy) {
-  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(24 * 365 * 30);
+  const auto long_ago = fs::file_time_type::clock::now() - age_of_products;
   const CopyPlan plan(folder, excluded, copy);
   for (const auto& [type, from, to] : plan.entries()) {
     check_interrupt();

@@ -13,4 +13,9 @@ namespace fpmatrix::project {
 void copy_folder(const fs::path& folder, const std::vector<fs::path>& excluded,
                  const fs::path& copy);
 
+/// Returns whether the file is an object, a library or an executable.
+bool is_build_product(const fs::path& file);
+/// Returns whether such a file in a copy was made after the copy.
+bool is_new(const fs::path& product);
+
 }  // namespace fpmatrix::project

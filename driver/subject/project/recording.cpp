@@ -2,6 +2,7 @@
 
 #include "driver/subject/project/folder_copy.hpp"
 #include "driver/subject/project/graph.hpp"
+#include "driver/subject/project/products.hpp"
 #include "driver/subject/project/readers.hpp"
 #include "support/error.hpp"
 #include "support/terminal.hpp"
@@ -81,31 +82,6 @@ void restore_removed_folders(const std::vector<Invocation>& commands, const fs::
     fs::create_directories(command.folder.parent_path());
     fs::rename(kept, command.folder);
   }
-}
-
-/// Returns the shared libraries that the build left in the copy, there or under the same name in
-/// another folder.
-Plugins libraries_left(const Graph& graph, const fs::path& copy) {
-  std::multimap<fs::path, fs::path> by_name;
-  for (const fs::path& library : graph.shared_libraries())
-    by_name.emplace(library.filename(), library);
-  Plugins found;
-  for (const auto& entry : fs::recursive_directory_iterator(copy)) {
-    const fs::path file = fs::weakly_canonical(entry.path());
-    // Of several libraries with one name, the one whose path ends in the same way is meant.
-    const auto shared_ending = [&](const auto& one) {
-      const std::string& path = one.second.native();
-      return std::mismatch(path.rbegin(), path.rend(), file.native().rbegin(), file.native().rend())
-                 .first -
-             path.rbegin();
-    };
-    const auto [begin, end] = by_name.equal_range(file.filename());
-    const auto best = std::max_element(begin, end, [&](auto& one, auto& other) {
-      return shared_ending(one) < shared_ending(other);
-    });
-    if (best != end && entry.is_regular_file()) found[best->second].push_back(entry.path());
-  }
-  return found;
 }
 
 /// Returns an empty path if the command to run names no executable, and may open the `libraries`.
@@ -209,12 +185,23 @@ void record_build(const ProjectRequest& request, const fs::path& scratch,
 
   const std::vector<Invocation> commands = read_log(recording_folder / "log");
   const Graph graph(commands);
-  Plugins plugins = libraries_left(graph, copy);
+  const Products products(graph, copy);
+  Plugins plugins = products.libraries();
   program.run_as = executable_of(request, graph, plugins, copy);
   program.run_command = request.run_command;
   if (!may_open(plugins, request, program.run_as)) plugins.clear();
   restore_removed_folders(commands, recording_folder / "log");
   graph.describe(program.run_as, program, plugins);
+  if (!program.run_as.empty() && !program.run_command.empty())
+    program.links.back().opened_at = products.copies_of(program.run_as);
+  if (!plugins.empty() || !program.run_command.empty()) {
+    program.product_names = products.names_of_unknown_libraries();
+    for (const program::Link& link : program.links) {
+      for (const fs::path& place : link.opened_at)
+        program.product_names.push_back(place.filename());
+    }
+    if (!program.run_as.empty()) program.product_names.push_back(program.run_as.filename());
+  }
   move_into(copy, program);
   // Remove the outputs that each experiment rebuilds, and precompiled headers, which are tied to
   // the project's flags.

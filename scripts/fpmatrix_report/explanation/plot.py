@@ -34,9 +34,8 @@ def plot(answer: Json) -> Plot | None:
     outputs = [x for x in answer.get("significance", {}).get("outputs", ()) if "spread" in x]
 
     def relative(output: Json, key: str) -> float:
-        return output[key] / (
-            max(abs(output["value"]), output["difference"], output["spread"]) or 1
-        )
+        size = max(abs(output["value"]), output["difference"], output["spread"])
+        return float(output[key] / (size or 1))
 
     sizes = [
         size for x in outputs for key in ("difference", "spread") if (size := relative(x, key))

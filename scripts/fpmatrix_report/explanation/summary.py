@@ -129,7 +129,7 @@ def notes(answer: Json) -> list[str]:
         all_notes.append(f"{counted(untried, 'more line')} may take part, and were not tried")
     if not answer["complete"]:
         all_notes.append("the search was ended early")
-    return all_notes + answer["notes"]
+    return [*all_notes, *answer["notes"]]
 
 
 OUTPUT_COLUMNS = ("Output", "A", "B", "Difference", "Spread", "Digits", "Tolerance", "Verdict")
