@@ -2,7 +2,7 @@
 fpmatrix_library(toolchain toolchain USES support)
 fpmatrix_library(plan plan USES toolchain host_ref)
 fpmatrix_library(build build USES support)
-fpmatrix_library(code code code/x86 code/cuda USES support)
+fpmatrix_library(code code code/x86 code/aarch64 code/cuda code/amdgpu USES support)
 fpmatrix_library(numerics numerics/arrays numerics/verdict numerics/compare numerics/order
   numerics/inputs numerics/noise numerics/trace numerics/logs numerics/variables numerics/saved
   USES linear)

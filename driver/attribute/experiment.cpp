@@ -8,7 +8,7 @@ namespace fpmatrix::attribute {
 namespace {
 
 ExecutedCode side_of(const Observation& seen) {
-  if (!seen.code) return {seen.arithmetic, seen.control, seen.math_library};
+  if (!seen.code) return {{}, seen.control, seen.math_library};
   return {seen.code->executed(), seen.control, seen.math_library,
           seen.code->views.contains(code::View::sass), [&seen] { return seen.code->signature(); }};
 }

@@ -74,7 +74,7 @@ Entry folded_entry(const Instruction& instruction, bool across_views) {
 Entry listed_entry(const Instruction& instruction) {
   const std::string& name = instruction.callee.empty() ? instruction.data : instruction.callee;
   const std::string& note = instruction.literals.empty() ? name : instruction.literals;
-  const bool annotated = instruction.view == View::x86 && !note.empty();
+  const bool annotated = is_host(instruction.view) && !note.empty();
   return {
       instruction.mnemonic + instruction.callee + instruction.literals,
       {annotated ? instruction.text + "  # " + note : instruction.text, 1, tags_of(instruction)}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -8,7 +9,13 @@
 
 namespace fpmatrix::code {
 
-enum class View : std::uint8_t { x86, ptx, sass };
+enum class View : std::uint8_t { x86, ptx, sass, aarch64, amdgpu };
+inline constexpr std::array all_views{View::x86, View::ptx, View::sass, View::aarch64,
+                                      View::amdgpu};
+
+inline bool is_host(View view) {
+  return view == View::x86 || view == View::aarch64;
+}
 
 struct SourceLine {
   std::string file;
@@ -87,9 +94,8 @@ struct Listing {
   std::map<std::string, Instructions> functions;  ///< By symbol.
 };
 
-/// Returns "x86", "ptx" or "sass".
 inline const char* view_name(View view) {
-  return view == View::x86 ? "x86" : view == View::ptx ? "ptx" : "sass";
+  return std::array{"x86", "ptx", "sass", "aarch64", "amdgpu"}.at(static_cast<std::size_t>(view));
 }
 
 }  // namespace fpmatrix::code

@@ -2,16 +2,18 @@
 
 #include <set>
 
+#include "driver/code/amdgpu/amdgpu.hpp"
 #include "driver/code/cuda/device.hpp"
+#include "driver/code/objdump_reader.hpp"
 #include "driver/code/syntax.hpp"
-#include "driver/code/x86/x86.hpp"
 #include "support/resources.hpp"
 
 namespace fpmatrix::code {
 
 std::optional<Strings> disassembly_command(View view, const fs::path& binary) {
-  if (view == View::ptx) return std::nullopt;
-  const auto tool = find_tool(view == View::x86 ? "objdump" : "nvdisasm");
+  if (view == View::ptx || view == View::amdgpu) return std::nullopt;
+  const Architecture processor = view == View::x86 ? Architecture::x86 : Architecture::aarch64;
+  const auto tool = find_tool(is_host(view) ? toolchain_program("objdump", processor) : "nvdisasm");
   if (!tool) return std::nullopt;
   if (view == View::sass) {
     return Strings{*tool, "--print-code", "--print-line-info-inline", "--print-line-info-ptx",
@@ -23,13 +25,14 @@ std::optional<Strings> disassembly_command(View view, const fs::path& binary) {
 }
 
 Listing parse_listing(View view, std::string_view text) {
-  if (view == View::x86) return parse_objdump(text);
+  if (is_host(view)) return parse_objdump(text);
+  if (view == View::amdgpu) return parse_amdgpu(text);
   return view == View::ptx ? parse_ptx(text) : parse_sass(text);
 }
 
 std::string compact_listing(View view, std::string_view text) {
   // SASS refers to the lines of the PTX by number.
-  if (view == View::ptx) return std::string(text);
+  if (view == View::ptx || view == View::amdgpu) return std::string(text);
   std::string kept;
   bool skipping = false;
   while (!text.empty()) {
@@ -53,8 +56,7 @@ Instructions with_callees(const Listing& listing, const std::string& symbol) {
     for (const Instruction& instruction : function->second) {
       // A function whose address is taken, such as an OpenMP region, is reached too.
       const std::string& name = instruction.callee.empty() ? instruction.data : instruction.callee;
-      const bool library =
-          instruction.operation == Operation::math_call && listing.view == View::x86;
+      const bool library = instruction.operation == Operation::math_call && is_host(listing.view);
       if (!name.empty() && !library && seen.insert(name).second) reached.push_back(name);
     }
   }

@@ -5,13 +5,17 @@
 #include <string_view>
 
 #include "driver/code/listing.hpp"
-#include "support/files.hpp"
+#include "support/architecture.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix::code {
 
-/// Returns the command that disassembles an object (x86) or a cubin (sass) for parse_listing.
-/// Returns nothing if the disassembler is not installed, and for PTX, which is already text.
+inline View view_of(Architecture architecture) {
+  return architecture == Architecture::x86 ? View::x86 : View::aarch64;
+}
+
+/// Returns the command that disassembles an object or a cubin for parse_listing. Returns nothing if
+/// the disassembler is not installed, and for PTX and AMDGPU code, which are already text.
 std::optional<Strings> disassembly_command(View view, const fs::path& binary);
 
 Listing parse_listing(View view, std::string_view text);

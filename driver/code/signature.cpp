@@ -188,6 +188,14 @@ std::string literals_of(const Terms& terms, const Instruction& instruction, Term
 }
 
 void trace_part_of_function(std::span<Instruction> code, const std::vector<int>& parts) {
+  if (!is_traceable(code[0].view)) {
+    // Without data flow, an operation is known only by its kind.
+    for (std::size_t at = 0; at < code.size(); ++at) {
+      if (parts[at] != 0)
+        code[at].shapes = {std::hash<std::string>()(code[at].mnemonic + code[at].callee)};
+    }
+    return;
+  }
   Trace trace = trace_function(code);
   std::stable_sort(trace.results.begin(), trace.results.end(),
                    [&](const Result& a, const Result& b) {

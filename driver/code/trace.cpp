@@ -241,7 +241,7 @@ class Tracer {
 }  // namespace
 
 Trace trace_function(Function function) {
-  return Tracer(function).run();
+  return is_traceable(function[0].view) ? Tracer(function).run() : Trace();
 }
 
 std::vector<Function> functions_of(const Instructions& code) {

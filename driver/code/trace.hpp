@@ -23,6 +23,11 @@ struct Trace {
   std::map<TermId, Incoming> phis;
 };
 
+inline bool is_traceable(View view) {
+  return view != View::aarch64 && view != View::amdgpu;
+}
+
+/// The trace is empty unless the function's view is traceable.
 Trace trace_function(Function function);
 
 /// Splits a result of with_callees into its functions.

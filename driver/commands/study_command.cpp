@@ -9,9 +9,22 @@
 #include "driver/report/results/output_folder.hpp"
 #include "driver/report/study_reports.hpp"
 #include "driver/report/terminal_summary.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::commands {
 namespace {
+
+void require_some_run(const Json& document, const fs::path& results) {
+  const Json& variants = document.at("variants");
+  const auto has_run = [](const Json& variant) {
+    return !contains(Strings{"built", "rejected", "ignored", "failed"},
+                     variant.at("status").get<std::string>());
+  };
+  if (std::any_of(variants.begin(), variants.end(), has_run)) return;
+  throw Error("no variant ran. The first, {}: {}\n{} has the others' reasons",
+              variants.at(0).at("id").get<std::string>(), variants.at(0).value("reason", ""),
+              results.string());
+}
 
 int run_study(StudyOptions& options, Context context) {
   options.complete_request(context);
@@ -27,6 +40,7 @@ int run_study(StudyOptions& options, Context context) {
     return 0;
   }
   const fs::path results = results::results_file(request.output);
+  require_some_run(document, results);
   fmt::print("{}\nResults: {}\n", report::terminal_summary(document, context.paint),
              results.string());
   std::fflush(stdout);

@@ -104,6 +104,13 @@ Json dispatch_study(StudyOptions& options, const Context& context) {
     program = input->read();
     study::keep_variants_for(*program, setup.plan);
   }
+  if (!input && !request.is_resumed()) {
+    std::erase_if(setup.plan, [](const plan::Configuration& variant) {
+      const toolchain::Family& family = variant.compiler().traits();
+      return family.compiles(program::Language::fortran) &&
+             !family.compiles(program::Language::cxx);
+    });
+  }
   if (options.list) {
     list_plan(setup, request.shard);
     return {};

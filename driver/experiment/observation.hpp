@@ -45,7 +45,6 @@ struct Observation {
   ControlWords control;
   std::string math_library;
   std::shared_ptr<const order::Model> model;  ///< Null unless its summation order was sought.
-  code::Instructions arithmetic;              ///< Replaces `code` for a back end without listings.
   std::string executable;                     ///< If set, only equal executables share this id.
 };
 

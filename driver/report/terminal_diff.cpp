@@ -45,11 +45,10 @@ class DiffPrinter {
     print_variant(sides_[0], TextColour::red, "---");
     print_variant(sides_[1], TextColour::green, "+++");
     if (!sides_[0].on_device() && !sides_[1].on_device())
-      return print_views(code::View::x86, code::View::x86);
+      return print_views(sides_[0].view({}), sides_[1].view({}));
     for (const code::View view : {code::View::ptx, code::View::sass}) {
       if (!arguments_.view.empty() && arguments_.view != code::view_name(view)) continue;
-      print_views(sides_[0].on_device() ? view : code::View::x86,
-                  sides_[1].on_device() ? view : code::View::x86);
+      print_views(sides_[0].view(view), sides_[1].view(view));
     }
   }
 

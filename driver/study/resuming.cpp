@@ -17,7 +17,7 @@ std::string why_no_builds(const Json& saved, const StudySetup& setup) {
   for (const toolchain::Compiler* compiler : used) {
     const std::string path = compiler->path;
     if (!fs::exists(path)) return path + " is missing";
-    if (toolchain::names_library(path)) continue;
+    if (toolchain::names_library(path) || compiler->family == "hip") continue;
     if (toolchain::identify_compiler(path).identity != compiler->identity) {
       return path + " is not the compiler that built the matrix, or has other modules loaded";
     }
@@ -69,6 +69,7 @@ void restore_setup(const StudyRequest& request, StudySetup& setup) {
   for (const Json& it : saved.at("compilers")) {
     setup.compilers.push_back(
         {it.at(0), it.at(1), it.at(2), it.at(3), it.at(4).get<std::string>(), it.at(5), it.at(6)});
+    if (it.size() > 7) setup.compilers.back().fixed_flags = it.at(7);
   }
   const auto variant = [&](const std::string& id) {
     return plan::parse_variant(id, setup.compilers, plan::catalog());

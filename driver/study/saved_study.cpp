@@ -52,7 +52,7 @@ void save_study(const StudyRequest& request, const StudySetup& setup, const Sour
                 {"finished", request.stage != Stage::build_only}};
   for (const toolchain::Compiler& it : setup.compilers) {
     saved["compilers"].push_back(
-        {it.id, it.family, it.version, it.banner, it.path, it.identity, it.on_gpu});
+        {it.id, it.family, it.version, it.banner, it.path, it.identity, it.on_gpu, it.fixed_flags});
   }
   for (const auto& [variant, precisions] : setup.precision_limits) {
     saved["precision_limits"].push_back(Json::array({variant.id(), precisions}));

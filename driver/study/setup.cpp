@@ -5,6 +5,7 @@
 #include "driver/study/resuming.hpp"
 #include "driver/subject/backend/steps.hpp"
 #include "driver/toolchain/optional.hpp"
+#include "driver/toolchain/program_names.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::study {
@@ -19,6 +20,15 @@ std::string resolve_compiler(const std::string& name, std::vector<toolchain::Com
   const bool is_blas = toolchain::names_library(name);
   toolchain::Compiler named =
       is_blas ? toolchain::identify_blas(name) : toolchain::identify_compiler(name);
+  if (!named.problem.empty()) throw Error("{}", named.problem);
+  if (named.is_cross()) {
+    throw Error(
+        "{} builds for another processor; use it with explain, or study with --matrix aarch64",
+        name);
+  }
+  if (!is_blas && named.traits().compiles(toolchain::Language::cxx) &&
+      !toolchain::names_mpi_wrapper(name) && toolchain::read_program_name(named.path.filename()))
+    named = toolchain::sibling(named, toolchain::Language::cxx);
   for (const toolchain::Compiler& known : compilers) {
     if (known.identity == named.identity) return known.id;
   }

@@ -1,5 +1,7 @@
 #include "driver/toolchain/command_line.hpp"
 
+#include "support/error.hpp"
+
 namespace fpmatrix::toolchain {
 namespace {
 
@@ -56,6 +58,31 @@ std::vector<Argument> front_end_arguments(const Strings& words, const Family& fa
     append(opened, argument.has_role("front-end") ? Strings{argument.value} : argument.typed);
   }
   return parse_arguments(opened, family);
+}
+
+Strings with_response_files(const Strings& words, const fs::path& folder, int depth) {
+  constexpr int deepest = 16;
+  Strings all;
+  const auto open = [&](const fs::path& file) {
+    if (depth == deepest) throw Error("the response file {} includes itself", file.string());
+    if (!fs::is_regular_file(file))
+      throw Error("the build reads options from {}, which is missing", file.string());
+    append(all, with_response_files(shell_split(read_file(file)), folder, depth + 1));
+  };
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const std::string name = word.substr(0, word.find('='));
+    if ((name == "--options-file" || name == "-optf") && (name != word || i + 1 < words.size())) {
+      const std::string files = name == word ? words[++i] : word.substr(name.size() + 1);
+      for (const std::string_view file : split(files, ',')) open(folder / file);
+    } else if (word.starts_with('@') && fs::is_regular_file(folder / word.substr(1))) {
+      open(folder / word.substr(1));
+    } else if (!word.starts_with('@') || !word.ends_with(".modmap")) {
+      // CMake writes its map of C++ modules only while it builds.
+      all.push_back(word);
+    }
+  }
+  return all;
 }
 
 std::optional<Strings> flags_for_host(const Argument& argument) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/toolchain/family.hpp"
+#include "support/files.hpp"
 
 // This is the only parser for compilers' command lines.
 namespace fpmatrix::toolchain {
@@ -25,6 +26,10 @@ struct Argument {
 std::vector<Argument> parse_arguments(const Strings& words, const Family& family);
 /// Does the same, but first opens options such as -Xclang that pass a word on to the front end.
 std::vector<Argument> front_end_arguments(const Strings& words, const Family& family);
+
+/// Returns the words with each response file replaced by its content, which may name further ones.
+/// Throws Error if they name each other in a circle, or if one of nvcc's is missing.
+Strings with_response_files(const Strings& words, const fs::path& folder, int depth = 0);
 
 /// A CUDA compiler passes the text after this prefix to the host compiler.
 inline const std::string host_prefix = "-Xcompiler=";

@@ -2,8 +2,10 @@
 
 #include <cstdlib>
 #include <regex>
-#include <set>
 
+#include "driver/toolchain/command_line.hpp"
+#include "driver/toolchain/cuda_host.hpp"
+#include "driver/toolchain/probe.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/resources.hpp"
@@ -26,39 +28,6 @@ Strings compiler_settings(const Family& family) {
   return settings;
 }
 
-std::set<fs::path> entries_matching(const fs::path& folder, const std::regex& name) {
-  std::set<fs::path> found;
-  std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-    if (std::regex_match(entry.path().filename().string(), name)) found.insert(entry.path());
-  }
-  return found;
-}
-
-std::vector<fs::path> candidate_programs() {
-  std::vector<fs::path> programs;
-  Strings names;
-  for (const Family& family : families()) {
-    if (const auto path = find_tool(family.main_program())) programs.push_back(*path);
-    if (family.installed_in.empty())
-      names.push_back(replace_all(family.main_program(), "+", "\\+"));
-  }
-  const std::regex versioned(fmt::format("({})(-[0-9]+)?", join(names, "|")));
-  const char* search_path = std::getenv("PATH");
-  for (const std::string_view folder : split(search_path != nullptr ? search_path : "", ':')) {
-    for (const fs::path& path : entries_matching(folder, versioned)) programs.push_back(path);
-  }
-  for (const Family& family : families()) {
-    if (family.installed_in.empty()) continue;
-    const fs::path pattern = family.installed_in;
-    for (const fs::path& prefix :
-         entries_matching(pattern.parent_path(), std::regex(pattern.filename().string()))) {
-      programs.push_back(prefix / "bin" / family.main_program());
-    }
-  }
-  return programs;
-}
-
 /// Returns "gcc, clang or nvcc".
 std::string family_names() {
   Strings names;
@@ -66,7 +35,29 @@ std::string family_names() {
   return join({names.begin(), names.end() - 1}, ", ") + " or " + names.back();
 }
 
+Architecture known_architecture(std::string_view target) {
+  if (const auto architecture = architecture_of_target(target)) return *architecture;
+  throw Error("the target {} is not supported; x86-64 and AArch64 are", target);
+}
+
+Architecture target_of(const Compiler& compiler, std::string_view version_text) {
+  if (compiler.is_cuda()) return native_architecture;
+  for (const std::string_view line : split_lines(version_text)) {
+    if (line.starts_with("Target: ")) return known_architecture(split(line, ' ').at(1));
+  }
+  const Finished& target = ask(compiler, {"-dumpmachine"});
+  return target.ok() && has_text(target.out, "-linux") ? known_architecture(trim(target.out))
+                                                       : native_architecture;
+}
+
 }  // namespace
+
+Strings Compiler::command(const Strings& words) const {
+  Strings all{path};
+  append(all, fixed_flags);
+  append(all, words);
+  return all;
+}
 
 Compiler identify_compiler(const std::string& program) {
   const auto path = find_tool(program);
@@ -88,37 +79,31 @@ Compiler identify_compiler(const std::string& program) {
                           ? find_program(family_named(family->host).programs.at(Language::c))
                           : std::nullopt;
     if (host) identity.add(date_of(*host));
+    if (host) choose_host_compiler(compiler, *host);
+    if (!compiler.fixed_flags.empty()) identity.add(compiler.fixed_flags);
     compiler.identity = identity.hex();
+    compiler.architecture = target_of(compiler, answer.out);
+    add_toolchain_folder(path->parent_path());
     return compiler;
   }
   throw Error("{} is not {}: --version gave '{}'", path->string(), family_names(),
               trim(split(answer.out + answer.err, '\n').front()));
 }
 
-std::vector<Compiler> discover_compilers() {
-  std::vector<Compiler> compilers;
-  std::set<fs::path> seen;
-  for (const fs::path& program : candidate_programs()) {
-    if (!find_program(program)) continue;
-    // Wrappers such as ccache are one file under many names.
-    const fs::path file = fs::canonical(program);
-    if (file.filename() != "ccache" && !seen.insert(file).second) continue;
-    Compiler compiler;
-    try {
-      compiler = identify_compiler(program);
-    } catch (const Error&) {
-      continue;  // A broken install must not hide the working ones.
-    }
-    const auto known = [&](const std::string Compiler::*field) {
-      return std::any_of(compilers.begin(), compilers.end(), [&](const Compiler& other) {
-        return other.family == compiler.family && other.*field == compiler.*field;
-      });
-    };
-    if (known(&Compiler::version)) continue;
-    if (known(&Compiler::id)) compiler.id = compiler.family + "-" + compiler.version;
-    compilers.push_back(compiler);
+void take_target(Strings& flags, Compiler& compiler) {
+  Strings rest;
+  Strings taken;
+  Architecture architecture = compiler.architecture;
+  for (const Argument& argument : parse_arguments(flags, compiler.traits())) {
+    const bool is_target = argument.has_role("target");
+    if (is_target) architecture = known_architecture(argument.value);
+    append(is_target || argument.has_role("target-files") ? taken : rest, argument.typed);
   }
-  return compilers;
+  if (architecture == compiler.architecture) return;
+  flags = rest;
+  compiler.architecture = architecture;
+  compiler.fixed_flags = taken;
+  compiler.identity = StoredDigest().add(compiler.identity).add(taken).hex();
 }
 
 }  // namespace fpmatrix::toolchain

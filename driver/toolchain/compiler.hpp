@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "driver/toolchain/family.hpp"
-#include "support/files.hpp"
+#include "support/architecture.hpp"
 
 namespace fpmatrix::toolchain {
 
@@ -19,6 +19,14 @@ struct Compiler {
   std::string identity;  ///< A digest that changes with the program and its environment variables.
   bool on_gpu = false;   ///< Whether what it builds runs on a GPU.
 
+  Architecture architecture = native_architecture;
+  /// Flags that every command needs: a cross compiler's target, or nvcc's host compiler.
+  Strings fixed_flags;
+  std::string problem;  ///< Why it cannot compile as it is set up, and what to do. Usually empty.
+
+  /// Returns the path, the fixed flags and then these words.
+  [[nodiscard]] Strings command(const Strings& words = {}) const;
+  [[nodiscard]] bool is_cross() const { return architecture != native_architecture; }
   [[nodiscard]] int major() const { return std::stoi(version); }
   [[nodiscard]] const Family& traits() const { return family_named(family); }
   /// Whether it compiles CUDA, and hands host code to another compiler.
@@ -29,8 +37,12 @@ struct Compiler {
 /// or not supported.
 Compiler identify_compiler(const std::string& program);
 
-/// Returns every distinct installed compiler. Within each family, the one without a version in its
-/// name comes first.
+/// Moves the options that choose a target from `flags` to the compiler. Throws Error for a target
+/// that is not supported.
+void take_target(Strings& flags, Compiler& compiler);
+
+/// Returns every distinct installed compiler for this machine. Within each family, those that $CXX,
+/// $CC and $FC name come first, and then the one without a version in its name.
 std::vector<Compiler> discover_compilers();
 
 }  // namespace fpmatrix::toolchain

@@ -1,6 +1,7 @@
 #include "driver/toolchain/family.hpp"
 
 #include <regex>
+#include "support/architecture.hpp"
 #include "support/error.hpp"
 #include "support/resources.hpp"
 
@@ -32,7 +33,7 @@ Json merged_file(const std::string& name, Strings& lineage) {
   return merged;
 }
 
-std::map<std::string, OptionRule> read_options(const Json& table) {
+std::map<std::string, OptionRule> read_options(const Json& table, const Json& more) {
   using Value = OptionRule::Value;
   static const std::map<std::string, Value> values = {{"none", Value::none},
                                                       {"joined", Value::joined},
@@ -52,6 +53,11 @@ std::map<std::string, OptionRule> read_options(const Json& table) {
     options[rule.name] = rule;
     for (const std::string& spelling : row.value("spellings", Strings())) options[spelling] = rule;
   }
+  for (const auto& group : more.items()) {
+    for (const std::string& name : group.value().get<Strings>())
+      options.try_emplace(name,
+                          OptionRule{.name = name, .value = values.at(group.key()), .means = name});
+  }
   return options;
 }
 
@@ -64,7 +70,8 @@ FlagPatterns read_patterns(const Json& json) {
 
 AddedFlags read_added_flags(const Json& json) {
   const auto flags = [&](const char* key) { return json.value(key, Strings()); };
-  return {flags("observing"), flags("kernels"), flags("pinned_operations"), flags("x87_in_64_bit"),
+  return {flags("observing"),       flags("kernels"),           flags("to_ptx"),
+          flags("runner"),          flags("pinned_operations"), flags("x87_in_64_bit"),
           flags("without_opposite")};
 }
 
@@ -96,6 +103,8 @@ std::pair<int, Family> load_family(const std::string& name) {
     family.install = json.value("install", "");
     family.installed_in = json.value("installed_in", "");
     family.host = json.value("host", "");
+    family.default_level = json.value("default_level", "");
+    family.math_library = json.value("math_library", "");
     family.variables = json.at("variables");
     family.flags = read_added_flags(json.value("flags", Json::object()));
     family.warns_of_aliasing = json.value("warns_of_aliasing", false);
@@ -103,7 +112,7 @@ std::pair<int, Family> load_family(const std::string& name) {
     if (json.contains("precompiled_headers")) {
       family.precompiled_headers = read_header_rules(json["precompiled_headers"]);
     }
-    family.options = read_options(json.at("options"));
+    family.options = read_options(json.at("options"), json.value("other_options", Json::object()));
     family.patterns = read_patterns(json.at("patterns"));
     json.at("same_setting").get_to(family.same_setting);
     json.at("startup_files").get_to(family.startup_files);
@@ -155,6 +164,22 @@ const Family& default_family(Language language) {
     if (family.compiles(language)) return family;
   }
   throw Error("no file in {} compiles {}", families_folder().string(), name_of(language));
+}
+
+const std::string& default_program(Language language) {
+  static const Strings programs = [] {
+    Strings found;
+    for (const char* variable : {"CC", "CXX", "CUDACXX", "FC"}) {
+      const auto its = static_cast<Language>(found.size());
+      const std::string& usual = default_family(its).programs.at(its);
+      const char* announced = std::getenv(variable);
+      const bool is_replaced =
+          announced != nullptr && !find_program(usual) && find_program(announced);
+      found.push_back(is_replaced ? announced : toolchain_program(usual));
+    }
+    return found;
+  }();
+  return programs.at(static_cast<std::size_t>(language));
 }
 
 std::optional<ProgramName> read_program_name(const std::string& name) {

@@ -42,6 +42,8 @@ struct FlagPatterns {
 struct AddedFlags {
   Strings observing;          ///< Flags for line tables and warnings. They do not change the code.
   Strings kernels;            ///< Flags for compiling a kernel's variant.
+  Strings to_ptx;             ///< Flags that compile a CUDA source to PTX, if the family can.
+  Strings runner;             ///< Flags that keep the code which calls kernels strict.
   Strings pinned_operations;  ///< Flags for compiling the functions that pinned lines call.
   Strings x87_in_64_bit;     ///< Flags that select x87 arithmetic in 64-bit code, if there are any.
   Strings without_opposite;  ///< Flags that a strict build must drop, as no flag cancels them.
@@ -67,10 +69,12 @@ struct Family {
   std::string backend;  ///< Its entry in variants/axes.json.
   std::regex banner;    ///< Matches the line of `--version`, and the version within that line.
   std::map<Language, std::string> programs;
-  std::string install;       ///< The advice on how to install it.
-  std::string installed_in;  ///< A pattern for the prefixes of installations that are off PATH.
-  std::string host;          ///< For a CUDA compiler, the family that compiles its host code.
-  Strings variables;         ///< The environment variables that affect its output.
+  std::string install;        ///< The advice on how to install it.
+  std::string installed_in;   ///< A pattern for the prefixes of installations that are off PATH.
+  std::string host;           ///< For a CUDA compiler, the family that compiles its host code.
+  std::string default_level;  ///< If not empty, the -O level that it takes unless it is given -g.
+  std::string math_library;   ///< If not empty, the library that it links in place of the system's.
+  Strings variables;          ///< The environment variables that affect its output.
   AddedFlags flags;
   bool warns_of_aliasing = false;
   Strings patches;  ///< The kinds of source patch that it understands.
@@ -95,10 +99,9 @@ const Family& common_family();
 const Family& family_named(const std::string& name);
 /// Returns the most preferred family that compiles the language.
 const Family& default_family(Language language);
-/// Returns the default family's program for the language, such as "g++".
-inline const std::string& default_program(Language language) {
-  return default_family(language).programs.at(language);
-}
+/// Returns the default family's program for the language, such as "g++". If that is not installed,
+/// it returns what $CC, $CXX or $FC names, or a name with a target before it.
+const std::string& default_program(Language language);
 
 /// The parts of a compiler's file name, such as x86_64-linux-gnu-g++-12.
 struct ProgramName {

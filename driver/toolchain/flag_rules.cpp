@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <regex>
+#include "driver/toolchain/probe.hpp"
 #include "support/json.hpp"
 
 namespace fpmatrix::toolchain {
@@ -24,8 +25,11 @@ void add_rewrites(std::vector<Rewrite>& rewrites, const Json& table) {
 }
 
 bool section_applies(const Json& section, const Compiler& compiler, Language language) {
-  const std::string name = name_of(language == Language::cuda ? Language::cxx : language);
-  return section.value("language", name) == name && section.value("since", 0) <= compiler.major() &&
+  const std::string name = section.value("language", name_of(language));
+  const std::string architecture = compiler.architecture == Architecture::x86 ? "x86" : "aarch64";
+  return (name == name_of(language) || (language == Language::cuda && name == "c++")) &&
+         section.value("architecture", architecture) == architecture &&
+         section.value("since", 0) <= compiler.major() &&
          compiler.major() <= section.value("until", compiler.major());
 }
 
@@ -38,6 +42,8 @@ void add_experiments(FlagRules& rules, const Json& section) {
   for (const Json& start : part_of(section, "broad_starts")) {
     rules.broad_starts.push_back({start.at("mechanism"), start.at("flags")});
   }
+  for (const Json& start : part_of(section, "imitations"))
+    rules.imitations.push_back({start.at("mechanism"), start.at("flags")});
   const Strings narrowest = section.value("narrowest", Strings());
   for (const auto& [mechanism, flags] : part_of(section, "undo").items()) {
     Strings& undo_flags = rules.undo[mechanism];
@@ -71,7 +77,15 @@ void add_section(FlagRules& rules, const Json& section) {
     rules.features.push_back({feature.at("macro"), feature.at("on"), feature.value("off", ""),
                               feature.value("only_with", ""), feature.value("brings", "")});
   }
-  if (section.contains("flush")) rules.flush_on = section["flush"].at("on");
+  rules.asks |= section.value("asks", false);
+  for (const Json& entry : part_of(section, "reported"))
+    rules.reported.push_back(
+        {pattern_in(entry.at("word")), entry.at("on"), entry.value("off", "")});
+  if (section.contains("not_passes")) rules.not_passes = pattern_in(section["not_passes"]);
+  if (section.contains("flush")) {
+    rules.flush_on = section["flush"].value("on", rules.flush_on);
+    rules.flush_in_main = section["flush"].value("in_main", rules.flush_in_main);
+  }
   for (const auto& [flag, off] : part_of(part_of(section, "flush"), "off").items()) {
     rules.flush_off.emplace_back(flag, off);
   }
@@ -83,21 +97,45 @@ void add_section(FlagRules& rules, const Json& section) {
   add_experiments(rules, section);
 }
 
+/// Removes the flags that the compiler does not know from those that the search would add.
+void drop_rejected_flags(FlagRules& rules) {
+  std::vector<Strings*> lists{&rules.strict,      &rules.stores,     &rules.switchable,
+                              &rules.exact_lines, &rules.wide_reals, &rules.separate_functions};
+  for (auto& [mechanism, flags] : rules.undo) lists.push_back(&flags);
+  for (auto& [fault, flags] : rules.defined) lists.push_back(&flags);
+  Strings words;
+  for (const Strings* list : lists) {
+    for (const std::string& word : shell_split(join(*list, " "))) {
+      if ((word.starts_with("-f") || word.starts_with("-m")) && word != "-mllvm" &&
+          !has_text(word, "{"))
+        words.push_back(word);
+    }
+  }
+  const Strings rejected = rejected_among(rules.compiler, words);
+  for (Strings* list : lists) {
+    std::erase_if(*list, [&](const std::string& flag) {
+      return contains(rejected, flag.substr(0, flag.find(' ')));
+    });
+  }
+}
+
 FlagRules load_rules(const Compiler& compiler, Language language) {
-  FlagRules rules{&compiler.traits()};
+  FlagRules rules{&compiler.traits(), compiler};
   for (const Json& section : rules.family->rules) {
     if (section_applies(section, compiler, language)) add_section(rules, section);
   }
+  rules.asks &= !compiler.path.empty();
+  if (rules.asks) drop_rejected_flags(rules);
   return rules;
 }
 
 }  // namespace
 
 const FlagRules& flag_rules(const Compiler& compiler, Language language) {
-  static std::map<std::tuple<std::string, int, Language>, FlagRules> loaded;
+  static std::map<std::tuple<std::string, int, Strings, Language>, FlagRules> loaded;
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  const std::tuple key{compiler.family, compiler.major(), language};
+  const std::tuple key{compiler.family, compiler.major(), compiler.command(), language};
   if (!loaded.contains(key)) loaded.emplace(key, load_rules(compiler, language));
   return loaded.at(key);
 }

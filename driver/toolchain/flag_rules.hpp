@@ -39,9 +39,19 @@ struct Start {
   Strings flags;
 };
 
+/// A setting that shows in the command which the compiler's driver gives its front end.
+struct Reported {
+  std::regex word;
+  std::string on;   ///< The flag that the word stands for. In it, $1 is the first group.
+  std::string off;  ///< The flag that its absence stands for.
+};
+
 /// The entries of a family's `rules` that apply to one version and one language.
 struct FlagRules {
   const Family* family = nullptr;
+  Compiler compiler;
+  bool asks = false;  ///< Whether flags are checked against the compiler before they are tried.
+  std::vector<Reported> reported;
   Strings defaults;
   std::vector<Rewrite> aliases;
   std::vector<Rewrite> presets;
@@ -49,7 +59,9 @@ struct FlagRules {
   std::vector<Feature> features;
   std::string flush_on;
   std::vector<std::pair<std::string, std::string>> flush_off;
+  std::string flush_in_main;  ///< If not empty, the setting with which main sets flush-to-zero.
   Strings list_passes;
+  std::regex not_passes;  ///< Matches what that list has beside passes, such as options of the ABI.
   Strings likely_passes;
   std::vector<Rewrite> passes;
   std::vector<Switch> switches;  ///< The finest first.
@@ -57,6 +69,8 @@ struct FlagRules {
   std::vector<Start> starts;
   /// Umbrella flags to try if `starts` do not explain a difference.
   std::vector<Start> broad_starts;
+  /// Flags with which a compiler for another architecture does what this one does.
+  std::vector<Start> imitations;
   /// The flags that undo each mechanism, the narrowest first.
   std::map<std::string, Strings> undo;
   Strings strict;
@@ -70,7 +84,7 @@ struct FlagRules {
   Strings separate_functions;  ///< Flags that keep each function independent of its callers.
 };
 
-/// Returns the rules for a compiler and language. They are cached by family, version and language.
+/// Returns the rules for a compiler and language. They are cached.
 const FlagRules& flag_rules(const Compiler& compiler, Language language);
 
 /// Returns the replacement flags of every rewrite that matches the flag.

@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "driver/toolchain/probe.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/resources.hpp"
@@ -86,6 +87,33 @@ Compilers find_aarch64(const Compilers& compilers) {
   return {clang};
 }
 
+/// Returns the newest clang, if it can read the headers of the installed CUDA Toolkit.
+Compilers find_clang_for_cuda(const Compilers& compilers) {
+  Compilers newest_first = compilers;
+  std::stable_sort(newest_first.begin(), newest_first.end(),
+                   [](auto& one, auto& other) { return one.major() > other.major(); });
+  Compiler clang = first_compiler_as(newest_first, "clang", "clangcuda");
+  const fs::path nvcc = first_compiler_as(compilers, "nvcc", "").path;
+  clang.fixed_flags = {"--cuda-path=" + fs::canonical(nvcc).parent_path().parent_path().string()};
+  clang.on_gpu = true;
+  if (!ask(clang, {"-x", "cuda", "--offload-arch=sm_80", "--cuda-device-only", "-fsyntax-only",
+                   "/dev/null"})
+           .ok())
+    throw Error("clang {} cannot read the headers of this CUDA Toolkit", clang.version);
+  return {clang};
+}
+
+Compilers find_hip(const Compilers& /*compilers*/) {
+  const auto path = find_program(find_program("hipcc") ? "hipcc" : "/opt/rocm/bin/hipcc");
+  if (!path) throw Error("hipcc was not found");
+  const std::string text = ask({.path = *path}, {"--offload-arch=gfx90a", "--version"}).out;
+  std::smatch match;
+  if (!std::regex_search(text, match, std::regex(R"(HIP version: (\d+)(\.\d+)\S*)")))
+    throw Error("hipcc does not give its version");
+  return {{"hip-" + match.str(1), "hip", match.str(1) + match.str(2), match.str(0), *path,
+           StoredDigest().add(text).hex(), true}};
+}
+
 }  // namespace
 
 const std::vector<OptionalFamily>& optional_families() {
@@ -101,6 +129,10 @@ const std::vector<OptionalFamily>& optional_families() {
        [](const Compilers&) { return describe_library("opencl", "libOpenCL.so.1"); }},
       {"clblast", "CLBlast's GEMV", "apt install libclblast1 pocl-opencl-icd",
        [](const Compilers&) { return describe_library("clblast", "libclblast.so.1"); }},
+      {"clangcuda", "clang as a CUDA compiler",
+       "install the CUDA Toolkit, and a clang that is as new", find_clang_for_cuda},
+      {"hip", "the code of HIP variants", "apt install hipcc libamdhip64-dev rocm-device-libs",
+       find_hip},
       {"gfortran", "Fortran variants", "apt install gfortran", find_gfortran},
       {"aarch64", "AArch64 variants",
        "apt install clang qemu-user binutils-aarch64-linux-gnu libstdc++-12-dev-arm64-cross",

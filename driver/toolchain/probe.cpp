@@ -19,7 +19,7 @@ Strings followed_by(Strings words, const Strings& more) {
 const Finished& ask(const Compiler& compiler, const Strings& words, const fs::path& folder) {
   static std::mutex mutex;
   static std::map<std::pair<Strings, fs::path>, Finished> answers;
-  const std::pair key{followed_by({compiler.path}, words), folder};
+  const std::pair key{compiler.command(words), folder};
   {
     const std::lock_guard lock(mutex);
     if (const auto known = answers.find(key); known != answers.end()) return known->second;
@@ -32,9 +32,65 @@ const Finished& ask(const Compiler& compiler, const Strings& words, const fs::pa
   return answers.emplace(key, std::move(answer)).first->second;
 }
 
+const Finished& ask_with_source(const Compiler& compiler, const Strings& words) {
+  if (compiler.traits().compiles(Language::c) || compiler.is_cuda())
+    return ask(compiler, followed_by(words, {"-E", "-x", "c", "/dev/null"}));
+  return ask(compiler, followed_by(words, {"-###", "-c", probe_source(compiler)}));
+}
+
+fs::path probe_source(const Compiler& compiler) {
+  const Family& family = compiler.traits();
+  const bool only_fortran = family.compiles(Language::fortran) && !family.compiles(Language::cxx);
+  return resource_path("kernels/runners") / (only_fortran ? "flag_probe.f90" : "flag_probe.cpp");
+}
+
 bool accepts(const Compiler& compiler, const std::string& flag) {
   if (!flag.starts_with("-f") && !flag.starts_with("-m")) return true;
-  return ask(compiler, {flag, "-E", "-x", "c", "/dev/null"}).ok();
+  return ask_with_source(compiler, {flag}).ok();
+}
+
+Strings rejected_among(const Compiler& compiler, Strings flags) {
+  Strings rejected;
+  for (std::size_t before = 0; before != flags.size();) {
+    const Finished& answer = ask_with_source(compiler, flags);
+    if (answer.ok()) break;
+    before = flags.size();
+    for (const std::string_view line : split_lines(answer.err)) {
+      // What follows a semicolon is a suggestion.
+      const std::string_view complaint = line.substr(0, line.find(';'));
+      if (!has_text(complaint, "error")) continue;
+      std::erase_if(flags, [&](const std::string& flag) {
+        const bool is_named = has_text(complaint, "'" + flag + "'") ||
+                              has_text(complaint, "'" + flag.substr(0, flag.find('=') + 1) + "'");
+        if (is_named) rejected.push_back(flag);
+        return is_named;
+      });
+    }
+  }
+  return rejected;
+}
+
+Strings implied_flags(const Compiler& compiler, Language language) {
+  if (compiler.is_cuda() || !compiler.traits().compiles(Language::c)) return {};
+  const bool is_c = language == Language::c;
+  const Finished& answer =
+      ask(compiler, {"-v", "-dM", "-E", "-x", is_c ? "c" : "c++", "/dev/null"});
+  Strings flags;
+  static const std::regex date(R"(#define (?:__cplusplus|__STDC_VERSION__) 20(\d\d))");
+  if (std::smatch year; std::regex_search(answer.out, year, date))
+    flags.push_back((is_c ? "-std=gnu" : "-std=gnu++") + year.str(1));
+  // The compiler's own headers are left out, as libclang has others.
+  static const std::regex own(
+      R"(/c\+\+/|/lib(64)?/(gcc|clang)|/sysroot/|/compiler/include|-linux-gnu/include$|)"
+      R"(^(/usr(/local)?)?/include(/[^/]*-linux-gnu)?$)");
+  bool is_listed = false;
+  for (const std::string_view line : split_lines(answer.err)) {
+    is_listed = line.starts_with("#include ") || (is_listed && line.starts_with(' '));
+    const std::string folder = fs::path(trim(line)).lexically_normal();
+    if (is_listed && line.starts_with(' ') && !std::regex_search(folder, own))
+      append(flags, {"-isystem", folder});
+  }
+  return flags;
 }
 
 std::optional<std::set<std::string>> predefined_macros(const Compiler& compiler,

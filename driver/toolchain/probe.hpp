@@ -11,6 +11,18 @@ namespace fpmatrix::toolchain {
 /// Runs the compiler with these words, in `folder` if that is not empty.
 const Finished& ask(const Compiler& compiler, const Strings& words, const fs::path& folder = {});
 
+/// Does the same, with an empty source that is not compiled.
+const Finished& ask_with_source(const Compiler& compiler, const Strings& words);
+/// Returns the source, in a language of the compiler, in which every flag of a study shows.
+fs::path probe_source(const Compiler& compiler);
+
+/// Returns those of the flags that the compiler names in an error.
+Strings rejected_among(const Compiler& compiler, Strings flags);
+
+/// Returns the flags that spell out the compiler's default dialect, and the folders of headers that
+/// its wrapper or its environment adds.
+Strings implied_flags(const Compiler& compiler, Language language);
+
 /// Returns whether the compiler accepts the flag. It tests only -f and -m flags, and returns true
 /// for all others.
 bool accepts(const Compiler& compiler, const std::string& flag);

@@ -35,6 +35,7 @@ std::string sibling_name(const fs::path& compiler, Language language) {
   const std::optional<ProgramName> known = read_program_name(name);
   if (!known || known->language == Language::cuda) return compiler;
   if (!known->family->compiles(language)) return default_program(language);
+  if (known->language == language) return compiler;
   return compiler.parent_path() /
          (known->prefix + known->family->programs.at(language) + known->suffix);
 }
@@ -59,7 +60,7 @@ bool names_compiler(const std::string& program) {
 }
 
 bool is_plain_compiler_name(const std::string& name) {
-  static const std::regex version("-[0-9]+$");
+  static const std::regex version("(-new)?(-[0-9]+)?$|^\\w+(-\\w+)?-linux-gnu-");
   const std::string bare = std::regex_replace(name, version, "");
   const std::optional<ProgramName> known = read_program_name(bare);
   return is_generic_name(bare) || (known && known->prefix.empty() && known->suffix.empty());
@@ -79,7 +80,7 @@ Language language_of_program(const std::string& program) {
 
 const Family& family_of_program(const std::string& program) {
   const std::optional<ProgramName> known = read_program_name(file_name(program));
-  return known ? *known->family : common_family();
+  return known ? *known->family : default_family(Language::c);
 }
 
 std::string with_family_name(const std::string& name) {
@@ -95,7 +96,10 @@ Compiler sibling(const Compiler& compiler, Language language) {
   static std::map<std::string, Compiler> identified;
   const std::lock_guard lock(mutex);
   if (!identified.contains(name)) identified.emplace(name, identify_compiler(name));
-  return identified.at(name);
+  Compiler other = identified.at(name);
+  Strings target = compiler.is_cross() ? compiler.fixed_flags : Strings();
+  take_target(target, other);
+  return other;
 }
 
 Compiler find_by_banner(const std::string& name, const std::string& banner) {

@@ -7,12 +7,13 @@ namespace fpmatrix::toolchain {
 
 /// Returns whether the program has the name of a compiler, supported or not.
 bool names_compiler(const std::string& program);
-/// Returns whether it is `cc`, `c++`, `f95` or a family's program, with at most a version added.
+/// Returns whether it is `cc`, `c++`, `f95` or a family's program, with at most a target and a
+/// version added.
 bool is_plain_compiler_name(const std::string& name);
 bool names_mpi_wrapper(const std::string& program);
 /// Returns the language whose sources and runtime library the program's name stands for.
 Language language_of_program(const std::string& program);
-/// Returns the family that the program's name points to, or else common_family().
+/// Returns the family that the program's name points to, or else the default one.
 const Family& family_of_program(const std::string& program);
 /// Replaces a C++ compiler's name with its family's name: "g++-12" becomes "gcc-12".
 std::string with_family_name(const std::string& name);

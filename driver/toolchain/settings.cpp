@@ -1,5 +1,8 @@
 #include "driver/toolchain/settings.hpp"
+
 #include <regex>
+
+#include "driver/toolchain/probe.hpp"
 
 namespace fpmatrix::toolchain {
 namespace {
@@ -33,6 +36,27 @@ void apply_flag(const std::string& flag, const FlagRules& rules, Settings& setti
     } else {
       apply_flag(part, rules, settings);
     }
+  }
+}
+
+/// Replaces what the tables say by what the compiler's driver passes to its front end.
+void take_reported(const Strings& flags, const FlagRules& rules, Settings& settings) {
+  Strings words;
+  for (const std::string& flag : flags) {
+    if (!has_text("DUILWli", flag.substr(1, 1)) && flag.starts_with('-'))
+      append(words, shell_split(flag));
+  }
+  append(words, {"-###", "-c", probe_source(rules.compiler)});
+  const Finished& answer = ask(rules.compiler, words);
+  if (!answer.ok() || has_text(answer.err, "error:")) return;
+  const Strings passed = shell_split(split_lines(answer.err).back());
+  for (const Reported& setting : rules.reported) {
+    std::string flag = setting.off;
+    for (const std::string& word : passed) {
+      if (std::smatch match; std::regex_match(word, match, setting.word))
+        flag = match.format(setting.on);
+    }
+    if (!flag.empty()) settings[setting_of(flag, rules)] = flag;
   }
 }
 
@@ -112,7 +136,13 @@ Settings resolve(const Strings& words, const FlagRules& rules) {
   }
   for (const auto& [setting, flag] : typed) settings[setting] = flag;
   if (typed[level_setting] == "-Ofast") settings[level_setting] = "-O3";
+  if (rules.asks && !rules.reported.empty()) take_reported(flags, rules, settings);
   return settings;
+}
+
+bool flushes_in_main(const Strings& words, const FlagRules& rules) {
+  const std::string& flag = rules.flush_in_main;
+  return !flag.empty() && resolve(words, rules)[setting_of(flag, rules)] == flag;
 }
 
 Settings parse_passes(std::string_view listing, const FlagRules& rules) {
@@ -131,7 +161,8 @@ Settings parse_passes(std::string_view listing, const FlagRules& rules) {
     } else if (value == "[enabled]" || value == "[disabled]") {
       flag = value == "[enabled]" ? name : opposite_of(name);
     }
-    if (flag) passes[setting_of(*flag, rules)] = *flag;
+    if (flag && !std::regex_match(*flag, rules.not_passes))
+      passes[setting_of(*flag, rules)] = *flag;
   }
   return passes;
 }

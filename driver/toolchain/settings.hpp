@@ -30,7 +30,11 @@ std::string setting_of(const std::string& flag, const FlagRules& rules);
 std::optional<std::string> opposite_of(const std::string& flag);
 
 /// Returns the settings of a command line, with umbrella flags expanded and defaults added.
+/// If the rules say how, the compiler is asked what the flags mean.
 Settings resolve(const Strings& words, const FlagRules& rules);
+
+/// Returns whether a main that is compiled with these flags sets flush-to-zero as it starts.
+bool flushes_in_main(const Strings& words, const FlagRules& rules);
 
 /// Reads the output of `gcc -Q --help=optimizers`.
 Settings parse_passes(std::string_view listing, const FlagRules& rules);

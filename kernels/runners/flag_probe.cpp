@@ -1,6 +1,9 @@
 // Code that every flag in variants/axes.json should change. A flag that leaves it unchanged is
 // being ignored. It needs no header, so 32-bit flags can be tested without 32-bit libraries.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
 #define PROBE __global__ void
 #define LIBRARY(NAME) NAME##f
 #elif defined(__FAST_MATH__)
@@ -37,12 +40,24 @@ PROBE special_values(const float* x, float* out) {
   out[1] = value != value ? 1 : 0;  // NOLINT(misc-redundant-expression): the test for NaN
 }
 
+PROBE by_constant(const double* x, double* out) {
+  out[0] = x[0] / 49;
+}
+
+PROBE nan_test(const double* x, double* out) {
+  out[0] = x[0] != x[0] ? x[1] : x[2];  // NOLINT(misc-redundant-expression): the test for NaN
+}
+
+PROBE plus_zero(const double* x, double* out) {
+  out[0] = x[0] + 0;
+}
+
 PROBE loops(const float* __restrict x, float* __restrict out, int n) {
   for (int i = 0; i < n; ++i) out[i] = x[i] * 3;
   for (int i = 0; i < 1024; ++i) out[n + i] = LIBRARY(exp)(x[i]);
 }
 
-#ifndef __CUDACC__
+#if !defined(__CUDACC__) && !defined(__HIP__)
 PROBE complex_division(const __complex__ double* x, __complex__ double* out) {
   out[0] = x[0] / x[1];
 }

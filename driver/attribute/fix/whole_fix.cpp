@@ -94,6 +94,10 @@ void time_fix(ProgramExperiments& experiments, WholeFix& fix) {
       experiments.program().has(program::Language::cuda) && first.seconds < 2;
   const bool ends_alike =
       first.finished && first.ending == experiments.run_of(experiments.a()).ending;
+  if (b.build.compiler.is_cross()) {
+    fix.why_not_timed = "B runs under an emulator";
+    return;
+  }
   if (!ends_alike || first.seconds < shortest_run || is_mostly_start_up) {
     fix.why_not_timed = ends_alike ? "the run is too short to time" : "B does not end as A does";
     return;

@@ -3,6 +3,7 @@
 #include "driver/experiment/program/own_flags.hpp"
 #include "driver/subject/program/drivers.hpp"
 
+#include "driver/code/syntax.hpp"
 #include "driver/plan/catalog.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
@@ -64,9 +65,22 @@ ResolvedCommand configuration_of(const Recipe& recipe, bool flushes,
   return configuration;
 }
 
+void drop_rejected(Choices& choices, const FlagRules& rules) {
+  if (!rules.asks) return;
+  Strings flags;
+  for (const Choice& choice : choices) {
+    if (!choice.dropped && !has_text(choice.flag, " ") && !choice.flag.starts_with("-i"))
+      flags.push_back(choice.flag);
+  }
+  const Strings rejected = toolchain::rejected_among(rules.compiler, flags);
+  std::erase_if(choices, [&](const Choice& choice) { return contains(rejected, choice.flag); });
+}
+
 /// Returns the compiler and flags that nvcc uses for host code.
 Build host_of(const Build& nvcc, const program::Program& program) {
-  std::string compiler = toolchain::family_named(nvcc.compiler.traits().host).main_program();
+  std::string compiler = toolchain::default_program(Language::cxx);
+  for (const std::string& fixed : nvcc.compiler.fixed_flags)
+    compiler = fixed.substr(fixed.find('=') + 1);
   Strings flags;
   for (const std::string& flag :
        normal_flags(in_force({nvcc}, program).flags, rules_for(nvcc, program))) {
@@ -83,21 +97,33 @@ Build host_of(const Build& nvcc, const program::Program& program) {
 Build translated(const Build& other, const Build& own, const ProgramBuilds& builds) {
   const FlagRules& theirs = rules_for(other, builds.program());
   const FlagRules& ours = rules_for(own, builds.program());
-  const Settings their_settings = resolve(other.flags, theirs);
-  Strings flags = normal_flags(other.flags, theirs);
-  const Settings as_we_read_them = resolve(other.flags, ours);
-  for (const auto& [setting, flag] : as_we_read_them) {
+  const auto accepted = [&](const Strings& flags) {
+    std::vector<Strings> words(flags.size());
+    parallel_for(flags.size(), builds.jobs(), [&](std::size_t i) {
+      words[i] = shell_split(flags[i]);
+      const bool is_known = own.compiler.traits().compiles(Language::c)
+                                ? macros_of({own.compiler, words[i]}, builds.program()).has_value()
+                                : toolchain::ask_with_source(own.compiler, words[i]).ok();
+      if (!is_known) words[i].clear();
+    });
+    Strings all;
+    for (const Strings& some : words) append(all, some);
+    return all;
+  };
+  const Build spelled{other.compiler, program::with_default_level(other)};
+  const Build result{own.compiler, accepted(normal_flags(spelled.flags, theirs))};
+  const bool is_other_version = own.compiler.family == other.compiler.family &&
+                                own.compiler.architecture == other.compiler.architecture;
+  const auto settings_of = [&](const Build& build, const FlagRules& rules) {
+    return is_other_version ? settings_and_passes(build, rules) : resolve(build.flags, rules);
+  };
+  const Settings their_settings = settings_of(spelled, theirs);
+  Strings defaults;
+  for (const auto& [setting, flag] : settings_of(result, ours)) {
     const auto meant = their_settings.find(setting);
-    if (meant != their_settings.end() && meant->second != flag) flags.push_back(meant->second);
+    if (meant != their_settings.end() && meant->second != flag) defaults.push_back(meant->second);
   }
-  std::vector<Strings> accepted(flags.size());
-  parallel_for(flags.size(), builds.jobs(), [&](std::size_t i) {
-    const Strings words = shell_split(flags[i]);
-    if (macros_of({own.compiler, words}, builds.program())) accepted[i] = words;
-  });
-  Build result{own.compiler};
-  for (const Strings& words : accepted) append(result.flags, words);
-  return result;
+  return result.with(accepted(defaults));
 }
 
 Choices host_choices(const Choices& choices) {
@@ -108,6 +134,20 @@ Choices host_choices(const Choices& choices) {
 
 }  // namespace
 
+Settings settings_and_passes(const Build& build, const FlagRules& rules) {
+  Settings settings = resolve(build.flags, rules);
+  for (const std::string& pass : rewritten(rules.passes, settings.at(level_setting)))
+    settings.try_emplace(setting_of(pass, rules), pass);
+  if (rules.list_passes.empty()) return settings;
+  Strings words = build.flags;
+  std::erase_if(words, [](const std::string& flag) {
+    return !code::starts_with_any(flag, {"-O", "-f", "-m", "--param="});
+  });
+  append(words, rules.list_passes);
+  settings.merge(parse_passes(toolchain::ask(build.compiler, words).out, rules));
+  return settings;
+}
+
 Choices choices_towards(ProgramBuilds& builds, CodeView& code, const Recipe& from,
                         const Recipe& to) {
   const program::Program& program = builds.program();
@@ -115,8 +155,16 @@ Choices choices_towards(ProgramBuilds& builds, CodeView& code, const Recipe& fro
   const bool to_flushes = (code.control_words(to).mxcsr & flush_bit) != 0;
   const auto between = [&](const Recipe& start, const Recipe& end) {
     const bool host = !start.build.compiler.is_cuda();
-    return choices_between(configuration_of(start, host && from_flushes, program),
-                           configuration_of(end, host && to_flushes, program), builds.rules(start));
+    const FlagRules& rules = builds.rules(start);
+    // If main sets flush-to-zero, a flag for compiling decides it, and not the link.
+    const auto is_linked_in = [&](const Recipe& side, bool flushes) {
+      return host && flushes && !flushes_in_main(in_force(side, program).flags, rules);
+    };
+    Choices choices =
+        choices_between(configuration_of(start, is_linked_in(start, from_flushes), program),
+                        configuration_of(end, is_linked_in(end, to_flushes), program), rules);
+    drop_rejected(choices, rules);
+    return choices;
   };
   const bool same_compiler = from.build.compiler.identity == to.build.compiler.identity;
   if (!from.build.compiler.is_cuda()) {

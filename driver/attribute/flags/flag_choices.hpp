@@ -4,6 +4,9 @@
 
 namespace fpmatrix::explain {
 
+/// Returns the build's settings, and the passes and parameters that its compiler derives from them.
+Settings settings_and_passes(const Build& build, const FlagRules& rules);
+
 /// Returns the edits that turn `from` into `to`, the narrowest first. It asks the compiler what the
 /// two command lines mean. If the compilers differ, the edits get as near as the flags of `from`'s
 /// compiler can.

@@ -79,15 +79,10 @@ class ValueExchange {
     }
     const fs::path source = resource_path("kernels/runners/exchange.cpp");
     const toolchain::Compiler& compiler = plain.build.compiler;
-    Strings command{compiler.path,
-                    "-c",
-                    "-fPIC",
-                    "-fno-exceptions",
-                    source,
-                    "-o",
-                    build::output_word,
-                    fmt::format("-DFPM_MODES=\"{}\"", modes),
-                    fmt::format("-DFPM_FOLDER={}", c_text(values_))};
+    Strings command =
+        compiler.command({"-c", "-fPIC", "-fno-exceptions", source, "-o", build::output_word,
+                          fmt::format("-DFPM_MODES=\"{}\"", modes),
+                          fmt::format("-DFPM_FOLDER={}", c_text(values_))});
     if (contains(plain.build.flags, "-m32")) command.emplace_back("-m32");
     build::Builder builder = experiments_.step_builder();
     recipe.overlay.link_inputs.push_back(

@@ -105,7 +105,7 @@ void report_lines(ProgramExperiments& experiments, CodeView& code, Suspect& susp
   listed.insert(lines.begin(), lines.end());
   cause.instructions = code.instruction_diff(experiments.a(), suspect.with, listed);
   for (const code::Instruction& one : code.side(suspect.with, listed).instructions) {
-    cause.view = std::max(cause.view, one.view);
+    if (code::is_host(cause.view)) cause.view = one.view;
   }
   cause.instructions_isolated = !suspect.trigger.empty() && cause.instructions.changed();
   if (!cause.instructions_isolated) {

@@ -73,12 +73,14 @@ class SwitchSearch {
   bool make_build(SwitchKind mechanism) {
     experiments_.progress().begin_stage("giving each instruction a switch");
     Subset on_host = pair_.sources;
-    std::erase_if(on_host,
-                  [&](std::size_t i) { return !takes_switches(experiments_, pair_.loose, i); });
+    std::erase_if(on_host, [&](std::size_t i) {
+      return pair_.loose.build.compiler.architecture == Architecture::x86 &&
+             !takes_switches(experiments_, pair_.loose, i);
+    });
     Subset on_device = pair_.sources;
     std::erase_if(on_device, [&](std::size_t i) {
-      return experiments_.program().sources[i].language != program::Language::cuda ||
-             !pair_.loose.build.compiler.on_gpu || !pair_.strict.build.compiler.on_gpu;
+      return !experiments_.has_device_code(pair_.loose, i) ||
+             !experiments_.has_device_code(pair_.strict, i);
     });
     if (!on_device.empty()) {
       build_ =

@@ -22,8 +22,7 @@ Evidence inline_matrix_product(const Pair& pair) {
 
 Evidence math_library_evidence(const Pair& pair) {
   const Predicate calls = does(Operation::math_call);
-  const bool on_device =
-      Pair::count(pair.with, [](auto& i) { return i.view != code::View::x86; }) > 0;
+  const bool on_device = Pair::count(pair.with, [](auto& i) { return !code::is_host(i.view); }) > 0;
   if (pair.with.math_library != pair.without.math_library &&
       (on_device ? pair.arithmetic_differs() : Pair::count(pair.with, calls) > 0)) {
     const bool all_complex =

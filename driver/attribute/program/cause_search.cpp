@@ -5,6 +5,7 @@
 #include "driver/attribute/fix/whole_fix.hpp"
 #include "driver/attribute/flags/flag_choices.hpp"
 #include "driver/attribute/flags/usual_causes.hpp"
+#include "driver/attribute/flags/version_change.hpp"
 #include "driver/attribute/lines/line_search.hpp"
 #include "driver/attribute/lines/narrowing.hpp"
 #include "driver/attribute/program/naming.hpp"
@@ -293,6 +294,7 @@ class ExplainSearch {
       if (all.size() > 1)
         std::erase_if(moved, [&](auto& at) { return !suspect.moved.contains(at); });
       suspect.cause.outputs = experiments_.describe(experiments_.b(), moved);
+      suspect.cause.version_change = version_change(experiments_, code_, suspect);
       result_.causes.push_back(suspect.cause);
     }
     const auto any = [&](const auto& test) { return std::any_of(all.begin(), all.end(), test); };

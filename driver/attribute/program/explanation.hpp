@@ -105,6 +105,7 @@ struct Cause {
   Strings drop;          ///< Removing these from A starts it, together with `flags`.
   RunSettings settings;  ///< Applying these to A starts it.
   std::string evidence;
+  std::string version_change;  ///< A sentence on what changed between two versions of a compiler.
   std::vector<LibraryCall> calls;
   Strings binaries;    ///< The executables and libraries that are confirmed to hold it.
   std::string nearer;  ///< A sentence on which of the host and the device is nearer the exact sum.

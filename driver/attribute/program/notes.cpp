@@ -62,6 +62,12 @@ Strings notes_on_runs(ProgramExperiments& experiments, CodeView& code) {
   const program::Run& a = experiments.run_of(experiments.a());
   const program::Run& b = experiments.run_of(experiments.b());
   for (const auto& [name, run] : {std::pair('A', &a), std::pair('B', &b)}) {
+    const toolchain::Compiler& compiler =
+        (run == &a ? experiments.a() : experiments.b()).build.compiler;
+    if (compiler.is_cross() && (name == 'A' || experiments.has_two_architectures()))
+      notes.push_back(fmt::format(
+          "{} ran under {}", experiments.has_two_architectures() ? std::string(1, name) : "both",
+          emulator_of(compiler.architecture)));
     if (run->timed_out) {
       notes.push_back(fmt::format(
           "{} is taken to hang: it was stopped after {:.1f} s of processor time, and the other "

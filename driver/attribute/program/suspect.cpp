@@ -2,6 +2,7 @@
 
 #include "driver/attribute/flags/flag_choices.hpp"
 #include "driver/attribute/flags/trigger_search.hpp"
+#include "driver/attribute/flags/unknown_flags.hpp"
 #include "driver/attribute/program/naming.hpp"
 
 namespace fpmatrix::explain {
@@ -36,7 +37,9 @@ std::vector<Trigger> imitating_triggers(ProgramExperiments& experiments,
   };
   const Strings allowed = allowed_mechanisms(experiments, experiments.b());
   for (const Start& start : starts) {
-    if (!contains(allowed, start.mechanism) || !start.flags.front().starts_with('-')) continue;
+    const bool is_allowed =
+        experiments.has_two_architectures() || contains(allowed, start.mechanism);
+    if (!is_allowed || !start.flags.front().starts_with('-')) continue;
     Choices edits;
     for (const std::string& flag : start.flags) {
       edits.push_back(choice_of(flag, experiments.rules(experiments.a())));
@@ -112,6 +115,7 @@ std::vector<Start> likely_starts(ProgramExperiments& experiments, CodeView& code
 
 void weigh_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& suspect) {
   count_width_as_switch(code, suspect);
+  probe_unknown_flags(experiments, suspect);
   set_candidates(experiments, code, suspect);
 }
 
@@ -168,7 +172,11 @@ Suspects find_suspects(ProgramExperiments& experiments, CodeView& code,
   };
   find_triggers(edits, guesses, of_b, experiment, add_trigger, is_enough);
   if (suspects.empty() && experiments.has_two_compilers()) {
-    for (const Trigger& trigger : imitating_triggers(experiments, starts, of_b))
+    // Another processor's instructions are examined as they are, wherever that can be done.
+    const std::vector<Start>& imitated = experiments.has_two_architectures()
+                                             ? experiments.rules(experiments.b()).imitations
+                                             : starts;
+    for (const Trigger& trigger : imitating_triggers(experiments, imitated, of_b))
       add_trigger(trigger);
   }
   if (suspects.empty()) add({a, experiments.b(), {}, program::places_of(of_b)});

@@ -6,7 +6,7 @@ namespace fpmatrix::explain {
 
 std::optional<Suspect> try_reversals(const ReversalSearch& search, Suspect& suspect) {
   if (std::exchange(suspect.is_reversal_tried, true) || suspect.with.build.compiler.is_cuda() ||
-      suspect.without.build.compiler.is_cuda()) {
+      suspect.without.build.compiler.is_cuda() || search.experiments.gpu() != 0) {
     return std::nullopt;
   }
   for (Reversal* reversal : {reverse_conditional_source, reverse_standard_library, reverse_errno,

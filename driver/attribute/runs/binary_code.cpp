@@ -154,7 +154,8 @@ class FusionSearch {
 };
 
 code::Listing listing_of(const LoadedFile& binary) {
-  const Strings command{"env", "LC_ALL=C", "objdump", "-dftw", "--no-show-raw-insn", binary.file};
+  const Strings command{"env",   "LC_ALL=C",           toolchain_program("objdump"),
+                        "-dftw", "--no-show-raw-insn", binary.file};
   return code::parse_listing(code::View::x86, run_process({.words = command}).out);
 }
 

@@ -156,7 +156,9 @@ class SassReader {
 
 void classify_sass(Instruction& instruction) {
   const std::string_view mnemonic = instruction.mnemonic;
-  const std::string_view opcode = opcode_of(mnemonic);
+  std::string_view opcode = opcode_of(mnemonic);
+  // From sm_100 on, arithmetic is also done on uniform registers, as in UFFMA.
+  if (starts_with_any(opcode, {"UF", "UI2F"})) opcode.remove_prefix(1);
   if (opcode == "MUFU") {
     instruction.operation = special_function(mnemonic);
     instruction.approximate = true;

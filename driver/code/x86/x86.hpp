@@ -7,7 +7,6 @@
 
 namespace fpmatrix::code {
 
-Listing parse_objdump(std::string_view text);
 /// Sets the fields that follow from the instruction's text and mnemonic.
 void classify_x86(Instruction& instruction);
 /// Sets `spill` and `uses_unrounded`, following the register stack across branches and returns.

@@ -270,7 +270,6 @@ std::optional<Observation> KernelExperiments::seen(const plan::Configuration& co
   if (observation.status == kernel::Status::ran || observation.status == kernel::Status::built) {
     const KernelBinary& binary = *variant->second.binary_of(instance);
     seen.code = code_.find(binary.product.program, instance.symbol());
-    seen.arithmetic = backends_.of(configuration).arithmetic(binary.compiled, instance.symbol());
   }
   return seen;
 }

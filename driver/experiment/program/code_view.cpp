@@ -4,6 +4,9 @@
 #include "driver/subject/program/device_code.hpp"
 #include "driver/subject/program/drivers.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <regex>
 #include "driver/code/reader.hpp"
 
@@ -25,6 +28,13 @@ bool leaves_fusion_open(const code::Listing& listing) {
   });
 }
 
+fs::path system_library(const char* name) {
+  void* library = dlopen(name, RTLD_LAZY);
+  link_map* loaded = nullptr;
+  return library != nullptr && dlinfo(library, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name
+                                                                              : name;
+}
+
 /// Returns the paths of the maths libraries that the build links.
 std::string math_library_of(const program::Built& built) {
   static const std::regex name(R"((lib(\w*libm|m|imf|svml|sleef\w*))(-[0-9.]+)?\.(a|so).*)");
@@ -33,7 +43,11 @@ std::string math_library_of(const program::Built& built) {
     const std::string filename = file.filename();
     std::smatch match;
     if (std::regex_match(filename, match, name)) {
-      libraries.insert(fs::weakly_canonical(file).parent_path() / match.str(1));
+      // A program that is linked against a sysroot still loads the system's library.
+      const bool is_stand_in = has_text(file.native(), "/sysroot/") && has_text(filename, ".so") &&
+                               architecture_of(built.binaries.back()) == native_architecture;
+      const fs::path loaded = is_stand_in ? system_library("libm.so.6") : file;
+      libraries.insert(fs::weakly_canonical(loaded).parent_path() / match.str(1));
     }
   }
   return join({libraries.begin(), libraries.end()}, ", ");
@@ -48,6 +62,7 @@ bool CodeView::is_large() {
 
 ControlWords CodeView::control_words(const Recipe& recipe) {
   ControlWords control;
+  if (!builds_.has_sources()) return control;
   const program::Built built = builds_.built(recipe);
   for (const auto& [name, words] : builds_.rules(recipe).family->startup_files) {
     const auto is_it = [&, &name = name](const std::string& file) { return file.ends_with(name); };
@@ -55,6 +70,9 @@ ControlWords CodeView::control_words(const Recipe& recipe) {
     if (words.contains("mxcsr")) control.mxcsr = words.at("mxcsr");
     if (words.contains("x87")) control.x87 = words.at("x87");
   }
+  constexpr unsigned flush_bits = 0x8040;
+  if (flushes_in_main(in_force(recipe, builds_.program()).flags, builds_.rules(recipe)))
+    control.mxcsr |= flush_bits;
   return control;
 }
 
@@ -73,13 +91,14 @@ std::vector<std::pair<code::View, fs::path>> CodeView::write_listings(const Reci
     binaries.push_back(built.objects[source]);
   }
   for (const fs::path& binary : compiled_at_link ? built.binaries : binaries) {
-    if (const auto command = code::disassembly_command(code::View::x86, binary)) {
-      listings.emplace_back(code::View::x86, builder.add({.name = "x.lst", .command = *command}));
+    const code::View view = code::view_of(architecture_of(binary));
+    if (const auto command = code::disassembly_command(view, binary)) {
+      listings.emplace_back(view, builder.add({.name = "x.lst", .command = *command}));
     }
   }
   for (const std::size_t index : builds_.open_sources()) {
     const program::Source& source = program.sources[index];
-    if (!recipe.build.compiler.is_cuda() || source.language != program::Language::cuda) continue;
+    if (!builds_.has_device_code(recipe, index)) continue;
     listings.emplace_back(code::View::ptx,
                           builder.add(program::ptx_step(recipe.build, source, builds_.gpu())));
   }
@@ -120,7 +139,7 @@ const CodeView::ListedBuild& CodeView::code_of(const Recipe& asked) {
     const auto sass = leaves_fusion_open(listing) ? sass_of(recipe, file) : std::nullopt;
     code.whole.sass_known = code.whole.sass_known || sass.has_value();
     for (const auto& [symbol, instructions] : listing.functions) {
-      for (std::size_t i = 0; i < instructions.size() && view == code::View::x86; ++i) {
+      for (std::size_t i = 0; i < instructions.size() && code::is_host(view); ++i) {
         const code::Instruction& one = instructions[i];
         const std::string& named = one.callee.empty() ? one.data : one.callee;
         if (!named.empty()) code.references.emplace(named, std::pair(symbol, all.size() + i));

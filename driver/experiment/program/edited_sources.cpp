@@ -2,6 +2,7 @@
 
 #include "driver/subject/program/drivers.hpp"
 
+#include "driver/experiment/program/own_flags.hpp"
 #include "driver/experiment/program/switched_builds.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -28,7 +29,10 @@ pin::Pinner* EditedSources::pinner() {
     const program::Source& source = program.sources[i];
     const auto language = pin_language(b.language(source));
     if (!language) continue;
-    units.push_back({source.file, *language, program::for_source(b, source).flags, source.folder});
+    const Build own = program::for_source(b, source);
+    Strings flags = toolchain::implied_flags(own.compiler, b.language(source));
+    append(flags, own.flags);
+    units.push_back({source.file, *language, flags, source.folder});
     sources_.push_back(i);
   }
   if (units.empty()) return nullptr;
@@ -60,8 +64,11 @@ pin::Lines EditedSources::lines() {
 
 pin::PinnedBuild EditedSources::side_of(const Recipe& recipe) const {
   const program::Program& program = experiments_.program();
-  pin::PinnedBuild side{.link = {recipe.build.compiler.path},
-                        .tool_identity = recipe.build.compiler.identity};
+  pin::PinnedBuild side{.link = recipe.build.compiler.command(),
+                        .tool_identity = recipe.build.compiler.identity,
+                        .architecture = recipe.build.compiler.architecture,
+                        .flushes_in_main = flushes_in_main(in_force(recipe, program).flags,
+                                                           experiments_.rules(recipe))};
   for (const std::string& word : program.links.back().texts()) {
     // Only such flags can choose the start-up files.
     if (word.starts_with("-O") || word.starts_with("-f") || word.starts_with("-m")) {
@@ -129,9 +136,12 @@ Recipe EditedSources::patched(const Recipe& recipe, const pin::Patch& patch) {
   return copy;
 }
 
-Recipe EditedSources::pinned(const Recipe& loose, const Recipe& strict, const pin::Lines& lines,
+Recipe EditedSources::pinned(const Recipe& loose, const Recipe& model, const pin::Lines& lines,
                              const std::string& folder, const pin::LineSwitches& switches,
                              bool are_switched) {
+  // Code for another processor cannot be linked in, so a strict build for this one takes its place.
+  const bool is_foreign = model.build.compiler.architecture != loose.build.compiler.architecture;
+  const Recipe strict = is_foreign ? loose.with(experiments_.rules(loose).strict) : model;
   Recipe recipe = loose;
   if (pinner() != nullptr) {
     Strings identity{strict.key(), loose.key()};

@@ -33,7 +33,7 @@ class EditedSources {
   /// in `switches` is pinned only while its switch is off. Otherwise `switches` only limits the pin
   /// runtime to those lines. Build the recipe before asking for another in the same `folder`.
   /// Throws Error if the runtime does not build.
-  Recipe pinned(const Recipe& loose, const Recipe& strict, const pin::Lines& lines,
+  Recipe pinned(const Recipe& loose, const Recipe& model, const pin::Lines& lines,
                 const std::string& folder, const pin::LineSwitches& switches = {},
                 bool are_switched = false);
   /// Stops pinning the lines that a failed build's log blames. Returns false if a retry would not

@@ -1,7 +1,8 @@
-// Builds a program whose x86 instructions have switches, and finds the line of each.
+// Builds a program whose host instructions have switches, and finds the line of each.
 #include "driver/experiment/program/site_lines.hpp"
 #include "driver/experiment/program/switched_builds.hpp"
-#include "driver/intervene/assembly/x86_switches.hpp"
+#include "driver/intervene/assembly/aarch64_switches.hpp"
+#include "support/error.hpp"
 
 namespace fpmatrix::experiment {
 namespace {
@@ -44,13 +45,22 @@ bool is_asked_for(CodeView& code, const Recipe& strict, const pin::Line& line,
 SwitchedBuild switch_host_code(ProgramBuilds& builds, CodeView& code, const Recipe& loose,
                                const Recipe& strict, const Subset& sources, SwitchKind mechanism,
                                const AssemblyEdit& edit) {
-  Strings originals = switchable_assembly(builds, loose, sources, false);
+  const bool is_x86 = loose.build.compiler.architecture == Architecture::x86;
+  if (!is_x86 && (mechanism != SwitchKind::fusion || edit.apply))
+    throw Error("on AArch64, only fused instructions can be switched");
+  const FlagRules& rules = builds.rules(loose);
+  const bool stops_flush = mechanism == SwitchKind::flush && !rules.flush_in_main.empty();
+  Strings originals = switchable_assembly(
+      builds, stops_flush ? loose.with({rules.undo.at("flush-to-zero").front()}) : loose, sources,
+      false);
   std::map<std::size_t, Strings> texts;
   std::vector<std::pair<assembly::AssemblySite, std::size_t>> sites;
   std::vector<assembly::AssemblySite> unswitched;
   for (std::size_t k = 0; k < sources.size(); ++k) {
     if (edit.apply) originals[k] = edit.apply(sources[k], originals[k]);
-    auto switched = assembly::with_instruction_switches(originals[k], mechanism, sites.size());
+    auto switched = is_x86
+                        ? assembly::with_instruction_switches(originals[k], mechanism, sites.size())
+                        : assembly::with_aarch64_fusion_switches(originals[k], sites.size());
     append(unswitched, switched.unswitched);
     for (const assembly::AssemblySite& site : switched.sites) sites.emplace_back(site, sources[k]);
     if (!switched.sites.empty() || edit.apply) texts[sources[k]] = {std::move(switched.text)};

@@ -46,10 +46,13 @@ Build in_force(const Recipe& recipe, const program::Program& program) {
     if (other_kind || recipe.other_builds.contains(i) || !seen.insert(source.flags).second)
       continue;
     Strings flags = program::for_source({build.compiler}, source).flags;
+    if (!flags.empty() && !contains(source.flags, flags.front())) flags.erase(flags.begin());
     const int loosening = count_loosening_flags(flags, rules);
     if (!loosest || loosening > loosest->first) loosest = {loosening, std::move(flags)};
   }
-  return loosest ? Build{build.compiler, loosest->second}.with(build.flags) : build;
+  Build whole = loosest ? Build{build.compiler, loosest->second}.with(build.flags) : build;
+  whole.flags = program::with_default_level(whole);
+  return whole;
 }
 
 void drop_flags_of_one_side(program::Program& program, const Build& a, const Build& b) {

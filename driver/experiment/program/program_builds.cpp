@@ -1,5 +1,6 @@
 #include "driver/experiment/program/program_builds.hpp"
 #include "driver/subject/program/device_code.hpp"
+#include "driver/subject/program/drivers.hpp"
 #include "driver/toolchain/machine.hpp"
 #include "support/error.hpp"
 #include "support/shortcuts.hpp"
@@ -66,6 +67,12 @@ std::array<program::Built, 2> ProgramBuilds::build_sides() {
   }
   gpu_ = require_gpu_if_used(sides[0], program_, a_.launch.launcher);
   return {sides[0], sides[1]};
+}
+
+bool ProgramBuilds::has_device_code(const Recipe& recipe, std::size_t source) const {
+  const program::Source& own = program_.sources[source];
+  return own.language == Language::cuda && (recipe.build.compiler.is_cuda() || !own.compiler) &&
+         program::for_source(recipe.build, own).compiler.on_gpu;
 }
 
 const FlagRules& ProgramBuilds::rules(const Recipe& recipe) const {

@@ -42,6 +42,11 @@ class ProgramBuilds {
   [[nodiscard]] bool has_two_compilers() const {
     return a_.build.compiler.identity != b_.build.compiler.identity;
   }
+  [[nodiscard]] bool has_two_architectures() const {
+    return a_.build.compiler.architecture != b_.build.compiler.architecture;
+  }
+  /// Returns whether the recipe compiles the source for a GPU.
+  [[nodiscard]] bool has_device_code(const Recipe& recipe, std::size_t source) const;
   /// Makes these the open sources, which are those that edits apply to. With nullopt, all sources
   /// are open.
   void narrow_to(const std::optional<Subset>& sources);

@@ -9,7 +9,10 @@ namespace {
 /// Adds to `frames` each site in the binary, with its line and the lines that it is inlined into.
 void add_frames(const fs::path& binary, const std::string& prefix, const fs::path& scratch,
                 std::map<std::size_t, InlineFrames>& frames) {
-  const std::string symbols = run_process({.words = {"nm", "--defined-only", binary}}).out;
+  const std::string symbols =
+      run_process(
+          {.words = {toolchain_program("nm", architecture_of(binary)), "--defined-only", binary}})
+          .out;
   std::vector<std::size_t> ids;
   std::string addresses;
   for (std::string_view line : split_lines(symbols)) {
@@ -22,7 +25,9 @@ void add_frames(const fs::path& binary, const std::string& prefix, const fs::pat
   if (ids.empty()) return;
   // Strip the symbols, or addr2line would name an inlined function after the nearest one.
   const fs::path bare = scratch / "without-symbols";
-  if (!run_process({.words = {"objcopy", "--wildcard", "--strip-symbol=*", binary, bare}}).ok())
+  if (!run_process({.words = {toolchain_program("objcopy", architecture_of(binary)), "--wildcard",
+                              "--strip-symbol=*", binary, bare}})
+           .ok())
     return;
   auto id = ids.begin();
   for (InlineFrames& chain : frames_of_addresses(bare, addresses, scratch))
@@ -34,7 +39,8 @@ void add_frames(const fs::path& binary, const std::string& prefix, const fs::pat
 std::vector<InlineFrames> frames_of_addresses(const fs::path& binary, const std::string& addresses,
                                               const fs::path& scratch) {
   const std::string listing =
-      run_process({.words = {"addr2line", "--addresses", "--functions", "--inlines", "-e", binary},
+      run_process({.words = {toolchain_program("addr2line", architecture_of(binary)), "--addresses",
+                             "--functions", "--inlines", "-e", binary},
                    .input = write_by_content(scratch, addresses, ".addresses")})
           .out;
   std::vector<InlineFrames> frames;

@@ -9,7 +9,7 @@ namespace fpmatrix::experiment {
 
 bool takes_switches(const ProgramBuilds& builds, const Recipe& recipe, std::size_t source) {
   const Build own = program::for_source(recipe.build_of(source), builds.program().sources[source]);
-  if (own.compiler.on_gpu) return false;
+  if (own.compiler.on_gpu || own.compiler.architecture != Architecture::x86) return false;
   const toolchain::Settings settings = resolve(own.flags, builds.rules({own}));
   return !contains(own.flags, "-masm=intel") &&
          settings.at(setting_of("-m64", builds.rules({own}))) == "-m64";
@@ -60,7 +60,7 @@ Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
   const auto compile = [&](std::size_t source, const fs::path& file, const Strings& flags) {
     toolchain::Compiler compiler =
         program::for_source(recipe.build_of(source), sources[source]).compiler;
-    if (compiler.is_cuda())
+    if (!compiler.traits().compiles(program::Language::c))
       compiler = toolchain::identify_compiler(toolchain::default_program(program::Language::c));
     const Build build = Build{compiler, flags}.with({"-c", file, "-o", build::output_word});
     return builder.add({"switches.o", build.words(), {file}, compiler.identity});
@@ -74,7 +74,7 @@ Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
   recipe.overlay.sources.assign(sources.size(), {});
   Digest identity;
   for (const auto& [source, files] : texts) {
-    build::Step joining{"switches.o", {"ld", "-r", "-o", build::output_word}};
+    build::Step joining{"switches.o", {toolchain_program("ld"), "-r", "-o", build::output_word}};
     for (const std::string& text : files) {
       joining.inputs.push_back(compile(source, write_by_content(builder.folder(), text, ".s"), {}));
       joining.command.push_back(joining.inputs.back());

@@ -2,6 +2,7 @@
 
 #include "driver/code/syntax.hpp"
 #include "driver/experiment/program/switched_builds.hpp"
+#include "support/architecture.hpp"
 #include "support/process.hpp"
 
 namespace fpmatrix::experiment {
@@ -9,7 +10,7 @@ namespace {
 
 std::set<std::string> dynamic_symbols(const fs::path& binary, std::string_view kinds) {
   const std::string listing =
-      run_process({.words = {"nm", "--dynamic", "--format=posix", binary}}).out;
+      run_process({.words = {toolchain_program("nm"), "--dynamic", "--format=posix", binary}}).out;
   std::set<std::string> names;
   for (std::string_view line : split_lines(listing)) {
     const std::string_view name = code::take_word(line);
@@ -30,7 +31,7 @@ std::vector<PlacedInstruction> instructions_in(const fs::path& binary, const Str
                                                const Strings& selection) {
   std::vector<PlacedInstruction> found;
   std::string function;
-  Command command{.words = {"objdump", "--disassemble", "--wide", binary},
+  Command command{.words = {toolchain_program("objdump"), "--disassemble", "--wide", binary},
                   .environment = {{"LC_ALL", "C"}},
                   .output_limit = std::size_t{1} << 30};
   append(command.words, selection);

@@ -58,7 +58,7 @@ LoadedCode find_loaded_code(ProgramExperiments& experiments, const Recipe& recip
 
 void require_rebuilt_code_to_run(ProgramExperiments& experiments) {
   const program::Program& program = experiments.program();
-  if (program.product_names.empty()) return;
+  if (program.product_names.empty() || experiments.b().build.compiler.is_cross()) return;
   const std::vector<fs::path> rebuilt = experiments.built(experiments.b()).binaries;
   const LoadedFiles loaded = find_loaded_code(experiments, experiments.b()).files;
   bool runs_some = false;

@@ -32,7 +32,7 @@ Strings quoted_texts(std::string_view operands) {
 std::string_view before_comment(std::string_view text) {
   bool inside = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '#' && !inside) return text.substr(0, at);
+    if ((text[at] == '#' || text.substr(at, 2) == "//") && !inside) return text.substr(0, at);
     if (text[at] == '"') inside = !inside;
     if (text[at] == '\\' && inside) ++at;
   }
@@ -143,7 +143,9 @@ std::string function_name(std::string_view symbol, bool is_fortran) {
   // A clone or an OpenMP region has a suffix, as in f.constprop.0.
   std::string name(symbol.substr(0, symbol.find('.', 1)));
   if (is_fortran) {
-    if (name == "MAIN__") return "main";
+    if (name == "MAIN__" || name == "_QQmain") return "main";
+    // flang writes the kind of each part of a name in upper case, as in _QMsolverPstep.
+    if (name.starts_with("_Q")) return name.substr(name.find_last_of("PQ") + 1);
     if (const std::size_t at = name.find("_MOD_"); at != std::string::npos) {
       return name.substr(at + 5);
     }

@@ -102,6 +102,11 @@ Decimal Numeral::magnitude() const {
 }
 
 std::optional<Number> parse_number(std::string_view cell) {
+  // NumPy 2 prints a scalar with its type, as in np.float64(0.1) and np.longdouble('0.1').
+  if (cell.starts_with("np.") && cell.ends_with(')') && has_text(cell, "(")) {
+    cell = cell.substr(cell.find('(') + 1, cell.size() - cell.find('(') - 2);
+    if (cell.size() > 2 && cell.front() == '\'') cell = cell.substr(1, cell.size() - 2);
+  }
   if (cell.starts_with('(') && cell.ends_with(')')) {
     cell = trim(cell.substr(1, cell.size() - 2));
     const std::size_t comma = cell.find(has_text(cell, ";") ? ';' : ',');

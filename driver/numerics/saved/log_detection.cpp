@@ -19,7 +19,11 @@ bool has_word(std::string_view shape) {
     const auto start = std::exchange(
         at, std::find_if(at, shape.end(), [&](char c) { return !is_letter(c) && c != '/'; }));
     const std::string word = lower_case({start, at});
-    if (!is_marked && !contains(split("i j im na n/a null none missing − … ⋮", ' '), word))
+    if (!is_marked &&
+        !contains(
+            split("np float int uint complex longdouble i j im na n/a null none missing − … ⋮",
+                  ' '),
+            word))
       return true;
   }
   return false;

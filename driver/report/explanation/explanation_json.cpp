@@ -96,6 +96,7 @@ Json cause_json(const Cause& cause) {
             {"fix", fix_json(cause.fix)}};
   if (!cause.drop.empty()) json["drop"] = cause.drop;
   add_settings(cause.settings, json);
+  if (!cause.version_change.empty()) json["version_change"] = cause.version_change;
   for (const LibraryCall& call : cause.calls) json["calls"].push_back(call_json(call));
   if (!cause.binaries.empty()) json["binaries"] = cause.binaries;
   if (!cause.nearer.empty()) json["nearer"] = cause.nearer;

@@ -257,6 +257,7 @@ class Page {
     if (!cause.flags.empty() || !cause.drop.empty()) {
       item("flags", edit_sentence('A', cause.flags, cause.drop) + ", and the difference starts");
     }
+    if (!cause.version_change.empty()) item("version", cause.version_change);
     if (!cause.settings.empty())
       item("settings", settings_sentence('A', cause.settings) + ", and the difference starts");
     // If there is only one cause, its outputs are already listed at the top of the page.

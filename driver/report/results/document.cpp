@@ -96,7 +96,7 @@ std::string layout(const Json& document) {
 
 Json missing_views() {
   Json tools = Json::object();
-  if (!code::disassembly_command(code::View::x86, "")) tools["x86"] = "objdump";
+  if (!code::disassembly_command(code::view_of(native_architecture), "")) tools["x86"] = "objdump";
   if (!code::disassembly_command(code::View::sass, "")) tools["sass"] = "nvdisasm";
   return tools;
 }

@@ -20,6 +20,11 @@ code::Listing saved_listing(code::View view, const fs::path& file) {
 
 }  // namespace
 
+code::View SavedCode::view(code::View for_cuda) const {
+  if (on_device()) return for_cuda;
+  return views.empty() ? code::View::x86 : views.begin()->first;
+}
+
 code::Modes SavedCode::modes() const {
   if (!variant->contains("control")) return {};
   const auto word = [&](const char* name) {
@@ -32,7 +37,7 @@ code::Modes SavedCode::modes() const {
 bool SavedCode::load(const fs::path& study, const std::string& symbol) {
   views.clear();
   const Json listings = variant->value("listings", Json::object());
-  for (const code::View view : {code::View::x86, code::View::ptx, code::View::sass}) {
+  for (const code::View view : code::all_views) {
     for (const Json& name : listings.value(code::view_name(view), Json::array())) {
       const fs::path file = results_file(study).parent_path() / name.get<std::string>();
       const code::Listing listing = saved_listing(view, file);

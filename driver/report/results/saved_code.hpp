@@ -13,6 +13,8 @@ struct SavedCode {
 
   [[nodiscard]] std::string id() const { return variant->at("id"); }
   [[nodiscard]] bool on_device() const { return variant->at("backend") == "cuda"; }
+  /// Returns its only view, or `for_cuda` if it has CUDA's two.
+  [[nodiscard]] code::View view(code::View for_cuda) const;
   [[nodiscard]] code::Modes modes() const;
   /// Loads the code of `symbol`. Returns false if the variant has listings and none contains it,
   /// which means that the variant was not built for the case.

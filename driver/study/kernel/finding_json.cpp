@@ -15,7 +15,7 @@ namespace {
 
 /// Returns the view to diff. For CUDA that is PTX, unless ptxas made a fusion that only SASS shows.
 code::View view_to_show(const experiment::Code& with, const experiment::Code& without) {
-  if (with.views.contains(code::View::x86)) return code::View::x86;
+  if (!with.views.contains(code::View::ptx)) return with.views.begin()->first;
   const bool fused_late = !with.late_fusions.empty();
   const auto fused = [](const experiment::Code& side) {
     const code::Instructions& ptx = side.views.at(code::View::ptx);

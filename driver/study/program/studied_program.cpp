@@ -180,7 +180,9 @@ void keep_variants_for(const program::Program& program, std::vector<plan::Config
       return !axis.needs.empty() && !axis.undo_only && !variant.is_default(axis);
     });
     return for_kernels || cuda != family.compiles(Language::cuda) ||
-           (fortran && !cuda && !family.compiles(Language::fortran));
+           (!cuda && !family.compiles(fortran ? Language::fortran : Language::c)) ||
+           (!cuda && !program.is_project() && program.has(Language::c) &&
+            !family.compiles(Language::c));
   });
   if (plan.empty()) {
     const Language needed = cuda ? Language::cuda : fortran ? Language::fortran : Language::c;

@@ -1,49 +1,10 @@
 // This back end cross-compiles kernels with clang, and runs them under qemu-user.
-#include "driver/code/reader.hpp"
-#include "driver/code/syntax.hpp"
 #include "driver/subject/backend/steps.hpp"
 #include "driver/toolchain/optional.hpp"
 #include "support/resources.hpp"
 
 namespace fpmatrix::backend {
 namespace {
-
-code::Operation aarch64_operation(std::string_view mnemonic) {
-  using code::is_one_of;
-  using code::Operation;
-  if (is_one_of(mnemonic, {"fmadd", "fmsub", "fnmadd", "fnmsub", "fmla", "fmls"})) {
-    return Operation::fused;
-  }
-  if (is_one_of(mnemonic, {"fadd", "fsub", "faddp"})) return Operation::add;
-  if (is_one_of(mnemonic, {"fmul", "fnmul"})) return Operation::multiply;
-  if (mnemonic == "fdiv") return Operation::divide;
-  return mnemonic == "fsqrt" ? Operation::square_root : Operation::none;
-}
-
-/// Returns the arithmetic instructions and the calls in clang's assembly.
-code::Listing read_aarch64(std::string_view text) {
-  code::Listing listing;
-  std::string function;
-  while (!text.empty()) {
-    std::string_view line = code::take_until(text, '\n');
-    if (line.empty() || has_text(" ./", line.substr(0, 1))) continue;
-    if (line[0] != '\t') {
-      function = code::take_until(line, ':');
-      continue;
-    }
-    code::Instruction instruction{.text = code::single_spaced(line)};
-    instruction.mnemonic = code::take_word(line);
-    instruction.operation = aarch64_operation(instruction.mnemonic);
-    if (code::is_one_of(instruction.mnemonic, {"b", "bl"})) instruction.callee = trim(line);
-    if (code::is_math_routine(instruction.callee)) {
-      instruction.operation = code::Operation::math_call;
-    }
-    if (instruction.operation != code::Operation::none || !instruction.callee.empty()) {
-      listing.functions[function].push_back(std::move(instruction));
-    }
-  }
-  return listing;
-}
 
 class Aarch64Backend : public Backend {
  public:
@@ -70,10 +31,11 @@ class Aarch64Backend : public Backend {
   }
 
   [[nodiscard]] build::Step compile(const plan::Configuration& configuration,
-                                    const fs::path& source, bool /*lines*/) const override {
-    Strings words = {toolchain::aarch64_target, "-std=gnu++20", "-S"};
+                                    const fs::path& source, bool lines) const override {
+    Strings words = {toolchain::aarch64_target, "-std=gnu++20", "-c"};
+    if (lines) append(words, {"-g1", "-gdwarf-4", "-gz=none"});
     append(words, configuration.flags().compile);
-    return compile_step(configuration.compiler(), words, source, configuration.id() + ".s");
+    return compile_step(configuration.compiler(), words, source, configuration.id() + ".o");
   }
 
   /// Links statically, so that the program needs no Arm libraries at run time.
@@ -87,12 +49,9 @@ class Aarch64Backend : public Backend {
     const fs::path main = builder.add(compile_step(
         configuration.compiler(), {toolchain::aarch64_target, "-std=gnu++20", "-c", "-O1"},
         resource_path("kernels/runners/host_runner.cpp"), "runner.o"));
-    return {builder.add(link(configuration, {main, compiled}))};
-  }
-
-  [[nodiscard]] code::Instructions arithmetic(const fs::path& compiled,
-                                              const std::string& symbol) const override {
-    return code::with_callees(read_aarch64(read_file(compiled)), symbol);
+    LinkedFiles product{builder.add(link(configuration, {main, compiled}))};
+    add_listing(builder, code::View::aarch64, compiled, product);
+    return product;
   }
 
   [[nodiscard]] Strings runner(const fs::path& program) const override {

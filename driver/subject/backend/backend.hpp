@@ -56,13 +56,6 @@ class Backend {
   virtual LinkedFiles finish(build::Builder& builder, const plan::Configuration& configuration,
                              const fs::path& compiled) const = 0;
 
-  /// Returns enough of a function's instructions to serve as evidence. It is for back ends that
-  /// make no listings.
-  [[nodiscard]] virtual code::Instructions arithmetic(const fs::path& /*compiled*/,
-                                                      const std::string& /*symbol*/) const {
-    return {};
-  }
-
   /// Returns the command that runs the program's jobs. Programs with the same command share a
   /// process.
   [[nodiscard]] virtual Strings runner(const fs::path& program) const = 0;
@@ -71,6 +64,7 @@ class Backend {
 std::unique_ptr<Backend> make_host_backend(const toolchain::Machine& machine);
 std::unique_ptr<Backend> make_cuda_backend(const toolchain::Machine& machine);
 std::unique_ptr<Backend> make_aarch64_backend(const toolchain::Machine& machine);
+std::unique_ptr<Backend> make_hip_backend(const toolchain::Machine& machine);
 std::unique_ptr<Backend> make_fortran_backend(const toolchain::Machine& machine);
 
 using BackendsByName = std::map<std::string, std::unique_ptr<Backend>>;
@@ -85,6 +79,7 @@ class Backends {
     by_name_["host"] = make_host_backend(machine);
     by_name_["cuda"] = make_cuda_backend(machine);
     by_name_["aarch64"] = make_aarch64_backend(machine);
+    by_name_["hip"] = make_hip_backend(machine);
     by_name_["gfortran"] = make_fortran_backend(machine);
     add_library_backends(machine, by_name_);
   }

@@ -32,6 +32,7 @@ class CudaBackend : public Backend {
 
   [[nodiscard]] std::string math_library(const plan::Configuration& configuration) const override {
     if (contains(configuration.flags().compile, "-DFPMATRIX_HOST_LIBM")) return machine_.libc;
+    if (!configuration.compiler().is_cuda()) return "CUDA's device library, as clang links it";
     return "the device library of CUDA " + configuration.compiler().version;
   }
 
@@ -48,8 +49,12 @@ class CudaBackend : public Backend {
 
   [[nodiscard]] build::Step compile(const plan::Configuration& configuration,
                                     const fs::path& source, bool lines) const override {
-    Strings words = {"-std=c++20", "-x", "cu", "-ptx"};
-    append(words, lines ? flags_with_lines(configuration) : flags(configuration).compile);
+    const bool is_nvcc = configuration.compiler().is_cuda();
+    Strings words = is_nvcc ? Strings{"-std=c++20", "-x", "cu", "-ptx"}
+                            : Strings{"-std=c++20", "-x", "cuda", "--cuda-device-only", "-S", "-w"};
+    append(words,
+           lines && is_nvcc ? flags_with_lines(configuration) : flags(configuration).compile);
+    if (lines && !is_nvcc) words.emplace_back("-gline-directives-only");
     build::Step step =
         compile_step(configuration.compiler(), words, source, configuration.id() + ".ptx");
     step.bare_names = step.is_slow = true;
@@ -60,10 +65,15 @@ class CudaBackend : public Backend {
   /// SASS that reports show is therefore the code that ran.
   [[nodiscard]] build::Step link(const plan::Configuration& configuration,
                                  const std::vector<fs::path>& compiled) const override {
-    Strings command = {configuration.compiler().path, "-cubin"};
+    // ptxas assembles clang's PTX too.
+    const bool is_nvcc = configuration.compiler().is_cuda();
+    Strings command = is_nvcc ? configuration.compiler().command({"-cubin"})
+                              : Strings{find_tool("nvcc").value(), "-cubin"};
     const bool will_run = (machine_.gpu || machine_.target_sm != 0) &&
                           architecture(configuration) <= native_sm(machine_);
-    for (const std::string& flag : flags_with_lines(configuration)) {
+    const Strings for_clang{fmt::format("{}{}", arch_flag, architecture(configuration)),
+                            "-lineinfo"};
+    for (const std::string& flag : is_nvcc ? flags_with_lines(configuration) : for_clang) {
       if (flag.starts_with(arch_flag) && will_run) {
         command.push_back(fmt::format("{}{}", arch_flag, native_sm(machine_)));
       } else if (!flag.starts_with("-D")) {
@@ -100,7 +110,8 @@ class CudaBackend : public Backend {
 
   [[nodiscard]] int architecture(const plan::Configuration& configuration) const {
     for (const std::string& flag : flags(configuration).compile) {
-      if (flag.starts_with(arch_flag)) return std::stoi(flag.substr(arch_flag.size()));
+      const std::size_t at = flag.find(arch_flag);
+      if (at != std::string::npos) return std::stoi(flag.substr(at + arch_flag.size()));
     }
     return 0;
   }

@@ -23,7 +23,10 @@ Strings ask_linker_line(Strings question) {
     if (text.starts_with(' ') && has_text(text, inputs_mark)) line = shell_split(text);
   }
   if (!answer.ok() || !contains(line, inputs_mark) || !contains(line, output_mark)) return {};
-  // gold reads the system's libraries in half the time.
+  // gold reads the system's libraries in half the time. A toolchain that has libraries of its own
+  // may need its own linker.
+  const auto has_sysroot = [](const std::string& word) { return word.starts_with("--sysroot"); };
+  if (std::any_of(line.begin(), line.end(), has_sysroot)) return {};
   const auto linker = find_program("ld.gold");
   if (!linker || !contains(Strings{"collect2", "ld"}, fs::path(line.front()).filename())) return {};
   line.front() = *linker;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "support/resources.hpp"
+#include "driver/toolchain/probe.hpp"
 
 namespace fpmatrix::backend {
 namespace {
@@ -22,7 +22,7 @@ std::string verdict_key(const plan::Configuration& configuration, const plan::Ax
 fs::path queue_probe(const Backend& backend, build::Builder& builder,
                      const plan::Configuration& configuration, bool link) {
   build::Step step =
-      backend.compile(configuration, resource_path("kernels/runners/flag_probe.cpp"), false);
+      backend.compile(configuration, toolchain::probe_source(configuration.compiler()), false);
   step.remember_failure = true;
   const fs::path compiled = builder.add(step);
   return link ? builder.add(backend.link(configuration, {compiled})) : compiled;

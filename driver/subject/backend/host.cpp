@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "driver/code/reader.hpp"
 #include "driver/subject/backend/direct_link.hpp"
 #include "driver/subject/backend/steps.hpp"
+#include "driver/toolchain/settings.hpp"
 #include "support/resources.hpp"
 
 namespace fpmatrix::backend {
@@ -20,7 +22,8 @@ class HostBackend : public Backend {
   }
 
   [[nodiscard]] std::string math_library(const plan::Configuration& configuration) const override {
-    return machine_.libc + (is_32_bit(configuration) ? " (32-bit)" : "");
+    const std::string& own = configuration.compiler().traits().math_library;
+    return (own.empty() ? machine_.libc : own) + (is_32_bit(configuration) ? " (32-bit)" : "");
   }
 
   [[nodiscard]] std::string entry(const std::string& symbol, const std::string& parameters,
@@ -43,11 +46,17 @@ class HostBackend : public Backend {
                                     const fs::path& source, bool lines) const override {
     // The GNU dialect is the compilers' default; -std=c++20 would imply
     // -fexcess-precision=standard.
-    Strings words = {"-std=gnu++20", "-c"};
-    append(words, configuration.flags().compile);
+    const toolchain::Compiler& compiler = configuration.compiler();
+    Strings words = configuration.flags().compile;
+    // A compiler of Fortran alone compiles no kernel, but its flags are probed.
+    if (!compiler.traits().compiles(toolchain::Language::cxx)) {
+      append(words, {"-c", source, "-o", build::output_word});
+      return {configuration.id() + ".o", compiler.command(words), {source}, compiler.identity};
+    }
+    words.insert(words.begin(), {"-std=gnu++20", "-c"});
     // The flags are not recorded in the object, so that equal code gives equal files. DWARF 4 is
     // used because objdump loses the inlined frames of clang's DWARF 5.
-    if (lines) append(words, {"-g1", "-gdwarf-4", "-gno-record-gcc-switches"});
+    if (lines) append(words, {"-g1", "-gdwarf-4", "-gno-record-gcc-switches", "-gz=none"});
     append(words, configuration.compiler().traits().flags.kernels);
     return compile_step(configuration.compiler(), words, source, configuration.id() + ".o");
   }
@@ -61,12 +70,17 @@ class HostBackend : public Backend {
                      const fs::path& compiled) const override {
     Strings strict = {"-std=gnu++20", "-c", "-O1"};
     if (is_32_bit(configuration)) strict.emplace_back("-m32");
+    append(strict, configuration.compiler().traits().flags.runner);
+    const toolchain::FlagRules& rules =
+        flag_rules(configuration.compiler(), toolchain::Language::cxx);
+    if (flushes_in_main(configuration.flags().compile, rules))
+      strict.push_back(rules.flush_in_main);
     const fs::path main =
         builder.add(compile_step(configuration.compiler(), strict,
                                  resource_path("kernels/runners/host_runner.cpp"), "runner.o"));
     LinkedFiles product{.program =
                             builder.add(linked_directly(link(configuration, {main, compiled})))};
-    add_listing(builder, code::View::x86, compiled, product);
+    add_listing(builder, code::view_of(native_architecture), compiled, product);
     return product;
   }
 

@@ -8,8 +8,7 @@ namespace fpmatrix::backend {
 build::Step compile_step(const toolchain::Compiler& compiler, const Strings& flags,
                          const fs::path& source, std::string name) {
   static const fs::path kernel_api = resource_path("kernels/include");
-  Strings command = {compiler.path};
-  append(command, flags);
+  Strings command = compiler.command(flags);
   for (const std::string& word :
        Strings{"-MD", "-MF", build::depfile_word, "-MT", build::target_word}) {
     // nvcc's own -MD preprocesses a second time, and lists every file that a #line names.
@@ -25,8 +24,7 @@ build::Step compile_step(const toolchain::Compiler& compiler, const Strings& fla
 
 build::Step link_step(const plan::Configuration& configuration,
                       const std::vector<fs::path>& compiled, const Strings& more) {
-  Strings command = {configuration.compiler().path};
-  append(command, configuration.flags().link);
+  Strings command = configuration.compiler().command(configuration.flags().link);
   command.insert(command.end(), compiled.begin(), compiled.end());
   append(command, more);
   append(command, {"-o", build::output_word});

@@ -41,12 +41,19 @@ build::Step ptx_step(const Build& build, const Source& source, int gpu) {
                    .tool_identity = build.compiler.identity,
                    .folder = source.folder};
   append(step.command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word});
-  append(step.command, {"-lineinfo", "-ptx", source.file, "-o", build::output_word});
+  append(step.command, for_source(build, source).compiler.traits().flags.to_ptx);
+  append(step.command, {source.file, "-o", build::output_word});
   return with_variables(step, build.variables);
 }
 
 build::Step assembling_ptx_step(const Build& build, const fs::path& ptx, const std::string& format,
                                 int gpu) {
+  // clang has no command for this, and needs the toolkit anyway.
+  if (!build.compiler.is_cuda()) {
+    const Build nvcc{toolchain::identify_compiler(toolchain::default_program(Language::cuda)),
+                     {fmt::format("-arch=sm_{}", gpu)}};
+    return assembling_ptx_step(nvcc, ptx, format, gpu);
+  }
   build::Step step{.name = "x." + format,
                    .command = for_one_target(build.words(), gpu),
                    .inputs = {ptx},

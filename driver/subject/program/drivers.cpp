@@ -63,7 +63,8 @@ Build for_source(const Build& build, const Source& source) {
     own.compiler = is_cuda != (build.compiler.is_cuda()) ? *source.compiler
                    : is_cuda                             ? build.compiler
                                                          : sibling(build.compiler, source.language);
-    if (own.compiler.version != source.compiler->version && !is_cuda) {
+    if (!is_cuda && (own.compiler.version != source.compiler->version ||
+                     own.compiler.architecture != source.compiler->architecture)) {
       std::erase_if(own.flags,
                     [&](const std::string& flag) { return !accepts(own.compiler, flag); });
     }
@@ -71,7 +72,21 @@ Build for_source(const Build& build, const Source& source) {
   append(own.flags,
          source.compiler ? flags_for(build, own.compiler, source.language) : build.flags);
   if (!own.compiler.is_cuda()) std::erase_if(own.flags, is_warning_flag);
+  own.flags = with_default_level(own);
+  own.compiler.on_gpu |=
+      source.language == Language::cuda && !own.compiler.traits().flags.to_ptx.empty();
   return own;
+}
+
+Strings with_default_level(const Build& build) {
+  Strings flags = build.flags;
+  const std::string& level = build.compiler.traits().default_level;
+  const auto has = [&](const char* start) {
+    return std::any_of(flags.begin(), flags.end(),
+                       [&](auto& flag) { return flag.starts_with(start); });
+  };
+  if (!level.empty() && !has("-O")) flags.insert(flags.begin(), has("-g") ? "-O0" : level);
+  return flags;
 }
 
 bool is_warning_flag(const std::string& flag) {

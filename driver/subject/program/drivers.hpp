@@ -25,4 +25,7 @@ Build own_build(const Program& program);
 /// Returns whether the flag is a -std flag for another language.
 bool is_other_dialect(const std::string& flag, Language language);
 
+/// Returns the build's flags, with its -O level spelled out if line tables would change that level.
+Strings with_default_level(const Build& build);
+
 }  // namespace fpmatrix::program

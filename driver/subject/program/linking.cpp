@@ -2,6 +2,8 @@
 
 #include <regex>
 #include "driver/subject/program/drivers.hpp"
+#include "driver/toolchain/probe.hpp"
+#include "support/resources.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -63,7 +65,8 @@ Strings own_word(const std::string& word, const Link& link, const toolchain::Com
     const bool versioned = word.starts_with('/') && has_text(word, ".so.");
     return versioned ? Strings{"-Xlinker", word} : Strings{word};
   }
-  const bool known = linker.version == link.compiler->version || accepts(linker, word);
+  const bool known =
+      (linker.version == link.compiler->version && !linker.is_cross()) || accepts(linker, word);
   return known && !is_warning_flag(word) ? Strings{word} : Strings();
 }
 
@@ -87,12 +90,37 @@ std::vector<fs::path> named_libraries(const Link& link) {
   return found;
 }
 
+/// Returns the flags with which an executable finds the run-time libraries of a cross compiler, or
+/// those of CUDA if nvcc does not link it.
+Strings libraries_for(const Program& program, const toolchain::Compiler& linker) {
+  Strings flags;
+  const auto path_of = [&](const std::string& file) {
+    return fs::weakly_canonical(trim(toolchain::ask(linker, {"-print-file-name=" + file}).out));
+  };
+  if (linker.is_cross()) {
+    const bool is_x86 = linker.architecture == Architecture::x86;
+    flags = {"-Xlinker", "--disable-new-dtags", "-Xlinker",
+             "--dynamic-linker=" +
+                 path_of(is_x86 ? "ld-linux-x86-64.so.2" : "ld-linux-aarch64.so.1").string()};
+    for (const char* library : {"libc.so.6", "libstdc++.so.6", "libgcc_s.so.1"})
+      append(flags, {"-Xlinker", "-rpath=" + path_of(library).parent_path().string()});
+  }
+  if (program.has(Language::cuda) && !linker.is_cuda() && !program.is_project()) {
+    if (const auto nvcc = find_tool(toolchain::default_program(Language::cuda)))
+      flags.push_back("-L" + (fs::canonical(*nvcc).parent_path().parent_path() / "lib64").string());
+    append(flags, {"-lcudart_static", "-ldl", "-lrt", "-pthread"});
+  }
+  return flags;
+}
+
 }  // namespace
 
 build::Step link_step(const Program& program, const Link& link, const Recipe& recipe,
                       const BuiltFiles& made) {
   if (link.kind == Link::Kind::archive) {
-    build::Step step{.name = "library.a", .command = {"ar", "qcD", build::output_word}};
+    build::Step step{.name = "library.a",
+                     .command = {toolchain_program("ar", recipe.build.compiler.architecture), "qcD",
+                                 build::output_word}};
     for (const Link::Word& word : link.words) {
       step.inputs.push_back(word.source ? made.objects[*word.source] : fs::path(word.text));
       step.command.push_back(step.inputs.back());
@@ -129,6 +157,8 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
     if (!program.run_command.empty()) append(step.command, {"-Xlinker", "-rpath=" + folder});
   }
   append(step.command, build_flags(link, recipe, linker.compiler));
+  if (link.kind == Link::Kind::executable)
+    append(step.command, libraries_for(program, linker.compiler));
   append(step.command, {"-lm", "-Xlinker", "--trace", "-o", build::output_word});
   return step;
 }

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "driver/toolchain/command_line.hpp"
+#include "driver/toolchain/program_names.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 
@@ -103,20 +104,20 @@ Build Build::with(const Strings& more) const {
 }
 
 Strings Build::words() const {
-  Strings all{compiler.path};
-  append(all, flags);
-  return all;
+  return compiler.command(flags);
 }
 
 std::string Build::text() const {
   const std::string name = compiler.path.filename();
   Strings words{find_program(name) == compiler.path ? name : compiler.path.string()};
+  append(words, compiler.fixed_flags);
   append(words, flags);
   return shell_join(words);
 }
 
 Language Build::language(const Source& source) const {
-  const bool cxx_driver = has_text(compiler.path.filename().string(), "++");
+  const bool cxx_driver = toolchain::language_of_program(compiler.path) == Language::cxx ||
+                          has_text(compiler.path.filename().string(), "++");
   return source.language == Language::c && cxx_driver && !source.compiler ? Language::cxx
                                                                           : source.language;
 }
@@ -126,8 +127,20 @@ Build parse_build(const std::string& text) {
   if (words.empty() || words.front().starts_with('-')) {
     throw Error("'{}' does not start with a compiler, as 'gcc -O2' does", text);
   }
-  Build build{toolchain::identify_compiler(words.front()), {words.begin() + 1, words.end()}};
+  Build build{toolchain::identify_compiler(words.front()),
+              toolchain::with_response_files({words.begin() + 1, words.end()}, ".")};
   const toolchain::Family& family = build.compiler.traits();
+  toolchain::take_target(build.flags, build.compiler);
+  const std::string emulator = emulator_of(build.compiler.architecture);
+  if (build.compiler.is_cross() && !find_program(emulator))
+    throw Error("'{}' builds for another processor; install {} (qemu-user) to run it", text,
+                emulator);
+  if (has_text(text, "ccbin") || has_text(text, "compiler-bindir") ||
+      has_text(text, "allow-unsupported")) {
+    build.compiler.fixed_flags.clear();
+  } else if (!build.compiler.problem.empty()) {
+    throw Error("{}", build.compiler.problem);
+  }
   for (const toolchain::Argument& argument : toolchain::parse_arguments(build.flags, family)) {
     const std::string& word = argument.typed.front();
     if (std::regex_match(word, family.patterns.chooses_output)) {

@@ -103,14 +103,14 @@ Recipe Recipe::with_variables(const Variables& variables) const {
 
 std::string Recipe::key() const {
   Digest digest;
-  digest.add(build.compiler.path.string())
+  digest.add(build.compiler.command())
       .add(build.flags)
       .add(linking())
       .add(overlay.id)
       .add(overlay.link_inputs);
   digest.add(assignments_of(launch.variables)).add(launch.launcher).add(launch.command);
   for (const auto& [source, other] : other_builds) {
-    digest.add(std::to_string(source)).add(other.compiler.path.string()).add(other.flags);
+    digest.add(std::to_string(source)).add(other.compiler.command()).add(other.flags);
     digest.add(assignments_of(other.variables));
   }
   return digest.hex();

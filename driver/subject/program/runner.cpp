@@ -11,6 +11,7 @@
 #include "support/digest.hpp"
 #include "support/disk.hpp"
 #include "support/process.hpp"
+#include "support/process_starts.hpp"
 
 namespace fpmatrix::program {
 namespace {
@@ -38,6 +39,21 @@ Strings library_folders(const Program& program) {
     }
   }
   return folders;
+}
+
+const std::string emulated_suffix = ".emulated";
+
+/// Returns a script that stands for an executable of another processor, and runs it from beside
+/// itself. The libraries that fpmatrix preloads are not for that processor.
+fs::path emulating_script(const fs::path& folder, Architecture architecture) {
+  fs::path script = folder / emulator_of(architecture);
+  const std::lock_guard writing(process_starts);
+  if (fs::exists(script)) return script;
+  write_file(script,
+             fmt::format("#!/bin/sh\nexec {} -U LD_PRELOAD -U LD_AUDIT -0 \"$0\" \"$0{}\" \"$@\"\n",
+                         emulator_of(architecture), emulated_suffix));
+  fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+  return script;
 }
 
 bool has_shared_library(const Program& program) {
@@ -168,8 +184,14 @@ Command Runner::command_for(const Runnable& runnable, const Limits& limits,
   const Launch& launch = runnable.launch;
   const bool in_shell = !launch.command.empty();
   const fs::path program = folder.copy_of(in_shell ? program_.run_as : bare_executable);
-  if (!runnable.executable.empty()) folder.add_binary(runnable.executable, program);
-  for (const auto& [place, file] : runnable.plugins) folder.add_binary(file, folder.copy_of(place));
+  const Architecture architecture = architecture_of(runnable.executable);
+  const auto place_at = [&](const fs::path& file, const fs::path& copy) {
+    const bool is_emulated = file == runnable.executable && architecture != native_architecture;
+    folder.add_binary(is_emulated ? emulating_script(folder_, architecture) : file, copy);
+    if (is_emulated) folder.add_binary(file, copy.native() + emulated_suffix);
+  };
+  if (!runnable.executable.empty()) place_at(runnable.executable, program);
+  for (const auto& [place, file] : runnable.plugins) place_at(file, folder.copy_of(place));
   // A process that never ends, such as a server, is not waited for at length in every run.
   const double usual_wait = program_.timeout_seconds > 0 ? program_.timeout_seconds : child_seconds;
   Command command{.words = launch.launcher,

@@ -164,7 +164,7 @@ void configure_and_read(const ProjectRequest& request, const CMakeSetup& setup,
   }
   const Graph graph(commands);
   if (!contains(graph.executables(), fs::weakly_canonical(targets.at(target)))) {
-    throw Error("{} is not linked by gcc, clang or nvcc", target);
+    throw Error("{} is not linked by a supported compiler", target);
   }
   graph.describe(targets.at(target), program);
   program.name = target;

@@ -18,7 +18,13 @@ constexpr std::size_t longest_pattern_input = 1000;
 /// Returns the command without wrappers such as ccache, and with an MPI wrapper expanded, so that
 /// another compiler can replace the original.
 Strings plain_command(const Invocation& invocation) {
-  Strings words = with_response_files(invocation.words, invocation.folder);
+  Strings words = invocation.words;
+  // CMake puts the compiler's command behind a call of its own, which also runs linters.
+  if (contains(words, "__run_co_compile") || contains(words, "--launch")) {
+    const auto mark = std::find(words.begin(), words.end(), "--");
+    if (mark != words.end()) words.erase(words.begin(), mark + 1);
+  }
+  words = toolchain::with_response_files(words, invocation.folder);
   const auto wraps = [](const std::string& word) {
     return contains(Strings{"ccache", "sccache", "distcc", "icecc"}, fs::path(word).filename());
   };
@@ -56,6 +62,12 @@ class ActionReader {
         take(argument);
       }
     }
+    const Strings flags = action_.flags();
+    const auto is_level = [](const std::string& flag) { return flag.starts_with("-O"); };
+    // -g is dropped, but it also lowers such a compiler's level.
+    if (!family_.default_level.empty() && contains(words_, "-g") &&
+        std::none_of(flags.begin(), flags.end(), is_level))
+      action_.words.push_back({"-O0"});
     return action_;
   }
 
@@ -123,21 +135,6 @@ std::vector<Invocation> invocations_of(const std::string& line, fs::path folder)
       all.push_back({folder, {start, end}});
     }
     start = end == words.end() ? end : end + 1;
-  }
-  return all;
-}
-
-Strings with_response_files(const Strings& words, const fs::path& folder) {
-  Strings all;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool of_nvcc = words[i] == "--options-file" && i + 1 < words.size();
-    const std::string file = of_nvcc                     ? words[++i]
-                             : words[i].starts_with('@') ? words[i].substr(1)
-                                                         : "";
-    const bool opens = !file.empty() && fs::is_regular_file(folder / file);
-    if (of_nvcc && !opens)
-      throw Error("the build reads options from {}, which is missing", (folder / file).string());
-    append(all, opens ? shell_split(read_file(folder / file)) : Strings{words[i]});
   }
   return all;
 }

@@ -18,9 +18,6 @@ struct Invocation {
 /// Splits a shell line at && into commands. A `cd` sets the folder of the commands after it.
 std::vector<Invocation> invocations_of(const std::string& line, fs::path folder);
 
-/// Returns the words, with each response file (@FILE) replaced by the words in it.
-Strings with_response_files(const Strings& words, const fs::path& folder);
-
 /// A parsed command of a compiler or of ar.
 struct Action {
   enum class Kind { preprocess, compile, archive, link, device_link };

@@ -1,7 +1,16 @@
 // Implements the kernel API on a GPU, with the calls that ordinary CUDA code would make.
 #pragma once
 
+#ifdef __HIP__
+#include <hip/hip_complex.h>
+#include <hip/hip_runtime.h>
+#undef FPMATRIX_NO_HALF
+#define FPMATRIX_NO_HALF
+#define cuCdivf hipCdivf
+#define cuCdiv hipCdiv
+#else
 #include <cuComplex.h>
+#endif
 #ifndef FPMATRIX_NO_HALF
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -42,12 +51,12 @@ FPMATRIX_FUNCTION Complex<T> library_divide(Complex<T> x, Complex<T> y) {
 }
 #else
 FPMATRIX_FUNCTION Complex<float> library_divide(Complex<float> x, Complex<float> y) {
-  const cuFloatComplex quotient = cuCdivf({x.re, x.im}, {y.re, y.im});
+  const auto quotient = cuCdivf({x.re, x.im}, {y.re, y.im});
   return {quotient.x, quotient.y};
 }
 
 FPMATRIX_FUNCTION Complex<double> library_divide(Complex<double> x, Complex<double> y) {
-  const cuDoubleComplex quotient = cuCdiv({x.re, x.im}, {y.re, y.im});
+  const auto quotient = cuCdiv({x.re, x.im}, {y.re, y.im});
   return {quotient.x, quotient.y};
 }
 #endif

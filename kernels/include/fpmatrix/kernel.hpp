@@ -6,7 +6,7 @@
 #if defined(FPMATRIX_REFERENCE)
 #define FPMATRIX_FUNCTION inline
 #include <fpmatrix/exact.hpp>
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(__HIP__)
 #define FPMATRIX_FUNCTION __device__ __forceinline__
 #include "device_math.cuh"
 #else

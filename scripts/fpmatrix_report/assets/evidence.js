@@ -1,6 +1,6 @@
 // The evidence within a finding: instruction diffs, formulas, bits and errors.
 
-const VIEW_NAMES = { x86: "x86", ptx: "PTX", sass: "SASS" };
+const VIEW_NAMES = { x86: "x86", ptx: "PTX", sass: "SASS", aarch64: "AArch64", amdgpu: "AMDGPU" };
 
 function instruction(cell, change) {
   if (!cell) return element("div");

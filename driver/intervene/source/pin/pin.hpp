@@ -21,7 +21,7 @@
 
 #include "driver/build/builder.hpp"
 #include "driver/toolchain/family.hpp"
-#include "support/files.hpp"
+#include "support/architecture.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix::pin {
@@ -90,6 +90,8 @@ struct PinnedBuild {
   /// The linking compiler, then its flags. They determine whether subnormals are flushed.
   Strings link;
   std::string tool_identity;
+  Architecture architecture = native_architecture;
+  bool flushes_in_main = false;
 };
 
 /// A scratch copy of the program. Line numbers, __FILE__ and debug info are the original's.

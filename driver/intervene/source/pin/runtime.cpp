@@ -40,7 +40,7 @@ StartupModes modes_of(const PinnedBuild& side, const ScannedProgram& program) {
   const std::string plan =
       toolchain::link_plan({.path = side.link.front()}, {side.link.begin() + 1, side.link.end()},
                            program.units.at(0).folder);
-  modes.flushes = has_text(plan, "crtfastmath");
+  modes.flushes = side.flushes_in_main || has_text(plan, "crtfastmath");
   modes.x87_bits = has_text(plan, "crtprec32") ? 32 : has_text(plan, "crtprec64") ? 64 : 80;
   return modes;
 }
@@ -113,10 +113,11 @@ Runtime compile_runtime(const ScannedProgram& program, const Pins& pins, const P
         {"pinned operations.o", command, {source}, side.tool_identity, program.units.at(0).folder});
     // Make the templates private, or the linker would keep one copy for both A's code and B's.
     if (language != Language::c && (library || language == Language::cxx)) {
-      object = builder.add({"pinned operations.private.o",
-                            {"objcopy", "--wildcard", "--keep-global-symbol=fpm_*",
-                             "--remove-section=.group", object, build::output_word},
-                            {object}});
+      object = builder.add(
+          {"pinned operations.private.o",
+           {toolchain_program("objcopy", side.architecture), "--wildcard",
+            "--keep-global-symbol=fpm_*", "--remove-section=.group", object, build::output_word},
+           {object}});
     }
     runtime.objects.push_back(object);
   }

@@ -1,7 +1,10 @@
+#include "driver/code/objdump_reader.hpp"
+
 #include <fmt/format.h>
 
 #include <unordered_map>
 
+#include "driver/code/aarch64/aarch64.hpp"
 #include "driver/code/reader.hpp"
 #include "driver/code/syntax.hpp"
 #include "driver/code/x86/x86.hpp"
@@ -62,6 +65,7 @@ class ObjdumpReader {
       } else if (reader_ == nullptr && section_.empty()) {
         linked_ |= has_text(line, "D_PAGED");
         i386_ |= line.ends_with("elf32-i386");
+        if (line.ends_with("elf64-littleaarch64")) view_ = View::aarch64;
       } else if (reader_ != nullptr && !line.empty()) {
         (this->*reader_)(line);
       }
@@ -127,6 +131,7 @@ class ObjdumpReader {
 
   void read_instruction(std::int64_t offset, std::string_view line) {
     if (function_ == functions_.end()) return;
+    if (view_ == View::aarch64) return read_aarch64(offset, line);
     std::string_view comment = take_until(line, '\t');
     Instruction instruction;
     instruction.text = single_spaced(take_until(comment, '#'));
@@ -145,6 +150,31 @@ class ObjdumpReader {
       refer_to_listed(instruction, trim(comment));
     } else if (instruction.flow != Flow::next && operands.ends_with('>')) {
       refer_to_listed(instruction, operands);
+    }
+    function_->second.code.push_back(std::move(instruction));
+    function_->second.offsets.push_back(offset);
+  }
+
+  /// Parses "bl\t0 <sin>\t14: R_AARCH64_CALL26\tsin". The relocation and a comment are optional.
+  void read_aarch64(std::int64_t offset, std::string_view line) {
+    const std::size_t mark = line.find(": R_AARCH64");
+    const std::string_view code = mark == line.npos ? line : line.substr(0, line.rfind('\t', mark));
+    Instruction instruction{.text = single_spaced(code.substr(0, code.find("//")))};
+    std::string_view operands = instruction.text;
+    instruction.mnemonic = take_word(operands);
+    if (instruction.mnemonic == "nop") return;
+    classify_aarch64(instruction);
+    instruction.lines = lines_;
+    instruction.entry = function_->second.code.empty();
+    if (mark != line.npos) {
+      std::string_view target = line.substr(line.rfind('\t') + 1);
+      const std::string_view symbol = take_until(target, '+');
+      name(instruction, symbol);
+      const bool is_used = instruction.flow != Flow::next || has_text(line, "_LDST");
+      if (const auto found = symbols_.find(symbol); found != symbols_.end() && is_used)
+        refer(instruction, {found->second.section, found->second.offset + leading_number(target)});
+    } else if (instruction.flow != Flow::next && operands.ends_with('>')) {
+      refer_to_listed(instruction, trim(operands.substr(operands.rfind(',') + 1)));
     }
     function_->second.code.push_back(std::move(instruction));
     function_->second.offsets.push_back(offset);
@@ -236,7 +266,7 @@ class ObjdumpReader {
   }
 
   Listing finish() {
-    Listing listing{View::x86};
+    Listing listing{view_};
     for (auto& [start, function] : functions_) {
       // Static functions of different files may share a name in a linked program.
       if (listing.functions.contains(function.symbol)) {
@@ -253,7 +283,7 @@ class ObjdumpReader {
       function.code.shrink_to_fit();
       listing.functions[function.symbol] = std::move(function.code);
     }
-    trace_x87_roundings(listing);
+    if (view_ == View::x86) trace_x87_roundings(listing);
     for (const std::string_view alias : function_symbols_) {
       const auto listed = functions_.find(symbols_[alias]);
       if (listed == functions_.end()) continue;
@@ -263,6 +293,7 @@ class ObjdumpReader {
   }
 
   LineReader reader_ = nullptr;
+  View view_ = View::x86;
   bool linked_ = false;
   bool i386_ = false;
   std::string_view section_;
