@@ -51,6 +51,26 @@ std::optional<SourceLine> objdump_source_line(std::string_view text) {
                     static_cast<int>(leading_number(text.substr(colon + 1)))};
 }
 
+/// Names the maths routines that are called through a register, as icx calls those of SVML.
+void name_indirect_calls(Instructions& code) {
+  std::map<std::string, std::string> routines;  // By register.
+  for (Instruction& instruction : code) {
+    const Words operands = operands_of(instruction);
+    if (operands.empty()) continue;
+    std::string_view last = operands.back();
+    if (instruction.flow == Flow::call && take_prefix(last, "*")) {
+      if (const auto known = routines.find(std::string(last)); known != routines.end())
+        instruction.callee = known->second;
+    } else if (is_math_routine(instruction.data)) {
+      routines[std::string(last)] = instruction.data;
+    } else if (instruction.mnemonic == "mov" && routines.contains(std::string(operands[0]))) {
+      routines[std::string(last)] = routines[std::string(operands[0])];
+    } else if (!routines.empty() && instruction.mnemonic != "push") {
+      routines.erase(std::string(last));
+    }
+  }
+}
+
 class ObjdumpReader {
  public:
   Listing read(std::string_view text) {
@@ -276,6 +296,11 @@ class ObjdumpReader {
     }
     for (const SymbolReference& reference : references_) resolve(reference);
     for (auto& [start, function] : functions_) {
+      const auto names_routine = [](const Instruction& one) {
+        return !one.data.empty() && is_math_routine(one.data);
+      };
+      if (std::any_of(function.code.begin(), function.code.end(), names_routine))
+        name_indirect_calls(function.code);
       for (Instruction& instruction : function.code) {
         if (instruction.flow == Flow::jump && instruction.jump == 0) instruction.flow = Flow::leave;
         if (is_math_routine(instruction.callee)) instruction.operation = Operation::math_call;

@@ -55,6 +55,7 @@ void add_experiments(FlagRules& rules, const Json& section) {
     rules.defined[kind] = flags.get<Strings>();
   }
   append(rules.strict, section.value("strict", Strings()));
+  append(rules.scalar, section.value("scalar", Strings()));
   append(rules.stores, section.value("stores", Strings()));
   append(rules.exact_lines, section.value("exact_lines", Strings()));
   append(rules.wide_reals, section.value("wide_reals", Strings()));

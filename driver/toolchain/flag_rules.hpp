@@ -74,6 +74,7 @@ struct FlagRules {
   /// The flags that undo each mechanism, the narrowest first.
   std::map<std::string, Strings> undo;
   Strings strict;
+  Strings scalar;  ///< Flags that turn the vectorisers off.
   Strings stores;  ///< Flags that make x87 code store every variable.
   /// The flags that define each kind of undefined behaviour.
   std::map<std::string, Strings> defined;

@@ -55,10 +55,18 @@ Choices edits_from_b_to_a(ProgramExperiments& experiments, CodeView& code,
       if (!part.is_level()) back.push_back(part);
     }
   }
-  std::stable_partition(back.begin(), back.end(), [&](const Choice& choice) {
+  const auto others = std::stable_partition(back.begin(), back.end(), [&](const Choice& choice) {
     return std::any_of(suspects.begin(), suspects.end(),
                        [&](const Suspect& suspect) { return shares_a_setting(choice, suspect); });
   });
+  // A newer version vectorises loops that an older one left alone, with no change of any default.
+  if (experiments.has_two_compilers() &&
+      experiments.a().build.compiler.family == experiments.b().build.compiler.family) {
+    const FlagRules& rules = experiments.rules(experiments.b());
+    Choices scalar;
+    for (const std::string& flag : rules.scalar) scalar.push_back(choice_of(flag, rules));
+    back.insert(others, scalar.begin(), scalar.end());
+  }
   return back;
 }
 

@@ -16,18 +16,16 @@ std::string name_and_version(const toolchain::Compiler& compiler,
 /// Returns the flags that turn off the passes which both versions run, the likeliest first.
 Strings passes_to_turn_off(const Settings& old, const Settings& now, const FlagRules& rules,
                            bool only_likely) {
-  Strings likely;
+  Strings likely = rules.scalar;
   Strings others;
   for (const auto& [setting, flag] : now) {
     const auto off = opposite_of(flag);
     if (!off || !old.contains(setting) || !flag.starts_with("-f") || flag.starts_with("-fno-") ||
         choice_of(flag, rules).rank >= 0)
       continue;
-    (has_text(flag, "vectorize") || contains(rules.likely_passes, flag) ? likely : others)
-        .push_back(*off);
+    if (!contains(likely, *off))
+      (contains(rules.likely_passes, flag) ? likely : others).push_back(*off);
   }
-  std::stable_partition(likely.begin(), likely.end(),
-                        [](auto& flag) { return has_text(flag, "vectorize"); });
   if (!only_likely) append(likely, others);
   return likely;
 }

@@ -98,6 +98,11 @@ void report_lines(ProgramExperiments& experiments, CodeView& code, Suspect& susp
     if (ranked.contains({shown_path(line.file, folder), line.line})) continue;
     suspect.cause.lines.push_back(blamed_line(line, confirmed, folder));
   }
+  // The switches of a mechanism that was tried and ruled out are of no interest.
+  std::erase_if(suspect.cause.notes, [&](const std::string& note) {
+    return confirmed && note.starts_with("switching every") &&
+           !has_text(note, suspect.cause.mechanism);
+  });
   complete_places(suspect.cause);
   if (lines.empty()) return;
   Cause& cause = suspect.cause;

@@ -160,6 +160,12 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
   if (link.kind == Link::Kind::executable)
     append(step.command, libraries_for(program, linker.compiler));
   append(step.command, {"-lm", "-Xlinker", "--trace", "-o", build::output_word});
+  // flang has no -Xlinker.
+  const toolchain::Family& family = linker.compiler.traits();
+  for (Strings& words = step.command; !family.compiles(Language::c) && !linker.compiler.is_cuda() &&
+                                      contains(words, "-Xlinker");) {
+    words.erase(std::find(words.begin(), words.end(), "-Xlinker"))->insert(0, "-Wl,");
+  }
   return step;
 }
 

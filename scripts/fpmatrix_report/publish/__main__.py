@@ -12,7 +12,9 @@ from ..files import ReportError, exit_status, write_files
 from ..findings import all_views
 from ..loading import opened_study
 from ..page import page
-from ..study import DEFAULT_ULP_BUDGET, Study
+from ..study import DEFAULT_ULP_BUDGET, Json, Study
+from .compiler_effects import compiler_effects
+from .compiler_pages import compiler_pages
 from .mechanism_page import mechanism_page
 from .overview import flags_page, front_page
 from .paths import CHECKOUT, without_paths
@@ -20,6 +22,7 @@ from .paths import CHECKOUT, without_paths
 _MECHANISMS = CHECKOUT / "variants/mechanisms.json"
 _WORDS = ("title", "summary", "explanation", "turn_off")
 _DATA = "results.json.gz"
+_EFFECTS = "compilers/effects.json.gz"
 _MOST_BYTES = 4_000_000  # reports/ may hold 5 MB, and problems/ needs one of them.
 
 
@@ -52,10 +55,34 @@ def _render(study: Study, has_problems: bool) -> dict[str, bytes]:
     }
 
 
+def _compiler_files(studies: list[Path], saved: Path) -> dict[str, bytes]:
+    """Returns the table of compilers, from these studies or else from its saved data."""
+    if not studies and not saved.exists():
+        return {}
+    compilers: dict[str, Json] = {}
+    for folder in studies:
+        with opened_study(folder / "results.json") as study:
+            for entry in compiler_effects(study, folder, CHECKOUT / "build/release/bin/fpmatrix"):
+                compilers[entry["id"]] = entry
+    data = (
+        json.dumps(list(compilers.values()))
+        if studies
+        else gzip.decompress(saved.read_bytes()).decode()
+    )
+    pages = compiler_pages(json.loads(data), json.loads(_MECHANISMS.read_text()))
+    return {
+        _EFFECTS: gzip.compress(data.encode(), mtime=0),
+        **{name: f"{text}\n".encode() for name, text in pages.items()},
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/publish", description=__doc__)
     parser.add_argument("study", type=Path, help=f"a folder with results.json or {_DATA}")
     parser.add_argument("-o", "--output", type=Path, default=CHECKOUT / "reports")
+    parser.add_argument(
+        "--compilers", type=Path, nargs="+", default=[], help="studies of the matrix `compilers`"
+    )
     options = parser.parse_args()
     path, folder = options.study, options.output
     if path.is_dir():
@@ -68,6 +95,7 @@ def main() -> None:
             document["mechanisms"].setdefault(name, {key: entry[key] for key in _WORDS})
         public = Study(document)
         files = _render(public, (folder / "problems").is_dir())
+    files |= _compiler_files(options.compilers, path.parent / _EFFECTS)
     size = sum(map(len, files.values()))
     if size > _MOST_BYTES:
         raise ReportError(f"{path}: it would take {size:,} bytes; the limit is {_MOST_BYTES:,}")

@@ -42,6 +42,10 @@ def _agreement(study: Study) -> str:
 
 def front_page(study: Study, figures: list[str], has_problems: bool) -> str:
     contents: list[list[str | Phrase]] = [
+        [
+            md.link("compilers.md", "compilers.md"),
+            "What each version of each compiler does by default, and with each flag",
+        ],
         [md.link("flags.md", "flags.md"), "What each flag really did, compiler by compiler"],
         [
             md.link("report.html", "report.html"),

@@ -94,6 +94,21 @@ TEST_F(DeviceCode, HasTheSameFormulaInBothViewsOrNone) {
   EXPECT_THAT(formula(sass("quotient_then_fma")), IsEmpty());
 }
 
+TEST(SassReader, ClassifiesArithmeticOnUniformRegisters) {
+  const Instructions code = parse_listing(View::sass, R"(
+        .type f,@function
+f:
+        /*0000*/ UFFMA UR4, UR4, UR5, UR6 ;
+        /*0010*/ UFMUL UR4, UR4, UR5 ;
+        /*0020*/ UFADD UR4, UR4, UR5 ;
+)")
+                                .functions.at("f");
+  ASSERT_THAT(code, SizeIs(3));
+  EXPECT_EQ(code[0].operation, Operation::fused);
+  EXPECT_EQ(code[1].operation, Operation::multiply);
+  EXPECT_EQ(code[2].operation, Operation::add);
+}
+
 TEST(SassReader, DoesNotCountAnFmaWithNeutralOperandsAsFused) {
   const Listing listing = parse_listing(View::sass, R"(
         .type f,@function

@@ -29,6 +29,13 @@ TEST(CommandLine, ReadsTheSpellingsOfItsOwnFamilyOnly) {
   EXPECT_EQ(usual_spellings(line, "gcc"), shell_split(line));
 }
 
+TEST(CommandLine, KnowsTheValuesOfNvccsOptions) {
+  EXPECT_EQ(usual_spellings(
+                "--default-stream per-thread -diag-suppress 177 -Werror all-warnings -O 2", "nvcc"),
+            (Strings{"--default-stream=per-thread", "-diag-suppress=177", "-Werror=all-warnings",
+                     "-O2"}));
+}
+
 TEST(CommandLine, FindsAValueHoweverItIsAttached) {
   for (const char* line : {"-isystem /a=b", "-isystem/a=b", "-isystem=/a=b",
                            "--system-include /a=b", "--system-include=/a=b"}) {
