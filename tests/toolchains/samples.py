@@ -32,8 +32,9 @@ int main(void) {
 """
 
 FORTRAN = """program sample
-  real(8), volatile :: a = 0.1d0, b = 10
-  real(8) :: rest
+  real(8) :: a, b, rest
+  character(9) :: text = "0.1 10"
+  read (text, *) a, b
   rest = a * b - 1 ! here
   print *, rest
 end

@@ -25,7 +25,7 @@ def test_fusion_by_default_is_confirmed_with_its_instruction(write, explain, mar
 
 
 def test_every_fused_form_can_be_switched_off(write, explain, marked):
-    forms = ["a * b + c", "c - a * b", "a * b - d", "-(a * b) - c"]
+    forms = ["a * b + c", "c - a * b", "a * b - d", "-a * b - c"]
     top = "volatile double a = 0.1, b = 10, c = -1, d = 1, e[4] = {1, 2, 3, 4};"
     lines = [f'printf("%a\\n", {form}); // here' for form in forms]
     lines[1] = lines[1].replace("c -", "d -")

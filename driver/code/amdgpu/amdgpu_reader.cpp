@@ -99,7 +99,7 @@ class AmdgpuReader {
     if (code_ == nullptr) return;
     std::set<Place> divisions;
     for (std::size_t k = 0; k < code_->size(); ++k) {
-      if ((*code_)[k].operation == Operation::divide) divisions.insert(places_[k]);
+      if ((*code_)[k].mnemonic.starts_with("v_div_fixup")) divisions.insert(places_[k]);
     }
     for (std::size_t k = 0; k < code_->size(); ++k) {
       Instruction& one = (*code_)[k];

@@ -25,8 +25,9 @@ std::pair<fs::path, fs::path> build_pins_module(ProgramBuilds& builds, Build bui
   const fs::path folder =
       builder.folder() / "modules" / Digest().add(build.words()).add(source.string()).hex();
   fs::create_directories(folder);
-  append(build.flags, {"-w", "-g0", "-fPIC", "-fno-lto", "-ffree-form", "-std=gnu", "-J", folder,
-                       "-c", source, "-o", build::output_word});
+  std::erase_if(build.flags, [](const std::string& flag) { return flag.starts_with("-std="); });
+  append(build.flags, {"-w", "-g0", "-fPIC", "-fno-lto", "-ffree-form", "-J", folder, "-c", source,
+                       "-o", build::output_word});
   const fs::path object =
       builder.add({"pinned operations.o", build.words(), {source}, build.compiler.identity});
   builder.build("");

@@ -57,9 +57,12 @@ Recipe with_assembly(ProgramBuilds& builds, Recipe recipe,
                      const std::map<std::size_t, Strings>& texts, const Strings& runtimes) {
   const std::vector<program::Source>& sources = builds.program().sources;
   build::Builder builder = builds.step_builder();
-  const auto compile = [&](std::size_t source, const fs::path& file, const Strings& flags) {
+  const auto compile = [&](std::size_t source, const fs::path& file, Strings flags) {
     toolchain::Compiler compiler =
         program::for_source(recipe.build_of(source), sources[source]).compiler;
+    // flang names its files as DWARF 5 does, and has no assembler of its own.
+    if (flags.empty() && !compiler.is_cuda() && !compiler.traits().compiles(program::Language::c))
+      flags.emplace_back("-Wa,--gdwarf-5");
     if (!compiler.traits().compiles(program::Language::c))
       compiler = toolchain::identify_compiler(toolchain::default_program(program::Language::c));
     const Build build = Build{compiler, flags}.with({"-c", file, "-o", build::output_word});
