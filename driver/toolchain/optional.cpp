@@ -87,20 +87,23 @@ Compilers find_aarch64(const Compilers& compilers) {
   return {clang};
 }
 
-/// Returns the newest clang, if it can read the headers of the installed CUDA Toolkit.
+/// Returns the newest clang, with the first CUDA Toolkit whose headers it can read.
 Compilers find_clang_for_cuda(const Compilers& compilers) {
   Compilers newest_first = compilers;
   std::stable_sort(newest_first.begin(), newest_first.end(),
                    [](auto& one, auto& other) { return one.major() > other.major(); });
   Compiler clang = first_compiler_as(newest_first, "clang", "clangcuda");
-  const fs::path nvcc = first_compiler_as(compilers, "nvcc", "").path;
-  clang.fixed_flags = {"--cuda-path=" + fs::canonical(nvcc).parent_path().parent_path().string()};
   clang.on_gpu = true;
-  if (!ask(clang, {"-x", "cuda", "--offload-arch=sm_80", "--cuda-device-only", "-fsyntax-only",
-                   "/dev/null"})
-           .ok())
-    throw Error("clang {} cannot read the headers of this CUDA Toolkit", clang.version);
-  return {clang};
+  for (const Compiler& nvcc : compilers) {
+    if (!nvcc.is_cuda()) continue;
+    clang.fixed_flags = {"--cuda-path=" +
+                         fs::canonical(nvcc.path).parent_path().parent_path().string()};
+    if (ask(clang, {"-x", "cuda", "--offload-arch=sm_80", "--cuda-device-only", "-fsyntax-only",
+                    "/dev/null"})
+            .ok())
+      return {clang};
+  }
+  throw Error("clang {} can read the headers of no installed CUDA Toolkit", clang.version);
 }
 
 Compilers find_hip(const Compilers& /*compilers*/) {
