@@ -51,10 +51,10 @@ def _heading(cell: Json, mechanism: str) -> str:
 
 
 def _cell_text(compiler: Json, cell: Json | None) -> str | Phrase:
-    if cell is None or not cell["effects"]:
-        return (
-            "" if cell is None else {"ran": "–", "built": "–"}.get(cell["status"], cell["status"])
-        )
+    if cell is None:
+        return ""
+    if not cell["effects"]:
+        return "–" if cell["status"] in ("ran", "built") else str(cell["status"])
     links = []
     for mechanism in cell["effects"]:
         anchor = re.sub(r"[^\w -]", "", _heading(cell, mechanism).lower()).replace(" ", "-")
