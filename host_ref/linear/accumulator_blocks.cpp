@@ -1,8 +1,11 @@
 // The accumulator's fast path. Adding 1.5 × 2^k to a much smaller term rounds it to a multiple of
 // 2^(k-52), and leaves that multiple as an integer in the sum's low bits. The integers of a block
 // add exactly, and so each pass takes the leading 51 bits off every term with four instructions.
+// It needs AVX2. Other processors add the terms one at a time, which gives the same sum.
 
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <bit>
@@ -14,6 +17,19 @@
 #define FPMATRIX_AVX2 __attribute__((target("avx2,fma")))
 
 namespace fpmatrix::linear {
+namespace {
+
+template <bool Products, class T>
+void add_singly(Accumulator& sum, const T* x, const T* y, std::size_t count, bool negate) {
+  for (std::size_t k = 0; k < count; ++k) {
+    const double signed_x = negate ? -x[k] : x[k];
+    Products ? sum.add_product(signed_x, y[k]) : sum.add(signed_x);
+  }
+}
+
+}  // namespace
+
+#ifdef __x86_64__
 namespace {
 
 constexpr std::size_t block_terms = 512;  // 512 integers of 51 bits cannot overflow.
@@ -156,16 +172,25 @@ struct BlockAdder {
     for (std::size_t done = 0; done < count;) {
       std::size_t size = std::min(block_terms, count - done);
       if (size >= step_terms) size -= size % step_terms;
-      if (size < step_terms || !has_avx2() || !add_block<Products>(x + done, y + done, size)) {
-        for (std::size_t k = done; k < done + size; ++k) {
-          const double signed_x = negate ? -x[k] : x[k];
-          Products ? sum.add_product(signed_x, y[k]) : sum.add(signed_x);
-        }
-      }
+      if (size < step_terms || !has_avx2() || !add_block<Products>(x + done, y + done, size))
+        add_singly<Products>(sum, x + done, y + done, size, negate);
       done += size;
     }
   }
 };
+#else
+struct BlockAdder {
+  Accumulator& sum;
+  bool negate;
+
+  BlockAdder(Accumulator& into, bool negated) : sum(into), negate(negated) {}
+
+  template <bool Products, class T>
+  void add(const T* x, const T* y, std::size_t count) {
+    add_singly<Products>(sum, x, y, count, negate);
+  }
+};
+#endif
 
 template <class T>
 void Accumulator::add(const T* terms, std::size_t count, bool negate) {

@@ -1,11 +1,14 @@
 #include "driver/numerics/verdict/difference_tally.hpp"
 
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <bit>
 #include <cfloat>
 #include <cstdint>
+#include <tuple>
 
 namespace fpmatrix::verdict {
 namespace {
@@ -36,6 +39,7 @@ const auto ulp_bins = [] {
   return bins;
 }();
 
+#ifdef __x86_64__
 [[gnu::target("avx2")]] inline __m256d four_from(const double* values) {
   return _mm256_loadu_pd(values);
 }
@@ -60,6 +64,7 @@ const auto ulp_bins = [] {
 [[gnu::target("avx2")]] inline __m256i ceiling_exponents(__m256d values) {
   return _mm256_srli_epi64(_mm256_castpd_si256(values) - 1, 52);
 }
+#endif
 
 }  // namespace
 
@@ -124,6 +129,7 @@ double DifferenceTally::add_distance(double distance, double size) {
   return ulps;
 }
 
+#ifdef __x86_64__
 template <class X, class Y>
 std::size_t DifferenceTally::add_ordinary_groups(const X* x, const Y* y, std::size_t count) {
   const __m256d zero = _mm256_setzero_pd();
@@ -204,14 +210,17 @@ std::size_t DifferenceTally::add_ordinary_groups(const X* x, const Y* y, std::si
   found.largest_value = largest_of(largest, found.largest_value);
   return done;
 }
+#endif
 
 template <class X, class Y>
 void DifferenceTally::add_run(const X* x, const Y* y, std::size_t count, std::size_t first) {
   // Special values tend to come together, so a few more pairs than one group are added singly.
   constexpr std::size_t added_singly = 16;
-  const bool has_avx2 = __builtin_cpu_supports("avx2") != 0;
   for (std::size_t k = 0; k < count;) {
-    if (has_avx2 && count - k >= 4) k += add_ordinary_groups(x + k, y + k, count - k);
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && count - k >= 4)
+      k += add_ordinary_groups(x + k, y + k, count - k);
+#endif
     for (const std::size_t end = std::min(count, k + added_singly); k < end; ++k)
       add(x[k], y[k], first + k);
   }

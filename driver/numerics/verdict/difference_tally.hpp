@@ -37,11 +37,13 @@ class DifferenceTally {
   void add_equal(double value);
   /// Records the distance between two finite numbers, and returns it in ULPs.
   double add_distance(double distance, double size);
+#ifdef __x86_64__
   /// Adds groups of four pairs with AVX2, up to the first group that needs `add`. Returns how many
   /// pairs it added.
   template <class X, class Y>
   [[gnu::target("avx2")]] std::size_t add_ordinary_groups(const X* x, const Y* y,
                                                           std::size_t count);
+#endif
 
   TallyOptions options_;
   int bits_;
