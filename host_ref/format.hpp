@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,12 @@ inline constexpr Format bf16{"bf16", 8, 8, 2};
 inline constexpr Format f32{"f32", 24, 8, 4};
 inline constexpr Format f64{"f64", 53, 11, 8};
 inline constexpr Format f80{"f80", 64, 15, 16};
+
+/// Rounds the result of one operation in long double as the x87 does. That changes it only on a
+/// host whose long double is wider, such as AArch64.
+inline long double as_x87(long double result) {
+  return std::numeric_limits<long double>::digits == 64 ? result : f80.round(result);
+}
 
 /// The types that a kernel is instantiated with.
 struct Precision {

@@ -8,7 +8,8 @@ namespace fpmatrix::host_ref {
 namespace {
 
 /// Draws input values. It avoids the standard distributions, because the C++ standard fixes the
-/// output of mt19937_64 but not theirs.
+/// output of mt19937_64 but not theirs. Each step is rounded to 64 bits, so that every host draws
+/// the same values.
 class Sampler {
  public:
   Sampler(const Format& format, std::uint64_t seed) : format_(format), engine_(seed) {}
@@ -36,15 +37,17 @@ class Sampler {
   long double sign() { return engine_() % 2 == 0 ? 1 : -1; }
 
   long double uniform(long double low, long double high) {
+    const long double width = as_x87(high - low);
     // The second term fills the low bits that the first leaves empty in values near zero.
-    const long double coarse = low + (high - low) * unit();
-    const long double value = format_.round(coarse + (high - low) * unit() * 0x1p-64L);
+    const long double coarse = as_x87(low + as_x87(width * unit()));
+    const long double value = format_.round(as_x87(coarse + as_x87(width * unit()) * 0x1p-64L));
     return value < high ? value : format_.round(low);
   }
 
   long double with_exponent(int low, int high) {
     const int exponent = low + static_cast<int>(engine_() % (high - low + 1));
-    const long double magnitude = std::min(std::ldexp(1 + unit(), exponent), format_.largest());
+    const long double magnitude =
+        std::min(std::ldexp(as_x87(1 + unit()), exponent), format_.largest());
     return format_.round(sign() * magnitude);
   }
 
@@ -55,7 +58,7 @@ class Sampler {
     const int third = format_.significand_bits / 3;
     if (place < pending_.size()) return pending_[place] = with_exponent(-third / 2, third / 2);
     const long double partner = pending_[2 * pending_.size() - 1 - place];
-    return -partner * (1 + std::ldexp(uniform(-1, 1), -third));
+    return as_x87(-partner * as_x87(1 + std::ldexp(uniform(-1, 1), -third)));
   }
 
   long double special() {

@@ -3,10 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <type_traits>
 #include <vector>
 
 namespace fpmatrix::linear {
 namespace {
+
+using host_ref::as_x87;
+
+/// Returns the sum as its accumulator keeps it. A long double stands for the x87's format.
+template <class Sum>
+Sum kept(Sum sum) {
+  if constexpr (std::is_same_v<Sum, long double>) return as_x87(sum);
+  return sum;
+}
 
 /// A term is a*b + c*d. For real data, c and d are zero.
 template <class T>
@@ -38,9 +48,10 @@ Sum add_term(Sum sum, const Factors<T>& term, Loop::Terms form) {
     case Loop::Terms::second_fused:
       return sum + std::fma(c, d, a * b);
     case Loop::Terms::wide:
-      return sum + (Sum{a} * b + Sum{c} * d);
+      return sum + kept(kept(Sum{a} * b) + kept(Sum{c} * d));
     case Loop::Terms::x87:
-      return sum + (static_cast<long double>(a) * b + static_cast<long double>(c) * d);
+      return as_x87(sum + as_x87(as_x87(static_cast<long double>(a) * b) +
+                                 as_x87(static_cast<long double>(c) * d)));
     default:
       return sum + (a * b + c * d);
   }
@@ -53,14 +64,15 @@ double run_loop(const Product& product, const Place& place, const Loop& loop) {
   const std::size_t whole = product.depth - product.depth % lanes;
   for (std::size_t k = 0; k < whole; k += lanes) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      sums[lane] = add_term(sums[lane], factors_of<T>(product, place, k + lane), loop.terms);
+      sums[lane] = kept(add_term(sums[lane], factors_of<T>(product, place, k + lane), loop.terms));
     }
   }
   for (std::size_t half = lanes / 2; half > 0; half /= 2) {
-    for (std::size_t lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
+    for (std::size_t lane = 0; lane < half; ++lane)
+      sums[lane] = kept(sums[lane] + sums[lane + half]);
   }
   for (std::size_t k = whole; k < product.depth; ++k) {
-    sums[0] = add_term(sums[0], factors_of<T>(product, place, k), loop.terms);
+    sums[0] = kept(add_term(sums[0], factors_of<T>(product, place, k), loop.terms));
   }
   return static_cast<T>(sums[0]);
 }

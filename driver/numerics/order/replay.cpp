@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host_ref/format.hpp"
+
 namespace fpmatrix::order {
 namespace {
 
+using host_ref::as_x87;
 using Mode = linear::Narrowing::Mode;
 
 /// TF32 and FP16 have the same significand, and differ only for data beyond FP16's range.
@@ -35,7 +38,7 @@ long double add_in(Addend a, Addend b) {
 
 long double add_pair(Addend a, Addend b, int bits) {
   // The x87 has no fused instruction.
-  if (bits == 64) return a.left * a.right + b.left * b.right;
+  if (bits == 64) return as_x87(as_x87(a.left * a.right) + as_x87(b.left * b.right));
   return bits == 24 ? add_in<float>(a, b) : add_in<double>(a, b);
 }
 
@@ -66,7 +69,7 @@ Addend term_value(const SumOrder& order, TermFactors factors, Features features,
   }
   if (whole) return {factors.left, factors.right};
   const bool on_x87 = features == Features::width && order.arithmetic.working_bits == 64;
-  return {rounded(on_x87 ? static_cast<long double>(factors.left) * factors.right
+  return {rounded(on_x87 ? as_x87(static_cast<long double>(factors.left) * factors.right)
                          : factors.left * factors.right,
                   order.data_bits)};
 }

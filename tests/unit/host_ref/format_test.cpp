@@ -7,6 +7,7 @@
 #include <set>
 
 #include "host_ref/inputs.hpp"
+#include "support/stored_digest.hpp"
 
 namespace fpmatrix::host_ref {
 namespace {
@@ -62,6 +63,16 @@ std::vector<long double> drawn(const Format& format, const Values& values) {
 TEST(Inputs, DependOnTheSeedAlone) {
   EXPECT_EQ(make_input(f64, wide(1), 99, 1), make_input(f64, wide(1), 99, 1));
   EXPECT_NE(make_input(f64, wide(1), 99, 1), make_input(f64, wide(1), 99, 2));
+}
+
+TEST(Inputs, AreTheSameOnEveryHost) {
+  StoredDigest digest;
+  for (const Format& format : {f32, f64, f80}) {
+    for (const Values& values : {uniform(-1, 1), uniform(0.1, 7), wide(1), cancelling(), tiny()})
+      digest.add(make_input(format, values, 8192, 7));
+  }
+  // An x86 host gives this digest, and saved results rely on those values.
+  EXPECT_EQ(digest.hex(), "a03b9800017a9ca8");
 }
 
 TEST(Inputs, UniformValuesUseTheLastBitEvenNearZero) {

@@ -35,7 +35,7 @@ std::vector<T> scattered(std::mt19937_64& random, std::size_t count) {
 void expect_same_bits(const Accumulator& sum, const MpfrSum& oracle) {
   EXPECT_EQ(sum.rounded(f32), oracle.as_float());
   EXPECT_EQ(sum.rounded(f64), oracle.as_double());
-  EXPECT_EQ(sum.rounded(host_ref::f80), oracle.as_long_double());
+  EXPECT_EQ(sum.rounded(host_ref::f80), oracle.as_f80());
 }
 
 template <class T>

@@ -25,7 +25,11 @@ class MpfrSum {
   }
   [[nodiscard]] float as_float() const { return mpfr_get_flt(sum_, MPFR_RNDN); }
   [[nodiscard]] double as_double() const { return mpfr_get_d(sum_, MPFR_RNDN); }
-  [[nodiscard]] long double as_long_double() const { return mpfr_get_ld(sum_, MPFR_RNDN); }
+  [[nodiscard]] long double as_f80() const {
+    MPFR_DECL_INIT(rounded, 64);
+    mpfr_set(rounded, sum_, MPFR_RNDN);
+    return mpfr_get_ld(rounded, MPFR_RNDN);
+  }
 
  private:
   mpfr_t sum_;

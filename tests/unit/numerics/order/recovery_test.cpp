@@ -6,6 +6,8 @@
 #include <cmath>
 #include <functional>
 
+#include "host_ref/format.hpp"
+
 #include "tests/unit/numerics/order/trees.hpp"
 
 namespace fpmatrix::order {
@@ -59,8 +61,8 @@ const DotRoutine fused_loop =
     looping<float>([](float sum, float x, float y) { return std::fma(x, y, sum); });
 const DotRoutine double_loop =
     looping<double>([](double sum, double x, double y) { return sum + x * y; });
-const DotRoutine x87_store_loop =
-    looping<float>([](long double sum, long double x, long double y) { return sum + x * y; });
+const DotRoutine x87_store_loop = looping<float>(
+    [](long double sum, long double x, long double y) { return host_ref::as_x87(sum + x * y); });
 const DotRoutine bf16_loop = looping<float>([](float sum, float x, float y) {
   const linear::Narrowing cut{8, 8};
   return sum + static_cast<float>(cut(x) * cut(y));
