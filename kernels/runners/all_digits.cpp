@@ -5,6 +5,7 @@
 #include <printf.h>
 
 #include <cctype>
+#include <cfloat>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -36,7 +37,7 @@ int print_number(FILE* stream, const printf_info* format, const void* const* arg
   const char* end = format->left != 0 ? gap : "";
   return as_written([&] {
     if (format->is_long_double != 0) {
-      return fprintf(stream, format->showsign != 0 ? "%s%+#.21Lg%s" : "%s%#.21Lg%s", gap,
+      return fprintf(stream, format->showsign != 0 ? "%s%+#.*Lg%s" : "%s%#.*Lg%s", gap, DECIMAL_DIG,
                      *static_cast<const long double*>(arguments[0]), end);
     }
     return fprintf(stream, format->showsign != 0 ? "%s%+#.17g%s" : "%s%#.17g%s", gap,

@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "../include/fpmatrix/problem.hpp"
+#include "modes.hpp"
 
 namespace fpmatrix::runner {
 
@@ -120,21 +121,6 @@ inline long long nanoseconds() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
-/// x86's floating-point modes, without the exception flags. Zero on other processors.
-struct Modes {
-  unsigned mxcsr = 0;
-  unsigned short x87 = 0;
-};
-
-inline Modes read_modes() {
-  Modes modes;
-#if defined(__x86_64__) || defined(__i386__)
-  asm volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(modes.mxcsr), "=m"(modes.x87));
-  modes.mxcsr &= ~0x3fU;
-#endif
-  return modes;
 }
 
 /// Takes the job's timings and prints its `done_mark` line. `time_calls(k)` returns the nanoseconds

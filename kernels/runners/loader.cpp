@@ -8,6 +8,8 @@
 
 #include <cstdio>
 
+#include "kernels/runners/modes.hpp"
+
 namespace fpmatrix::loader {
 namespace {
 
@@ -47,8 +49,9 @@ void apply_patches(int file, std::uintptr_t base) {
 
 extern "C" {
 
-unsigned la_version(unsigned /*newest*/) {
-  return 1;
+/// glibc accepts only its newest version on AArch64. The functions below are alike in all versions.
+unsigned la_version(unsigned newest) {
+  return newest;
 }
 
 char* la_objsearch(const char* name, std::uintptr_t* /*cookie*/, unsigned stage) {
@@ -79,13 +82,9 @@ unsigned la_objopen(link_map* loaded, Lmid_t /*space*/, std::uintptr_t* /*cookie
 }
 
 unsigned la_objclose(std::uintptr_t* /*cookie*/) {
-#ifdef __x86_64__
-  constexpr unsigned exception_flags = 0x3f;
-  const unsigned mxcsr = __builtin_ia32_stmxcsr() & ~exception_flags;
-  std::uint16_t x87 = 0;
-  __asm__("fnstcw %0" : "=m"(x87));
-  if (mxcsr != 0x1f80 || x87 != 0x37f) log_line("M%u %u\n", mxcsr, x87);
-#endif
+  const auto [mxcsr, x87] = runner::read_modes();
+  if (mxcsr != 0 && (mxcsr != runner::usual_modes.mxcsr || x87 != runner::usual_modes.x87))
+    log_line("M%u %u\n", mxcsr, x87);
   return 0;
 }
 }

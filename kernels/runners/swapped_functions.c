@@ -6,10 +6,16 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#define JUMP(index, library, name)                                                \
-  __attribute__((visibility("hidden"))) void* fpm_target_##index;                 \
-  __asm__(".pushsection .text; .globl " name "; .type " name ", @function; " name \
-          ": jmp *fpm_target_" #index "(%rip); .popsection");
+#ifdef __aarch64__
+#define JUMP_THROUGH(pointer) "adrp x16, " pointer "; ldr x16, [x16, :lo12:" pointer "]; br x16"
+#else
+#define JUMP_THROUGH(pointer) "jmp *" pointer "(%rip)"
+#endif
+
+#define JUMP(index, library, name)                                                            \
+  __attribute__((visibility("hidden"))) void* fpm_target_##index;                             \
+  __asm__(".pushsection .text; .p2align 2; .globl " name "; .type " name ", @function; " name \
+          ": " JUMP_THROUGH("fpm_target_" #index) "; .popsection");
 FUNCTIONS(JUMP)
 
 static void set_variable(const char* name, const char* value) {
