@@ -47,7 +47,7 @@ void find_gpu(Machine& machine) {
 }
 
 /// Reads the CPU's name and main features from CPUID. These override /proc/cpuinfo, which describes
-/// the host even under an emulator.
+/// the host even under an emulator. AArch64 has no name there, but numbers for maker and model.
 void ask_processor(Machine& machine) {
 #ifdef __x86_64__
   std::array<unsigned, 13> brand{};
@@ -68,6 +68,12 @@ void ask_processor(Machine& machine) {
     machine.cpu_features.erase(feature);
     if (is_there) machine.cpu_features.insert(feature);
   }
+#elif defined(__aarch64__)
+  machine.cpu = fmt::format("AArch64, implementer {}, part {}",
+                            field_of("/proc/cpuinfo", "CPU implementer", ':'),
+                            field_of("/proc/cpuinfo", "CPU part", ':'));
+  const Strings features = shell_split(field_of("/proc/cpuinfo", "Features", ':'));
+  machine.cpu_features = {features.begin(), features.end()};
 #endif
 }
 
