@@ -48,7 +48,8 @@ std::vector<const host_ref::Precision*> chosen_precisions(const StudyRequest& re
       return setup.backends.of(planned).has(precision);
     });
     if (asked.contains(precision.name) && !available) {
-      throw Error("no compiler in the plan has precision {}: it needs nvcc", precision.name);
+      throw Error("no compiler in the plan has precision {}: it needs {}", precision.name,
+                  precision.name == "f80" ? "a compiler for an x86 host" : "nvcc");
     }
     if (available && (asked.empty() || asked.contains(precision.name)))
       chosen.push_back(&precision);

@@ -4,6 +4,7 @@
 #include "driver/subject/backend/direct_link.hpp"
 #include "driver/subject/backend/steps.hpp"
 #include "driver/toolchain/settings.hpp"
+#include "support/architecture.hpp"
 #include "support/resources.hpp"
 
 namespace fpmatrix::backend {
@@ -13,8 +14,10 @@ class HostBackend : public Backend {
  public:
   explicit HostBackend(const toolchain::Machine& machine) : machine_(machine) {}
 
+  /// Only x86 has f80. AArch64's long double has 113 bits.
   [[nodiscard]] bool has(const host_ref::Precision& precision) const override {
-    return precision.data.bytes > 2;
+    return precision.data.bytes > 2 &&
+           (native_architecture == Architecture::x86 || precision.data.bytes <= 8);
   }
 
   [[nodiscard]] std::string obstacle(const plan::Configuration& configuration) const override {
