@@ -60,6 +60,8 @@ void FlagProber::probe(const std::vector<plan::Configuration>& configurations) {
       if (value.probing == plan::Probing::none) continue;
 
       plan::AxisChoices context = value.probe_context;
+      // Only x86 needs a wider instruction set to show a flag. AArch64 always has FMA.
+      if (configuration.compiler().architecture != Architecture::x86) context.erase("isa");
       context.insert(spelling.when.begin(), spelling.when.end());
       context[axis.name] = value.name;
       const plan::Configuration with(configuration.axis_set(), configuration.compiler(), context);
