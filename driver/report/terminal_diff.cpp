@@ -108,7 +108,10 @@ class DiffPrinter {
   void print_variant(const SavedCode& side, TextColour ink, std::string_view mark) const {
     const code::Modes modes = side.modes();
     std::string details = shell_join(side.variant->at("flags").get<Strings>());
-    if (modes.mxcsr != code::Modes{}.mxcsr) details += fmt::format("; MXCSR {:#06x}", modes.mxcsr);
+    if (modes.mxcsr != code::Modes{}.mxcsr) {
+      const char* name = side.view({}) == code::View::aarch64 ? "FPCR acts as MXCSR" : "MXCSR";
+      details += fmt::format("; {} {:#06x}", name, modes.mxcsr);
+    }
     if (modes.x87 != code::Modes{}.x87)
       details += fmt::format("; x87 control word {:#06x}", modes.x87);
     fmt::print("{}  {}\n", paint_(ink, fmt::format("{} {}", mark, side.id())),

@@ -5,6 +5,7 @@
 #include "driver/attribute/program/wording.hpp"
 #include "driver/attribute/runs/parallel_causes.hpp"
 #include "driver/attribute/runs/run_causes.hpp"
+#include "support/architecture.hpp"
 
 namespace fpmatrix::explain {
 namespace {
@@ -181,7 +182,9 @@ class RunSearch {
             fmt::format("only {} loads {}", "AB"[side], as_many_as_fit(names, 76)));
     }
     const std::array control{pair.loaded(0).control, pair.loaded(1).control};
-    if (control[0] != control[1]) {
+    if (control[0] != control[1] && native_architecture == Architecture::aarch64) {
+      result_.notes.emplace_back("A and B end with different modes in FPCR");
+    } else if (control[0] != control[1]) {
       result_.notes.push_back(
           fmt::format("MXCSR and the x87 control word end as {:#06x} and {:#06x} in A, and as "
                       "{:#06x} and {:#06x} in B",

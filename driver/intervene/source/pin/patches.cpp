@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "driver/intervene/source/pin/target.hpp"
+#include "support/architecture.hpp"
 
 namespace fpmatrix::pin {
 namespace {
@@ -161,6 +162,13 @@ void begin_body_with(const PatchTarget& target, const Strings& lines) {
 }
 
 void keep_subnormals(const PatchTarget& target) {
+  if (native_architecture == Architecture::aarch64) {
+    return begin_body_with(
+        target,
+        {"    unsigned long fpcr; /* keep subnormals in this thread */",
+         R"(    __asm__ volatile("mrs %0, fpcr" : "=r"(fpcr));)",
+         R"(    __asm__ volatile("msr fpcr, %0" : : "r"(fpcr & ~(1ul << 24)) : "memory");)"});
+  }
   begin_body_with(
       target, {"    _mm_setcsr(_mm_getcsr() & ~0x8040u); /* keep subnormals in this thread */"});
   if (!target.scope().device) target.declare("#include <xmmintrin.h>\n");
