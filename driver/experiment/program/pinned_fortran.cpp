@@ -19,7 +19,9 @@ std::pair<fs::path, fs::path> build_pins_module(ProgramBuilds& builds, Build bui
         return has_text(lower_case(read_file(one.path())), "matmul");
       });
   const fs::path source = write_by_content(
-      builder.folder(), fortran::pins_module(with_comparisons, multiplies_matrices), ".f90");
+      builder.folder(),
+      fortran::pins_module(with_comparisons, multiplies_matrices, build.compiler.architecture),
+      ".f90");
   // Keep this module out of the project's own module folder.
   std::erase_if(build.flags, [](auto& flag) { return flag.starts_with("-J"); });
   const fs::path folder =

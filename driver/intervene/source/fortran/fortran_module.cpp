@@ -103,15 +103,20 @@ end interface
 
 }  // namespace
 
-std::string pins_module(bool with_comparisons, bool with_matrix_products) {
+std::string pins_module(bool with_comparisons, bool with_matrix_products,
+                        Architecture architecture) {
   ModuleWriter module;
-  for (const NumberType& a : number_types) {
+  std::vector<NumberType> types(number_types.begin(), number_types.end());
+  // Only x86 has real(10).
+  if (architecture != Architecture::x86)
+    std::erase_if(types, [](const NumberType& type) { return type.kind == 10; });
+  for (const NumberType& a : types) {
     module.add("keep", a.declaration, "a", a);
     module.add("true", "logical", ".true.", a);
     module.add_whole_power(a);
     if (with_matrix_products && a.kind <= 8) module.add_matrix_product(a);
     if (a.family == 1 && with_comparisons) module.add("isnan", "logical", "isnan(a)", a);
-    for (const NumberType& b : number_types) {
+    for (const NumberType& b : types) {
       // Skip wide reals with complex numbers: they are rare, and each function adds compile time.
       if (a.family + b.family == 3 && std::max(a.kind, b.kind) > 8) continue;
       if (&a == &b || (a.kind == 8 && a.family == 1) || (b.kind == 8 && b.family == 1)) {

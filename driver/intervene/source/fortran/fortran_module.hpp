@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 
+#include "support/architecture.hpp"
+
 namespace fpmatrix::fortran {
 
 // The module fpm_pins has a function for each of these operators: fpm_add, fpm_eq and so on.
@@ -14,6 +16,7 @@ inline const std::map<std::string, std::string> comparison_names{
 
 /// Returns the source of the module fpm_pins. Compile it as the build that pinned statements
 /// imitate.
-std::string pins_module(bool with_comparisons, bool with_matrix_products = false);
+std::string pins_module(bool with_comparisons, bool with_matrix_products = false,
+                        Architecture architecture = native_architecture);
 
 }  // namespace fpmatrix::fortran
