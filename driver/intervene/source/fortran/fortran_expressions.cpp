@@ -73,6 +73,8 @@ class ExpressionWriter {
     std::string pinned = list(tokens);
     const std::string original = spelled(tokens);
     if (!style_.switch_id || !has_text(pinned, "fpm_")) return pinned;
+    // Newer gfortrans evaluate both values of `merge`, and a call such as rand() must happen once.
+    if (has_text(original, "()")) return original;
     return fmt::format("merge({},{},fpm_is_on({}_4)/=0)", original, pinned, *style_.switch_id);
   }
 
