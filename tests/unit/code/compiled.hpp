@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/resources.hpp"
+#include "tests/unit/x86_only.hpp"
 
 namespace fpmatrix::code {
 

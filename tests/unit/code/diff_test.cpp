@@ -60,6 +60,7 @@ Strings written(const std::string& flags, const std::string& symbol) {
 const std::string fast = "-O3 -mavx2 -mfma -ffast-math";
 
 TEST(Signature, IsBlindToAllButTheArithmetic) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const std::uint64_t left = signature(built("-O0", "left"));
   EXPECT_EQ(left, signature(built("-O2", "commuted")));
   EXPECT_EQ(signature(built("-O0", "cube")), signature(built("-O3 -mavx2", "cube")));
@@ -69,6 +70,7 @@ TEST(Signature, IsBlindToAllButTheArithmetic) {
 }
 
 TEST(Signature, OfALineIgnoresOtherLines) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const auto of_line = [](const std::string& flags, int line) {
     return signature(on_lines(built(flags, "lines"), {{"k.cpp", line}}));
   };
@@ -77,6 +79,7 @@ TEST(Signature, OfALineIgnoresOtherLines) {
 }
 
 TEST(Diff, IsBlindToRegistersEncodingsAndStackTraffic) {
+  SKIP_UNLESS_X86("compiles x86 code");
   for (const char* symbol : {"cube", "scale", "dot"}) {
     EXPECT_FALSE(diff_instructions(built("-O0", symbol), built("-O2 -mavx -funroll-loops", symbol))
                      .changed())
@@ -85,11 +88,13 @@ TEST(Diff, IsBlindToRegistersEncodingsAndStackTraffic) {
 }
 
 TEST(Diff, DoesNotTakeTwoProductsAndTwoSumsForAnUnrolledLoop) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const Diff diff = diff_instructions(built("-O2", "cross"), built("-O2 -mfma", "cross"));
   EXPECT_THAT(render_diff(diff, {}), HasSubstr("- mulsd"));
 }
 
 TEST(Diff, ShowsConstantsAndClasses) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const Diff diff = diff_instructions(built("-O2", "scale"), built("-O1 -ffast-math", "scale"));
   const SourceText source = [](const SourceLine&) { return "  x / 49"; };
   EXPECT_EQ(render_diff(diff, {.source_text = source}),
@@ -109,6 +114,7 @@ TEST(Diff, ShowsConstantsAndClasses) {
 }
 
 TEST(Diff, NoticesEqualInstructionsThatAreGroupedDifferently) {
+  SKIP_UNLESS_X86("compiles x86 code");
   Instructions right = built("-O0", "right");
   for (Instruction& instruction : right) instruction.lines = {{"k.cpp", 2}};
   const Diff diff = diff_instructions(built("-O0", "left"), right);
@@ -117,6 +123,7 @@ TEST(Diff, NoticesEqualInstructionsThatAreGroupedDifferently) {
 }
 
 TEST(Diff, OfEverythingHasEachInstructionOnce) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const Instructions a = built("-O0", "dot");
   const Instructions b = built(fast, "dot");
   std::size_t in_a = 0;
@@ -132,6 +139,7 @@ TEST(Diff, OfEverythingHasEachInstructionOnce) {
 }
 
 TEST(Formula, ShowsEveryRounding) {
+  SKIP_UNLESS_X86("compiles x86 code");
   EXPECT_THAT(written("-O0", "cube"), ElementsAre("out = rn(a + rn(rn(a*a)*a))"));
   EXPECT_THAT(written("-O2 -mfma", "cube"), ElementsAre("out = fma(rn(a*a), a, a)"));
   EXPECT_THAT(written("-O2 -mfpmath=387", "scale"), ElementsAre("out = rn(rn80(a/49))"));
@@ -139,6 +147,7 @@ TEST(Formula, ShowsEveryRounding) {
 }
 
 TEST(Formula, ShowsWhatTheControlWordsChange) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const auto lines = [](const std::string& flags, Modes modes) {
     return formula_lines(derive_formulas(built(flags, "scale"), {}, modes));
   };
@@ -147,6 +156,7 @@ TEST(Formula, ShowsWhatTheControlWordsChange) {
 }
 
 TEST(Formula, ShowsALoopAsOneTrip) {
+  SKIP_UNLESS_X86("compiles x86 code");
   EXPECT_THAT(written("-O0", "dot"), ElementsAre("s' = rn(s + rn(a*b))", "out = rn(3*r)"));
   const Formulas vectorised = derive_formulas(built("-O3 -ffast-math", "dot"));
   EXPECT_THAT(vectorised.formulas.at(0).lines, ElementsAre("s' = rn(s + rn(p1*p2))"));
@@ -155,11 +165,13 @@ TEST(Formula, ShowsALoopAsOneTrip) {
 }
 
 TEST(Formula, HasOneLineForEachPath) {
+  SKIP_UNLESS_X86("compiles x86 code");
   EXPECT_THAT(written("-O0", "choice"),
               testing::UnorderedElementsAre("out = rn(a*b)", "out = rn(a - b)"));
 }
 
 TEST(Formula, IsLeftOutWhereACallMayChangeAValue) {
+  SKIP_UNLESS_X86("compiles x86 code");
   EXPECT_THAT(written("-O0", "escapes"), testing::IsEmpty());
   EXPECT_THAT(written("-O2", "escapes"), testing::IsEmpty());
 }

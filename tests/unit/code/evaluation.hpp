@@ -1,6 +1,8 @@
 #pragma once
 
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
 
 #include <cmath>
 #include <functional>
@@ -31,10 +33,12 @@ long double applied(TermKind kind, const Numbers& x) {
   return kind == TermKind::square_root ? std::sqrt(T(x[0])) : T(x[0]);
 }
 
-inline long double called(const std::string& name, long double x) {
+inline long double called(const std::string& name, [[maybe_unused]] long double x) {
+#ifdef __x86_64__
   const __m128 narrow = _mm_set_ss(static_cast<float>(x));
   if (name == "rcp") return _mm_cvtss_f32(_mm_rcp_ss(narrow));
   if (name == "rsqrt") return _mm_cvtss_f32(_mm_rsqrt_ss(narrow));
+#endif
   throw Error("no model of {}", name);
 }
 
@@ -43,6 +47,7 @@ inline long double operated(const Node& node, TermKind kind, const Numbers& x) {
   if (kind == TermKind::negate) return -x[0];
   if (kind == TermKind::absolute) return std::abs(x[0]);
   if (kind == TermKind::call) return called(node.name, x[0]);
+#ifdef __x86_64__
   if (node.significand_bits == 53) {
     unsigned short control = 0x27f;
     asm volatile("fldcw %0" : : "m"(control) : "memory");
@@ -51,6 +56,7 @@ inline long double operated(const Node& node, TermKind kind, const Numbers& x) {
     asm volatile("fldcw %0" : : "m"(control) : "memory");
     return result;
   }
+#endif
   if (node.format == TermFormat::single) return applied<float>(kind, x);
   if (node.format == TermFormat::binary64) return applied<double>(kind, x);
   return rounded_to(node.format, applied<long double>(kind, x));

@@ -168,8 +168,8 @@ std::size_t check_formulas(const Listing& listing, const std::vector<Sample>& sa
 }
 
 bool cpu_runs(const std::string& command) {
-  if (has_text(command, "-v4")) return __builtin_cpu_supports("avx512vl") != 0;
-  return !has_text(command, "-v3") || __builtin_cpu_supports("avx2") != 0;
+  if (has_text(command, "-v4")) return HAS_X86_FEATURE("avx512vl");
+  return !has_text(command, "-v3") || HAS_X86_FEATURE("avx2");
 }
 
 class HostFormulas : public testing::TestWithParam<std::string> {
@@ -185,6 +185,7 @@ class HostFormulas : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(HostFormulas, GiveTheBitsThatTheProgramPrints) {
+  SKIP_UNLESS_X86("runs x86 code");
   const std::string& command = GetParam();
   const std::string bits = has_text(command, "-m32") ? "-m32" : "-m64";
   if (!can_build(command) || !cpu_runs(command)) GTEST_SKIP() << "cannot build or run " << command;

@@ -25,6 +25,7 @@ int main() {}
 class X86Builds : public testing::TestWithParam<std::string> {};
 
 TEST_P(X86Builds, ResolveCallsConstantsAndInlinedLines) {
+  SKIP_UNLESS_X86("compiles x86 code");
   if (!can_build(GetParam())) GTEST_SKIP() << "cannot build with " << GetParam();
   Instructions code = with_callees(compile(GetParam(), calling_program), "outer");
   trace_parts(code, [](const Instruction&) { return 1; });
@@ -47,6 +48,7 @@ INSTANTIATE_TEST_SUITE_P(Flags, X86Builds,
                                          "clang++ -O2 -m32 -c"));
 
 TEST(X86Reader, ClassifiesVectorInstructions) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const Instructions code = with_callees(compile("g++ -c", R"(
     .globl f
   f:
@@ -81,6 +83,7 @@ TEST(X86Reader, ClassifiesVectorInstructions) {
 }
 
 TEST(X86Reader, TellsExcessPrecisionFromDoubleRounding) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const std::string source = R"(extern "C" {
     void once(const double* a, double* out) { *out = a[0] / a[1]; }
     void copy(const double* a, double* out) { *out = -a[0]; }
@@ -113,6 +116,7 @@ TEST(X86Reader, TellsExcessPrecisionFromDoubleRounding) {
 }
 
 TEST(X86Reader, ReachesOpenMpRegions) {
+  SKIP_UNLESS_X86("compiles x86 code");
   const Listing listing = compile("g++ -O2 -fopenmp -c", R"(extern "C" void f(int n, double* a) {
     #pragma omp parallel for
     for (int k = 0; k < n; ++k) a[k] *= 3;
@@ -121,6 +125,7 @@ TEST(X86Reader, ReachesOpenMpRegions) {
 }
 
 TEST(X86Reader, ReadsFortran) {
+  SKIP_UNLESS_X86("compiles x86 code");
   if (!find_program("gfortran")) GTEST_SKIP() << "needs gfortran";
   const Listing listing =
       compile("gfortran -O2 -mfma -c",

@@ -20,6 +20,7 @@ const std::string marking = R"(
 class FunctionSwitches : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
+    SKIP_UNLESS_X86("runs x86 code");
     if (!find_program(GetParam())) GTEST_SKIP() << GetParam() << " is not installed.";
   }
   static bool is_gcc() { return GetParam() == "gcc"; }

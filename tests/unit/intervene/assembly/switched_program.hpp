@@ -5,6 +5,7 @@
 #include "driver/intervene/assembly/switch_table.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "tests/unit/x86_only.hpp"
 
 namespace fpmatrix::assembly {
 
@@ -50,11 +51,11 @@ class SwitchedProgram {
 };
 
 inline bool runs_avx2() {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  return HAS_X86_FEATURE("avx2") && HAS_X86_FEATURE("fma");
 }
 
 inline bool runs_avx512() {
-  return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
+  return HAS_X86_FEATURE("avx512vl") && HAS_X86_FEATURE("avx512bw");
 }
 
 }  // namespace fpmatrix::assembly

@@ -184,6 +184,7 @@ void expect_modelled_results(const std::vector<VectorCase>& cases, const Instruc
 }
 
 void check_forms(const std::vector<VectorCase>& cases, SwitchKind mechanism, bool is_avx512) {
+  SKIP_UNLESS_X86("assembles x86 code");
   const InstructionRuns runs(texts_of(cases), mechanism, is_avx512);
   ASSERT_EQ(runs.switched.sites.size(), cases.size());
   if (!(is_avx512 ? runs_avx512() : runs_avx2())) {
@@ -211,6 +212,7 @@ TEST(X86Forms, EstimatesOfAvx512) {
 }
 
 TEST(X86Forms, ClangAssemblesThem) {
+  SKIP_UNLESS_X86("assembles x86 code");
   if (!find_program("clang")) GTEST_SKIP() << "clang is not installed.";
   const Strings texts = texts_of(vector_cases({"vfnmsub213", "vfmadd231"}, {"sd", "ps"}, true));
   const InstructionRuns runs(texts, SwitchKind::fusion, true, "clang");
@@ -218,6 +220,7 @@ TEST(X86Forms, ClangAssemblesThem) {
 }
 
 TEST(X86Forms, FlushingActsAsTheProcessorsModesDoForOneInstruction) {
+  SKIP_UNLESS_X86("assembles x86 code");
   if (!runs_avx2()) GTEST_SKIP() << "This processor has no AVX2.";
   const Strings texts{"mulsd %xmm1, %xmm2",
                       "addpd -64(%rsp), %xmm2",

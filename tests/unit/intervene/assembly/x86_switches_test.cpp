@@ -14,6 +14,7 @@ using testing::IsEmpty;
 class X86Switches : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
+    SKIP_UNLESS_X86("runs x86 code");
     if (!find_program(GetParam())) GTEST_SKIP() << GetParam() << " is not installed.";
     if (!runs_avx2()) GTEST_SKIP() << "This processor has no AVX2.";
   }

@@ -5,17 +5,18 @@
 
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "tests/unit/x86_only.hpp"
 
 namespace fpmatrix::fortran {
 namespace {
 
-const std::string loose_flags = "-Ofast -march=haswell";
+const std::string loose_flags = host_is_x86 ? "-Ofast -march=haswell" : "-Ofast";
 
 class PinnedPrograms : public testing::Test {
  protected:
   void SetUp() override {
     if (!find_program("gfortran")) GTEST_SKIP() << "gfortran is not installed.";
-    if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "This processor has no AVX2.";
+    if (host_is_x86 && !HAS_X86_FEATURE("avx2")) GTEST_SKIP() << "This processor has no AVX2.";
     if (fs::exists(folder() / "pins.o")) return;
     write_file(folder() / "pins.f90", pins_module(true));
     write_file(folder() / "on.c", R"(char* getenv(const char*);

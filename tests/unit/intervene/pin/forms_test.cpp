@@ -7,7 +7,10 @@ namespace {
 
 using testing::IsEmpty;
 
-const std::string fast = " -O3 -mavx2 -mfma -ffast-math -Wall -Werror -Wno-unknown-warning-option";
+const std::string fast =
+    " -O3" + on_x86("-mavx2 -mfma") + " -ffast-math -Wall -Werror -Wno-unknown-warning-option";
+// Plain x86 has no FMA, so the same build of A needs a flag elsewhere.
+const std::string no_fusing = host_is_x86 ? "" : " -ffp-contract=off";
 
 struct Sides {
   std::string file;
@@ -38,7 +41,8 @@ INSTANTIATE_TEST_SUITE_P(Compilers, EveryForm,
                          testing::Values(Sides{"forms.c", "gcc -O0", "gcc" + fast},
                                          Sides{"forms.c", "clang -O2", "clang" + fast},
                                          Sides{"forms.cpp", "g++ -O0", "g++" + fast},
-                                         Sides{"forms.cpp", "clang++ -O1", "clang++" + fast}));
+                                         Sides{"forms.cpp", "clang++ -O1" + no_fusing,
+                                               "clang++" + fast}));
 
 }  // namespace
 }  // namespace fpmatrix::pin

@@ -51,7 +51,7 @@ int main(void) { printf("%a", f(in[0], in[1], in[2], in[3], in[4], in[5])); })";
   FAIL() << "no candidate works";
 }
 
-const std::string fusing = "gcc -O2 -mfma";
+const std::string fusing = "gcc -O2" + on_x86("-mfma");
 const std::string fast_gcc = "gcc -O2 -ffast-math";
 const std::string fast_clang = "clang -O2 -ffast-math";
 
@@ -66,7 +66,8 @@ INSTANTIATE_TEST_SUITE_P(
         Example{"reassociation", fast_clang, "x = (x + 1e20) - 1e20;", "stored(x + 1e20) - 1e20"},
         Example{"finite-math", fast_clang, "if (isnan(bad)) x = 0;", "+  if (has_nan_bits(bad))"},
         Example{"finite-math", fast_gcc, "if (bad != bad) x = 0;", "+  if (has_nan_bits(bad))"},
-        Example{"flush-to-zero", fast_gcc, "x = tiny * 1e-10;", "+    _mm_setcsr("},
+        Example{"flush-to-zero", fast_gcc, "x = tiny * 1e-10;",
+                host_is_x86 ? "+    _mm_setcsr(" : "msr fpcr"},
         Example{"complex-range", fast_gcc, "z *= 1 + 1i; x = __real__((z + 1) / z);",
                 "divide_full_range((z + 1), z)"},
         Example{"signed-zero", fast_gcc, "x = -y * 0;", "stored(0)"}));

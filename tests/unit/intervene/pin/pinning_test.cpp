@@ -9,6 +9,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+const std::string unfused = host_is_x86 ? "gcc -O2" : "gcc -O2 -ffp-contract=off";
+const std::string fast_fusing = "gcc -O2" + on_x86("-mfma") + " -ffast-math";
+
 const std::string two_lines = R"(#include <stdio.h>
 volatile double x = 0.1, y = 10, z = 49;
 int main(void) {
@@ -32,7 +35,7 @@ bool links_32_bit() {
 }
 
 TEST_F(PinTest, APinChangesOnlyItsLine) {
-  Workbench bench({{"main.c", two_lines}}, "gcc -O2", "gcc -O2 -mfma -ffast-math");
+  Workbench bench({{"main.c", two_lines}}, unfused, fast_fusing);
   EXPECT_EQ(bench.output_pinned({}), "0x1p-54\n0x1.fffffffffffffp-1\n");
   EXPECT_EQ(bench.output_pinned({bench.line("main.c", 4)}), "0x0p+0\n0x1.fffffffffffffp-1\n");
   EXPECT_EQ(bench.output_pinned({bench.line("main.c", 5)}), "0x1p-54\n0x1p+0\n");
@@ -71,8 +74,10 @@ TEST_F(PinTest, SitesSayWhatIsComputed) {
 }
 
 TEST_F(PinTest, ImitatesASideThatIsNotStrict) {
-  for (const char* a : {"gcc -O2 -mfma -ffast-math", "gcc -O2 -mfpmath=387", "clang -mfma"}) {
-    Workbench bench({{"main.c", two_lines}}, a, "gcc -O2");
+  Strings sides{fast_fusing, "clang" + on_x86("-mfma")};
+  if (host_is_x86) sides.emplace_back("gcc -O2 -mfpmath=387");
+  for (const std::string& a : sides) {
+    Workbench bench({{"main.c", two_lines}}, a, unfused);
     expect_pins_give_a(bench);
   }
 }
@@ -86,6 +91,7 @@ TEST_F(PinTest, FlushesSubnormalsIfADoes) {
 }
 
 TEST_F(PinTest, CrossesWordSizes) {
+  SKIP_UNLESS_X86("runs 32-bit x86 code");
   if (!links_32_bit()) GTEST_SKIP() << "gcc -m32 does not link here";
   Workbench to_sse({{"main.c", two_lines}}, "gcc -O2", "gcc -O2 -m32");
   expect_pins_give_a(to_sse);
@@ -126,7 +132,7 @@ TEST_F(PinTest, FollowsHeadersAndTouchesOnlyWhatChanges) {
        {"shared/sub.h",
         "\xEF\xBB\xBF// caf\xE9\r\nstatic double sub(double x, double y) {\r\n  return x * y - "
         "1;\r\n}"}},
-      "gcc -O2", "gcc -O2 -mfma -ffast-math", "-Iinclude");
+      unfused, fast_fusing, "-Iinclude");
   EXPECT_THAT(bench.pinner->lines(),
               ElementsAre(bench.line("shared/sub.h", 3), bench.line("src/scale.c", 3)));
   expect_pins_give_a(bench);
@@ -147,7 +153,7 @@ TEST_F(PinTest, ServesAHeaderThatCReadsWithTwoTypes) {
         "#include <stdio.h>\n#define REAL float\n#define NAME narrow\n#include \"body.h\"\n"
         "#define REAL double\n#define NAME wide\n#include \"body.h\"\nvolatile int ten = 10;\n"
         "int main(void) { printf(\"%a %a\", narrow(0.1f, ten), wide(0.1, ten)); }"}},
-      "gcc -O2", "gcc -O2 -mfma -ffast-math");
+      unfused, fast_fusing);
   expect_pins_give_a(bench);
 }
 

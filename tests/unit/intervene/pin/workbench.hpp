@@ -8,8 +8,14 @@
 
 #include "driver/intervene/source/pin/pin.hpp"
 #include "support/process.hpp"
+#include "tests/unit/x86_only.hpp"
 
 namespace fpmatrix::pin {
+
+/// Returns the flags, after a space, if the host is x86. AArch64 has FMA and vectors without any.
+inline std::string on_x86(const std::string& flags) {
+  return host_is_x86 ? " " + flags : "";
+}
 
 /// A program in a scratch folder, which can be built as A, as B, or as B with lines pinned.
 class Workbench {
@@ -113,7 +119,7 @@ class PinTest : public testing::Test {
  protected:
   void SetUp() override {
     if (const std::string reason = unavailable_reason(); !reason.empty()) GTEST_SKIP() << reason;
-    if (__builtin_cpu_supports("fma") == 0) GTEST_SKIP() << "this processor has no FMA";
+    if (host_is_x86 && !HAS_X86_FEATURE("fma")) GTEST_SKIP() << "this processor has no FMA";
   }
 };
 
