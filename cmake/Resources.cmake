@@ -2,7 +2,7 @@
 # edited kernel or axis needs no rebuild.
 set(share "${PROJECT_BINARY_DIR}/share/fpmatrix")
 file(MAKE_DIRECTORY "${share}")
-foreach(folder variants kernels host_ref schemas scripts .venv)
+foreach(folder variants kernels host_ref schemas scripts .venv .conda)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${share}/${folder}" SYMBOLIC)
 endforeach()
 

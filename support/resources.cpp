@@ -1,30 +1,25 @@
 #include "support/resources.hpp"
 
-#include <set>
-
 #include <cstdlib>
+#include <set>
 #include <vector>
+
 #include "support/digest.hpp"
+#include "support/installation.hpp"
 
 namespace fpmatrix {
 namespace {
-
-fs::path install_prefix() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
 
 std::vector<fs::path> tool_folders() {
   std::vector<fs::path> folders;
   if (const auto nvcc = find_program("nvcc")) folders.push_back(fs::canonical(*nvcc).parent_path());
   if (const char* home = std::getenv("CUDA_HOME")) folders.push_back(fs::path(home) / "bin");
   folders.emplace_back("/usr/local/cuda/bin");
+  folders.push_back(bundle_prefix() / "bin");
   // NVIDIA's wheels put their programs in site-packages/nvidia/cu13/bin.
-  std::error_code absent;
-  for (const auto& python : fs::directory_iterator(resource_path(".venv/lib"), absent)) {
-    for (const auto& cuda :
-         fs::directory_iterator(python.path() / "site-packages/nvidia", absent)) {
-      folders.push_back(cuda.path() / "bin");
-    }
+  for (const fs::path& packages : own_python_packages()) {
+    for (const fs::path& cuda : entries_starting(packages / "nvidia", "cu"))
+      folders.push_back(cuda / "bin");
   }
   return folders;
 }

@@ -18,7 +18,7 @@ std::string digest_of_file_dates(const std::vector<fs::path>& folders);
 fs::path helper_folder();
 /// Returns the path of a helper program, or nothing if this build of fpmatrix lacks it.
 std::optional<fs::path> find_helper(const std::string& name);
-/// Looks for a program on PATH, in the CUDA Toolkit, and then in the private Python environment.
+/// Looks for a program on PATH, in the CUDA Toolkit, and then among those that came with fpmatrix.
 std::optional<fs::path> find_tool(const std::string& name);
 
 }  // namespace fpmatrix

@@ -5,6 +5,7 @@
 #include "driver/commands/manual.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/interrupt.hpp"
 #include "support/parallel.hpp"
 #include "support/shortcuts.hpp"
@@ -105,6 +106,7 @@ int main(int argc, char** argv) {
   using namespace fpmatrix;
   catch_interrupts();
   try {
+    add_own_tools_to_path();
     return commands::run(Strings(argv + 1, argv + argc));
   } catch (const Interrupted&) {
     fmt::print(stderr, "fpmatrix: interrupted\n");
