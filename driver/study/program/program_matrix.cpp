@@ -1,5 +1,6 @@
 #include "driver/study/program/program_matrix.hpp"
 #include "driver/experiment/program/source_lines.hpp"
+#include "driver/intervene/source/pin/libclang_search.hpp"
 #include "driver/report/results/document.hpp"
 #include "driver/study/program/packed_program.hpp"
 #include "driver/study/program/program_outcomes.hpp"
@@ -272,6 +273,7 @@ std::string ProgramMatrix::digest_of_pair(const plan::Configuration& variant) co
   digest.add(digest_of_file_dates({"variants"}))
       .add(setup_.machine.identity())
       .add(dump_json(about_));
+  for (const fs::path& library : pin::libclang_files()) digest.add(library.string());
   for (const plan::Configuration* side : {&plan_.front(), &variant}) {
     const std::string result = outcomes_.at(side->id()).at("result");
     digest.add(side->id()).add(side->compiler().identity).add(dump_json(outputs_.at(result)));

@@ -116,7 +116,7 @@ struct Patch {
   EditedLines lines;
 };
 
-/// Returns why lines cannot be pinned, such as a build without libclang. It is empty if they can.
+/// Returns why lines cannot be pinned, such as a missing libclang. It is empty if they can.
 std::string unavailable_reason();
 
 class Pinner {

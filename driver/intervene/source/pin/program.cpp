@@ -4,16 +4,15 @@
 
 #include <algorithm>
 
+#include "driver/intervene/source/pin/libclang_search.hpp"
 #include "driver/toolchain/probe.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
-#include "support/resources.hpp"
 
 namespace fpmatrix::pin {
 namespace {
 
-const std::string helper_name = "fpmatrix-sites";
 constexpr double scan_seconds = 300;
 
 /// Returns the flags for headers that come with the compilers and not with libclang.
@@ -93,6 +92,10 @@ class Reader {
         request.texts[*file.aliases.begin()] = file.text;
       }
     }
+    Command helper = chosen_libclang().helper;
+    helper.words.push_back(request_file);
+    helper.folder = unit.folder;
+    helper.timeout_seconds = scan_seconds;
     Finished finished;
     // Retry without the target flags, because libclang may be too old to know the processor.
     for (const bool with_target : {true, false}) {
@@ -100,9 +103,7 @@ class Reader {
       append(request.flags, includes_);
       if (is_device_pass(reading)) request.flags.emplace_back("-DFPM_DEVICE_PASS");
       write_file(request_file, encode(request));
-      finished = run_process({.words = {*find_helper(helper_name), request_file},
-                              .folder = unit.folder,
-                              .timeout_seconds = scan_seconds});
+      finished = run_process(helper);
       if (finished.ok()) return decode_scan(finished.out);
     }
     return {.errors = {fmt::format("{}: {}", finished.describe(), trim(finished.err))}};
@@ -171,10 +172,7 @@ class Reader {
 }  // namespace
 
 std::string unavailable_reason() {
-  const auto helper = find_helper(helper_name);
-  if (!helper) return "this fpmatrix was built without libclang (install libclang-dev and rebuild)";
-  const Finished started = run_process({.words = {*helper}});
-  return started.ok() ? "" : fmt::format("libclang does not load: {}", trim(started.err));
+  return chosen_libclang().problem;
 }
 
 fs::path real_source(const Unit& unit) {

@@ -1,16 +1,5 @@
-# Without libclang there is no helper, and explain says that it cannot confirm lines.
-file(GLOB llvm_prefixes /usr/lib/llvm-*)
-list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
-find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_prefixes} PATH_SUFFIXES include)
-find_library(LIBCLANG_LIBRARY clang HINTS "${LIBCLANG_INCLUDE_DIR}/../lib")
-if(NOT LIBCLANG_INCLUDE_DIR OR NOT LIBCLANG_LIBRARY)
-  message(STATUS "No libclang (libclang-dev): explain will not confirm source lines")
-  return()
-endif()
-
+# The helper loads libclang when it runs.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 fpmatrix_helper(fpmatrix-sites ${sources})
-target_include_directories(fpmatrix-sites SYSTEM PRIVATE "${LIBCLANG_INCLUDE_DIR}")
-target_link_libraries(fpmatrix-sites PRIVATE fpmatrix_intervene "${LIBCLANG_LIBRARY}")
+target_link_libraries(fpmatrix-sites PRIVATE fpmatrix_intervene ${CMAKE_DL_LIBS})
 target_precompile_headers(fpmatrix-sites REUSE_FROM fpmatrix_precompiled)
-set_target_properties(fpmatrix-sites PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -9,7 +9,7 @@
 namespace fpmatrix::sites {
 namespace {
 
-using ClangEvaluation = std::unique_ptr<void, decltype(&clang_EvalResult_dispose)>;
+using ClangEvaluation = std::unique_ptr<void, decltype(clang_EvalResult_dispose)>;
 
 ClangEvaluation evaluate(CXCursor cursor) {
   return {clang_Cursor_Evaluate(cursor), clang_EvalResult_dispose};

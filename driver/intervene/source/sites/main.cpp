@@ -1,6 +1,6 @@
-// fpmatrix-sites REQUEST: finds the floating-point expressions of one source file with libclang.
-// The request and the reply are defined in driver/intervene/source/pin/scan.hpp. Without a request
-// it exits with 0, which shows that libclang loads.
+// fpmatrix-sites LIBCLANG [REQUEST]: finds the floating-point expressions of one source file with
+// that libclang. The request and the reply are defined in driver/intervene/source/pin/scan.hpp.
+// Without a request it prints the library's version.
 
 #include <iostream>
 #include <memory>
@@ -105,8 +105,13 @@ pin::Scan scan_source(const pin::ScanRequest& request) {
 
 int main(int count, char** arguments) try {
   using namespace fpmatrix;
-  if (count < 2) return 0;
-  std::cout << pin::encode(sites::scan_source(pin::decode_request(read_file(arguments[1]))));
+  if (count < 2) throw Error("usage: fpmatrix-sites LIBCLANG [REQUEST]");
+  sites::load_libclang(arguments[1]);
+  if (count == 2) {
+    std::cout << sites::take(sites::clang_getClangVersion()) << '\n';
+    return 0;
+  }
+  std::cout << pin::encode(sites::scan_source(pin::decode_request(read_file(arguments[2]))));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -43,7 +43,7 @@ std::string name_of(CXCursor cursor) {
 
 std::vector<CXCursor> children_of(CXCursor cursor) {
   std::vector<CXCursor> children;
-  const auto collect = [](CXCursor child, CXCursor, CXClientData list) {
+  const auto collect = [](CXCursor child, CXCursor, CXClientData list) -> unsigned {
     static_cast<std::vector<CXCursor>*>(list)->push_back(child);
     return CXChildVisit_Continue;
   };
@@ -57,6 +57,10 @@ std::string head_of(CXCursor declaration) {
   clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, 1);
   std::string head = take(clang_getCursorPrettyPrinted(declaration, policy));
   clang_PrintingPolicy_dispose(policy);
+  // Newer releases do not print the annotations that an instantiation has from its template.
+  for (const CXCursor child : children_of(declaration)) {
+    if (child.kind == CXCursor_AnnotateAttr) head += " " + name_of(child);
+  }
   return head;
 }
 

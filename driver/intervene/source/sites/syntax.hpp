@@ -2,14 +2,13 @@
 
 // Presents libclang's cursors as a plain tree, and provides helpers for types.
 
-#include <clang-c/Index.h>
-
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "driver/intervene/source/pin/scan.hpp"
+#include "driver/intervene/source/sites/libclang.hpp"
 
 namespace fpmatrix::sites {
 
