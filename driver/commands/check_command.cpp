@@ -9,6 +9,7 @@
 #include "driver/check/wording.hpp"
 #include "driver/commands/commands.hpp"
 #include "driver/commands/program_options.hpp"
+#include "driver/commands/requirements.hpp"
 #include "driver/subject/kernel/discovery.hpp"
 #include "driver/subject/program/run_output.hpp"
 #include "support/error.hpp"
@@ -219,6 +220,8 @@ int run_check(const CheckOptions& options, const Context& context) {
   files_to_write(options);
   check::Report report{options.baseline};
   try {
+    require_ninja();
+    note_if_missing(objdump_tool);
     run_gate(options, context, report);
   } catch (const std::exception& error) {
     // The reports are still written, so that an earlier run's are not mistaken for this run's.

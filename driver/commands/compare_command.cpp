@@ -41,7 +41,10 @@ void refuse_unread(const compare::PartsComparison& comparison) {
 int run_compare(CompareOptions options, const Context& context) {
   append(options.request.files, context.program_arguments);
   options.request.jobs = context.jobs;
-  if (!options.plot.empty()) check_plot_name(options);
+  if (!options.plot.empty()) {
+    check_plot_name(options);
+    report::require_python();
+  }
   const compare::SavedComparison saved = compare::compare_saved_outputs(options.request);
   const auto* arrays = std::get_if<compare::ArrayComparison>(&saved);
   if (arrays == nullptr && !options.plot.empty())

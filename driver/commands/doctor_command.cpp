@@ -1,8 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
 #include "driver/commands/commands.hpp"
+#include "driver/commands/requirements.hpp"
+#include "driver/intervene/source/pin/libclang_search.hpp"
 #include "driver/numerics/saved/variable_files.hpp"
 #include "driver/plan/plan.hpp"
 #include "driver/report/python.hpp"
@@ -26,6 +29,17 @@ std::string located(const std::optional<fs::path>& path) {
   return path ? path->string() : "";
 }
 
+Need need_of(const Tool& tool) {
+  return {tool.name, located(find_tool(tool.name)), tool.purpose, tool.remedy};
+}
+
+Need libclang_need() {
+  const pin::Libclang& library = pin::chosen_libclang();
+  const std::string found =
+      fmt::format("{} {}", fmt::join(library.version, "."), library.file.string());
+  return {"libclang", library.problem.empty() ? found : "", "confirmed lines", library.problem};
+}
+
 std::vector<Need> needs(const toolchain::Machine& machine,
                         const std::vector<toolchain::Compiler>& compilers) {
   std::vector<Need> all;
@@ -44,19 +58,17 @@ std::vector<Need> needs(const toolchain::Machine& machine,
       {"GPU",
        gpu ? fmt::format("{}, sm_{}, CUDA {}", gpu->name, gpu->architecture, gpu->driver) : "",
        "running CUDA variants; they are still built and read", machine.why_no_gpu},
-      {"ninja", located(find_program("ninja")), "every build", "apt install ninja-build"},
-      {"objdump", located(find_tool("objdump")), "x86 evidence and diffs", "apt install binutils"},
-      {"nvdisasm", located(find_tool("nvdisasm")), "SASS, and the fusions that ptxas makes",
-       "pip install nvidia-cuda-nvdisasm, as scripts/study does"},
+      need_of(ninja_tool),
+      need_of(objdump_tool),
+      need_of(nvdisasm_tool),
       {"racecheck", located(find_tool("compute-sanitizer")),
        "telling a race on the GPU from the order of a sum",
        "install compute-sanitizer, which is part of the CUDA Toolkit"},
       {"MPFR", located(find_helper("fpmatrix-reference")), "exact references",
        "apt install libmpfr-dev, and build again"},
-      {"libclang", located(find_helper("fpmatrix-sites")), "confirmed lines",
-       "apt install libclang-dev, and build again"},
+      libclang_need(),
       {"Python", python_problem.empty() ? report::python_program() : "", "reports",
-       python_problem + "; scripts/study installs what it needs"},
+       python_problem + "; " + report::python_remedy()},
   };
   append(all, tools);
   for (const compare::FormatLibrary& library : compare::format_libraries())

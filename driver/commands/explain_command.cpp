@@ -3,8 +3,10 @@
 #include "driver/attribute/program/explain.hpp"
 #include "driver/commands/commands.hpp"
 #include "driver/commands/explain_sides.hpp"
+#include "driver/commands/requirements.hpp"
 #include "driver/report/explanation/explanation_json.hpp"
 #include "driver/report/explanation/render.hpp"
+#include "driver/report/python.hpp"
 #include "driver/report/results/explain_folder.hpp"
 #include "support/error.hpp"
 
@@ -31,9 +33,25 @@ void require_place_for_patch(const fs::path& file) {
     throw Error("--patch {}: that file exists and is not a patch; name another", file.string());
 }
 
+void check_tools(const ExplainOptions& options) {
+  if (options.sides.commands.front().empty()) {
+    require_ninja();
+    note_if_no_libclang();
+  }
+  note_if_missing(objdump_tool);
+  const auto is_cuda = [](const std::string& input) { return input.ends_with(".cu"); };
+  if (std::any_of(options.inputs.begin(), options.inputs.end(), is_cuda))
+    note_if_missing(nvdisasm_tool);
+  if (!options.output.empty() && !report::python_problem().empty()) {
+    fmt::print(stderr, "fpmatrix: note: there will be no page, as {}; {}\n",
+               report::python_problem(), report::python_remedy());
+  }
+}
+
 int run_explain(const ExplainOptions& options, const Context& context) {
   const Deadline::Time deadline = Deadline::after(options.budget);
   if (!options.patch.empty()) require_place_for_patch(options.patch);
+  check_tools(options);
   const ScratchFolder temporary;
   std::optional<results::ExplainFolder> folder;
   if (!options.output.empty()) {

@@ -4,6 +4,7 @@
 
 #include "driver/attribute/program/wording.hpp"
 #include "driver/commands/commands.hpp"
+#include "driver/commands/requirements.hpp"
 #include "driver/study/kernel/input_study.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -115,6 +116,7 @@ int run_find_input(const FindInputOptions& options, const Context& context) {
                               .jobs = context.jobs};
   const bool is_file = fs::path(options.kernel).has_extension() || has_text(options.kernel, "/");
   (is_file ? request.inputs : request.kernels) = {options.kernel};
+  require_ninja();
   study::VariantPair pair(request);
   const Json json = input_json(pair, study::study_inputs(pair, options.seed, deadline));
   options.json ? fmt::print("{}\n", dump_json(json, 2)) : print_input(json, context.paint);

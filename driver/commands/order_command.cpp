@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "driver/commands/commands.hpp"
+#include "driver/commands/requirements.hpp"
 #include "driver/study/kernel/order_study.hpp"
 #include "support/json.hpp"
 
@@ -77,6 +78,7 @@ int run_order(const OrderOptions& options, const Context& context) {
                               .jobs = context.jobs};
   const bool is_file = fs::path(options.kernel).has_extension() || has_text(options.kernel, "/");
   (is_file ? request.inputs : request.kernels) = {options.kernel};
+  require_ninja();
   const study::OrderAnswer answer = study::study_order(request, options.length, options.element);
   if (options.json) {
     fmt::print("{}\n", dump_json(order_json(answer)));

@@ -95,6 +95,7 @@ int run_report(const ReportOptions& options, const Context& context) {
   // A single results file is rendered without merging, even if it is a shard's.
   const bool is_alone = options.studies.size() == 1 && !fs::exists(study::saved_study_file(first));
   if (is_alone) results::load(first);  // Rejects an invalid file with the usual message.
+  report::require_python();
   auto gathered =
       is_alone ? std::vector<study::Gathered>{{{first}}} : study::gather(options.studies);
   if (gathered.size() == 1 && gathered.front().saved.is_null()) {

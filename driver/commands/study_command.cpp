@@ -32,6 +32,11 @@ int run_study(StudyOptions& options, Context context) {
   const bool has_reports =
       !options.no_report && !options.list && !options.build_only && request.shard.count == 0;
   if (has_reports) results::refuse_foreign_reports(request.output);
+  if (has_reports && !request.is_resumed() && !report::python_problem().empty()) {
+    throw Error(
+        "the reports cannot be written, as {}; {}. With --no-report the study needs no Python",
+        report::python_problem(), report::python_remedy());
+  }
   const Json document = dispatch_study(options, context);
   if (options.list) return 0;
   if (options.build_only) {

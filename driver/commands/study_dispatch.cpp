@@ -1,6 +1,7 @@
 #include "driver/commands/study_dispatch.hpp"
 
 #include <fmt/format.h>
+#include "driver/commands/requirements.hpp"
 #include "driver/experiment/program/own_flags.hpp"
 #include "driver/report/results/output_folder.hpp"
 #include "driver/study/kernel/studied_kernels.hpp"
@@ -23,6 +24,13 @@ void list_plan(const study::StudySetup& setup, const study::Shard& shard) {
   }
   fmt::print(stderr, "{}; their flags are probed when the study runs\n",
              counted(share.size(), "variant"));
+}
+
+void note_missing_tools(const study::StudySetup& setup, bool explains_lines) {
+  note_if_missing(objdump_tool);
+  const auto is_cuda = [](const plan::Configuration& one) { return one.compiler().is_cuda(); };
+  if (std::any_of(setup.plan.begin(), setup.plan.end(), is_cuda)) note_if_missing(nvdisasm_tool);
+  if (explains_lines) note_if_no_libclang();
 }
 
 bool names_a_program(const StudyOptions& options) {
@@ -97,6 +105,8 @@ Json dispatch_study(StudyOptions& options, const Context& context) {
   study::StudyRequest& request = options.request;
   request.jobs = context.jobs;
   if (options.program.timeout > 0) request.timeout_seconds = options.program.timeout;
+  const bool builds = !options.list && !request.is_resumed();
+  if (builds) require_ninja();
   study::StudySetup setup(request);
   const auto input = program_input(options, context);
   std::optional<program::Program> program;
@@ -115,6 +125,7 @@ Json dispatch_study(StudyOptions& options, const Context& context) {
     list_plan(setup, request.shard);
     return {};
   }
+  if (builds) note_missing_tools(setup, input && !request.groups_only);
   return input ? study::study_program(request, setup, *input, std::move(program))
                : study::study_kernels(request, setup);
 }
