@@ -15,17 +15,15 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "explains why two builds print different f
 set(CPACK_PACKAGE_DESCRIPTION "fpmatrix builds code under many compilers and flags, and traces each
 difference in its results to the flag, the line and the instruction.")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+# Packages leave out the component `bundle`, and use the system's libraries and Python.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};fpmatrix;Unspecified;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(depends g++ binutils ninja-build "python3 (>= 3.11)" python3-jinja2 python3-matplotlib
-  python3-pygments)
-# libclang cannot parse a program without its own stddef.h.
-if(LIBCLANG_INCLUDE_DIR MATCHES "/llvm-([0-9]+)/")
-  list(APPEND depends libclang-common-${CMAKE_MATCH_1}-dev)
-endif()
+  python3-pygments "clang (>= 1:14) | libclang-dev (>= 1:14)")
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, cmake (>= 3.25), g++-multilib, git")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gfortran, valgrind")

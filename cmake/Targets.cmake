@@ -29,11 +29,20 @@ function(fpmatrix_library name)
   target_precompile_headers(fpmatrix_${name} REUSE_FROM fpmatrix_precompiled)
 endfunction()
 
+# fpmatrix_install_program(NAME folder): installs it so that it finds the libraries of Bundle.cmake.
+function(fpmatrix_install_program name folder)
+  file(RELATIVE_PATH libraries "/${folder}" /lib/fpmatrix/lib)
+  # To change the path later, CMake would pad it with empty entries, which mean the current folder.
+  set_target_properties(${name} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON
+    INSTALL_RPATH "$ORIGIN/${libraries};${CMAKE_INSTALL_RPATH}"
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  set_property(GLOBAL APPEND PROPERTY FPMATRIX_PROGRAMS ${name})
+  install(TARGETS ${name} RUNTIME DESTINATION ${folder})
+endfunction()
+
 # fpmatrix_helper(NAME source...): a program that the driver starts, so that the driver itself needs
 # none of its libraries.
 function(fpmatrix_helper name)
   add_executable(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/fpmatrix")
-  install(TARGETS ${name} RUNTIME DESTINATION libexec/fpmatrix)
+  fpmatrix_install_program(${name} libexec/fpmatrix)
 endfunction()

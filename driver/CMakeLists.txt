@@ -29,16 +29,12 @@ add_executable(fpmatrix ${commands})
 target_link_libraries(fpmatrix PRIVATE CLI11::CLI11 fpmatrix_check)
 target_precompile_headers(fpmatrix REUSE_FROM fpmatrix_precompiled)
 add_dependencies(fpmatrix fpmatrix-reference fpmatrix-cuda-runner fpmatrix-library-runner
-  fpmatrix-rounded fpmatrix_preloaded)
-if(TARGET fpmatrix-sites)
-  add_dependencies(fpmatrix fpmatrix-sites)
-endif()
+  fpmatrix-rounded fpmatrix-sites fpmatrix_preloaded)
 if(TARGET fpmatrix-variables)
   add_dependencies(fpmatrix fpmatrix-variables)
 endif()
-set_target_properties(fpmatrix PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+fpmatrix_install_program(fpmatrix bin)
 add_custom_command(TARGET fpmatrix POST_BUILD
   COMMAND fpmatrix --write-manual "${PROJECT_BINARY_DIR}/manual" VERBATIM)
-install(TARGETS fpmatrix RUNTIME DESTINATION bin)
 
 add_subdirectory(study/problems)

@@ -5,8 +5,6 @@ fpmatrix_library(linear linear USES host_ref)
 target_compile_options(fpmatrix_linear PRIVATE -O2)
 set_target_properties(fpmatrix_linear PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
-find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
-find_library(MPFR_LIBRARY mpfr REQUIRED)
 fpmatrix_library(reference reference USES host_ref)
 target_include_directories(fpmatrix_reference PUBLIC "${MPFR_INCLUDE_DIR}" include ../kernels/include)
 target_link_libraries(fpmatrix_reference PUBLIC "${MPFR_LIBRARY}")
@@ -21,3 +19,8 @@ set_target_properties(fpmatrix-reference PROPERTIES ENABLE_EXPORTS ON)
 fpmatrix_helper(fpmatrix-rounded program/rounded.cpp)
 target_include_directories(fpmatrix-rounded PRIVATE "${MPFR_INCLUDE_DIR}")
 target_link_libraries(fpmatrix-rounded PRIVATE "${MPFR_LIBRARY}")
+
+# With this option a program's RPATH also serves its libraries, so a bundled MPFR finds its GMP.
+foreach(program fpmatrix-reference fpmatrix-rounded)
+  target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+endforeach()

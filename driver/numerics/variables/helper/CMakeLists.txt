@@ -9,7 +9,6 @@ endif()
 fpmatrix_helper(fpmatrix-variables main.cpp hdf5_file.cpp hdf5_handle.cpp hdf5_text.cpp)
 target_include_directories(fpmatrix-variables SYSTEM PRIVATE "${HDF5_HEADER_DIR}")
 target_link_libraries(fpmatrix-variables PRIVATE fpmatrix_numerics "${HDF5_C_LIBRARY}")
-set_target_properties(fpmatrix-variables PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_path(NETCDF_HEADER_DIR netcdf.h)
 find_library(NETCDF_C_LIBRARY netcdf)
