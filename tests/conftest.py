@@ -37,8 +37,8 @@ def options(fpmatrix):
 
 @pytest.fixture(scope="session")
 def prefix(fpmatrix_path, tmp_path_factory):
-    """The build under test, installed and then moved."""
+    """The build under test, installed without its bundle, and then moved."""
     folder = tmp_path_factory.mktemp("installed")
     install = ["cmake", "--install", fpmatrix_path.parents[1], "--prefix", folder / "first"]
-    subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*install, "--component", "Unspecified"], check=True, stdout=subprocess.DEVNULL)
     return (folder / "first").rename(folder / "my prefix é")

@@ -4,21 +4,24 @@ It is configured, linked, installed and packed for real, but its objects are cop
 build under test.
 """
 
-import json
 import re
 import shlex
 import shutil
+import sys
+import sysconfig
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from installations import system_programs, use
 
 ROOT = Path(__file__).resolve().parents[2]
 SHIPPED = (
-    "CMakeLists.txt LICENSE cmake docs driver examples host_ref kernels schemas scripts support "
-    "variants"
+    "CMakeLists.txt CMakePresets.json LICENSE README.md pyproject.toml cmake docs driver examples "
+    "host_ref kernels schemas scripts support variants"
 )
 
+STUDY = ("--kernel", "cube", "--precision", "f64", "--variant", "gcc,opt=O2,fpmath=x87")
 USER = """
 add_compile_options(-freciprocal-math)
 set(FPMATRIX_CMAKE_ARGS {settings})
@@ -47,9 +50,7 @@ def settings_that_reuse_objects(tested, launcher):
     launcher.chmod(0o755)
     names = r"CMAKE_(?:BUILD_TYPE|UNITY_BUILD\w*|CXX_COMPILER|CXX_FLAGS_\w+)"
     same = re.findall(rf"^({names}):\w+=(.*)", (tested / "CMakeCache.txt").read_text(), re.M)
-    return " ".join(
-        f'"-D{name}={value}"' for name, value in [*same, ("CMAKE_CXX_COMPILER_LAUNCHER", launcher)]
-    )
+    return [f"{name}={value}" for name, value in [*same, ("CMAKE_CXX_COMPILER_LAUNCHER", launcher)]]
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +65,8 @@ def made(run, fpmatrix_path, project_at, tmp_path_factory):
         run(*git, *words)
 
     settings = settings_that_reuse_objects(fpmatrix_path.parents[1], doomed / "copy-object")
-    user = project_at(doomed / "user", USER.format(url=origin.as_uri(), settings=settings))
+    options = " ".join(f'"-D{setting}"' for setting in settings)
+    user = project_at(doomed / "user", USER.format(url=origin.as_uri(), settings=options))
     build = doomed / "build"
     run("cmake", "-S", user, "-B", build, "-G", "Ninja", "-DCMAKE_CXX_FLAGS=-ffast-math")
     run("cmake", "--build", build, "--target", "heat-fpmatrix-record")
@@ -80,6 +82,9 @@ def made(run, fpmatrix_path, project_at, tmp_path_factory):
         user_commands=run("ninja", "-C", build, "-t", "commands", "heat"),
         own_commands=run("ninja", "-C", inner, "-t", "commands", "fpmatrix"),
     )
+    wheel = [sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-deps", "-w", kept]
+    wheel += [f"--config-settings=cmake.define.{setting}" for setting in settings]
+    run(*wheel, f"--config-settings=build-dir={inner}", build / "_deps/fpmatrix-src")
     shutil.rmtree(doomed)
     shutil.rmtree(kept / "_CPack_Packages")
     return facts
@@ -110,27 +115,39 @@ def files_in(prefix):
     }
 
 
-@pytest.mark.parametrize("way", ["deb", "git"])
-def test_an_installation_studies_reports_and_explains_by_itself(made, run, way, tmp_path):
-    prefix = made.folder / "git"
-    if way == "deb":
-        run("dpkg", "-x", *made.folder.glob("*.deb"), tmp_path / "un packed")
-        prefix = tmp_path / "un packed/usr"
+def test_the_deb_studies_reports_and_explains(made, run, tmp_path):
+    run("dpkg", "-x", *made.folder.glob("*.deb"), tmp_path / "un packed")
+    prefix = tmp_path / "un packed/usr"
     assert not any(path.is_symlink() for path in prefix.rglob("*"))
-    command = prefix / "bin/fpmatrix"
-    kernel = ["--kernel", "cube", "--precision", "f64", "--variant", "gcc,opt=O2,fpmath=x87"]
-    run(command, "study", *kernel, "-o", "out", cwd=tmp_path)
-    assert "Excess precision in cube f64 (confirmed)" in (tmp_path / "out/report.md").read_text()
-    assert (tmp_path / "out/report.html").stat().st_size > 10_000
+    assert not (prefix / "lib").exists()
+    # This stands for the python3 that the package depends on.
+    (prefix / "bin/python3").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+    (prefix / "bin/python3").chmod(0o755)
+    use(prefix / "bin/fpmatrix", tmp_path, "/usr/bin", STUDY)
 
-    shutil.copy(prefix / "share/doc/fpmatrix/examples/program/tiles.c", tmp_path)
-    builds = ["--a", "gcc -O2", "--b", "gcc -O2 -freciprocal-math"]
-    answer = run(command, "explain", "tiles.c", *builds, "--json", status=1, cwd=tmp_path)
-    (cause,) = json.loads(answer)["causes"]
-    assert [(line["line"], line["confirmed"]) for line in cause["lines"]] == [(6, True)]
+
+def test_the_wheel_uses_its_environment_s_python_and_tools(made, run, tmp_path):
+    (wheel,) = made.folder.glob("fpmatrix-*-py3-none-linux_*.whl")
+    venv = tmp_path / "venv"
+    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    pip = [sys.executable, "-m", "pip", "--python", venv / "bin/python3"]
+    run(*pip, "install", "--no-deps", "--no-index", wheel)
+    (metadata,) = venv.glob("lib/*/site-packages/fpmatrix-*/METADATA")
+    needs = set(re.findall(r"^Requires-Dist: (\w+)", metadata.read_text(), re.M))
+    assert needs >= {"matplotlib", "jinja2", "pygments", "ninja", "cmake", "libclang"}
+
+    # These stand for the dependencies that pip would download, and for the link that pipx makes.
+    folders = [sysconfig.get_path("purelib"), *(path for path in sys.path if "-packages" in path)]
+    (metadata.parents[1] / "dependencies.pth").write_text("\n".join(folders))
+    for tool in ("ninja", "cmake"):
+        (venv / "bin" / tool).symlink_to(shutil.which(tool))
+    (tmp_path / "fpmatrix").symlink_to(venv / "bin/fpmatrix")
+    path = system_programs(tmp_path / "path", "ninja|cmake|python.*")
+    use(tmp_path / "fpmatrix", tmp_path, path, STUDY)
 
 
 def test_the_tarball_holds_the_installation(made, run, tmp_path):
     run("tar", "-xf", *made.folder.glob("*.tar.gz"), "--strip-components=1", cwd=tmp_path)
-    assert files_in(tmp_path) == files_in(made.folder / "git")
+    unbundled = {path for path in files_in(made.folder / "git") if path.parts[0] != "lib"}
+    assert files_in(tmp_path) == unbundled
     assert run(tmp_path / "bin/fpmatrix", "--version").startswith("fpmatrix ")
