@@ -6,8 +6,17 @@ cmake_path(ABSOLUTE_PATH bundle)
 file(REAL_PATH "${checkout}" checkout)
 set(conda "${checkout}/.conda")
 message(STATUS "Installing: $ENV{DESTDIR}${bundle}")
-# Libraries and Python packages of an earlier installation must not mix with these.
-file(REMOVE_RECURSE "$ENV{DESTDIR}${bundle}")
+
+# An earlier installation's copies must not mix with these. Only a folder with the mark is cleared.
+set(folder "$ENV{DESTDIR}${bundle}")
+foreach(entry bin lib interpreter)
+  if(EXISTS "${folder}/${entry}" AND NOT EXISTS "${folder}/installed-by-fpmatrix")
+    message(FATAL_ERROR "fpmatrix did not install ${folder}/${entry}. Move it, or choose another prefix.")
+  endif()
+  file(REMOVE_RECURSE "${folder}/${entry}")
+endforeach()
+file(WRITE "${folder}/installed-by-fpmatrix" "The next installation replaces bin/ and lib/.\n")
+list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${bundle}/installed-by-fpmatrix")
 
 # Copies a file, or the file that a link leads to.
 function(bundle_file file folder name)

@@ -48,3 +48,12 @@ def test_a_program_needs_only_the_system_s_c_and_cxx_libraries(run, prefix, prog
     loaded = dict(re.findall(r"lib([\w+]+)\S* => (.*) \(0x", run("ldd", prefix / program)))
     own = {name for name, file in loaded.items() if Path(file).is_relative_to(prefix)}
     assert own >= libraries and loaded.keys() - own <= {"c", "m", "stdc++", "gcc_s"}
+
+
+def test_it_does_not_replace_a_folder_of_the_user_s(run, fpmatrix_path, tmp_path):
+    mine = tmp_path / "lib/fpmatrix/bin/mine"
+    mine.parent.mkdir(parents=True)
+    mine.write_text("kept")
+    install = ["cmake", "--install", fpmatrix_path.parents[1], "--component", "bundle"]
+    run(*install, "--prefix", tmp_path, status=1)
+    assert mine.read_text() == "kept"
