@@ -89,6 +89,11 @@ def with_pipx(package: str | Path, folder: Path) -> tuple[Path, str]:
     return folder / "bin_dir/fpmatrix", system_programs(folder / "path", BUILD_TOOLS)
 
 
+def git_url() -> str:
+    commit = run("git", "rev-parse", "HEAD", cwd=ROOT).stdout.strip()
+    return f"git+{ROOT.as_uri().replace('file://', 'file://localhost')}@{commit}"
+
+
 def from_prefix(folder: Path) -> tuple[Path, str]:
     return install_and_move("cmake", ROOT, folder), "/usr/bin"
 
@@ -98,12 +103,12 @@ def from_deb(_: Path) -> tuple[Path, str]:
 
 
 def from_wheel(folder: Path) -> tuple[Path, str]:
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}", cwd=folder)
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", git_url(), cwd=folder)
     return with_pipx(next(folder.glob("*.whl")), folder)
 
 
 def from_git(folder: Path) -> tuple[Path, str]:
-    return with_pipx(f"git+{ROOT.as_uri()}", folder)
+    return with_pipx(git_url(), folder)
 
 
 def from_conda(folder: Path) -> tuple[Path, str]:
