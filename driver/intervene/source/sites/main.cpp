@@ -17,6 +17,8 @@ const std::string prelude_path = "/fpmatrix/cuda_prelude.h";
 
 CXTranslationUnit parse(CXIndex index, pin::ScanRequest request) {
   Strings flags{"-x", request.language == pin::Language::c ? "c" : "c++", "-w", "-ferror-limit=0"};
+  // Newer releases turn some warnings into errors that -w leaves on, such as an implicit int.
+  flags.emplace_back("-Wno-everything");
   if (request.language == pin::Language::cuda) {
     for (auto& [path, text] : request.texts) text = without_launches(text);
     request.texts[prelude_path] = cuda_prelude();
