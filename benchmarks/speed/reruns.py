@@ -9,9 +9,11 @@ from .measuring import Cost, Row, cost
 def editable_copy(fpmatrix: Path, folder: Path) -> Path:
     """Copies the command and its data, so that a built-in kernel can be edited."""
     prefix = fpmatrix.parents[1]
+    linked = (".venv", ".conda")
     for part in ("bin", "libexec", "share/fpmatrix"):
-        shutil.copytree(prefix / part, folder / part, ignore=shutil.ignore_patterns(".venv"))
-    (folder / "share/fpmatrix/.venv").symlink_to(prefix / "share/fpmatrix/.venv")
+        shutil.copytree(prefix / part, folder / part, ignore=shutil.ignore_patterns(*linked))
+    for name in linked:
+        (folder / "share/fpmatrix" / name).symlink_to(prefix / "share/fpmatrix" / name)
     return folder / "bin/fpmatrix"
 
 
