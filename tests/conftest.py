@@ -31,7 +31,7 @@ def options(fpmatrix):
     """Each command's long options, as its --help has them."""
     commands = re.findall(r"^  (\w+) ", fpmatrix("--help").stdout, re.M)
     assert "study" in commands
-    declared = re.compile(r"^  (?:-\w,)?(--[\w-]+)", re.M)
+    declared = re.compile(r"^ {2,10}(?:-\w, *)?(--[\w-]+)", re.M)
     return {name: set(declared.findall(fpmatrix(name, "--help").stdout)) for name in commands}
 
 
