@@ -90,8 +90,9 @@ def with_pipx(package: str | Path, folder: Path) -> tuple[Path, str]:
 
 
 def git_url() -> str:
+    """Gives the name and the commit too, so that pip builds the wheel only once."""
     commit = run("git", "rev-parse", "HEAD", cwd=ROOT).stdout.strip()
-    return f"git+{ROOT.as_uri().replace('file://', 'file://localhost')}@{commit}"
+    return f"fpmatrix @ git+{ROOT.as_uri().replace('file://', 'file://localhost')}@{commit}"
 
 
 def from_prefix(folder: Path) -> tuple[Path, str]:
