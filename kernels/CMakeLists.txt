@@ -9,14 +9,19 @@ target_link_libraries(fpmatrix_libraries PUBLIC ${CMAKE_DL_LIBS})
 fpmatrix_helper(fpmatrix-library-runner runners/library_runner.cpp)
 target_link_libraries(fpmatrix-library-runner PRIVATE fpmatrix_libraries)
 
-# These are preloaded into users' programs, which have no sanitizer's run-time library.
+fpmatrix_helper(fpmatrix-compile runners/compiler_client.cpp)
+target_link_options(fpmatrix-compile PRIVATE LINKER:--as-needed)
+
+# These are preloaded into users' programs and compilers, which have no sanitizer's run-time library.
 add_library(fpmatrix-clock MODULE runners/scripted_clock.cpp)
 add_library(fpmatrix-digits MODULE runners/all_digits.cpp)
 add_library(fpmatrix-files MODULE runners/file_guard.cpp)
 add_library(fpmatrix-loader MODULE runners/loader.cpp)
 add_library(fpmatrix-maths MODULE runners/maths_calls.cpp)
+add_library(fpmatrix-server MODULE runners/compiler_server.cpp)
 add_custom_target(fpmatrix_preloaded)
-foreach(library fpmatrix-clock fpmatrix-digits fpmatrix-files fpmatrix-loader fpmatrix-maths)
+add_dependencies(fpmatrix_preloaded fpmatrix-compile)
+foreach(library fpmatrix-clock fpmatrix-digits fpmatrix-files fpmatrix-loader fpmatrix-maths fpmatrix-server)
   add_dependencies(fpmatrix_preloaded ${library})
   target_compile_options(${library} PRIVATE -O1 -fno-sanitize=all -fno-exceptions -U_FORTIFY_SOURCE)
   target_link_options(${library} PRIVATE -fno-sanitize=all LINKER:--as-needed)

@@ -2,14 +2,21 @@
 
 import json
 from pathlib import Path
+from tempfile import mkdtemp
 
 from .measuring import Row, cost, named, planned
+from .programs import PROGRAMS, STREAMS
 
 Builds = list[tuple[str, str, str]]
 """The compiler, flags and link flags of each build."""
 
 PER_COMPILER = 70
 ROUNDS = 3
+DRIVERS = {
+    ".c": {"gcc": "gcc", "clang": "clang"},
+    ".cpp": {"gcc": "g++", "clang": "clang++"},
+    ".f90": {"gcc": "gfortran"},
+}
 MATRIX = {
     "schema": 1,
     "blocks": [
@@ -35,22 +42,6 @@ extern "C" void dot(int items, int n, const double* x, const double* y, double* 
     for (int k = 0; k < n; ++k) sum += x[i * n + k] * y[k];
     out[i] = sum;
   }
-}
-"""
-PROGRAM = """\
-#include <cmath>
-#include <iostream>
-#include <vector>
-
-int main(int argc, char**) {
-  std::vector<double> x(1000 * argc), y(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    x[i] = std::sin(0.1 * i);
-    y[i] = 1.0 / (i + 3);
-  }
-  double sum = 0;
-  for (std::size_t i = 0; i < x.size(); ++i) sum += x[i] * y[i] / 49;
-  std::cout << std::hexfloat << sum << '\\n';
 }
 """
 
@@ -95,19 +86,34 @@ def kernel(fpmatrix: Path, folder: Path) -> list[Row]:
     (folder / "dot.cpp").write_text(BARE_DOT)
     study: list[str | Path] = [fpmatrix, "study", "--kernel", "dot", "--precision", "f64", *options]
     loop = [f"{compiler} {flags} -c dot.cpp" for compiler, flags, _ in builds]
-    return [_against_loop(f"One kernel, {len(builds)} configurations", study, loop, 1.5, folder)]
+    return [_against_loop(f"One kernel, {len(builds)} configurations", study, loop, 1.2, folder)]
 
 
 def program_study(fpmatrix: Path, folder: Path) -> tuple[list[str | Path], Builds]:
     options, builds = configurations(fpmatrix, folder)
-    (folder / "main.cpp").write_text(PROGRAM)
+    (folder / "main.cpp").write_text(STREAMS)
     return [fpmatrix, "study", "main.cpp", "--no-explain", *options], builds
 
 
+def _program_row(fpmatrix: Path, name: str, folder: Path) -> Row:
+    sources = [folder / file for file in PROGRAMS[name]]
+    for source in sources:
+        source.write_text(PROGRAMS[name][source.name])
+    drivers = DRIVERS[sources[0].suffix]
+    files = " ".join(source.name for source in sources)
+    objects = " ".join(source.with_suffix(".o").name for source in sources)
+    chosen = ["--compiler", ",".join(drivers)]
+    loop = []
+    for variant in planned(fpmatrix, *sources, *chosen):
+        family, _, version = variant[0].split(",")[0].partition("-")
+        compiler = f"{drivers[family]}-{version}"
+        flags, _, link = variant[1].partition("; link with ")
+        # A compiler rejects some flags of the matrix, and a processor lacks some instructions.
+        build = f"{compiler} {flags} -c {files} && {compiler} {link} {objects} -lm"
+        loop.append(f"{build} && ./a.out || true")
+    study: list[str | Path] = [fpmatrix, "study", *sources, "--no-explain", *chosen]
+    return _against_loop(f"{name}, {len(loop)} variants", study, loop, 0.5, folder)
+
+
 def program(fpmatrix: Path, folder: Path) -> list[Row]:
-    study, builds = program_study(fpmatrix, folder)
-    loop = [
-        f"{compiler} {flags} -c main.cpp && {compiler} {link} main.o && ./a.out"
-        for compiler, flags, link in builds
-    ]
-    return [_against_loop(f"A C++ program, {len(builds)} configurations", study, loop, 0.7, folder)]
+    return [_program_row(fpmatrix, name, Path(mkdtemp(dir=folder))) for name in PROGRAMS]

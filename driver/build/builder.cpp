@@ -12,6 +12,8 @@
 #include "support/disk.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "support/resources.hpp"
+#include "support/shortcuts.hpp"
 #include "support/terminal.hpp"
 
 namespace fpmatrix::build {
@@ -66,6 +68,7 @@ void Builder::build(const std::string& label) {
       .environment = {
           {"NINJA_STATUS", "[%f/%t] "}, {"LC_ALL", "C"}, {"SOURCE_DATE_EPOCH", "946684800"}}};
   guard_users_folders(written, ninja);
+  if (takes_shortcuts) use_servers(written, ninja);
   ninja.on_line = [&](std::string_view line) {
     std::size_t done = 0;
     std::size_t total = 0;
@@ -103,6 +106,25 @@ void Builder::guard_users_folders(const std::set<fs::path>& outputs, Command& ni
   folders.erase("");
   folders.insert(fs::current_path());
   WriteGuard{.kept = {folders.begin(), folders.end()}, .free = {folder_}}.apply_to(ninja);
+}
+
+/// Starts a server for each compiler that has enough new steps to repay it.
+void Builder::use_servers(const std::set<fs::path>& outputs, Command& ninja) const {
+  constexpr int fewest_steps = 3;
+  std::map<std::string, int> counts;
+  Strings compilers;
+  for (const fs::path& output : outputs) {
+    const Step& step = steps_.at(output);
+    if (step.may_use_server && step.launcher.empty() && !fs::exists(output) &&
+        ++counts[step.command.front()] == fewest_steps)
+      compilers.push_back(step.command.front());
+  }
+  if (compilers.empty()) return;
+  Strings words{helper_folder() / "fpmatrix-compile", "--serve",
+                name_to_preload("fpmatrix-server.so")};
+  append(words, compilers);
+  words.emplace_back("--");
+  ninja.words.insert(ninja.words.begin(), words.begin(), words.end());
 }
 
 void Builder::note_inputs(const std::set<fs::path>& outputs) const {

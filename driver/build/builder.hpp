@@ -37,6 +37,8 @@ struct Step {
   /// A slow step starts before the others, so that cores do not sit idle at the end. The steps that
   /// make its inputs must be slow too.
   bool is_slow = false;
+  /// If true, the command's program is a compiler that may be started once for many steps.
+  bool may_use_server = false;
 };
 
 struct Outcome {
@@ -68,6 +70,7 @@ class Builder {
 
  private:
   void guard_users_folders(const std::set<fs::path>& outputs, Command& ninja) const;
+  void use_servers(const std::set<fs::path>& outputs, Command& ninja) const;
   void note_inputs(const std::set<fs::path>& outputs) const;
 
   fs::path folder_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/runners/compiler_server.hpp"
 #include "support/disk.hpp"
 #include "support/error.hpp"
 
@@ -57,6 +58,8 @@ std::string shell_script(const Step& step, const fs::path& output) {
   }
   words.insert(words.begin(), step.launcher.begin(), step.launcher.end());
   const std::string log = quoted(log_path(output));
+  if (step.may_use_server && step.launcher.empty())
+    script += fmt::format("${{{0}:+\"${0}\"}} ", compiler_server::client_variable);
   if (mentions(step, output_word)) {
     script += fmt::format("{} >{} 2>&1", shell_join(words), log);
   } else {

@@ -44,12 +44,14 @@ void add_to_list(const char* variable, const std::string& entry, Command& comman
 
 }  // namespace
 
+fs::path name_to_preload(const std::string& library) {
+  return has_text(helper_folder().native(), " ") ? fs::path(library) : helper_folder() / library;
+}
+
 void WriteGuard::apply_to(Command& command) const {
-  const fs::path library = helper_folder() / "fpmatrix-files.so";
-  // LD_PRELOAD cannot hold a path with a space, so such a library is found by its folder.
-  const bool has_space = has_text(library.native(), " ");
-  if (has_space) add_to_list("LD_LIBRARY_PATH", helper_folder(), command);
-  add_to_list("LD_PRELOAD", has_space ? library.filename() : library, command);
+  const fs::path library = name_to_preload("fpmatrix-files.so");
+  if (!library.has_parent_path()) add_to_list("LD_LIBRARY_PATH", helper_folder(), command);
+  add_to_list("LD_PRELOAD", library, command);
   command.environment[file_guard::kept_variable] = folder_list(kept);
   command.environment[file_guard::free_variable] =
       folder_list(free) + (root.empty() ? folder_list(folders_of_tools()) : "");

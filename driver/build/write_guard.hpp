@@ -34,4 +34,8 @@ Strings preloading(const std::string& library);
 /// those libraries.
 bool is_preload_error(std::string_view line);
 
+/// Returns the word for one of our libraries in LD_PRELOAD. That cannot hold a path with a space,
+/// so such a library has its bare name, and WriteGuard::apply_to lets it be found by its folder.
+fs::path name_to_preload(const std::string& library);
+
 }  // namespace fpmatrix::build

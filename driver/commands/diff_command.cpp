@@ -8,9 +8,14 @@ namespace fpmatrix::commands {
 Subcommand diff_command() {
   const auto arguments = std::make_shared<report::DiffArguments>();
   return {"diff",
-          "Show how two variants' code for a kernel differs",
+          "Show how two variants' code differs",
           {{"DIR", &arguments->folder, "A study's output folder", "", {}, true},
-           {"KERNEL", &arguments->kernel, "The kernel's name", "", {}, true},
+           {"KERNEL",
+            &arguments->kernel,
+            "The kernel's or the program's name, or a function or file of the program",
+            "",
+            {},
+            true},
            {"A", &arguments->variants[0], "A variant's id, such as gcc-12,opt=O2", "", {}, true},
            {"B", &arguments->variants[1], "The variant to compare it with", "", {}, true},
            {"--precision", &arguments->precision, "Default: the first in which the results differ",

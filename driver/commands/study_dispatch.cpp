@@ -80,6 +80,7 @@ std::optional<study::ProgramInput> program_input(const StudyOptions& options,
   if (!names_a_program(options)) {
     if (request.groups_only)
       throw Error("--no-explain is for programs with their own main, not for kernels");
+    if (request.times) throw Error("--time is for programs; kernels are always timed");
     if (!context.program_arguments.empty()) throw Error("kernels take no arguments after --");
     if (!options.program.words().empty()) {
       throw Error("{} is for programs with their own main, not for kernels",

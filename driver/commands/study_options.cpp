@@ -13,7 +13,8 @@ namespace {
 /// them.
 const Strings options_of_one_run = {"-o,--output",  "--resume",    "--shard",
                                     "--build-only", "--launcher",  "--compiler-launcher",
-                                    "--list",       "--no-report", "--no-explain"};
+                                    "--list",       "--no-report", "--no-explain",
+                                    "--time",       "--budget"};
 
 Json value_of(const Option& option) {
   return std::visit([](const auto* value) { return Json(*value); }, option.value);
@@ -77,7 +78,7 @@ std::vector<Option> StudyOptions::options() {
        "INPUT"},
       {"--kernel", &request.kernels, "A built-in kernel to study", "NAME"},
       {"--matrix", &request.matrix,
-       "default, quick, full, compilers, libraries, aarch64, or a matrix file", "NAME|FILE"},
+       "default, quick, large, full, compilers, libraries, aarch64, or a matrix file", "NAME|FILE"},
       {"--compiler", &request.compilers, "Keep to this family, version, program or CBLAS",
        "NAME|PATH"},
       {"--axis", &request.axes, "Keep the variants with one of these values", "AXIS=VALUE[,VALUE]"},
@@ -92,6 +93,8 @@ std::vector<Option> StudyOptions::options() {
       {"--list", &list, "Print the plan, and build nothing"},
       {"--no-report", &no_report, "Write results.json alone"},
       {"--no-explain", &request.groups_only, "Group a program's results, and look for no causes"},
+      {"--time", &request.times, "Time a program's variants, and say which flags to ship"},
+      budget_option(request.budget_seconds),
       {"--build-only", &build_only, "Build into a folder that can be moved, and run nothing"},
       {"--resume", &resume, "Go on with the study that was built in this folder", "DIR"},
       {"--gpu", &gpu, "Build CUDA variants for this GPU, as in sm_90", "ARCH"},
@@ -145,6 +148,12 @@ void StudyOptions::complete_request(Context& context) {
     if (built.count == 0 && !resume.empty() && output.empty()) {
       throw Error("--shard with --resume needs -o: each shard has a folder of its own");
     }
+  }
+  request.deadline = Deadline::after(request.budget_seconds);
+  if (request.times && (build_only || request.shard.count > 0)) {
+    throw Error(
+        "--time compares variants on one machine, so it goes with neither --shard nor "
+        "--build-only");
   }
   if (!gpu.empty()) request.target_sm = parse_gpu(gpu);
   if (build_only) request.stage = study::Stage::build_only;

@@ -80,9 +80,12 @@ Strings read_precisions(const Json& json, const std::string& place) {
 }
 
 Block read_block(const Json& json, const std::string& place, const Catalog& known) {
-  require_keys(json, {"about", "compilers", "precisions", "axes", "each"}, place);
+  require_keys(json, {"about", "compilers", "precisions", "axes", "each", "only_pairs"}, place);
   Block block{.axes = read_value_sets(json.value("axes", Json::object()), place + ".axes", known),
               .each = read_value_sets(json.value("each", Json::object()), place + ".each", known)};
+  const Json only_pairs = json.value("only_pairs", Json(false));
+  if (!only_pairs.is_boolean()) throw Error("{}.only_pairs: expected true or false", place);
+  block.only_pairs = only_pairs;
   Strings axes;
   for (const ValueSets* sets : {&block.axes, &block.each}) {
     for (const auto& [axis, values] : *sets) axes.push_back(axis);

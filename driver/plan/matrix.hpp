@@ -17,7 +17,8 @@ struct Block {
   Strings compilers;  ///< Families or ids. If empty, every compiler that has the block's axes.
   ValueSets axes;
   ValueSets each;
-  Strings precisions;  ///< If empty, all precisions are used.
+  Strings precisions;       ///< If empty, all precisions are used.
+  bool only_pairs = false;  ///< If true, only so many are kept that each pair of values occurs.
 };
 
 struct Matrix {

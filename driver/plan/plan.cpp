@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "driver/plan/pairs.hpp"
 #include "support/error.hpp"
 
 namespace fpmatrix::plan {
@@ -67,6 +68,7 @@ const std::vector<Block>& blocks_for(const toolchain::Compiler& compiler, const 
 PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
                        const std::vector<toolchain::Compiler>& compilers, const Catalog& known) {
   PrecisionLimits found;
+  PrecisionLimits for_pairs;
   for (const toolchain::Compiler& compiler : compilers) {
     for (const Block& block : blocks_for(compiler, matrix, selection, compilers)) {
       refuse_if_huge(block_size(block), matrix);
@@ -81,12 +83,20 @@ PrecisionLimits expand(const Matrix& matrix, const Selection& selection,
         const auto excludes = [&](const ValueSets& entry) { return matches(configuration, entry); };
         if (matches(configuration, selection.axes) &&
             std::none_of(matrix.exclude.begin(), matrix.exclude.end(), excludes)) {
-          append(found[configuration], block.precisions.empty() ? Strings{"*"} : block.precisions);
+          append((block.only_pairs ? for_pairs : found)[configuration],
+                 block.precisions.empty() ? Strings{"*"} : block.precisions);
         }
       }
       refuse_if_huge(found.size(), matrix);
     }
   }
+  const auto variants_in = [](const PrecisionLimits& limits) {
+    std::vector<Configuration> variants;
+    for (const auto& entry : limits) variants.push_back(entry.first);
+    return variants;
+  };
+  for (const Configuration& chosen : covering_pairs(variants_in(for_pairs), variants_in(found)))
+    append(found[chosen], for_pairs.at(chosen));
   return found;
 }
 

@@ -1,6 +1,7 @@
 #include "driver/report/terminal_diff.hpp"
 
 #include "driver/code/diff.hpp"
+#include "driver/report/program_diff.hpp"
 #include "driver/report/results/document.hpp"
 #include "driver/report/results/saved_code.hpp"
 #include "support/error.hpp"
@@ -191,9 +192,11 @@ class DiffPrinter {
 void print_diff(const DiffArguments& arguments, const Painter& paint) {
   const Json document = results::load(arguments.folder);
   try {
+    if (document.at("study").at("input") == "program")
+      return print_program_diff(arguments, document, paint);
     DiffPrinter(arguments, document, paint).print();
   } catch (const Json::exception& error) {
-    throw Error("{}: not as a study of kernels writes it: {}",
+    throw Error("{}: not as a study writes it: {}",
                 results::results_file(arguments.folder).string(), error.what());
   }
 }

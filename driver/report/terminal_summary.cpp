@@ -6,6 +6,7 @@
 #include <set>
 
 #include "driver/report/results/document.hpp"
+#include "driver/report/terminal_recommendation.hpp"
 #include "support/text.hpp"
 
 namespace fpmatrix::report {
@@ -48,7 +49,9 @@ std::string troubles(const Json& document, const Painter& paint) {
   int count = 0;
   for (const Json& variant : document["variants"]) {
     const std::string status = variant["status"];
-    if (variant["role"] != "matrix" || !results::has_failed(variant)) continue;
+    if (variant["role"] != "matrix" || !results::has_failed(variant) ||
+        contains(document["summary"].value("failing", Json::array()), variant["id"]))
+      continue;
     if (++count > most_shown) continue;
     text += fmt::format("  {} {}: {}\n", paint(TextColour::red, status), text_of(variant["id"]),
                         variant.value("reason", ""));
@@ -124,7 +127,8 @@ std::string agreement(const Json& document) {
 std::string terminal_summary(const Json& document, const Painter& paint) {
   const Json& summary = document["summary"];
   const Json& findings = summary["findings"];
-  std::string text = paint(TextColour::bold, "Variants") + "\n" + variant_counts(summary) +
+  std::string text = terminal_recommendation(document, paint) +
+                     paint(TextColour::bold, "Variants") + "\n" + variant_counts(summary) +
                      troubles(document, paint);
   text += "\n" + paint(TextColour::bold, fmt::format("Results differ in {} of {}",
                                                      text_of(summary["cases_that_differ"]),
@@ -141,6 +145,8 @@ std::string terminal_summary(const Json& document, const Painter& paint) {
   }
   text += agreement(document);
   const Json& study = document["study"];
+  for (const Json& left_out : study.value("not_tried", Json::array()))
+    text += "Not tried: " + text_of(left_out) + ".\n";
   if (study.contains("pending")) {
     text += fmt::format("{} {}\n", paint(TextColour::yellow, "Not finished:"),
                         text_of(study["pending"]));

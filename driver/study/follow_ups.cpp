@@ -75,7 +75,7 @@ void FollowUps::run_until_done(const std::string& label,
     for (std::size_t k = 0; k < open.size(); ++k) {
       for (const auto& wanted : asked[k]) requests[wanted].push_back(open[k]->index);
     }
-    subject_.run_follow_ups(requests, label);
+    if (!request_.is_out_of_time()) subject_.run_follow_ups(requests, label);
     std::vector<CaseStudy*> still_open;
     for (std::size_t k = 0; k < open.size(); ++k) {
       for (const auto& wanted : asked[k]) note(*open[k], wanted);

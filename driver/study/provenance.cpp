@@ -20,6 +20,12 @@ void add_provenance(Json& document, const StudyRequest& request, const StudySetu
         "No cause was looked for. To finish, run the study again without --no-explain.";
     return;
   }
+  if (request.is_out_of_time()) {
+    study["pending"] = fmt::format(
+        "The budget ended with {} left. To finish, run the study again; it reuses its builds.",
+        counted(pending, "finding"));
+    return;
+  }
   const std::string resume = shell_join({"fpmatrix", "study", "--resume", request.output});
   const std::string remedy =
       study["input"] == "program"

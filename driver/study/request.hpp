@@ -3,6 +3,7 @@
 #include <string>
 
 #include "driver/experiment/stage.hpp"
+#include "support/interrupt.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -20,7 +21,8 @@ using experiment::Stage;
 struct StudyRequest {
   Strings inputs;
   Strings kernels;
-  std::string matrix = "default";
+  /// If empty, it is "default", or "large" for a program that is slow to build.
+  std::string matrix;
   Strings compilers;
   Strings axes;
   Strings variants;
@@ -36,6 +38,9 @@ struct StudyRequest {
   Strings compiler_launcher;
   int target_sm = 0;
   bool groups_only = false;  ///< If true, a program's results are grouped but not explained.
+  bool times = false;        ///< Whether to time a program's variants, and recommend one.
+  double budget_seconds = 0;
+  Deadline::Time deadline = Deadline::Time::max();  ///< When the budget is spent.
   Stage stage = Stage::whole;
   Shard shard;
   /// The command line, as a saved study stores it. See saved_study.hpp.
@@ -44,6 +49,7 @@ struct StudyRequest {
   Json saved;
   std::vector<fs::path> saved_in;
 
+  [[nodiscard]] bool is_out_of_time() const { return std::chrono::steady_clock::now() >= deadline; }
   [[nodiscard]] bool is_resumed() const { return !saved.is_null(); }
   /// Returns the folder that caches builds, inputs and outputs for the next run.
   [[nodiscard]] fs::path work_folder() const { return fs::path(output) / "work"; }

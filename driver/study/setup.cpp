@@ -64,7 +64,8 @@ StudySetup::StudySetup(const StudyRequest& request) : backends(machine) {
     restore_setup(request, *this);
     return;
   }
-  const plan::Matrix matrix = plan::load_matrix(request.matrix, plan::catalog());
+  const plan::Matrix matrix =
+      plan::load_matrix(request.matrix.empty() ? "default" : request.matrix, plan::catalog());
   plan::Selection selection{.axes = plan::parse_axis_filters(request.axes, plan::catalog()),
                             .variants = request.variants};
   compilers = toolchain::discover_compilers();
@@ -74,6 +75,7 @@ StudySetup::StudySetup(const StudyRequest& request) : backends(machine) {
   }
   matrix_name = request.variants.empty() ? matrix.name : "named variants";
   plan = plan::make_plan(matrix, selection, compilers, plan::catalog());
+  selected = selection;
   if (request.precisions.empty()) {
     precision_limits = plan::precision_limits(matrix, selection, compilers, plan::catalog());
   }

@@ -19,6 +19,7 @@ struct StudySetup {
   std::vector<toolchain::Compiler> compilers;
   std::string matrix_name;
   std::vector<plan::Configuration> plan;   ///< The baseline is first.
+  plan::Selection selected;                ///< The filters that the plan was made with.
   plan::PrecisionLimits precision_limits;  ///< Empty if the request names precisions itself.
   std::string why_no_builds;  ///< Why a resumed study cannot build here. Empty if it can.
 };

@@ -39,7 +39,7 @@ StudyContext::StudyContext(const StudyRequest& request, const StudySetup& setup)
 
 Json run_study(StudyContext& context, StudySubject& subject) {
   const StudyRequest& request = context.request;
-  Variants plan = share_of(context.setup.plan, request.shard);
+  Variants plan = subject.affordable(share_of(context.setup.plan, request.shard));
   context.prober.probe(plan);
   for (plan::Configuration& variant : plan) variant = context.prober.supported(variant);
 

@@ -32,6 +32,8 @@ class StudySubject {
  public:
   virtual ~StudySubject() = default;
 
+  /// Returns the variants to run, which are fewer than planned if those would take too long.
+  virtual Variants affordable(const Variants& plan) { return plan; }
   /// Builds and runs the plan. Returns the cases, each with its name and with no observations yet.
   virtual CaseStudies run_matrix(const Variants& plan) = 0;
   /// Builds and runs variants beyond the plan, as far as that can be done here.

@@ -1,6 +1,7 @@
 #include "driver/toolchain/compiler.hpp"
 
 #include <cstdlib>
+#include <fstream>
 #include <regex>
 
 #include "driver/toolchain/command_line.hpp"
@@ -51,6 +52,12 @@ Architecture target_of(const Compiler& compiler, std::string_view version_text) 
 }
 
 }  // namespace
+
+bool Compiler::is_script() const {
+  std::string start(4, ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start != "\177ELF";
+}
 
 Strings Compiler::command(const Strings& words) const {
   Strings all{path};

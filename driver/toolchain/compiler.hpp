@@ -29,6 +29,10 @@ struct Compiler {
   [[nodiscard]] bool is_cross() const { return architecture != native_architecture; }
   [[nodiscard]] int major() const { return std::stoi(version); }
   [[nodiscard]] const Family& traits() const { return family_named(family); }
+  /// Whether it is a script, which may do anything with its arguments.
+  [[nodiscard]] bool is_script() const;
+  /// Whether it should be started once for many commands. See kernels/runners/compiler_server.hpp.
+  [[nodiscard]] bool may_use_server() const { return traits().starts_slowly && !is_script(); }
   /// Whether it compiles CUDA, and hands host code to another compiler.
   [[nodiscard]] bool is_cuda() const { return !traits().host.empty(); }
 };

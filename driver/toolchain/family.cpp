@@ -108,6 +108,7 @@ std::pair<int, Family> load_family(const std::string& name) {
     family.variables = json.at("variables");
     family.flags = read_added_flags(json.value("flags", Json::object()));
     family.warns_of_aliasing = json.value("warns_of_aliasing", false);
+    family.starts_slowly = json.value("starts_slowly", false);
     family.patches = json.value("patches", Strings());
     if (json.contains("precompiled_headers")) {
       family.precompiled_headers = read_header_rules(json["precompiled_headers"]);

@@ -77,6 +77,7 @@ struct Family {
   Strings variables;          ///< The environment variables that affect its output.
   AddedFlags flags;
   bool warns_of_aliasing = false;
+  bool starts_slowly = false;
   Strings patches;  ///< The kinds of source patch that it understands.
   std::optional<PrecompiledHeaderRules> precompiled_headers;
   std::map<std::string, OptionRule> options;  ///< Each spelling of an option is a key.

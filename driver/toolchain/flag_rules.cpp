@@ -67,6 +67,7 @@ void add_experiments(FlagRules& rules, const Json& section) {
 
 void add_section(FlagRules& rules, const Json& section) {
   append(rules.defaults, section.value("defaults", Strings()));
+  append(rules.known_to_work, section.value("known_to_work", Strings()));
   append(rules.list_passes, section.value("list_passes", Strings()));
   append(rules.likely_passes, section.value("likely_passes", Strings()));
   add_rewrites(rules.aliases, part_of(section, "aliases"));

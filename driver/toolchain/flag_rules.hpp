@@ -50,7 +50,8 @@ struct Reported {
 struct FlagRules {
   const Family* family = nullptr;
   Compiler compiler;
-  bool asks = false;  ///< Whether flags are checked against the compiler before they are tried.
+  bool asks = false;      ///< Whether flags are checked against the compiler before they are tried.
+  Strings known_to_work;  ///< Axes, or `axis=value`, that a study need not probe.
   std::vector<Reported> reported;
   Strings defaults;
   std::vector<Rewrite> aliases;

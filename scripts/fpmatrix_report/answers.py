@@ -4,6 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from .shipping import shipping_answers
 from .study import Json, Study, case_name
 from .wording import Code, Phrase, Strong, counted, in_sentence, listed
 
@@ -137,12 +138,14 @@ def _agreement(study: Study) -> Phrase:
 
 
 def answers(study: Study) -> list[Answer]:
-    return [
+    shipping = [Answer(*each) for each in shipping_answers(study)]
+    usual = [
         Answer("How many results?", _distinct(study)),
         Answer("Which choices cause them?", _causes(study)),
         Answer("Which is closest to exact?", _closest(study)),
         Answer("Do CPU and GPU agree?", _agreement(study)),
     ]
+    return shipping + (usual[:2] if "fastest" in study.summary else usual)
 
 
 def missing_view(study: Study, view: str) -> str:
@@ -164,6 +167,7 @@ def notices(study: Study) -> list[Phrase]:
     if pending := asked.get("pending"):
         parts = (Code(part) if k % 2 else part for k, part in enumerate(pending.split("`")))
         found.append([Strong("Not finished."), " ", *parts])
+    found += [[Strong("Not tried:"), f" {left_out}."] for left_out in asked.get("not_tried", ())]
     troubles = Counter(each["status"] for each in study.matrix if each["status"] not in _UNTROUBLED)
     if troubles:
         counts = [f"{n:,} {STATUS_WORDS.get(status, status)}" for status, n in troubles.items()]

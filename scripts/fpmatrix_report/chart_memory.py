@@ -19,11 +19,12 @@ def _keys(study: Study) -> list[str]:
     edition = hashlib.sha256(matplotlib.__version__.encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         edition.update(source.read_bytes())
+    times = [variant for variant in study.variants.values() if "time" in variant]
     keys = []
     for case in study.cases:
         on_gpu = [study.on_gpu(name) for name in case.get("nanoseconds", ())]
         digest = edition.copy()
-        digest.update(json.dumps([case, on_gpu]).encode())
+        digest.update(json.dumps([case, on_gpu, times]).encode())
         keys.append(digest.hexdigest())
     return keys
 

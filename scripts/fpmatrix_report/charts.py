@@ -33,10 +33,16 @@ CAPTIONS = {
         "Each result's quickest variant, with its least and greatest time; ticks are the slower "
         "ones. The filled marks on the line are the best trade-offs. Triangles are GPU builds.",
     ),
+    "speed": (
+        "Speed against difference",
+        "Each mark is a distinct binary, with the 95% interval of its time. The blue ones are "
+        "recommended, and letters name results. A change that is no number is drawn at the top.",
+    ),
 }
 
 _MOST_ROWS = 8
 _LEAST_ULP = 0.1
+_LEAST_DIFFERENCE, _NO_DIFFERENCE = 1e-17, 1e-19
 
 
 def has_ulp(case: Json) -> bool:
@@ -158,6 +164,40 @@ def draw_tradeoff(axes: Axes, study: Study, case: Json) -> None:
     frame(axes, x, y)
 
 
+def has_speed(case: Json) -> bool:
+    return bool(case.get("is_timed"))
+
+
+def draw_speed(axes: Axes, study: Study, case: Json) -> None:
+    results, best = result_of_variant(case), study.summary["fastest"]
+    chosen = [name for name in (best["identical"], best["within_rounding"]) if name]
+    times = {name: variant["time"] for name, variant in study.variants.items() if "time" in variant}
+
+    def difference(name: str) -> float:
+        worst = results[name]["outputs"]["worst"]
+        return (
+            log(worst[0].get("relative", 1), _LEAST_DIFFERENCE, 1) if worst else log(_NO_DIFFERENCE)
+        )
+
+    place = {name: (log(time["seconds"] * 1e9), difference(name)) for name, time in times.items()}
+    ends = {name: [log(time[end] * 1e9) for end in ("low", "high")] for name, time in times.items()}
+    x = log_scale("run time", [point[0] for point in place.values()], duration)
+    names: dict[float, str] = {exponent: power(10.0**exponent) for exponent in range(-16, 1, 4)}
+    y = Scale("largest relative difference", -20.5, 1, {log(_NO_DIFFERENCE): "none", **names})
+    segments(
+        axes, (((ends[name][0], h), (ends[name][1], h)) for name, (_, h) in place.items()), FAINT
+    )
+    others = (point for name, point in place.items() if name not in chosen)
+    marks(axes, others, "o", color=MUTED, markerfacecolor=PAPER, markersize=4.5, zorder=4)
+    marks(axes, (place[name] for name in chosen), "o", color=BLUE, zorder=5)
+    for index, result in enumerate(case["results"][:_MOST_ROWS]):
+        if points := sorted(place[name] for name in result["variants"] if name in place):
+            label(
+                axes, (points[0][0], points[0][1] + 0.6), result_label(index), "center bottom", INK
+            )
+    frame(axes, x, y)
+
+
 def lone_findings(study: Study) -> dict[str, list[Json]]:
     """Returns, by mechanism, the confirmed findings with that sole cause and a measured size."""
     found: dict[str, list[Json]] = {each["mechanism"]: [] for each in study.summary["mechanisms"]}
@@ -200,4 +240,5 @@ CASE_CHARTS: dict[str, Chart] = {
     "ulp": (has_ulp, draw_ulp),
     "growth": (has_growth, draw_growth),
     "tradeoff": (has_tradeoff, draw_tradeoff),
+    "speed": (has_speed, draw_speed),
 }

@@ -131,7 +131,8 @@ def _view(study: Study, finding: Json, impact_text: str) -> FindingView:
     causes = finding["causes"]
     families = [study.variants[variant]["compiler"] for variant in finding["variants"]]
     spellings = (
-        study.spelling(cause["choices"], study.variants[cause["variant"]]["toolchain"])
+        " ".join(cause.get("flags", ()))
+        or study.spelling(cause["choices"], study.variants[cause["variant"]]["toolchain"])
         for cause in causes
     )
     return FindingView(

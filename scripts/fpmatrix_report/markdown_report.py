@@ -168,7 +168,7 @@ def _result_key(study: Study, chart: str) -> str:
     for case in sheet_cases(study, chart):
         names: list[list[str]] = []
         for index, result in enumerate(case["results"]):
-            if chart == "ulp" and index in shown_results(case):
+            if chart == "speed" or (chart == "ulp" and index in shown_results(case)):
                 causes = (study.titles(f["mechanisms"]) for f in study.findings_of(case, result))
                 names.append([Strong(result_label(index)), " ", next(causes, "baseline")])
             for variant in case.get("frontier", []) if chart == "tradeoff" else []:
@@ -180,7 +180,7 @@ def _result_key(study: Study, chart: str) -> str:
 
 def picture(study: Study, chart: str) -> str:
     title, caption = CAPTIONS[chart]
-    key = _result_key(study, chart) if chart in ("ulp", "tradeoff") else ""
+    key = _result_key(study, chart) if chart in ("ulp", "tradeoff", "speed") else ""
     return md.blocks(md.image(title, f"figures/{chart}.png"), caption, key)
 
 

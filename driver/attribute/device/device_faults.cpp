@@ -1,6 +1,8 @@
 #include <regex>
 
 #include "driver/attribute/device/device_search.hpp"
+
+#include <fmt/format.h>
 #include "driver/attribute/undefined/faults.hpp"
 #include "driver/code/syntax.hpp"
 #include "support/resources.hpp"

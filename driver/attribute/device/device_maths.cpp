@@ -1,5 +1,7 @@
 #include "driver/attribute/device/device_maths.hpp"
 
+#include <fmt/format.h>
+
 #include <regex>
 
 #include "driver/attribute/device/device_search.hpp"

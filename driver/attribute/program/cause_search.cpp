@@ -52,11 +52,12 @@ class ExplainSearch {
 
  private:
   void explain_differences(const SearchOptions& options) {
+    offers_quick_fix_ = options.finds_lines;
     find_causes();
     if (too_narrow_) return;
     options.before_lines();
     const bool pins_restore =
-        !rounding_.empty() &&
+        !rounding_.empty() && options.finds_lines &&
         confirm_lines(experiments_, code_, edited_sources_, rounding_, proved_);
     experiments_.progress().begin_stage("naming the mechanisms");
     for (Suspect& suspect : rounding_) {
@@ -83,7 +84,7 @@ class ExplainSearch {
           attribute::ProofStatus::confirmed;
       report_lines(experiments_, code_, suspect);
     }
-    if (result_.fix) {
+    if (result_.fix && options.finds_lines) {
       experiments_.progress().begin_stage("narrowing and timing the fix");
       result_.fix->files = narrowest_scope(experiments_, *result_.fix);
       time_fix(experiments_, *result_.fix);
@@ -94,14 +95,14 @@ class ExplainSearch {
 
   void find_causes() {
     const bool builds_slowly = code_.is_large() || has_much_code(experiments_);
-    if (builds_slowly) offer_quick_fix(experiments_, code_, proved_);
+    if (builds_slowly && offers_quick_fix_) offer_quick_fix(experiments_, code_, proved_);
     experiments_.progress().begin_stage("finding the flags");
     Suspects remainders;
     const auto show = [&](Suspect& suspect) {
       // A suspect with a switch is named at once, so any other mechanism has to be ruled out first.
       if (suspect.has_switch()) try_reversals_on(suspect, remainders);
       proved_.add_cause(named_early(suspect));
-      if (suspect.id != 1) return;
+      if (suspect.id != 1 || !offers_quick_fix_) return;
       offer_quick_fix(experiments_, code_, proved_);
       experiments_.progress().begin_stage("finding the flags");
     };
@@ -381,6 +382,7 @@ class ExplainSearch {
   std::optional<WholeFix> usual_fix_;  ///< Set if the usual causes account for everything.
   Explanation result_;
   bool too_narrow_ = false;
+  bool offers_quick_fix_ = true;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ struct SearchOptions {
   bool host_against_device = false;  ///< See ExplainRequest.
   /// It is called once the flags and a fix are known, before the slow search for lines.
   std::function<void()> before_lines;
+  bool finds_lines = true;
 };
 
 /// Runs the stages of the search once: flags, faults, lines and the fix. Returns nothing if the

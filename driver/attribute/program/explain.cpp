@@ -28,7 +28,9 @@ class Explainer {
         experiments_(experiments),
         code_(experiments),
         proved_(request, experiments),
-        weighing_(experiments, request.deadline) {}
+        weighing_(experiments, request.deadline) {
+    weighing_.is_patient = request.needs_verdict;
+  }
 
   Explanation run() {
     std::optional<Explanation> answer;
@@ -39,7 +41,7 @@ class Explainer {
                    : search_two_runs();
       if (!answer->complete) throw Interrupted();
       if (answer->verdict == "identical") require_sound_agreement(experiments_);
-      if (request_.weighs) weighing_.complete(code_, *answer);
+      if (request_.weighs) weighing_.complete(request_.needs_verdict ? nullptr : &code_, *answer);
     } catch (const Interrupted&) {
       const Explanation partial = proved_.explanation();
       if (answer) answer->complete = answer->verdict == "identical";
@@ -54,7 +56,7 @@ class Explainer {
 
  private:
   Explanation search() {
-    if (is_slow()) offer_quick_fix(experiments_, code_, proved_);
+    if (is_slow() && request_.finds_lines) offer_quick_fix(experiments_, code_, proved_);
     const std::optional<Subset> sources = narrow_to_sources(experiments_);
     experiments_.narrow_to(sources);
     Strings files = shown_paths(experiments_, sources.value_or(Subset()));
@@ -100,14 +102,14 @@ class Explainer {
   /// are too few to explain the difference.
   std::optional<Explanation> search_open_sources() {
     const auto weigh_early = [&] {
-      if (request_.weighs && is_slow())
+      if (request_.weighs && request_.finds_lines && is_slow())
         proved_.set_significance(weighing_.weigh_early(proved_.explanation()));
     };
     EditedSources edited_sources(experiments_);
     std::optional<Explanation> result;
     for (int round = 1; round <= most_rounds; ++round) {
       result = search_for_causes(experiments_, code_, edited_sources, proved_,
-                                 {request_.host_against_device, weigh_early});
+                                 {request_.host_against_device, weigh_early, request_.finds_lines});
       if (!result) return std::nullopt;
       experiments_.progress().begin_stage("running A and B again");
       if (result->differences.count == 0 || !experiments_.find_more_noise()) break;

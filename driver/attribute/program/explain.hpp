@@ -12,6 +12,10 @@ struct ExplainRequest : experiment::ProgramPair {
   bool host_against_device = false;
   bool joins_patches = false;  ///< Whether to fill in Explanation::patch.
   bool weighs = false;  ///< Whether to fill in Explanation::significance and Explanation::trace.
+  /// If true, `weighs` gives the verdict more time, and leaves out the trace and the nearer build.
+  bool needs_verdict = false;
+  /// If false, the search ends with the flags, the mechanisms and the fix.
+  bool finds_lines = true;
   bool shows_all_digits = false;  ///< Whether to compare the values behind the printed digits.
   /// When to stop the search. A and B are built and compared however long that takes.
   Deadline::Time deadline = Deadline::Time::max();

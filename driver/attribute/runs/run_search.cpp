@@ -155,7 +155,7 @@ class RunSearch {
     if (!cause) return cause;
     const Places left = std::exchange(pair.open, before);
     std::erase_if(pair.open, [&](auto& place) { return left.contains(place); });
-    const std::optional<Cause> fused = fused_in_binaries(pair, cause->binaries);
+    std::optional<Cause> fused = fused_in_binaries(pair, cause->binaries);
     const bool is_all_fusion = fused && pair.open.empty();
     pair.open = left;
     if (is_all_fusion) return fused;

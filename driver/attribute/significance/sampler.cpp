@@ -26,7 +26,7 @@ bool needs_coarse_grain(const experiment::ProgramExperiments& experiments, doubl
 
 RoundingSampler::RoundingSampler(experiment::ProgramExperiments& experiments,
                                  const experiment::AllDigits& outputs, bool is_b,
-                                 Deadline::Time deadline)
+                                 Deadline::Time deadline, bool is_patient)
     : experiments_(experiments),
       digits_(outputs.digits()),
       seconds_left_(allowance(usual_allowance(experiments), deadline)),
@@ -34,6 +34,8 @@ RoundingSampler::RoundingSampler(experiment::ProgramExperiments& experiments,
       build_(experiments, is_b ? experiments.whole_b() : experiments.whole_a(),
              is_coarse_ ? assembly::Grain::coarse : assembly::Grain::fine),
       noise_(outputs, is_b ? outputs.of_b() : outputs.of_a().reference()) {
+  if (constexpr double runs = 200; is_patient && deadline == Deadline::Time::max())
+    seconds_left_ = std::max(seconds_left_, runs * experiments.slowest_run().cpu_seconds);
   program::Limits limits = program::limits_from(experiments.slowest_run(), 100, 2);
   limits.cpu_seconds = seconds_left_ / fewest_samples;
   const program::Run check = build_.run({PerturbedBuild::unperturbed}, limits, digits_).front();

@@ -10,9 +10,10 @@ namespace fpmatrix::explain {
 class RoundingSampler {
  public:
   /// Builds the side, and checks that it prints as before if nothing is perturbed. Throws Error,
-  /// with the reason, if that fails or takes too long.
+  /// with the reason, if that fails or takes too long. A patient one waits even for a program
+  /// that is all arithmetic.
   RoundingSampler(experiment::ProgramExperiments& experiments, const experiment::AllDigits& outputs,
-                  bool is_b, Deadline::Time deadline);
+                  bool is_b, Deadline::Time deadline, bool is_patient = false);
 
   /// Goes on until there have been so many runs with random rounding, or the allowance is spent.
   void sample_up_to(int runs);

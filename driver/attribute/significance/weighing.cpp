@@ -35,7 +35,7 @@ bool Weighing::start(std::optional<RoundingSampler>& sampler, bool is_b) {
   if (is_b && (!outputs_->of_b().finished || troubles_[0] == RoundingSampler::too_slow))
     return false;
   try {
-    sampler.emplace(experiments_, *outputs_, is_b, deadline_);
+    sampler.emplace(experiments_, *outputs_, is_b, deadline_, is_patient);
   } catch (const Error& error) {
     trouble = first_error(error.what());
   }
@@ -142,7 +142,7 @@ Significance Weighing::weigh_early(const Explanation& partial) {
   return result;
 }
 
-void Weighing::complete(experiment::CodeView& code, Explanation& answer) {
+void Weighing::complete(experiment::CodeView* code, Explanation& answer) {
   Significance& significance = answer.significance.emplace(weigh(answer));
   // A count of hidden differences says more than the note that there may be some.
   if (significance.hidden > 0) {
@@ -151,9 +151,9 @@ void Weighing::complete(experiment::CodeView& code, Explanation& answer) {
         "too few digits are printed to show the difference in {}; --all-digits compares them",
         counted(significance.hidden, answer.differences.count > 0 ? "more output" : "output")));
   }
-  if (answer.differences.count == 0) return;
+  if (answer.differences.count == 0 || code == nullptr) return;
   experiments_.progress().begin_stage("tracing where the runs part");
-  answer.trace = find_divergence(experiments_, code, *outputs_, answer, deadline_);
+  answer.trace = find_divergence(experiments_, *code, *outputs_, answer, deadline_);
   if (!own_ || is_of_b_ || share_of_rounding(answer) == RoundingShare::none) return;
   experiments_.progress().begin_stage("running in higher precision");
   significance.nearer = find_nearer(experiments_, *outputs_, own_->noise(), deadline_);

@@ -16,8 +16,11 @@ class Weighing {
   /// Returns the verdict for an answer whose causes may still change.
   Significance weigh_early(const Explanation& partial);
   /// Adds to a finished answer the verdict, where the runs part, and which build is nearer the
-  /// truth. If it throws Interrupted, the answer keeps what was found.
-  void complete(experiment::CodeView& code, Explanation& answer);
+  /// truth. Without `code` it adds the verdict alone. If it throws Interrupted, the answer keeps
+  /// what was found.
+  void complete(experiment::CodeView* code, Explanation& answer);
+
+  bool is_patient = false;  ///< See RoundingSampler.
 
  private:
   Significance weigh(const Explanation& answer);

@@ -65,7 +65,7 @@ ProgramExperiments::ProgramExperiments(const ProgramPair& pair, const fs::path& 
       comparison_options_(pair.comparison_options),
       runner_(pair.program, scratch / "runs"),
       saved_(pair.saved_runs) {
-  progress_.begin_stage("building A and B");
+  progress_.begin_stage(pair.prebuilt_a ? "running the program" : "building A and B");
   const double cpu_before = cpu_seconds_used();
   if (pair.prebuilt_a) adopt(a(), *pair.prebuilt_a);
   const std::array<program::Built, 2> sides = build_sides();

@@ -1,5 +1,7 @@
 #include "driver/experiment/runs/device_calls.hpp"
 
+#include <fmt/format.h>
+
 #include "driver/experiment/program/own_flags.hpp"
 #include "driver/experiment/program/switched_builds.hpp"
 #include "support/process.hpp"

@@ -21,7 +21,7 @@ std::int64_t new_code_address(const LoadedFile& binary) {
 
 /// Returns the instruction with an operand that is relative to rip made to name its address.
 std::string movable(std::string_view text) {
-  const std::string instruction(trim(code::take_until(text, '#')));
+  std::string instruction(trim(code::take_until(text, '#')));
   const std::size_t base = instruction.find("(%rip)");
   if (base == std::string::npos) return instruction;
   return fmt::format("{} binary+0x{}{}", instruction.substr(0, instruction.find(' ')),

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "driver/plan/catalog.hpp"
+#include "driver/report/results/recommendation.hpp"
 
 namespace fpmatrix::results {
 namespace {
@@ -162,15 +163,17 @@ Json summarise(const Json& document) {
               {"results", results}};
     }
   }
-  return {{"variants", count_variants(document)},
-          {"cases", compared},
-          {"cases_that_differ", differing},
-          {"distinct_results", distinct},
-          {"most_results", most},
-          {"findings", count_findings(document)},
-          {"mechanisms", rank_mechanisms(document)},
-          {"closest", closest_to_exact(document)},
-          {"cpu_gpu", cpu_against_gpu(document)}};
+  Json summary{{"variants", count_variants(document)},
+               {"cases", compared},
+               {"cases_that_differ", differing},
+               {"distinct_results", distinct},
+               {"most_results", most},
+               {"findings", count_findings(document)},
+               {"mechanisms", rank_mechanisms(document)},
+               {"closest", closest_to_exact(document)},
+               {"cpu_gpu", cpu_against_gpu(document)}};
+  if (document["study"]["input"] == "program") summary.update(recommendation(document));
+  return summary;
 }
 
 }  // namespace fpmatrix::results

@@ -18,7 +18,9 @@ const std::string cache_key_file = "finished";
 FinishedStudy::FinishedStudy(const StudyRequest& request, const StudySetup& setup,
                              const std::vector<kernel::KernelFile>& kernels)
     : request_(request) {
-  if (!takes_shortcuts || request.command.is_null() || is_to_be_saved(request)) return;
+  if (!takes_shortcuts || request.command.is_null() || is_to_be_saved(request) ||
+      request.budget_seconds > 0)
+    return;
   Digest digest;
   digest.add(digest_of_file_dates({"variants", "kernels/libraries"}))
       .add(dump_json(request.command));

@@ -73,6 +73,49 @@ Json causes_json(const CaseStudy& study, const Variants& variants) {
   return causes;
 }
 
+/// Returns the choices of the matrix that stand for the flags of the explanation's causes.
+Strings choices_for(const Json& causes, const plan::Configuration& variant) {
+  Strings choices;
+  for (const plan::Axis& axis : variant.axis_set().axes) {
+    // The variant's own value goes first.
+    Strings values = axis.value_names();
+    values.insert(values.begin(), variant.value(axis));
+    const auto is_meant = [&](const std::string& value) {
+      if (value == axis.default_value() || axis.undo_only) return false;
+      const Strings& spelled = variant.with(axis, value).spelling(axis).compile;
+      return std::any_of(causes.begin(), causes.end(), [&](const Json& cause) {
+        const Strings flags = cause.at("flags");
+        if (cause.at("mechanism") == "flush-to-zero")
+          return contains(axis.mechanisms, "flush-to-zero");
+        const auto end = value == variant.value(axis) && axis.ordered
+                             ? spelled.end()
+                             : spelled.begin() + (spelled.empty() ? 0 : 1);
+        return std::find_first_of(spelled.begin(), end, flags.begin(), flags.end()) != end;
+      });
+    };
+    if (const auto value = std::find_if(values.begin(), values.end(), is_meant);
+        value != values.end())
+      choices.push_back(axis.name + "=" + *value);
+  }
+  return choices;
+}
+
+/// Returns the finding's one cause if `explain` has found its minimal flags, and otherwise its
+/// minimal variants.
+Json minimal_causes(const CaseStudy& study, const Variants& variants, const Json& part) {
+  const Json causes = part.value("explanation", Json::object()).value("causes", Json::array());
+  Strings flags;
+  for (const Json& cause : causes) {
+    for (const std::string& flag : cause.at("flags").get<Strings>()) {
+      if (!contains(flags, flag)) flags.push_back(flag);
+    }
+  }
+  const Strings choices = choices_for(causes, variants.front());
+  if (flags.empty() || choices.empty()) return causes_json(study, variants);
+  return Json::array(
+      {{{"variant", variants.front().id()}, {"choices", choices}, {"flags", flags}}});
+}
+
 /// Groups the variants of one result by the mechanisms and status of their explanations. Each group
 /// comes with the explanation of its simplest variant.
 std::vector<std::pair<Json, Variants>> by_explanation(const CaseStudy& study, const Group& group,
@@ -154,7 +197,7 @@ void add_program_findings(Json& document, const std::string& program, const Case
                       {"reproduce", reproduce(variants.front())},
                       {"variants", ids_of(variants)}};
       finding.update(part);
-      finding["causes"] = causes_json(study, variants);
+      finding["causes"] = minimal_causes(study, variants, part);
       finding["reversal"] = nullptr;
       document["findings"].push_back(std::move(finding));
     }

@@ -1,9 +1,14 @@
 #include "driver/study/program/program_matrix.hpp"
+#include "driver/code/reader.hpp"
 #include "driver/experiment/program/source_lines.hpp"
 #include "driver/intervene/source/pin/libclang_search.hpp"
 #include "driver/report/results/document.hpp"
 #include "driver/study/program/packed_program.hpp"
 #include "driver/study/program/program_outcomes.hpp"
+#include "driver/study/program/timing.hpp"
+#include "driver/subject/backend/steps.hpp"
+#include "driver/subject/program/device_code.hpp"
+#include "driver/subject/program/drivers.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/resources.hpp"
@@ -65,6 +70,64 @@ ProgramMatrix::ProgramMatrix(StudyContext& context, const ProgramInput& input,
     restore(request_.saved.at("work"));
   } else {
     program::keep_standard_input(*program_, scratch_ / "stdin");
+  }
+}
+
+bool ProgramMatrix::build_baseline(const plan::Configuration& variant) {
+  const int before = compiles_;
+  build({variant}, "baseline");
+  return compiles_ > before;
+}
+
+void ProgramMatrix::time_variants() {
+  const std::string strict_result = outcomes_.at(plan_.front().id()).at("result");
+  std::vector<fs::path> executables;
+  std::vector<bool> strict;
+  for (const auto& [id, outcome] : outcomes_) {
+    const fs::path& executable = builds_.at(id).executable;
+    if (outcome.contains("failure") || contains(executables, executable)) continue;
+    executables.push_back(executable);
+    strict.push_back(outcome.at("result") == strict_result);
+  }
+  const program::Limits limits = program::limits_from(experiments_->slowest_run(), 100, 10);
+  std::set<fs::path> unreliable;
+  const auto run = [&](std::size_t k) {
+    const program::Run made = experiments_->run(executables[k], limits, {});
+    if (!made.succeeded) unreliable.insert(executables[k]);
+    return made.seconds;
+  };
+  const std::vector<Timing> timings = time_in_turns(strict, run, request_.deadline);
+  for (auto& [id, outcome] : outcomes_) {
+    const auto timed = std::find(executables.begin(), executables.end(), builds_.at(id).executable);
+    if (timed == executables.end()) continue;
+    if (unreliable.contains(*timed)) {
+      outcome["failure"] = "it failed in one of its timed runs";
+    } else {
+      outcome["time"] = timings[timed - executables.begin()].json();
+    }
+  }
+}
+
+/// Keeps each variant's PTX and cubins for `fpmatrix diff`, which needs no compiler.
+void ProgramMatrix::keep_device_code() {
+  build::Builder steps = builder_->builder();
+  const int gpu = backend::native_sm(setup_.machine);
+  std::vector<std::tuple<std::string, const char*, fs::path>> queued;
+  for (const plan::Configuration& variant : plan_) {
+    if (!builds_.contains(variant.id()) || !builds_.at(variant.id()).ok()) continue;
+    const program::Build build = recipe_of(variant).build;
+    for (const program::Source& source : program_->sources) {
+      if (source.language != Language::cuda) continue;
+      const fs::path ptx = steps.add(program::ptx_step(build, source, gpu));
+      queued.emplace_back(variant.id(), "ptx", ptx);
+      queued.emplace_back(variant.id(), "sass",
+                          steps.add(program::assembling_ptx_step(program::for_source(build, source),
+                                                                 ptx, "cubin", gpu)));
+    }
+  }
+  steps.build("device code");
+  for (const auto& [id, view, file] : queued) {
+    if (steps.outcome(file).ok) device_code_[id][view].push_back(file);
   }
 }
 
@@ -172,6 +235,7 @@ void ProgramMatrix::build_matrix() {
     throw Error("the baseline ({}) failed to build:\n{}", strict.text(), baseline.failure());
   }
   builds_ = build(plan_, "matrix");
+  if (program_->has(Language::cuda) && !is_to_be_saved(request_)) keep_device_code();
 
   const ProgramIdentity identity = identify_program(*program_, baseline, strict.compiler, work_);
   const program::Source& main = program_->sources.front();
@@ -262,19 +326,31 @@ Json ProgramMatrix::variant_json(const plan::Configuration& variant) const {
   if (const auto built = builds_.find(variant.id()); built != builds_.end()) {
     for (const Strings& words : built->second.commands)
       json["commands"].push_back(shell_join(words));
+    auto files = device_code_.contains(variant.id()) ? device_code_.at(variant.id())
+                                                     : std::map<std::string, Strings>();
+    for (const fs::path& binary : built->second.binaries) {
+      if (fs::exists(binary))
+        files[code::view_name(code::view_of(native_architecture))].push_back(binary);
+    }
+    for (const auto& [view, paths] : files) {
+      for (const fs::path path : paths)
+        json["binaries"][view].push_back(
+            fs::absolute(path).lexically_relative(fs::absolute(work_).parent_path()));
+    }
   }
   json.update(outcome_of(variant));
   json.erase("result");
   return json;
 }
 
-std::string ProgramMatrix::digest_of_pair(const plan::Configuration& variant) const {
+std::string ProgramMatrix::digest_of_pair(const plan::Configuration& model,
+                                          const plan::Configuration& variant) const {
   Digest digest;
   digest.add(digest_of_file_dates({"variants"}))
       .add(setup_.machine.identity())
       .add(dump_json(about_));
   for (const fs::path& library : pin::libclang_files()) digest.add(library.string());
-  for (const plan::Configuration* side : {&plan_.front(), &variant}) {
+  for (const plan::Configuration* side : {&model, &variant}) {
     const std::string result = outcomes_.at(side->id()).at("result");
     digest.add(side->id()).add(side->compiler().identity).add(dump_json(outputs_.at(result)));
     if (!builds_.contains(side->id())) continue;

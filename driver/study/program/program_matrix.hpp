@@ -15,10 +15,14 @@ class ProgramMatrix {
   ProgramMatrix(StudyContext& context, const ProgramInput& input,
                 std::optional<program::Program> program);
 
+  /// Builds the variant alone. Returns false if its build was cached.
+  bool build_baseline(const plan::Configuration& variant);
   /// Builds and runs the plan, as far as the request's stage asks.
   void run_plan(const Variants& plan);
   /// Builds and runs more variants. The plan must have been run by this process.
   void run_follow_ups(const Variants& variants, const std::string& label);
+  /// Times each distinct executable that succeeds. The plan must have been run by this process.
+  void time_variants();
   /// Releases the folder that runs use, so that `explain` can use it.
   void end_runs() { experiments_.reset(); }
 
@@ -27,8 +31,9 @@ class ProgramMatrix {
   /// Returns a planned variant's `status`, with its `reason` and its `result` if it has them.
   [[nodiscard]] Json outcome_of(const plan::Configuration& variant) const;
   [[nodiscard]] Json variant_json(const plan::Configuration& variant) const;
-  /// Returns a digest of the baseline's and the variant's builds, their sources and their output.
-  [[nodiscard]] std::string digest_of_pair(const plan::Configuration& variant) const;
+  /// Returns a digest of the two variants' builds, their sources and their output.
+  [[nodiscard]] std::string digest_of_pair(const plan::Configuration& model,
+                                           const plan::Configuration& variant) const;
 
   /// Returns the program as read from the user's files. A resumed study reads them on the first
   /// call.
@@ -54,6 +59,7 @@ class ProgramMatrix {
   /// Runs the variants that can run on this machine, and returns them.
   Variants run(const Builds& builds, Variants variants);
   void run_builds();
+  void keep_device_code();
   [[nodiscard]] program::Program unpacked() const;
   [[nodiscard]] std::string obstacle(const plan::Configuration& variant) const;
 
@@ -77,6 +83,7 @@ class ProgramMatrix {
   // These are keyed by variant id.
   Builds builds_;
   Records outcomes_;
+  std::map<std::string, std::map<std::string, Strings>> device_code_;  ///< The files of each view.
   std::map<std::string, experiment::Observation> follow_ups_;
 };
 

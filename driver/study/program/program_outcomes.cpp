@@ -51,6 +51,7 @@ std::string steady_text(std::string_view line, program::OutputPlace place,
 Json outcome_of_run(experiment::ProgramExperiments& experiments, const program::Recipe& recipe) {
   Json outcome = {{"status", "ran"}, {"result", digest_of(*experiments.changes(recipe))}};
   const program::Run& run = experiments.run_of(recipe);
+  if (!run.succeeded) outcome["failure"] = run.ending;
   if (!run.finished || run.crashed) {
     outcome["status"] = run.timed_out ? "timed-out" : "crashed";
     outcome["reason"] = run.ending;

@@ -1,10 +1,8 @@
 #include "driver/study/program/studied_program.hpp"
-#include "driver/attribute/program/explain.hpp"
-#include "driver/attribute/program/shared_cause.hpp"
-#include "driver/study/program/program_findings.hpp"
-#include "driver/study/program/program_matrix.hpp"
+#include "driver/study/program/explanations.hpp"
+#include "driver/study/program/mixture.hpp"
+#include "driver/study/program/plan_size.hpp"
 #include "support/error.hpp"
-#include "support/shortcuts.hpp"
 
 namespace fpmatrix::study {
 namespace {
@@ -18,10 +16,18 @@ class StudiedProgram : public StudySubject {
       : context_(context),
         request_(context.request),
         input_(input),
-        matrix_(context, input, std::move(program)) {}
+        matrix_(context, input, std::move(program)),
+        explanations_(context.request, input, matrix_) {}
+
+  Variants affordable(const Variants& plan) override {
+    sized_ = size_plan(context_, matrix_, plan);
+    explanations_.is_large = sized_.is_large;
+    return sized_.variants;
+  }
 
   CaseStudies run_matrix(const Variants& plan) override {
     matrix_.run_plan(plan);
+    if (request_.times) matrix_.time_variants();
     // `explain` minimises the flags later, so the search need not minimise the choices.
     return {{"program", {.baseline = plan.front(), .minimises_causes = false}}};
   }
@@ -29,7 +35,9 @@ class StudiedProgram : public StudySubject {
   void run_follow_ups(const WantedCases& wanted, const std::string& label) override {
     Variants variants;
     for (const auto& [variant, cases] : wanted) variants.push_back(variant);
-    if (can_explain() && !variants.empty()) matrix_.run_follow_ups(variants, label);
+    // A large program is not built again for each choice; `explain` finds the few that matter.
+    if (can_explain() && !variants.empty() && !sized_.is_large)
+      matrix_.run_follow_ups(variants, label);
   }
 
   [[nodiscard]] std::optional<experiment::Observation> observation(
@@ -41,18 +49,23 @@ class StudiedProgram : public StudySubject {
     matrix_.end_runs();
     const CaseStudy& study = cases.front();
     if (request_.stage == Stage::merge)
-      explained_ = saved_explanations(request_.saved.at("work"), study);
+      explanations_.explained = saved_explanations(request_.saved.at("work"), study);
+    if (!can_explain()) return;
+    if (request_.times) recommend(study);
+    if (sized_.is_large) return explanations_.explain_results(study);
     for (const attribute::Finding& finding : study.findings) {
-      if (can_explain() && !finding.pending) explain_all(study, finding.variants);
+      if (!finding.pending) explanations_.explain_all(study, finding.variants);
     }
   }
 
   [[nodiscard]] Json settings() const override {
-    return {{"input", "program"},
-            {"matrix", context_.setup.matrix_name},
-            {"arguments", matrix_.about()["arguments"]},
-            {"options", matrix_.about()["options"]},
-            {"compiles", matrix_.compilations() + compilations_}};
+    Json settings{{"input", "program"},
+                  {"matrix", sized_.matrix},
+                  {"arguments", matrix_.about()["arguments"]},
+                  {"options", matrix_.about()["options"]},
+                  {"compiles", matrix_.compilations() + explanations_.compilations()}};
+    if (!sized_.not_tried.empty()) settings["not_tried"] = sized_.not_tried;
+    return settings;
   }
 
   void describe(const Variants& plan, const CaseStudies& cases, Json& document) override {
@@ -60,91 +73,71 @@ class StudiedProgram : public StudySubject {
     Records outcomes;
     for (const plan::Configuration& variant : plan) {
       document["variants"].push_back(matrix_.variant_json(variant));
+      if (significance_.contains(variant.id()))
+        document["variants"].back()["significance"] = significance_.at(variant.id());
       outcomes[variant.id()] = matrix_.outcome_of(variant);
     }
     Json& kernel = document["kernels"].emplace_back();
     for (const char* key : {"name", "file", "source", "digest"}) kernel[key] = about[key];
     document["cases"].push_back(
         program_case_json(about, cases.front(), outcomes, matrix_.outputs(), context_.prober));
+    if (request_.times && outcomes.at(plan.front().id()).contains("time"))
+      document["cases"].back()["is_timed"] = true;
+    if (!mixture_.is_null()) document["cases"].back()["mixture"] = mixture_;
     add_program_findings(
-        document, about["name"], cases.front(), explained_,
+        document, about["name"], cases.front(), explanations_.explained,
         [&](const plan::Configuration& variant) { return reproduction(plan.front(), variant); });
   }
 
   [[nodiscard]] Json saved_work() const override {
     Json work = matrix_.saved();
-    work["explained"] = list_of(explained_.parts);
-    work["representatives"] = list_of(explained_.representatives);
+    work["explained"] = list_of(explanations_.explained.parts);
+    work["representatives"] = list_of(explanations_.explained.representatives);
     return work;
   }
 
   [[nodiscard]] SourceDigests sources() const override { return matrix_.sources(); }
 
  private:
-  /// The same experiments undo each of these variants, which come simplest first. The simplest is
-  /// explained, and stands for those whose code shows its causes too. The rest are taken likewise.
-  void explain_all(const CaseStudy& study, Variants variants) {
-    const plan::Configuration& baseline = study.subject.baseline;
-    while (!variants.empty()) {
-      const plan::Configuration simplest = variants.front();
-      const Json& part = explained_.parts[simplest.id()] = explanation_of(baseline, simplest);
-      std::map<std::string, explain::ShownMechanisms> by_executable;
-      const auto shown_in = [&](const plan::Configuration& variant) {
-        const auto [entry, is_new] =
-            by_executable.try_emplace(study.subject.seen.at(variant).executable);
-        if (is_new) entry->second = shown_mechanisms(baseline, variant, part);
-        return entry->second;
-      };
-      std::erase_if(variants, [&](const plan::Configuration& variant) {
-        // Without evidence, as for undefined behaviour, it must at least make the same choices.
-        const bool shares = variant == simplest ||
-                            attribute::compute_alike(study.subject.seen.at(simplest),
-                                                     study.subject.seen.at(variant)) ||
-                            explain::shows_same_causes(shown_in(simplest), shown_in(variant))
-                                .value_or(attribute::is_part_of(study.subject, simplest, variant));
-        if (shares) explained_.representatives[variant.id()] = simplest.id();
-        return shares;
-      });
-    }
-  }
-
-  explain::ShownMechanisms shown_mechanisms(const plan::Configuration& baseline,
-                                            const plan::Configuration& variant, const Json& part) {
-    const program::Program& program = matrix_.users_program();
-    std::vector<explain::BlamedMechanism> blamed;
-    for (const Json& cause : part.at("experiments")) {
-      blamed.push_back({join(cause.at("mechanisms"), "")});
-      for (const Json& line : cause.at("lines")) {
-        blamed.back().lines.insert(
-            {fs::weakly_canonical(program.folder / line.at("file").get<std::string>()),
-             line.at("line")});
-      }
-    }
-    experiment::ProgramBuilds builds(program, matrix_.recipe_of(baseline),
-                                     matrix_.recipe_of(variant), matrix_.scratch(), request_.jobs);
-    return explain::find_shown_mechanisms(builds, blamed);
-  }
-
   [[nodiscard]] bool can_explain() const {
     return request_.stage == Stage::whole && !request_.groups_only &&
            context_.setup.why_no_builds.empty();
   }
 
-  /// Returns the variant's explanation. It is cached until its builds, their sources or their
-  /// output change.
-  Json explanation_of(const plan::Configuration& baseline, const plan::Configuration& variant) {
-    const fs::path cached = matrix_.scratch() / "explained" / matrix_.digest_of_pair(variant);
-    if (takes_shortcuts && fs::exists(cached)) return read_json(cached);
-    const program::Program& program = matrix_.users_program();
-    const explain::Explanation explanation =
-        explain::explain({{program, matrix_.recipe_of(baseline), matrix_.recipe_of(variant),
-                           input_.comparison_options, request_.jobs}},
-                         matrix_.scratch());
-    check_interrupt();
-    compilations_ += explanation.compilations;
-    Json part = explained_part(explanation, variant, baseline, program.folder);
-    if (explanation.verdict == "explained") write_file(cached, dump_json(part));
-    return part;
+  /// Weighs the variants that are quicker than the quickest identical one, until one is within
+  /// rounding. Then looks for a mixture of the quickest with strict files.
+  void recommend(const CaseStudy& study) {
+    Variants timed = study.variants;
+    std::erase_if(timed,
+                  [&](auto& variant) { return !matrix_.outcome_of(variant).contains("time"); });
+    timed = attribute::simplest_first(study.subject, timed);
+    const auto seconds = [&](auto& variant) -> double {
+      return matrix_.outcome_of(variant)["time"]["seconds"];
+    };
+    std::stable_sort(timed.begin(), timed.end(),
+                     [&](auto& one, auto& other) { return seconds(one) < seconds(other); });
+    const auto result_of = [&](auto& variant) { return study.subject.seen.at(variant).result; };
+    std::set<std::string> weighed;
+    for (const plan::Configuration& variant : timed) {
+      if (result_of(variant) == result_of(study.subject.baseline) || request_.is_out_of_time())
+        break;
+      if (!weighed.insert(result_of(variant)).second) continue;
+      const Json& verdict = significance_[variant.id()] =
+          explanations_.significance_of(study, variant);
+      if (verdict.value("verdict", "") == "within-rounding") break;
+    }
+    if (weighed.empty() || request_.is_out_of_time() || matrix_.users_program().sources.size() < 2)
+      return;
+    const plan::Configuration& quickest = timed.front();
+    const auto strict = std::find_if(timed.begin(), timed.end(), [&](auto& variant) {
+      return result_of(variant) == result_of(study.subject.baseline) &&
+             &variant.compiler() == &quickest.compiler();
+    });
+    if (strict == timed.end()) return;
+    mixture_ = strict_mixture(explanations_.pair_of(*strict, quickest), matrix_.scratch(),
+                              request_.deadline);
+    if (!mixture_.is_null())
+      mixture_.update({{"variant", quickest.id()}, {"identical", strict->id()}});
   }
 
   [[nodiscard]] std::string reproduction(const plan::Configuration& baseline,
@@ -163,8 +156,10 @@ class StudiedProgram : public StudySubject {
   const StudyRequest& request_;
   const ProgramInput& input_;
   ProgramMatrix matrix_;
-  Explained explained_;
-  int compilations_ = 0;  ///< Compilations run by `explain`.
+  VariantExplanations explanations_;
+  SizedPlan sized_;
+  Records significance_;  ///< By variant.
+  Json mixture_;
 };
 
 }  // namespace

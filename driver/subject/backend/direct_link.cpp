@@ -51,6 +51,7 @@ build::Step linked_directly(const build::Step& by_compiler) {
   if (lines[question].empty()) return by_compiler;
 
   build::Step step = by_compiler;
+  step.may_use_server = false;
   step.shown = std::exchange(step.command, {});
   for (const std::string& word : lines[question]) {
     if (word == inputs_mark) {
@@ -58,6 +59,11 @@ build::Step linked_directly(const build::Step& by_compiler) {
     } else {
       step.command.push_back(word == output_mark ? build::output_word : word);
     }
+  }
+  // Reading the C++ library is a third of the link, and few kernels need it.
+  if (std::erase(step.command, "-lstdc++") > 0) {
+    step.command.insert(step.command.begin(),
+                        {"sh", "-c", R"("$@" 2>/dev/null || exec "$@" -lstdc++ -lm -lc)", "sh"});
   }
   return step;
 }

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "driver/toolchain/flag_rules.hpp"
 #include "driver/toolchain/probe.hpp"
+#include "support/shortcuts.hpp"
 
 namespace fpmatrix::backend {
 namespace {
@@ -17,6 +19,20 @@ std::string verdict_key(const plan::Configuration& configuration, const plan::Ax
   const plan::AxisValue& value = configuration.chosen(axis);
   return fmt::format("{} {}={} {}", configuration.compiler().id, axis.name, value.name,
                      &configuration.spelling(axis) - value.spellings.data());
+}
+
+/// A script or a variable can change what a compiler does with a flag, so those are always probed.
+bool is_known_to_work(const plan::Configuration& configuration, const plan::Axis& axis) {
+  const toolchain::Compiler& compiler = configuration.compiler();
+  const toolchain::Family& family = compiler.traits();
+  const auto is_set = [](const std::string& name) {
+    return !name.ends_with("PATH") && std::getenv(name.c_str()) != nullptr;
+  };
+  if (!takes_shortcuts || family.backend != configuration.axis_set().backend ||
+      std::any_of(family.variables.begin(), family.variables.end(), is_set) || compiler.is_script())
+    return false;
+  const Strings& known = flag_rules(compiler, toolchain::Language::cxx).known_to_work;
+  return contains(known, axis.name) || contains(known, axis.name + "=" + configuration.value(axis));
 }
 
 fs::path queue_probe(const Backend& backend, build::Builder& builder,
@@ -57,7 +73,7 @@ void FlagProber::probe(const std::vector<plan::Configuration>& configurations) {
       FlagVerdict& verdict =
           verdicts_[key] = {configuration.compiler().id, axis.name, value.name,
                             spelling.compile.empty() ? spelling.link : spelling.compile};
-      if (value.probing == plan::Probing::none) continue;
+      if (value.probing == plan::Probing::none || is_known_to_work(configuration, axis)) continue;
 
       plan::AxisChoices context = value.probe_context;
       // Only x86 needs a wider instruction set to show a flag. AArch64 always has FMA.

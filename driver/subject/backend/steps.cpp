@@ -19,7 +19,8 @@ build::Step compile_step(const toolchain::Compiler& compiler, const Strings& fla
   return {.name = std::move(name),
           .command = command,
           .inputs = {source},
-          .tool_identity = compiler.identity};
+          .tool_identity = compiler.identity,
+          .may_use_server = compiler.may_use_server()};
 }
 
 build::Step link_step(const plan::Configuration& configuration,
@@ -31,7 +32,8 @@ build::Step link_step(const plan::Configuration& configuration,
   return {.name = configuration.id() + ".exe",
           .command = command,
           .inputs = compiled,
-          .tool_identity = configuration.compiler().identity};
+          .tool_identity = configuration.compiler().identity,
+          .may_use_server = configuration.compiler().may_use_server()};
 }
 
 std::string missing_cpu_feature(const toolchain::Machine& machine,

@@ -130,11 +130,13 @@ build::Step link_step(const Program& program, const Link& link, const Recipe& re
     return step;
   }
   const Build linker = linker_for(program, link, recipe.build);
-  build::Step step{.name = link.kind == Link::Kind::executable ? "program.exe" : "library.so",
-                   .command = linker.with(recipe.overlay.link_inputs).words(),
-                   .inputs = named_libraries(link),
-                   .tool_identity = linker.compiler.identity,
-                   .folder = link.folder};
+  build::Step step{
+      .name = link.kind == Link::Kind::executable ? "program.exe" : "library.so",
+      .command = linker.with(recipe.overlay.link_inputs).words(),
+      .inputs = named_libraries(link),
+      .tool_identity = linker.compiler.identity,
+      .folder = link.folder,
+      .may_use_server = recipe.build.variables.empty() && linker.compiler.may_use_server()};
   for (const Link::Word& word : link.words) {
     if (!word.source && !word.link) {
       append(step.command, own_word(word.text, link, linker.compiler));

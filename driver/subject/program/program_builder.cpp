@@ -157,7 +157,8 @@ fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& b
                    .inputs = {original.folder / file},
                    .tool_identity = own.compiler.identity,
                    .folder = original.folder,
-                   .launcher = program_.compiler_launcher};
+                   .launcher = program_.compiler_launcher,
+                   .may_use_server = build.variables.empty() && own.compiler.may_use_server()};
   if (original.language == Language::fortran) {
     const auto modules_of = [&](const Digest& digest) {
       const fs::path folder = builder.folder() / "modules" / digest.hex();

@@ -41,7 +41,9 @@ TEST(Plan, TheDefaultMatrixHasAControlledPairOnEveryAxis) {
         return &c.compiler() == &compiler && c.choices().contains(axis.name) &&
                planned.contains(c.without(axis));
       });
-      EXPECT_EQ(paired, !axis.undo_only) << compiler.id << " " << axis.name;
+      // The compilers matrix has the defaults, which here would only repeat a choice of `contract`.
+      EXPECT_EQ(paired, !axis.undo_only && axis.name != "defaults")
+          << compiler.id << " " << axis.name;
     }
   }
 }

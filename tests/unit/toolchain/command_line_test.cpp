@@ -64,7 +64,7 @@ TEST(CommandLine, OpensWhatIsHandedToTheFrontEnd) {
 TEST(ProgramNames, TellTheFamilyAndTheLanguage) {
   EXPECT_EQ(family_of_program("/usr/bin/clang++-16").name, "clang");
   EXPECT_EQ(family_of_program("x86_64-linux-gnu-g++-12").name, "gcc");
-  EXPECT_EQ(&family_of_program("cc"), &common_family());
+  EXPECT_EQ(family_of_program("cc").name, "gcc");
   EXPECT_EQ(language_of_program("gfortran-12"), Language::fortran);
   EXPECT_EQ(with_family_name("clang++-15"), "clang-15");
   for (const char* name : {"cc", "aarch64-linux-gnu-gcc-12", "nvcc", "icpx"})
