@@ -36,11 +36,13 @@ Strings flags_that_matter(const Build& build) {
 }  // namespace
 
 Strings leading_headers(std::string_view source) {
-  static const std::regex include(R"(#\s*include\s*<([a-z_]+)>\s*(//.*)?)");
+  static const std::regex include(R"(#\s*include\s*<([a-z_.]+)>\s*(//.*)?)");
   static const auto plain = split(
-      "algorithm array cfloat climits cmath cstddef cstdint cstdio cstdlib cstring deque fstream "
-      "functional iomanip iostream iterator limits list map memory numeric optional set sstream "
-      "stdexcept string string_view tuple utility vector",
+      "algorithm array bitset cfloat chrono climits cmath complex cstddef cstdint cstdio cstdlib "
+      "cstring ctime deque fstream functional iomanip iostream iterator limits list map memory "
+      "numeric optional queue random set sstream stdexcept string string_view tuple type_traits "
+      "unordered_map unordered_set utility valarray variant vector "
+      "float.h limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h time.h",
       ' ');
   Strings headers;
   bool in_comment = false;

@@ -7,8 +7,7 @@
 
 namespace fpmatrix::program {
 
-/// Returns the standard headers that a C++ source includes first. It accepts only headers with no
-/// arithmetic outside templates, so no floating-point flag can change how they are parsed.
+/// Returns the standard headers that a C++ source includes first. Any other header ends the list.
 Strings leading_headers(std::string_view source);
 
 /// Precompiles the leading_headers once for all compilations that can share them. Parsing them

@@ -13,7 +13,7 @@ TEST(LeadingHeaders, AreFoundPastCommentsAndBlankLines) {
 
 TEST(LeadingHeaders, EndAtAnythingThatCouldChangeTheNext) {
   for (const std::string line :
-       {"#define _GLIBCXX_DEBUG", "#include \"mine.hpp\"", "#include <complex>", "#if 0",
+       {"#define _GLIBCXX_DEBUG", "#include \"mine.hpp\"", "#include <cassert>", "#if 0",
         "#pragma STDC FP_CONTRACT OFF", "/* a */ int x;", "// goes on \\"}) {
     EXPECT_EQ(leading_headers("#include <cmath>\n" + line + "\n#include <vector>\n"),
               Strings{"cmath"})
