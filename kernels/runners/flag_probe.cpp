@@ -34,6 +34,10 @@ PROBE roots(const float* x, float* out) {
   out[1] = LIBRARY(sqrt)(x[1]);
 }
 
+PROBE sine(const float* x, float* out) {
+  out[0] = LIBRARY(sin)(x[0]);
+}
+
 PROBE special_values(const float* x, float* out) {
   const float value = x[0];
   out[0] = value + 0;

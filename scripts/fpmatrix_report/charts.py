@@ -174,7 +174,7 @@ def draw_speed(axes: Axes, study: Study, case: Json) -> None:
     times = {name: variant["time"] for name, variant in study.variants.items() if "time" in variant}
 
     def difference(name: str) -> float:
-        worst = results[name]["outputs"]["worst"]
+        worst = results[name]["outputs"].get("worst")
         return (
             log(worst[0].get("relative", 1), _LEAST_DIFFERENCE, 1) if worst else log(_NO_DIFFERENCE)
         )
