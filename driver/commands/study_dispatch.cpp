@@ -114,6 +114,10 @@ Json dispatch_study(StudyOptions& options, const Context& context) {
   if (input && !request.is_resumed()) {
     program = input->read();
     study::keep_variants_for(*program, setup.plan);
+    for (const std::string& id : request.variants) {
+      if (!contains(setup.plan, plan::parse_variant(id, setup.compilers, plan::catalog())))
+        throw Error("the variant {} is for kernels or another language, not for this program", id);
+    }
   }
   if (!input && !request.is_resumed()) {
     std::erase_if(setup.plan, [](const plan::Configuration& variant) {

@@ -73,6 +73,43 @@ std::string mechanism_table(const Json& summary, const Painter& paint) {
   return text;
 }
 
+/// Lists a program's mechanisms, each with the fewest flags that start it and its first line.
+std::string program_mechanism_table(const Json& document, const Painter& paint) {
+  const Json& mechanisms = document["summary"]["mechanisms"];
+  if (mechanisms.empty()) return {};
+  constexpr std::string_view row = "  {:<24}{:>8}  {}\n";
+  std::string text =
+      "\n" + paint(TextColour::bold, fmt::format(row, "mechanism", "findings", "started by"));
+  for (const Json& entry : mechanisms) {
+    std::string flags;
+    std::string place;
+    for (const Json& finding : document["findings"]) {
+      for (const Json& experiment : finding["experiments"]) {
+        if (!contains(experiment["mechanisms"], entry["mechanism"])) continue;
+        const std::string choice = experiment["choice"];
+        if (flags.empty() || (!choice.empty() && choice.size() < flags.size())) flags = choice;
+        if (const Json& lines = experiment["lines"]; place.empty() && !lines.empty()) {
+          place = fmt::format("at {}:{}", text_of(lines[0]["file"]), text_of(lines[0]["line"]));
+          if (lines.size() > 1) place += " and " + counted(lines.size() - 1, "more line");
+        }
+      }
+    }
+    text +=
+        fmt::format(row, text_of(entry["mechanism"]), text_of(entry["findings"]),
+                    (flags.empty() ? "the compiler" : flags) + (place.empty() ? "" : ", ") + place);
+  }
+  return text;
+}
+
+std::string result_counts(const Json& summary, bool is_program, const Painter& paint) {
+  const std::string results = counted(summary["distinct_results"], "distinct result");
+  if (is_program) return paint(TextColour::bold, "The program gives " + results) + ".\n";
+  return paint(TextColour::bold,
+               fmt::format("Results differ in {} of {}", text_of(summary["cases_that_differ"]),
+                           counted(summary["cases"], "case"))) +
+         ": " + results + " in all.\n";
+}
+
 /// Lists the results of standard routines whose error is not explained by rounding in their
 /// precision.
 std::string verdicts(const Json& document, const Painter& paint) {
@@ -130,14 +167,13 @@ std::string terminal_summary(const Json& document, const Painter& paint) {
   std::string text = terminal_recommendation(document, paint) +
                      paint(TextColour::bold, "Variants") + "\n" + variant_counts(summary) +
                      troubles(document, paint);
-  text += "\n" + paint(TextColour::bold, fmt::format("Results differ in {} of {}",
-                                                     text_of(summary["cases_that_differ"]),
-                                                     counted(summary["cases"], "case")));
-  text += fmt::format(": {} in all.\nFindings: {} confirmed, {} suspected, {} unexplained.\n",
-                      counted(summary["distinct_results"], "distinct result"),
+  const bool is_program = document["study"].value("input", "") == "program";
+  text += "\n" + result_counts(summary, is_program, paint);
+  text += fmt::format("Findings: {} confirmed, {} suspected, {} unexplained.\n",
                       text_of(findings["confirmed"]), text_of(findings["suspected"]),
                       text_of(findings["unexplained"]));
-  text += mechanism_table(summary, paint) + "\n" + verdicts(document, paint);
+  text += is_program ? program_mechanism_table(document, paint) : mechanism_table(summary, paint);
+  text += "\n" + verdicts(document, paint);
   if (const Json& closest = summary["closest"]; !closest.is_null()) {
     text += fmt::format("Closest to exact in {} of those {} cases (the baseline in {}):\n  {}\n",
                         text_of(closest["cases"]), text_of(closest["of"]),
@@ -155,6 +191,7 @@ std::string terminal_summary(const Json& document, const Painter& paint) {
     text += fmt::format("This is shard {} of {} alone. `fpmatrix report DIR...` merges them all.\n",
                         text_of(study["shard"]["index"]), text_of(study["shard"]["count"]));
   }
+  if (text.ends_with("\n\n")) text.pop_back();
   return text;
 }
 

@@ -36,6 +36,20 @@ def test_kernels_give_the_same_bits_and_findings(study):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_flags_that_are_not_probed_get_the_verdicts_of_a_probe(study, tmp_path, compiler):
+    (tmp_path / "main.c").write_text('#include <stdio.h>\nint main(void) { puts("1"); }\n')
+    options = ["main.c", "--matrix", "quick", "--compiler", compiler]
+
+    def outcome(*more):
+        results = study(*options, *more)
+        objects = (tmp_path / "out/work/program/build").glob("kept/*.o")
+        statuses = {variant["id"]: variant["status"] for variant in results["variants"]}
+        return statuses, {path.read_bytes() for path in objects}
+
+    assert outcome() == outcome("--no-shortcuts")
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_precompiled_headers_change_no_object(study, tmp_path, compiler):
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")

@@ -115,7 +115,7 @@ def test_a_bad_kernel_is_named_with_its_cause(
         (["--matrix", "absent.json"], "cannot read absent.json"),
         (["--axis", "opt"], "expected AXIS=VALUE"),
         (["--variant", "gcc,fmad=on"], "has no axis 'fmad'"),
-        (["--compiler", "cat"], "is not gcc, clang or nvcc"),
+        (["--compiler", "cat"], "is not gcc, clang, nvcc"),
         (["--compiler", "gcc", "--precision", "f16"], "needs nvcc"),
         (["--size", "0"], "at least 1"),
         (["--size", "2000000"], "past the limit"),

@@ -131,8 +131,8 @@ class UsualSearch {
   Choices pruned(Choices guess, const Choices& holds) {
     const auto wanted = changes_with(guess + holds);
     for (std::size_t i = guess.size(); i-- > 0 && guess.size() > 1;) {
-      if (i > 0 && guess[i].rank >= 0 && (guess[i].enables || guess[i].mechanisms.empty()))
-        continue;
+      const bool enables_main = guess[i].enables && guess[i].rank < guess.front().rank;
+      if (i > 0 && guess[i].rank >= 0 && (enables_main || guess[i].mechanisms.empty())) continue;
       Choices fewer = guess;
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
       if (key_of(fewer) != nullptr || key_of(guess) == nullptr) {

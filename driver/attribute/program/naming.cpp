@@ -199,12 +199,32 @@ void tell_estimate_from_reciprocal(ProgramExperiments& experiments, CodeView& co
   cause.confirmed = vanishes_without(experiments, code, suspect, cause.mechanism);
 }
 
+/// Returns the loose build without those flags of its trigger that these choices would cancel, or
+/// nothing if they do more than that. The search for flags has usually made this build already.
+std::optional<Recipe> without_cancelled_flags(const Suspect& suspect, const Choices& undoing) {
+  if (!suspect.has_switch() || !suspect.cause.in_b || undoing.empty()) return std::nullopt;
+  Recipe recipe = suspect.with;
+  recipe.link_flags = recipe.linking();
+  for (const Choice& undo : undoing) {
+    const auto own = std::find_if(suspect.trigger.begin(), suspect.trigger.end(),
+                                  [&](const Choice& one) { return one.setting == undo.setting; });
+    if (own == suspect.trigger.end() || own->broad ||
+        std::erase(recipe.build.flags, own->flag) != 1)
+      return std::nullopt;
+    std::erase(*recipe.link_flags, own->flag);
+  }
+  return recipe;
+}
+
 }  // namespace
 
 bool vanishes_without(ProgramExperiments& experiments, CodeView& code, const Suspect& suspect,
                       const std::string& mechanism) {
   std::set<std::string> calls = code.calls(suspect.with, suspect.lines);
   calls.merge(code.calls(suspect.without, suspect.lines));
+  const std::optional<Recipe> shorter = without_cancelled_flags(
+      suspect, narrowest_undoing(experiments, suspect.with, mechanism, calls));
+  if (shorter && experiments.agree(*shorter, suspect.without, &suspect.moved)) return true;
   const auto undone = [&](const Recipe& recipe) {
     Choices undoing = narrowest_undoing(experiments, recipe, mechanism, calls);
     // The opposite of the suspect's own flag counts too, unless it changes a predefined macro.

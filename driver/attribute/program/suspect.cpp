@@ -1,5 +1,7 @@
 #include "driver/attribute/program/suspect.hpp"
 
+#include <cmath>
+
 #include "driver/attribute/flags/flag_choices.hpp"
 #include "driver/attribute/flags/trigger_search.hpp"
 #include "driver/attribute/flags/unknown_flags.hpp"
@@ -62,11 +64,37 @@ void count_width_as_switch(CodeView& code, Suspect& suspect) {
   }
 }
 
+/// A comparison becomes a minimum or a maximum only if both NaN and the sign of zero may be
+/// ignored. Where the trigger has both flags, the outputs show which of the two matters.
+void tell_nan_from_signed_zero(ProgramExperiments& experiments, Suspect& suspect) {
+  Strings& candidates = suspect.candidates;
+  const auto finite_math = std::find(candidates.begin(), candidates.end(), "finite-math");
+  if (candidates.front() != "signed-zero" || finite_math == candidates.end()) return;
+  const Outputs with = experiments.describe(suspect.with, suspect.moved);
+  const Outputs without = experiments.describe(suspect.without, suspect.moved);
+  bool has_nan = false;
+  bool has_other_sign = false;
+  for (std::size_t k = 0; k < std::min(with.first.size(), without.first.size()); ++k) {
+    const double one = std::strtod(with.first[k].other.c_str(), nullptr);
+    const double other = std::strtod(without.first[k].other.c_str(), nullptr);
+    has_nan |= std::isnan(one) != std::isnan(other);
+    has_other_sign |= one == -other && std::signbit(one) != std::signbit(other);
+  }
+  if (has_other_sign && !has_nan) return;
+  std::rotate(candidates.begin(), finite_math, finite_math + 1);
+  if (!has_nan) {
+    suspect.cause.notes.emplace_back(
+        "it needs both flags, and the outputs do not show whether a NaN or the sign of a zero "
+        "matters");
+  }
+}
+
 /// Sets the suspect's candidate mechanisms, and the build in which they act. They come from its
 /// switch if it has one, and otherwise from the code.
 void set_candidates(ProgramExperiments& experiments, CodeView& code, Suspect& suspect) {
   if (const Choice* key = key_of(suspect.trigger)) {
     suspect.candidates = mechanisms_of(suspect.trigger);
+    tell_nan_from_signed_zero(experiments, suspect);
     suspect.cause.in_b = key->loosens;
     // A flag such as -ffp-contract=on can also allow less than A had.
     const std::string& likeliest = suspect.candidates.front();

@@ -35,6 +35,8 @@ Strings host_assembly(ProgramBuilds& builds, const Recipe& recipe) {
   std::array<Subset, 2> groups;  // CUDA's compiler takes other flags than the host's.
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const bool is_cuda = program::for_source(recipe.build, sources[i]).compiler.is_cuda();
+    if (!is_cuda && sources[i].language == program::Language::cuda)
+      throw Error("the roundings of CUDA code can be changed only if nvcc builds it");
     if (!is_cuda && !takes_switches(builds, recipe, i))
       throw Error("only 64-bit x86 code in AT&T syntax can be rewritten");
     groups[is_cuda ? 1 : 0].push_back(i);

@@ -134,6 +134,9 @@ class StudiedProgram : public StudySubject {
              &variant.compiler() == &quickest.compiler();
     });
     if (strict == timed.end()) return;
+    // Where the two tie, a mixture has nothing to gain.
+    if (matrix_.outcome_of(quickest)["time"]["high"] >= matrix_.outcome_of(*strict)["time"]["low"])
+      return;
     mixture_ = strict_mixture(explanations_.pair_of(*strict, quickest), matrix_.scratch(),
                               request_.deadline);
     if (!mixture_.is_null())
@@ -165,6 +168,11 @@ class StudiedProgram : public StudySubject {
 }  // namespace
 
 void keep_variants_for(const program::Program& program, std::vector<plan::Configuration>& plan) {
+  for (const plan::Configuration& variant : plan) {
+    if (!variant.axis_set().optional) continue;
+    throw Error("{} runs kernels, and cannot build a program; choose another --matrix or --variant",
+                variant.compiler().id);
+  }
   const bool cuda = program.has(Language::cuda);
   const bool fortran = program.has(Language::fortran);
   std::erase_if(plan, [&](const plan::Configuration& variant) {
@@ -195,11 +203,6 @@ void keep_variants_for(const program::Program& program, std::vector<plan::Config
 
 Json study_program(const StudyRequest& request, const StudySetup& setup, const ProgramInput& input,
                    std::optional<program::Program> program) {
-  for (const plan::Configuration& variant : setup.plan) {
-    if (!variant.axis_set().optional) continue;
-    throw Error("{} runs kernels, and cannot build a program; choose another --matrix or --variant",
-                variant.compiler().id);
-  }
   StudyContext context(request, setup);
   StudiedProgram subject(context, input, std::move(program));
   return run_study(context, subject);

@@ -60,8 +60,18 @@ def _effects_in_code(study: Study, variant: str) -> dict[str, list[Example]]:
     return effects
 
 
-def _diff(command: Path, folder: Path, variant: str, example: Example, is_cuda: bool) -> str:
-    words = [str(command), "diff", str(folder), example.kernel, _base_of(variant), variant]
+def _effects_of_strict(study: Study, variant: str) -> dict[str, list[Example]]:
+    """Returns what sets a compiler's strict build apart from the study's baseline."""
+    effects: dict[str, list[Example]] = defaultdict(list)
+    for key, mechanisms in _mechanisms_by_case(study, variant).items():
+        # The order of a GPU's sum is the kernel's choice, and not the compiler's.
+        for mechanism in mechanisms - {"summation-order"}:
+            effects[mechanism].append(Example(*key, len(mechanisms) - 1))
+    return effects
+
+
+def _diff(command: Path, folder: Path, pair: list[str], example: Example, is_cuda: bool) -> str:
+    words = [str(command), "diff", str(folder), example.kernel, *pair]
     words += ["--precision", example.precision, *(["--view", "ptx"] if is_cuda else [])]
     shown = subprocess.run(words, capture_output=True, text=True)
     if shown.returncode:
@@ -74,7 +84,11 @@ def _cell(study: Study, folder: Path, command: Path, variant: Json) -> Json:
     cell = {"choices": choices_of(name), "flags": study.flags(name), "status": status}
     if status not in ("ran", "built"):
         return cell | {"effects": {}}
-    effects = (_effects_in_results if status == "ran" else _effects_in_code)(study, name)
+    if cell["choices"]:
+        base = _base_of(name)
+        effects = (_effects_in_results if status == "ran" else _effects_in_code)(study, name)
+    else:
+        base, effects = study.matrix[0]["id"], _effects_of_strict(study, name)
     return cell | {
         "effects": {
             mechanism: {
@@ -82,9 +96,9 @@ def _cell(study: Study, folder: Path, command: Path, variant: Json) -> Json:
                 "diff": _diff(
                     command,
                     folder,
-                    name,
+                    [base, name],
                     min(examples, key=lambda each: (each.companions, len(each.kernel))),
-                    variant["backend"] == "cuda",
+                    variant["backend"] == "cuda" and bool(cell["choices"]),
                 ),
             }
             for mechanism, examples in sorted(effects.items())
@@ -99,7 +113,11 @@ def compiler_effects(study: Study, folder: Path, command: Path) -> list[Json]:
     entries = []
     for compiler in study.document["compilers"]:
         variants = [x for x in study.matrix if x["toolchain"] == compiler["id"]]
-        cells = [_cell(study, folder, command, x) for x in variants if x["id"] != _base_of(x["id"])]
+        cells = [
+            _cell(study, folder, command, x)
+            for x in variants
+            if x["id"] != _base_of(x["id"]) or (x["id"] == compiler["id"] and x["status"] == "ran")
+        ]
         gpu = study.machine["gpu"] if variants[0]["on_gpu"] else None
         entry = {key: compiler[key] for key in ("id", "family", "backend", "version")}
         entry |= {"machine": gpu["name"] if gpu else study.machine["cpu"], "cells": cells}

@@ -40,14 +40,16 @@ def _cells(compiler: Json) -> dict[Row, Json]:
     return {tuple(cell["choices"]): cell for cell in compiler["cells"]}
 
 
-def _build(cell: Json) -> str:
+def _build(cell: Json) -> str | Phrase:
     """Returns the flags without those that only make the build strict, or name its GPU."""
+    if not cell["choices"]:
+        return "strict flags, against gcc's"
     flags = re.sub(r"(-fveclib=none|\S*arch=\S+|-ffp-contract=off|-fmad=false)", "", cell["flags"])
-    return " ".join(flags.split()) or "no flags"
+    return Code(" ".join(flags.split())) if flags.strip() else "no flags"
 
 
 def _heading(cell: Json, mechanism: str) -> str:
-    return f"{', '.join(cell['choices'])}: {mechanism}"
+    return f"{', '.join(cell['choices']) or 'strict'}: {mechanism}"
 
 
 def _cell_text(compiler: Json, cell: Json | None) -> str | Phrase:
@@ -68,13 +70,13 @@ def _table(versions: list[Json], of_defaults: bool) -> str:
         row: cell
         for column in columns
         for row, cell in column.items()
-        if ("defaults=own" in row) == of_defaults
+        if ("defaults=own" in row or not row) == of_defaults
     }
     return md.table(
         ["By default, with" if of_defaults else "Added to a strict build"]
         + [compiler["version"] for compiler in versions],
         [
-            [Code(_build(cell))]
+            [_build(cell)]
             + [_cell_text(x, column.get(row)) for x, column in zip(versions, columns, strict=True)]
             for row, cell in rows.items()
         ],
@@ -88,8 +90,9 @@ def _change(old: Json, new: Json) -> str:
             if new["status"] == "ran"
             else f"is now {new['status']}"
         )
-    gained = [_label(x) for x in new["effects"] if x not in old["effects"]]
-    lost = [_label(x) for x in old["effects"] if x not in new["effects"]]
+    words = _LABELS | {"unexplained": "an unexplained change"}
+    gained = [words.get(x, x) for x in new["effects"] if x not in old["effects"]]
+    lost = [words.get(x, x) for x in old["effects"] if x not in new["effects"]]
     parts = [
         f"{verb} {', '.join(labels)}"
         for verb, labels in (("gains", gained), ("loses", lost))
@@ -109,7 +112,7 @@ def _changes(versions: list[Json]) -> str:
         before = _cells(old)
         for row, cell in _cells(new).items():
             if row in before and (change := _change(before[row], cell)):
-                rows.append([f"{old['version']} to {new['version']}", Code(_build(cell)), change])
+                rows.append([f"{old['version']} to {new['version']}", _build(cell), change])
     return md.folded("Where it changed", md.table(["Versions", "Flags", "Change"], rows))
 
 
@@ -153,7 +156,8 @@ def compiler_pages(compilers: list[Json], mechanisms: Json) -> dict[str, str]:
         "compared with a strict build by the same compiler, at the same level and for the same "
         "instruction set. A cell names what changed their bits, each confirmed by undoing it, and "
         "links to the instructions. A dash means that no kernel changed. A flag may also be "
-        "ignored or rejected.",
+        "ignored or rejected. *Unexplained* marks a change for which no mechanism was confirmed. "
+        "The first row of each compiler shows what even its strict build does, unlike gcc's.",
         md.table(["Word", "Meaning"], legend),
         *sections,
         "[docs/reports.md](../docs/reports.md#the-table-of-compilers) says how to make it again.",
