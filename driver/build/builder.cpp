@@ -30,11 +30,15 @@ Builder::Builder(const fs::path& folder, int jobs) : folder_(fs::absolute(folder
   forget_builds_of_replaced_inputs(folder_);
 }
 
-fs::path Builder::add(const Step& step) {
+fs::path Builder::output_of(const Step& step) const {
   Digest digest;
   digest.add(step.command).add(step.tool_identity).add(step.folder.string());
   for (const fs::path& input : step.inputs) digest.add(input.string());
-  fs::path output = folder_ / (digest.hex() + fs::path(step.name).extension().string());
+  return folder_ / (digest.hex() + fs::path(step.name).extension().string());
+}
+
+fs::path Builder::add(const Step& step) {
+  fs::path output = output_of(step);
   if (steps_.emplace(output, step).second) queued_.push_back(output);
   return output;
 }

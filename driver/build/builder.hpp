@@ -55,6 +55,8 @@ class Builder {
 
   /// Queues the step, and returns the absolute path of its output.
   fs::path add(const Step& step);
+  /// Returns the path that add() would return.
+  [[nodiscard]] fs::path output_of(const Step& step) const;
   /// Runs all queued steps, and goes on past failures. An empty label shows no progress.
   void build(const std::string& label);
   /// Saves a list of all steps so far, which listed_steps_are_current reads.

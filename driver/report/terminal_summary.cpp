@@ -73,6 +73,16 @@ std::string mechanism_table(const Json& summary, const Painter& paint) {
   return text;
 }
 
+std::string confirmed_lines(const Json& cause) {
+  Strings places;
+  for (const Json& line : cause["lines"]) {
+    if (line["confirmed"]) places.push_back(text_of(line["file"]) + ":" + text_of(line["line"]));
+  }
+  if (places.empty()) return {};
+  return "at " + places.front() +
+         (places.size() == 1 ? "" : " and " + counted(places.size() - 1, "more line"));
+}
+
 /// Lists a program's mechanisms, each with the fewest flags that start it and its first line.
 std::string program_mechanism_table(const Json& document, const Painter& paint) {
   const Json& mechanisms = document["summary"]["mechanisms"];
@@ -84,14 +94,12 @@ std::string program_mechanism_table(const Json& document, const Painter& paint) 
     std::string flags;
     std::string place;
     for (const Json& finding : document["findings"]) {
-      for (const Json& experiment : finding["experiments"]) {
-        if (!contains(experiment["mechanisms"], entry["mechanism"])) continue;
-        const std::string choice = experiment["choice"];
-        if (flags.empty() || (!choice.empty() && choice.size() < flags.size())) flags = choice;
-        if (const Json& lines = experiment["lines"]; place.empty() && !lines.empty()) {
-          place = fmt::format("at {}:{}", text_of(lines[0]["file"]), text_of(lines[0]["line"]));
-          if (lines.size() > 1) place += " and " + counted(lines.size() - 1, "more line");
-        }
+      if (!finding.contains("explanation")) continue;
+      for (const Json& cause : finding["explanation"]["causes"]) {
+        if (cause["mechanism"] != entry["mechanism"]) continue;
+        const std::string own = shell_join(cause["flags"]);
+        if (flags.empty() || (!own.empty() && own.size() < flags.size())) flags = own;
+        if (place.empty()) place = confirmed_lines(cause);
       }
     }
     text +=

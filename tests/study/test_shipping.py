@@ -93,7 +93,7 @@ def test_the_fastest_identical_and_harmless_variants_lead(study, tmp_path):
     for variant in results["variants"]:
         assert variant["time"]["low"] <= variant["time"]["seconds"] <= variant["time"]["high"]
     assert screen.startswith("Fastest with the baseline's bits: gcc")
-    assert "-ffast-math" in (tmp_path / "out/report.md").read_text().split("\n## ")[1]
+    assert "-ffast-math" in (tmp_path / "out/report.md").read_text().split("\n## ")[0]
     assert results["findings"][0]["causes"][0]["choices"] != ["opt=O2", "fast-math=on"]
 
 
@@ -146,7 +146,9 @@ def test_a_named_variant_that_cannot_build_the_program_is_refused(fpmatrix, tmp_
     assert "clang,opt=O2" in done.stderr
 
 
-def test_a_nan_that_needs_two_flags_is_not_put_down_to_the_sign_of_zero(study):
-    loose = "gcc,opt=O2,finite-math=on,no-signed-zeros=on"
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_nan_that_needs_two_flags_is_not_put_down_to_the_sign_of_zero(study, compiler):
+    loose = f"{compiler},opt=O2,finite-math=on,no-signed-zeros=on"
     results, _ = study({"main.c": MINIMUM}, "--no-report", variants=[loose])
     assert [finding["mechanisms"] for finding in results["findings"]] == [["finite-math"]]
+    assert "finite-math=on" in results["summary"]["mechanisms"][0]["choices"][0]

@@ -53,7 +53,14 @@ Json rank_mechanisms(const Json& document) {
       const bool is_plain =
           finding["mechanisms"].size() == 1 && finding["baseline"] == document["variants"][0]["id"];
       if (finding["causes"].empty()) continue;
-      entry.causes[{is_plain, finding["causes"][0]["choices"]}] += finding["variants"].size();
+      Strings choices = finding["causes"][0]["choices"];
+      // In a program, each mechanism has choices of its own.
+      for (const Json& experiment : finding["experiments"]) {
+        if (contains(experiment["mechanisms"], mechanism) &&
+            !experiment.value("choices", Json::array()).empty())
+          choices = experiment["choices"];
+      }
+      entry.causes[{is_plain, choices}] += finding["variants"].size();
     }
   }
   std::vector<Json> list;

@@ -46,6 +46,35 @@ Json experiment_json(Json& diffs, const Strings& sides, const explain::Cause& ca
   return json;
 }
 
+/// Returns the choices of the matrix that stand for the flags of the explanation's causes.
+Strings choices_for(const Json& causes, const plan::Configuration& variant) {
+  Strings choices;
+  for (const plan::Axis& axis : variant.axis_set().axes) {
+    // The variant's own value goes first.
+    Strings values = axis.value_names();
+    values.insert(values.begin(), variant.value(axis));
+    const auto is_meant = [&](const std::string& value) {
+      if (value == axis.default_value() || axis.undo_only) return false;
+      const Strings& spelled = variant.with(axis, value).spelling(axis).compile;
+      return std::any_of(causes.begin(), causes.end(), [&](const Json& cause) {
+        const Strings flags = cause.at("flags");
+        // Each of these has one axis, but other flags than the axis has, such as -fno-honor-nans.
+        const std::string mechanism = cause.at("mechanism");
+        if (mechanism == "flush-to-zero") return contains(axis.mechanisms, mechanism);
+        if (mechanism == "finite-math" && axis.name == mechanism) return true;
+        const auto end = value == variant.value(axis) && axis.ordered
+                             ? spelled.end()
+                             : spelled.begin() + (spelled.empty() ? 0 : 1);
+        return std::find_first_of(spelled.begin(), end, flags.begin(), flags.end()) != end;
+      });
+    };
+    if (const auto value = std::find_if(values.begin(), values.end(), is_meant);
+        value != values.end())
+      choices.push_back(axis.name + "=" + *value);
+  }
+  return choices;
+}
+
 Json pending_part() {
   return {{"mechanisms", Json::array()},
           {"status", "unexplained"},
@@ -71,33 +100,6 @@ Json causes_json(const CaseStudy& study, const Variants& variants) {
     causes.push_back({{"variant", variant.id()}, {"choices", choices}});
   }
   return causes;
-}
-
-/// Returns the choices of the matrix that stand for the flags of the explanation's causes.
-Strings choices_for(const Json& causes, const plan::Configuration& variant) {
-  Strings choices;
-  for (const plan::Axis& axis : variant.axis_set().axes) {
-    // The variant's own value goes first.
-    Strings values = axis.value_names();
-    values.insert(values.begin(), variant.value(axis));
-    const auto is_meant = [&](const std::string& value) {
-      if (value == axis.default_value() || axis.undo_only) return false;
-      const Strings& spelled = variant.with(axis, value).spelling(axis).compile;
-      return std::any_of(causes.begin(), causes.end(), [&](const Json& cause) {
-        const Strings flags = cause.at("flags");
-        if (cause.at("mechanism") == "flush-to-zero")
-          return contains(axis.mechanisms, "flush-to-zero");
-        const auto end = value == variant.value(axis) && axis.ordered
-                             ? spelled.end()
-                             : spelled.begin() + (spelled.empty() ? 0 : 1);
-        return std::find_first_of(spelled.begin(), end, flags.begin(), flags.end()) != end;
-      });
-    };
-    if (const auto value = std::find_if(values.begin(), values.end(), is_meant);
-        value != values.end())
-      choices.push_back(axis.name + "=" + *value);
-  }
-  return choices;
 }
 
 /// Returns the finding's one cause if `explain` has found its minimal flags, and otherwise its
@@ -150,6 +152,8 @@ Json explained_part(const explain::Explanation& explanation, const plan::Configu
     if (cause.mechanism != explain::unexplained) mechanisms.insert(cause.mechanism);
     all_confirmed = all_confirmed && cause.confirmed;
     experiments.push_back(experiment_json(diffs, {variant.id(), baseline.id()}, cause, folder));
+    const Json own{{"flags", cause.flags}, {"mechanism", cause.mechanism}};
+    experiments.back()["choices"] = choices_for(Json::array({own}), variant);
   }
   const attribute::ProofStatus status =
       attribute::status_of({.is_named = !mechanisms.empty(),

@@ -36,13 +36,14 @@ Strings flags_that_matter(const Build& build) {
 }  // namespace
 
 Strings leading_headers(std::string_view source) {
-  static const std::regex include(R"(#\s*include\s*<([a-z_.]+)>\s*(//.*)?)");
+  static const std::regex include(R"(#\s*include\s*<([a-z_./]+)>\s*(//.*)?)");
   static const auto plain = split(
       "algorithm array bitset cfloat chrono climits cmath complex cstddef cstdint cstdio cstdlib "
       "cstring ctime deque fstream functional iomanip iostream iterator limits list map memory "
       "numeric optional queue random set sstream stdexcept string string_view tuple type_traits "
       "unordered_map unordered_set utility valarray variant vector "
-      "float.h limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h time.h",
+      "cctype ctype.h float.h limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h time.h "
+      "sys/time.h sys/types.h unistd.h",
       ' ');
   Strings headers;
   bool in_comment = false;
@@ -93,19 +94,23 @@ void PrecompiledHeaders::make(build::Builder builder, const std::string& label) 
   std::vector<std::pair<Header*, fs::path>> queued;
   for (auto& [key, header] : headers_) {
     const toolchain::PrecompiledHeaderRules& rules = header_rules(header.build);
-    if (header.uses < rules.fewest_uses || std::exchange(header.tried, true)) continue;
+    if (header.uses == 0 || header.tried) continue;
     const std::string text =
         fmt::format("#include <{}>\n", fmt::join(header.includes, ">\n#include <"));
     const fs::path file = builder.folder() / (Digest().add(text).hex() + ".hpp");
-    write_if_changed(file, text);
     Strings command = header.build.words();
     append(command, {"-MD", "-MF", build::depfile_word, "-MT", build::target_word, "-x",
                      "c++-header", file, "-o", build::output_word});
     append(command, rules.make_flags);
-    const std::string name = "headers" + rules.extension;
-    queued.emplace_back(
-        &header,
-        builder.add({name, command, {file}, header.build.compiler.identity, header.folder}));
+    const build::Step step{"headers" + rules.extension,
+                           command,
+                           {file},
+                           header.build.compiler.identity,
+                           header.folder};
+    if (header.uses < rules.fewest_uses && !fs::exists(builder.output_of(step))) continue;
+    header.tried = true;
+    write_if_changed(file, text);
+    queued.emplace_back(&header, builder.add(step));
   }
   builder.build(label);
   for (const auto& [header, output] : queued) {

@@ -184,7 +184,9 @@ fs::path ProgramBuilder::add_compilation(build::Builder& builder, const Build& b
     step.command.push_back(own.compiler.is_cuda() ? toolchain::host_prefix + "-S" : "-S");
   if (!to_assembly || own.compiler.is_cuda()) step.command.emplace_back("-c");
   append(step.command, {file, "-o", build::output_word});
-  if (is_plain && build.variables.empty()) headers_.use(own, original, step);
+  // An object that was made without precompiled headers is not made again with them.
+  if (is_plain && build.variables.empty() && !fs::exists(builder.output_of(step)))
+    headers_.use(own, original, step);
   return builder.add(with_variables(step, build.variables));
 }
 

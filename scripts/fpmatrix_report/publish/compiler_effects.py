@@ -63,7 +63,10 @@ def _effects_in_code(study: Study, variant: str) -> dict[str, list[Example]]:
 def _effects_of_strict(study: Study, variant: str) -> dict[str, list[Example]]:
     """Returns what sets a compiler's strict build apart from the study's baseline."""
     effects: dict[str, list[Example]] = defaultdict(list)
+    on_host = {case_key(x) for x in study.cases if x.get("baseline") == study.matrix[0]["id"]}
     for key, mechanisms in _mechanisms_by_case(study, variant).items():
+        if key not in on_host:
+            continue
         # The order of a GPU's sum is the kernel's choice, and not the compiler's.
         for mechanism in mechanisms - {"summation-order"}:
             effects[mechanism].append(Example(*key, len(mechanisms) - 1))
