@@ -44,19 +44,36 @@ std::string variant_counts(const Json& summary) {
 }
 
 std::string troubles(const Json& document, const Painter& paint) {
-  constexpr int most_shown = 5;
-  std::string text;
-  int count = 0;
+  constexpr std::size_t most_shown = 5;
+  // The variants of one compiler that fail for one reason share a line.
+  std::vector<std::pair<Json, int>> groups;
   for (const Json& variant : document["variants"]) {
-    const std::string status = variant["status"];
     if (variant["role"] != "matrix" || !results::has_failed(variant) ||
         contains(document["summary"].value("failing", Json::array()), variant["id"]))
       continue;
-    if (++count > most_shown) continue;
-    text += fmt::format("  {} {}: {}\n", paint(TextColour::red, status), text_of(variant["id"]),
-                        variant.value("reason", ""));
+    const auto alike = std::find_if(groups.begin(), groups.end(), [&](const auto& group) {
+      return group.first["toolchain"] == variant["toolchain"] &&
+             group.first.value("reason", "") == variant.value("reason", "");
+    });
+    if (alike == groups.end()) {
+      groups.emplace_back(variant, 0);
+    } else {
+      ++alike->second;
+    }
   }
-  if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);
+  std::string text;
+  int hidden = 0;
+  for (std::size_t k = 0; const auto& [variant, others] : groups) {
+    if (k++ >= most_shown) {
+      hidden += 1 + others;
+      continue;
+    }
+    text +=
+        fmt::format("  {} {}{}: {}\n", paint(TextColour::red, text_of(variant["status"])),
+                    text_of(variant["id"]), others == 0 ? "" : " and " + counted(others, "other"),
+                    variant.value("reason", ""));
+  }
+  if (hidden > 0) text += fmt::format("  and {} more\n", hidden);
   return text;
 }
 

@@ -63,6 +63,15 @@ int main(void) {
   printf("%g %g\\n", larger(one, zero / zero), smaller(one, zero / zero));
 }
 """
+REGROUPED = """\
+program main
+  real(8), volatile :: a = 1d16, b = 1
+  real(8) :: x, y
+  x = a
+  y = b
+  print *, x + y - x
+end
+"""
 O2, FAST = "gcc,opt=O2", "gcc,opt=O2,fast-math=on"
 
 
@@ -137,6 +146,16 @@ def test_a_spent_budget_cuts_the_plan_and_says_so(study):
     results, screen = study({"main.c": source}, "--budget", "0.001", "--no-report", variants=())
     assert len(results["variants"]) == 2
     assert "which the budget does not cover" in screen
+
+
+def test_regrouping_in_fortran_is_named_also_where_no_lines_are_sought(study, tmp_path):
+    blocks = [{"axes": {"opt": "O2", "associative-math": "on"}}, {"axes": {"fpmath": "x87"}}]
+    (tmp_path / "plan.json").write_text(json.dumps({"schema": 1, "blocks": blocks}))
+    source = "! This comment only makes the program large.\n" * 3000 + REGROUPED
+    options = ["--matrix", "plan.json", "--compiler", "gcc", "--no-report"]
+    results, _ = study({"main.f90": source}, *options, variants=())
+    named = {name for finding in results["findings"] for name in finding["mechanisms"]}
+    assert named == {"excess-precision", "reassociation"}
 
 
 def test_a_named_variant_that_cannot_build_the_program_is_refused(fpmatrix, tmp_path):

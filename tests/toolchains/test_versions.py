@@ -93,6 +93,16 @@ def test_flang(write, explain, marked, optional):
     assert answer["fix"]["flags"] == ["-ffp-contract=off"]
 
 
+def test_a_projects_module_files_are_not_given_to_another_compiler(fpmatrix, tmp_path, optional):
+    flang = optional("flang-new-19")
+    (tmp_path / "rates.f90").write_text("module rates\ninteger, parameter :: n = 3\nend\n")
+    (tmp_path / "main.f90").write_text("use rates\nprint '(i0)', n\nend\n")
+    build = ["--build", "$FC -c rates.f90 && $FC -c main.f90 && $FC main.o rates.o -o app"]
+    sides = ["--a", "gfortran -O2", "--b", f"{flang} -O2"]
+    done = fpmatrix("explain", *build, "--run", "./app", *sides, "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["verdict"] == "identical"
+
+
 def test_hip_is_read_and_shown_as_not_run(fpmatrix, tmp_path, optional):
     optional("hipcc")
     document = study(fpmatrix, tmp_path, "--kernel", "saxpy", "--variant", "hip,fmad=on")

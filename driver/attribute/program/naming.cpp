@@ -265,10 +265,11 @@ void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& su
   // Such evidence needs an experiment.
   if (suspect.has_switch() ? are_lines_final && !on_lines : !(on_lines && readings.size() == 1)) {
     chosen = choose_by_experiment(experiments, code, suspect, readings, on_lines);
-  } else if (suspect.has_switch()) {
+  }
+  if (suspect.has_switch() && chosen == readings.begin() && readings.size() > 1) {
     const auto other =
         std::find_if(readings.begin(), readings.end(), [&](const MechanismEvidence& reading) {
-          return reading.mechanism != suspect.candidates.front() && readings.size() > 1 &&
+          return reading.mechanism != suspect.candidates.front() &&
                  is_at_work_too(experiments, suspect, reading.mechanism);
         });
     if (other != readings.end()) chosen = other;

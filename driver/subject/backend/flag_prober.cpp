@@ -152,7 +152,7 @@ void FlagProber::restore(const Json& saved) {
 
 std::string first_error_line(const std::string& log) {
   const auto lines = split_lines(log);
-  for (const char* mark : {"cannot find", "error", "sorry", "fatal", ""}) {
+  for (const char* mark : {"cannot find", ": error", "error", "sorry", "fatal", ""}) {
     for (const std::string_view line : lines) {
       if (has_text(line, mark)) return std::string(trim(line));
     }

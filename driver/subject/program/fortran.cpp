@@ -43,13 +43,17 @@ void reject_cycles(const Needs& needs) {
 
 }  // namespace
 
-Needs module_needs(const Strings& texts) {
+Strings modules_defined_in(const std::string& text) {
   static const std::regex defines(R"((?:module\s|submodule\s*\(.*\))\s*(\w+)$)");
+  return names_in_statements(text, defines);
+}
+
+Needs module_needs(const Strings& texts) {
   static const std::regex uses(
       R"((?:use\b\s*(?:,\s*\w+\s*)?(?:::)?|submodule\s*\((?:.*:)?)\s*(\w+))");
   std::map<std::string, std::size_t> defining_sources;
   for (std::size_t source = 0; source < texts.size(); ++source) {
-    for (const std::string& name : names_in_statements(texts[source], defines)) {
+    for (const std::string& name : modules_defined_in(texts[source])) {
       defining_sources.emplace(name, source);
     }
   }

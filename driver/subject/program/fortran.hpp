@@ -8,6 +8,9 @@
 
 namespace fpmatrix::program {
 
+/// Returns the names of a source's modules and submodules, in lower case.
+Strings modules_defined_in(const std::string& text);
+
 /// Returns, for each Fortran source text, the indices of the others whose modules it uses.
 /// Throws Error if these dependencies form a cycle.
 std::vector<std::vector<std::size_t>> module_needs(const Strings& texts);

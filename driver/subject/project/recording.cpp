@@ -1,5 +1,6 @@
 #include <set>
 
+#include "driver/subject/program/fortran.hpp"
 #include "driver/subject/project/folder_copy.hpp"
 #include "driver/subject/project/graph.hpp"
 #include "driver/subject/project/products.hpp"
@@ -146,6 +147,21 @@ void move_into(const fs::path& copy, program::Program& program) {
   program.original_folder = std::exchange(program.folder, copy);
 }
 
+/// Removes the files of the program's own Fortran modules from the copy. A compiler would read them
+/// before those of its own build, and cannot read another compiler's.
+void remove_module_files(const program::Program& program, const fs::path& copy) {
+  Strings modules;
+  for (const program::Source& source : program.sources) {
+    if (source.language == program::Language::fortran)
+      append(modules, program::modules_defined_in(read_file(source.path())));
+  }
+  if (modules.empty()) return;
+  for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(copy), {})) {
+    if (contains(Strings{".mod", ".smod"}, file.extension()) && contains(modules, file.stem()))
+      fs::remove(file);
+  }
+}
+
 }  // namespace
 
 void record_build(const ProjectRequest& request, const fs::path& scratch,
@@ -203,6 +219,7 @@ void record_build(const ProjectRequest& request, const fs::path& scratch,
     if (!program.run_as.empty()) program.product_names.push_back(program.run_as.filename());
   }
   move_into(copy, program);
+  remove_module_files(program, copy);
   // Remove the outputs that each experiment rebuilds, and precompiled headers, which are tied to
   // the project's flags.
   for (const fs::path& file : graph.outputs()) {
