@@ -115,8 +115,13 @@ Json dispatch_study(StudyOptions& options, const Context& context) {
     program = input->read();
     study::keep_variants_for(*program, setup.plan);
     for (const std::string& id : request.variants) {
-      if (!contains(setup.plan, plan::parse_variant(id, setup.compilers, plan::catalog())))
-        throw Error("the variant {} is for kernels or another language, not for this program", id);
+      const plan::Configuration named = plan::parse_variant(id, setup.compilers, plan::catalog());
+      const auto is_it = [&](const plan::Configuration& kept) {
+        return kept.compiler().family == named.compiler().family &&
+               kept.choices() == named.choices();
+      };
+      if (std::none_of(setup.plan.begin(), setup.plan.end(), is_it))
+        fmt::print(stderr, "fpmatrix: note: {} cannot build this program, and is left out\n", id);
     }
   }
   if (!input && !request.is_resumed()) {

@@ -158,11 +158,11 @@ def test_regrouping_in_fortran_is_named_also_where_no_lines_are_sought(study, tm
     assert named == {"excess-precision", "reassociation"}
 
 
-def test_a_named_variant_that_cannot_build_the_program_is_refused(fpmatrix, tmp_path):
+def test_a_named_variant_that_cannot_build_the_program_is_noted(fpmatrix, tmp_path):
     (tmp_path / "main.f90").write_text("end\n")
     variants = ["--variant", O2, "--variant", "clang,opt=O2"]
-    done = fpmatrix("study", "main.f90", *variants, cwd=tmp_path, status=2)
-    assert "clang,opt=O2" in done.stderr
+    done = fpmatrix("study", "main.f90", *variants, "--no-report", cwd=tmp_path)
+    assert "clang,opt=O2 cannot build this program" in done.stderr
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
