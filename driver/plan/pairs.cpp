@@ -11,7 +11,7 @@ class PairNumbers {
   std::vector<int> of(const Configuration& variant) {
     std::vector<int> values{number(variant.compiler().id)};
     for (const auto& [axis, value] : variant.all_values())
-      values.push_back(number(variant.axis_set().backend + axis + "=" + value));
+      values.push_back(number(fmt::format("{}{}={}", variant.axis_set().backend, axis, value)));
     std::vector<int> pairs;
     for (std::size_t second = 1; second < values.size(); ++second) {
       for (std::size_t first = 0; first < second; ++first)

@@ -36,7 +36,8 @@ std::string choices_left_out(const Variants& planned, const Variants& kept) {
   const auto choices_in = [](const Variants& variants) {
     std::set<std::string> choices;
     for (const plan::Configuration& variant : variants) {
-      for (const auto& [axis, value] : variant.all_values()) choices.insert(axis + "=" + value);
+      for (const auto& [axis, value] : variant.all_values())
+        choices.insert(fmt::format("{}={}", axis, value));
     }
     return choices;
   };

@@ -71,7 +71,7 @@ class ExpressionWriter {
   /// time.
   [[nodiscard]] std::string value(TokenSpan tokens) const {
     std::string pinned = list(tokens);
-    const std::string original = spelled(tokens);
+    std::string original = spelled(tokens);
     if (!style_.switch_id || !has_text(pinned, "fpm_")) return pinned;
     // Newer gfortrans evaluate both values of `merge`, and a call such as rand() must happen once.
     if (has_text(original, "()")) return original;
