@@ -101,3 +101,28 @@ def test_fortran_modules_are_built_in_the_order_of_their_use(write, explain):
     assert (cause["mechanism"], cause["confirmed"]) == ("reciprocal", True)
     assert cause["files"] == ["bins.f90"]
     assert [(line["line"], line["confirmed"]) for line in cause["lines"]] == [(6, True)]
+
+
+RUNNING_MAXIMUM = """\
+#include <stdio.h>
+double e[4] = {1, 2, 0, 0};
+int main(int argc, char** argv) {
+  double total = 0, largest = 0, worst = 0;
+  for (int k = 0; k < 2 * argc; ++k) {
+    double gap = e[2 * k + 1] - e[2 * k];
+    total += gap;
+    if (largest < gap) largest = gap;
+    double relative = gap / e[2 * k];
+    if (worst < relative) worst = relative;
+  }
+  printf("%g %g %g\\n", total, largest, worst);
+}
+"""
+
+
+def test_a_line_beside_a_maximum_is_not_confirmed_for_its_nan(write, explain):
+    write(main_c=RUNNING_MAXIMUM)
+    answer = explain("main.c", a="gcc -O2", b="gcc -O2 -ffinite-math-only -fno-signed-zeros")
+    [cause] = answer["causes"]
+    assert cause["mechanism"] == "finite-math" and cause["confirmed"]
+    assert {line["line"] for line in cause["lines"] if line["confirmed"]} <= {10}

@@ -9,6 +9,13 @@ std::string proof_in(bool in_b) {
               : "computing only this as B does, in a scratch copy built as A, gives B's output";
 }
 
+/// With NaN and signed zeros both ignored, a minimum or maximum takes its operands in either order.
+/// A pin on any nearby line can swap them, so it proves nothing about that line.
+bool is_minimum_or_maximum(const Suspect& suspect) {
+  return suspect.has_switch() && suspect.candidates.front() == "finite-math" &&
+         contains(suspect.candidates, "signed-zero");
+}
+
 /// Bisects lines by pinning them, with one compilation for each step.
 class PinSearch {
  public:
@@ -19,6 +26,8 @@ class PinSearch {
       if (!suspect.is_open()) {
         known_.insert(suspect.lines.begin(), suspect.lines.end());
         has_unpinned_cause_ |= suspect.is_named;
+      } else if (is_minimum_or_maximum(suspect)) {
+        has_unpinned_cause_ = true;
       } else {
         open_.push_back(
             {&suspect, score_pinnable_lines(experiments, code, edited_sources, suspect)});
