@@ -63,12 +63,17 @@ class RecommendationWriter {
       return;
     }
     const Json& strict_time = variant(identical).at("time");
-    const std::size_t ties = best.at("ties").at("identical").size();
+    const Strings ties = best.at("ties").at("identical");
     heading("Fastest with the baseline's bits:", build(identical));
-    line(duration(strict_time) +
-         (ties == 0 ? ""
-                    : fmt::format("; ties with {}, such as {}", counted(ties, "other"),
-                                  best["ties"]["identical"][0].get<std::string>())));
+    if (ties.empty()) {
+      line(duration(strict_time));
+    } else {
+      const auto simplest = std::min_element(ties.begin(), ties.end(), [](auto& one, auto& other) {
+        return split(one, ',').size() < split(other, ',').size();
+      });
+      line(fmt::format("{}; ties with {}, such as {}", duration(strict_time),
+                       counted(ties.size(), "other"), build(*simplest)));
+    }
     const Json& within = best.at("within_rounding");
     heading("Fastest within rounding:", within == identical ? "the same" : build(within));
     if (within != identical) {

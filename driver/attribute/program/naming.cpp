@@ -199,6 +199,19 @@ void tell_estimate_from_reciprocal(ProgramExperiments& experiments, CodeView& co
   cause.confirmed = vanishes_without(experiments, code, suspect, cause.mechanism);
 }
 
+/// gfortran regroups once zeros have no sign. Where only an experiment shows that, and the code
+/// does not, reassociation is suspected.
+void tell_signed_zero_from_reassociation(ProgramExperiments& experiments, Suspect& suspect) {
+  Cause& cause = suspect.cause;
+  if (cause.mechanism != "signed-zero" || !suspect.has_switch() ||
+      !experiments.program().has(program::Language::fortran) ||
+      !is_at_work_too(experiments, suspect, "reassociation"))
+    return;
+  cause.mechanism = "reassociation";
+  cause.evidence.clear();
+  cause.confirmed = false;
+}
+
 /// Returns the loose build without those flags of its trigger that these choices would cancel, or
 /// nothing if they do more than that. The search for flags has usually made this build already.
 std::optional<Recipe> without_cancelled_flags(const Suspect& suspect, const Choices& undoing) {
@@ -282,6 +295,7 @@ void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& su
     cause.confirmed = true;
     tell_x87_effects_apart(experiments, code, suspect);
     tell_estimate_from_reciprocal(experiments, code, suspect);
+    tell_signed_zero_from_reassociation(experiments, suspect);
   } else if (suspect.has_switch()) {
     cause.mechanism = suspect.candidates.front();
   } else if (readings.size() == 1 || (on_lines && !readings.empty())) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "support/files.hpp"
 
 namespace fpmatrix::study {
@@ -41,11 +43,14 @@ std::string for_make(const MixedBuild& build) {
     text += fmt::format("{} += {}\n", make_variable(language), shell_join(build.flags));
   if (!build.link_flags.empty())
     text += fmt::format("LDFLAGS += {}\n", shell_join(build.link_flags));
+  std::map<toolchain::Language, Strings> objects;
   for (const auto& [file, language] : build.files) {
     const std::string object = fs::path(file).replace_extension(".o");
-    text +=
-        fmt::format("{}: {} += {}\n", replace_all(with_backslashes(object, " #:%\\"), "$", "$$"),
-                    make_variable(language), shell_join(build.strict_flags));
+    objects[language].push_back(replace_all(with_backslashes(object, " #:%\\"), "$", "$$"));
+  }
+  for (const auto& [language, names] : objects) {
+    text += fmt::format("{}: {} += {}\n", join(names, " "), make_variable(language),
+                        shell_join(build.strict_flags));
   }
   return text;
 }
