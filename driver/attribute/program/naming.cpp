@@ -199,17 +199,23 @@ void tell_estimate_from_reciprocal(ProgramExperiments& experiments, CodeView& co
   cause.confirmed = vanishes_without(experiments, code, suspect, cause.mechanism);
 }
 
-/// gfortran regroups once zeros have no sign. Where only an experiment shows that, and the code
-/// does not, reassociation is suspected.
-void tell_signed_zero_from_reassociation(ProgramExperiments& experiments, Suspect& suspect) {
+/// Regrouping needs -fno-signed-zeros, so the flag that undoes one undoes both. If forbidding
+/// regrouping alone has an effect, it is the cause. That is only suspected if the code does not
+/// show it.
+void tell_signed_zero_from_reassociation(ProgramExperiments& experiments, CodeView& code,
+                                         Suspect& suspect) {
   Cause& cause = suspect.cause;
-  if (cause.mechanism != "signed-zero" || !suspect.has_switch() ||
-      !experiments.program().has(program::Language::fortran) ||
-      !is_at_work_too(experiments, suspect, "reassociation"))
-    return;
-  cause.mechanism = "reassociation";
-  cause.evidence.clear();
-  cause.confirmed = false;
+  const std::string regrouping = "reassociation";
+  if (cause.mechanism != "signed-zero") return;
+  const bool regroups = suspect.has_switch()
+                            ? experiments.program().has(program::Language::fortran) &&
+                                  is_at_work_too(experiments, suspect, regrouping)
+                            : vanishes_without(experiments, code, suspect, regrouping);
+  if (!regroups) return;
+  const auto evidence = evidence_in(code, regrouping, suspect.loose(), suspect.strict());
+  cause.mechanism = regrouping;
+  cause.evidence = evidence.value_or("");
+  cause.confirmed = evidence.has_value();
 }
 
 /// Returns the loose build without those flags of its trigger that these choices would cancel, or
@@ -295,7 +301,7 @@ void name_mechanism(ProgramExperiments& experiments, CodeView& code, Suspect& su
     cause.confirmed = true;
     tell_x87_effects_apart(experiments, code, suspect);
     tell_estimate_from_reciprocal(experiments, code, suspect);
-    tell_signed_zero_from_reassociation(experiments, suspect);
+    tell_signed_zero_from_reassociation(experiments, code, suspect);
   } else if (suspect.has_switch()) {
     cause.mechanism = suspect.candidates.front();
   } else if (readings.size() == 1 || (on_lines && !readings.empty())) {
