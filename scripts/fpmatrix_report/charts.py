@@ -168,16 +168,21 @@ def has_speed(case: Json) -> bool:
     return bool(case.get("is_timed"))
 
 
+def largest_difference(outputs: Json) -> float:
+    """Returns 0 only if no output differs. A NaN, or a change in words, counts as 1."""
+    if not outputs["count"]:
+        return 0
+    return max(abs(float(one.get("relative") or 1)) for one in outputs["worst"])
+
+
 def draw_speed(axes: Axes, study: Study, case: Json) -> None:
     results, best = result_of_variant(case), study.summary["fastest"]
     chosen = [name for name in (best["identical"], best["within_rounding"]) if name]
     times = {name: variant["time"] for name, variant in study.variants.items() if "time" in variant}
 
     def difference(name: str) -> float:
-        worst = results[name]["outputs"].get("worst")
-        return (
-            log(worst[0].get("relative", 1), _LEAST_DIFFERENCE, 1) if worst else log(_NO_DIFFERENCE)
-        )
+        size = largest_difference(results[name]["outputs"])
+        return log(size, _LEAST_DIFFERENCE, 1) if size else log(_NO_DIFFERENCE)
 
     place = {name: (log(time["seconds"] * 1e9), difference(name)) for name, time in times.items()}
     ends = {name: [log(time[end] * 1e9) for end in ("low", "high")] for name, time in times.items()}

@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from fpmatrix_report.charts import largest_difference
+
 # Speed is not asserted. The programs sleep where a build lacks a macro, which fixes their order.
 PAUSE = """\
 #include <stdio.h>
@@ -101,6 +103,8 @@ def test_the_fastest_identical_and_harmless_variants_lead(study, tmp_path):
     assert results["summary"]["failing"] == []
     for variant in results["variants"]:
         assert variant["time"]["low"] <= variant["time"]["seconds"] <= variant["time"]["high"]
+    same, moved = (largest_difference(x["outputs"]) for x in results["cases"][0]["results"])
+    assert same == 0 and 1e-17 < moved < 1e-14
     assert screen.startswith("Fastest with the baseline's bits: gcc")
     assert "-ffast-math" in (tmp_path / "out/report.md").read_text().split("\n## ")[0]
     assert results["findings"][0]["causes"][0]["choices"] != ["opt=O2", "fast-math=on"]

@@ -60,16 +60,6 @@ Json whole_fix_json(const WholeFix& fix) {
   return json;
 }
 
-/// Returns outputs_json(), with the largest differences added as `worst`.
-Json ranked_outputs_json(const Outputs& outputs) {
-  Json json = outputs_json(outputs);
-  for (const program::OutputDifference& one : outputs.worst) {
-    Json& entry = json["worst"].emplace_back(difference_json(one));
-    if (one.relative) entry["relative"] = *one.relative;
-  }
-  return json;
-}
-
 Json cause_json(const Cause& cause) {
   Json lines = Json::array();
   for (const BlamedLine& line : cause.lines) {
@@ -127,6 +117,15 @@ Json outputs_json(const Outputs& outputs) {
   Json first = Json::array();
   for (const program::OutputDifference& one : outputs.first) first.push_back(difference_json(one));
   return {{"count", outputs.count}, {"first", first}};
+}
+
+Json ranked_outputs_json(const Outputs& outputs) {
+  Json json = outputs_json(outputs);
+  for (const program::OutputDifference& one : outputs.worst) {
+    Json& entry = json["worst"].emplace_back(difference_json(one));
+    if (one.relative) entry["relative"] = *one.relative;
+  }
+  return json;
 }
 
 Json explanation_json(const Explanation& explanation) {

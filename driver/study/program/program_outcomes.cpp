@@ -79,7 +79,7 @@ Json describe_output(experiment::ProgramExperiments& experiments, const program:
   }
   const auto outputs =
       experiments.describe(recipe, program::places_of(*experiments.changes(recipe)));
-  return {{"outputs", explain::outputs_json(outputs)},
+  return {{"outputs", explain::ranked_outputs_json(outputs)},
           {"output_digest", digest.hex()},
           {"output_start", start}};
 }
